@@ -1,0 +1,25 @@
+export interface FileEdit {
+  readonly path: string;
+  /** The new text. Empty, with nothing in `replaces`, for a deletion. */
+  readonly content: string;
+  /** The text that gives way to it. Absent when the whole file does. */
+  readonly replaces?: string;
+}
+
+export interface Search {
+  readonly paths: readonly string[];
+  readonly pattern: string;
+  readonly glob?: string;
+  /** It lists or counts matches without showing them. */
+  readonly namesOnly?: boolean;
+}
+
+export type Dialect = 'posix' | 'powershell';
+
+export type ToolCall = { readonly folder: string } & (
+  | { readonly kind: 'shell'; readonly dialect: Dialect; readonly command: string }
+  | { readonly kind: 'read'; readonly paths: readonly string[] }
+  | ({ readonly kind: 'search' } & Search)
+  | { readonly kind: 'write'; readonly edits: readonly FileEdit[] }
+  | { readonly kind: 'other' }
+);

@@ -1,0 +1,30 @@
+import { escapeRegExp } from './text';
+
+const TOKEN = /\\(.)|(\*\*+\/)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
+
+/** `*` and `?` stop at a slash unless `acrossFolders` is set, as it is for find's -path. */
+export function globSource(glob: string, acrossFolders = false): string {
+  const any = acrossFolders ? '.' : '[^/]';
+  return glob.replace(TOKEN, (token, escaped, folders, stars, one, negated, set) => {
+    if (folders) return '(?:.*/)?';
+    if (stars) return stars.length > 1 ? '.*' : `${any}*`;
+    if (one) return any;
+    if (set) return characterClass(negated, set) ?? escapeRegExp(token);
+    return escapeRegExp(escaped ?? token);
+  });
+}
+
+function characterClass(negated: string, set: string): string | undefined {
+  const backwards = [...set.matchAll(/(.)-(.)/g)].some(([, from = '', to = '']) => from > to);
+  return backwards ? undefined : `[${negated ? '^' : ''}${set.replaceAll('\\', '\\\\')}]`;
+}
+
+export const globToRegExp = (glob: string, acrossFolders = false): RegExp =>
+  new RegExp(`^${globSource(glob, acrossFolders)}$`, 'is');
+
+/** A pattern that matches this very text. */
+export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]]/g, '\\$&');
+
+export const unescapeGlob = (glob: string): string => glob.replace(/\\(.)/gs, '$1');
+
+export const isGlob = (glob: string): boolean => /[*?[]/.test(glob.replace(/\\./gs, ''));

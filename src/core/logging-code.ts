@@ -1,0 +1,99 @@
+// Finds code that prints the environment, a secret variable or a secret file, in the common languages.
+
+export interface Reached {
+  /** `*` for the whole environment. */
+  readonly variables: string[];
+  readonly files: string[];
+}
+
+const QUOTED_NAME = `['"\`](\\w+)['"\`]`;
+const WHOLE = String.raw`(?:process\.env|Bun\.env|os\.environ|\$_ENV|\bENV(?=[.[])|\benviron)\b`;
+/** Each group is a variable's name, except the last, which is a file. With no group, it is the whole environment. */
+const ACCESS = [
+  String.raw`${WHOLE}(?:\??\.([A-Z_][A-Z\d_]*)\b|\[${QUOTED_NAME}\]|\.(?:get|fetch)\(${QUOTED_NAME}[^()]*\))`,
+  String.raw`\b(?:\w+[.:]+){0,3}(?:[Gg]et_?[Ee]nv|env\.get|env::var|GetEnvironmentVariable)\(${QUOTED_NAME}[^()]*\)`,
+  String.raw`\$ENV\{['"]?([A-Z]\w*)['"]?\}`,
+  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|\bENV\b(?=\s*(?:$|[);]))|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\))`,
+  String.raw`(?:require\([^()]*\)\.)?\b(?:\w+\.){0,2}(?:readFile(?:Sync)?|readTextFile(?:Sync)?|ReadFile|open|read|readlines|file_get_contents|Path)\(['"]([^'"\n]+)['"](?![^()]*['"][wax]b?['"])[^()]*\)(?!\.(?:exists|is_|stat|write|unlink|touch|name))`,
+].join('|');
+const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`;
+const COMMENT = String.raw`(?<!:)//.*|/\*[^]*?\*/|(?<!\S)#[ !].*`;
+const TOKEN = new RegExp(`(?<comment>${COMMENT})|${ACCESS}|(?<string>(?:\\bf)?(?:${STRING}))`, 'gm');
+const MENTION = /env|ENV|Env|\.vars/;
+
+/** An access is rewritten as §NAME§, §*§ or §@file§. */
+const MARK = '§[^§]+§';
+const PRESENCE = new RegExp(
+  [
+    String.raw`(?:!|\b(?:typeof|in|not|if|keys|exists|defined) +|[=!]==? *)${MARK}(?!\.items|\.values)`,
+    String.raw`${MARK}(?:\??\.\w+\([^()]*\))*(?: *(?:\?(?![?.])|&&|[=!]==?|[<>]|\bis\b|\band\b)|\??\.(?:length|size|count|keys|is_ok|nil|empty|error|(?:starts|ends)_?[wW]ith|includes)\b)`,
+    String.raw`\(${MARK} *(?:\|\||\?\?|or) *""\)\.length`,
+  ].join('|'),
+  'g',
+);
+const PRINTS =
+  /^(console\.\w+|(\w+\.)?(log|logger|logging)\.\w+|.*\bstd(out|err)\.write|p?print\w*!?|pprint\.pprint|eprintln!|fmt\.F?[Pp]rint\w*|System\.(out|err)\.print\w*|Console\.Write\w*|var_dump|(res|Response|NextResponse)\.(json|send)|jsonify)$/;
+/** Calls whose result still shows their argument. Any other call uses the secret, and prints something else. */
+const SHOWS =
+  /^$|(^|\.)(stringify|dumps|String|str|repr|dict|format|join|inspect|entries|values|encodeURIComponent|from|btoa|b64encode|quote|Sprintf)$/;
+
+function marked(code: string): string {
+  return code.replace(TOKEN, (token, ...groups) => {
+    const { comment, string } = groups.at(-1);
+    if (comment) return '';
+    if (string) {
+      const holes =
+        token[0] === 'f' ? /\{([^{}]*)\}/g : token[0] === "'" ? /$^/g : /(?:[$#]\{([^{}]*)\})|(\$ENV\{\w+\})/g;
+      return `""${Array.from(token.matchAll(holes), (hole) => `+(${marked(hole[1] ?? hole[2] ?? '')})`).join('')}`;
+    }
+    const [name, file] = [groups.slice(1, 6).find(Boolean), groups[6]];
+    return `§${file ? `@${file}` : (name ?? '*')}§`;
+  });
+}
+
+/** Follows one step of naming: `const key = process.env.KEY`, or a loop over the environment's values. */
+function withAliases(code: string): string {
+  const direct = [...code.matchAll(new RegExp(`\\b(\\w+) *= *(${MARK})(?:\\.\\w+\\(\\))? *(?:;|$)`, 'gm'))];
+  const looped = [...code.matchAll(/, *(\w+)\]? +(?:in|of) +[\w.(]*(§\*§)/g)];
+  return [...direct, ...looped].slice(0, 50).reduce((text, [, name, mark = '']) => {
+    // A setting picked from an alias of the whole environment is judged by its own name.
+    const picked =
+      mark === '§*§' ? text.replace(new RegExp(`(?<![.\\w])${name}\\.([A-Z_][A-Z\\d_]*)\\b`, 'g'), '§$1§') : text;
+    return picked.replace(new RegExp(`(?<![.\\w§])${name}\\b(?! *[:=[]|\\.get)`, 'g'), () => mark);
+  }, code);
+}
+
+function sorted(marks: string[]): Reached {
+  const inside = marks.map((mark) => mark.slice(1, -1));
+  return {
+    variables: inside.filter((name) => name[0] !== '@'),
+    files: inside.filter((name) => name[0] === '@').map((name) => name.slice(1)),
+  };
+}
+
+/** `printsResult` is for code whose last expression is printed, as by `node -p`. */
+export function analyseCode(source: string, printsResult = false): { printed: Reached; used: Reached } {
+  const code = MENTION.test(source) ? withAliases(marked(source.replaceAll('§', ''))).replace(PRESENCE, '0') : '';
+  const statements = code.replace(/(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +([^;\n]+)/gm, '$1print($2)');
+  const last =
+    Math.max(statements.trimEnd().replace(/;$/, '').lastIndexOf(';'), statements.trimEnd().lastIndexOf('\n')) + 1;
+  const whole = printsResult ? `${statements.slice(0, last)}print(${statements.slice(last)})` : statements;
+  const calls: string[] = [];
+  const printed: string[] = [];
+  for (const [token, callee] of whole.matchAll(/§[^§]+§|(?<![\w.!])([\w.!]*)\(|\)/g)) {
+    if (callee !== undefined) calls.push(callee);
+    else if (token === ')') calls.pop();
+    else if (PRINTS.test(calls.findLast((name) => !SHOWS.test(name)) ?? '')) printed.push(token);
+  }
+  return { printed: sorted(printed), used: sorted(code.match(new RegExp(MARK, 'g')) ?? []) };
+}
+
+/** The same for a shell script: a bare dump, or an echo that goes to neither a pipe nor a file. */
+export function printedByScript(source: string): Reached {
+  const echoes = source.match(/^[ \t]*(?:echo|printf) [^|>\n]*$/gm) ?? [];
+  const names = echoes.flatMap((line) => [
+    ...line.replace(/^([^"']*)'[^']*'/, '$1').matchAll(/(?<!\\)\$\{?([A-Z]\w*)\b(?!:?\+)/g),
+  ]);
+  const dumps = /^[ \t]*(printenv|env|export -p)[ \t]*(\| *sort[ \t]*)?$/m.test(source) ? ['*'] : [];
+  return { variables: [...dumps, ...names.map(([, name = '']) => name)], files: [] };
+}

@@ -1,0 +1,59 @@
+import { isObject, isTextList, parseOrUndefined } from './json';
+import { say, UserError } from './message';
+
+export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export interface Policy {
+  readonly version: 1;
+  readonly layers: Readonly<Record<Layer, boolean>>;
+  /** An agent that is not listed is on. */
+  readonly agents: Readonly<Record<string, boolean>>;
+  /** Patterns of files to protect besides the dotenv family. */
+  readonly protectedFiles: readonly string[];
+  /** Patterns of files that agents may read all the same. They win over everything else. */
+  readonly readableFiles: readonly string[];
+  readonly warnUncoveredFiles: boolean;
+}
+
+export const DEFAULT_POLICY: Policy = {
+  version: 1,
+  layers: { denyRules: true, hook: true, instructions: true, masking: true },
+  agents: {},
+  protectedFiles: [],
+  readableFiles: [],
+  warnUncoveredFiles: true,
+};
+
+export const isAgentOn = (policy: Policy, id: string): boolean => policy.agents[id] !== false;
+
+const isToggles = (value: unknown): boolean =>
+  isObject(value) && Object.values(value).every((toggle) => typeof toggle === 'boolean');
+
+/** Throws on a damaged policy: falling back to the defaults would drop the user's own protected files. */
+export function parsePolicy(text: string): Policy {
+  const stored = parseOrUndefined(text);
+  const policy = { ...DEFAULT_POLICY, ...(isObject(stored) && stored) };
+  if (policy.version > DEFAULT_POLICY.version) {
+    throw new UserError(say('~/.serein/policy.json comes from a newer Serein. Update Serein.'));
+  }
+  const valid =
+    isObject(stored) &&
+    [policy.layers, policy.agents].every(isToggles) &&
+    [policy.protectedFiles, policy.readableFiles].every(isTextList);
+  if (!valid) throw new UserError(say('~/.serein/policy.json is damaged. Mend it, or delete it to get the defaults.'));
+  return { ...policy, layers: { ...DEFAULT_POLICY.layers, ...policy.layers } };
+}
+
+/** The settings, by their names under `serein.`, in which `next` protects less than `current`. */
+export function weakenedSettings(current: Policy, next: Policy): string[] {
+  const hasMore = (a: readonly string[], b: readonly string[]): boolean => a.some((pattern) => !b.includes(pattern));
+  const agentsOff = Object.keys(next.agents).filter((id) => isAgentOn(current, id) && !isAgentOn(next, id));
+  return [
+    ...LAYERS.filter((layer) => current.layers[layer] && !next.layers[layer]).map((layer) => `layers.${layer}`),
+    ...agentsOff.map((id) => `agents.${id}`),
+    ...(hasMore(current.protectedFiles, next.protectedFiles) ? ['protectedFiles'] : []),
+    ...(hasMore(next.readableFiles, current.readableFiles) ? ['readableFiles'] : []),
+    ...(current.warnUncoveredFiles && !next.warnUncoveredFiles ? ['warnUncoveredFiles'] : []),
+  ];
+}

@@ -1,0 +1,74 @@
+// What a search through folders can reach, for the agents' search tools and for grep and its kin.
+import type { Search } from './call';
+import { globToRegExp } from './glob';
+import type { Judge } from './judge';
+import { compiled, type LineFilter, mayKeep } from './matching';
+import { relativeTo } from './paths';
+import { bracesExpanded } from './shell/braces';
+import { doubtful, joined, OPAQUE, origin, type Value } from './value';
+
+export interface Scope {
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly skipsHidden?: boolean;
+  readonly skipsIgnored?: boolean;
+}
+
+/** True if the glob matches the path, or one of the folders on it, as a search's filters are read. */
+export function globHits(glob: string, relative: string): boolean {
+  const names = relative.split('/');
+  const pieces = names.flatMap((_, from) =>
+    names.slice(from).map((__, length) => names.slice(from, from + length + 1).join('/')),
+  );
+  return bracesExpanded(glob.replace(/^\.?\/|\/$/g, '')).some((one) =>
+    pieces.some((piece) => globToRegExp(one).test(piece)),
+  );
+}
+
+export function filesInScope(judge: Judge, root: string, scope: Scope): string[] {
+  const { include, exclude, skipsHidden, skipsIgnored } = scope;
+  const inScope = judge.world.secretFilesUnder(root).filter((path) => {
+    const relative = relativeTo(root, path);
+    const hits = (glob: string): boolean => globHits(glob, relative);
+    return (
+      !exclude.some(hits) && (include.length > 0 ? include.some(hits) : !(skipsHidden && /(^|\/)\./.test(relative)))
+    );
+  });
+  if (!skipsIgnored || include.length > 0 || inScope.length === 0) return inScope;
+  const ignored = judge.world.git(root, ['check-ignore', '--', ...inScope])?.split('\n') ?? [];
+  return inScope.filter((path) => !ignored.includes(path));
+}
+
+export const picksSecrets = (judge: Judge, { secret }: Value, filter: LineFilter | undefined): boolean =>
+  secret !== undefined && (!filter || (judge.secretLines(secret)?.some((line) => mayKeep(filter, line)) ?? true));
+
+/** The lines of named inputs that pass a filter. Without `filter`, neighbouring lines are shown too. */
+export const filtered = (judge: Judge, input: Value, filter: LineFilter | undefined): Value =>
+  picksSecrets(judge, input, filter) ? { ...input, text: OPAQUE.text } : doubtful(input);
+
+/** A recursive search is ordinary work, so it is only ever doubtful. */
+export const searched = (judge: Judge, root: string, scope: Scope, filter: LineFilter | undefined): Value => ({
+  ...OPAQUE,
+  doubt() {
+    const files = filesInScope(judge, root, scope).filter((path) => picksSecrets(judge, judge.read(path), filter));
+    return files.length > 0 ? origin({ files }) : undefined;
+  },
+});
+
+export function searchTool(judge: Judge, { paths, pattern, glob, namesOnly }: Search): Value {
+  if (namesOnly) return OPAQUE;
+  const filter = { patterns: [compiled(pattern, 'extended', true)] };
+  const globs = glob ? [glob] : [];
+  const scope = {
+    include: globs.filter((one) => one[0] !== '!'),
+    exclude: globs.filter((one) => one[0] === '!').map((one) => one.slice(1)),
+  };
+  const roots = (paths.length > 0 ? paths : ['.']).map((path) => judge.path(judge.folder, path));
+  return joined(
+    roots.map((root) =>
+      judge.world.kindOf(root) === 'folder'
+        ? searched(judge, root, scope, filter)
+        : filtered(judge, judge.read(root), filter),
+    ),
+  );
+}

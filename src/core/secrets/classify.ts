@@ -1,0 +1,121 @@
+// Which parts of a variable's value are secret.
+import { KNOWN_TOKEN } from './providers';
+import { looksRandom, oddness } from './randomness';
+import { isPublicName, isSecretName } from './variable-names';
+
+export interface Secret {
+  readonly name: string;
+  readonly value: string;
+  /** `random`: any fragment gives it away. `whole`: only all of it. `weak`: a common word, secret only as a credential. */
+  readonly kind: 'random' | 'whole' | 'weak';
+}
+
+/** The name in the mask of a value that stands under no variable. */
+export const UNNAMED = 'SECRET';
+
+export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)/gs;
+export const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
+
+const PLACEHOLDER =
+  /^(change[-_ ]?(me|this|it).*|(your|replace|insert|enter)[-_ ].*|.*[-_ ]here|todo|tbd|placeholder|example|dummy|redacted|password|passwd|pass|secret|none|null|undefined|true|false|yes|no|on|off)$/i;
+const STAND_IN =
+  /^(<.*>|\[.*\]|\{\{.*\}\}|%\w+%|\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z_\d]*|(op|vault):\/\/.*|encrypted:.*)$|EXAMPLE|x{6}|X{6}|\*{3}|\.{3}$|\[serein:/s;
+const PATH =
+  /^(~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/][\w .@~-]+([\\/][\w .@~-]*)*$|^[\w./-]+\.(pem|key|json|p8|p12|crt|txt|ya?ml)$/;
+const HOST_OR_ADDRESS = /^([\w.+-]+@)?([a-z\d-]+\.)+[a-z]{2,12}(:\d+)?$/;
+const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
+const INNER_PAIR = /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[; ])([A-Za-z][\w ]{0,30})=([^;\s]{2,})/g;
+
+export const isPlaceholder = (value: string): boolean =>
+  STAND_IN.test(value) || (PLACEHOLDER.test(value) && !looksRandom(value));
+
+// Base64 can start with a slash too.
+const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);
+
+/** A text that is known to serve as a credential. */
+export function credential(name: string, value: string): Secret[] {
+  if (!value || isPlaceholder(value)) return [];
+  if (looksRandom(value) || /^\d{16,}$/.test(value)) return [{ name, value, kind: 'random' }];
+  const wordy = COMMON_WORDS.test(value) && oddness(value) < 0.35;
+  const short = value.length < 6 || (value.length < 8 && oddness(value) < 0.4);
+  return [{ name, value, kind: wordy || short ? 'weak' : 'whole' }];
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+const groups = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].map((match) => match[1] ?? match[0]);
+
+export const keyBody = (block: string): string => block.replace(/\\+[nr]|^[\w-]+: .*$|[^A-Za-z\d+/=]/gm, '');
+
+/** Secrets that their shape gives away, under any name. */
+function byShape(name: string, value: string): Secret[] {
+  const passwords = groups(value, URL_PASSWORD).flatMap((text) => text.split(/@[\w.:-]+[,;/].*?:\/\/[^:/@]*:/));
+  const found = [
+    ...groups(value, PRIVATE_KEY).map(keyBody),
+    ...groups(value, KNOWN_TOKEN),
+    ...passwords.flatMap((password) => [password, percentDecoded(password)]),
+  ];
+  return found.flatMap((text) => credential(name, text));
+}
+
+const randomPieces = (name: string, pieces: string[]): Secret[] =>
+  pieces
+    .filter((piece) => piece.length >= 16 && looksRandom(piece) && !isPath(piece) && !HOST_OR_ADDRESS.test(piece))
+    .flatMap((piece) => credential(name, piece));
+
+/** Webhook paths, signed queries and DSN users. The host is no secret, and helps the agent to debug. */
+function inUrl(name: string, url: string): Secret[] {
+  const [, user = '', rest = ''] = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s.exec(url) ?? [];
+  const parameters = [...rest.matchAll(/[?&;]([\w-]+)=([^&;]*)/g)];
+  return [
+    ...randomPieces(name, [user, ...rest.split(/[/?&;=#]/)]),
+    ...parameters.flatMap(([, key = '', text = '']) => (isSecretName(key) ? credential(name, text) : [])),
+  ];
+}
+
+/** JSON and connection strings hold several settings, of which only some are secret. */
+function inStructure(name: string, value: string): Secret[] | undefined {
+  const pairs = [...value.matchAll(INNER_PAIR)];
+  if (pairs.length < (value.startsWith('{') ? 1 : 2)) return undefined;
+  return pairs
+    .flatMap((pair) => secretsIn(`_${pair[1] ?? pair[3]}`, pair[2] ?? pair[4] ?? '', 'file'))
+    .map((secret) => ({ ...secret, name }));
+}
+
+function byName(name: string, value: string, source: 'file' | 'environment'): Secret[] {
+  const named = isSecretName(name);
+  if (isPublicName(name) || (source === 'environment' && !named) || value.includes('-----BEGIN')) return [];
+  if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
+  const inner = inStructure(name, value);
+  if (inner) return inner;
+  const pieces = randomPieces(name, value.split(/[\s,'"]+/));
+  const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !/PASS|PWD/i.test(name));
+  return named && !isSetting ? [...credential(name, value), ...pieces] : pieces;
+}
+
+/** In a protected file a random-looking value is secret under any name but a public one. */
+export function secretsIn(name: string, text: string, source: 'file' | 'environment'): Secret[] {
+  const value = text.trim();
+  if (!value) return [];
+  // A real default can stand inside a reference: ${API_KEY:-value}.
+  const fallback = /^\$\{\w+:?[-=](.+)\}$/.exec(value)?.[1];
+  if (fallback) return secretsIn(name, fallback, source);
+  const isReference = /^(\$[({]|op:\/\/|encrypted:)/.test(value);
+  return distinct([...byShape(name, value), ...(isReference ? [] : byName(name, value, source))]);
+}
+
+/** The first secret of each value. */
+export function distinct(secrets: Secret[]): Secret[] {
+  const seen = new Set<string>();
+  return secrets.filter(({ value }) => !seen.has(value) && seen.add(value));
+}
+
+export const environmentSecrets = (env: Readonly<Record<string, string | undefined>>): Secret[] =>
+  Object.entries(env).flatMap(([name, value = '']) => secretsIn(name, value, 'environment'));

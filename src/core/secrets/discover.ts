@@ -1,0 +1,57 @@
+// Secrets that no current file holds, such as those in git history, told by their shape and by where they stand.
+import { credential, distinct, keyBody, type Secret, secretsIn, UNNAMED } from './classify';
+import { fileSecrets } from './file-secrets';
+import { KNOWN_TOKEN } from './providers';
+import { isSecretName } from './variable-names';
+
+const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s/'"@]{8,500})@/g;
+const KEY_BLOCK =
+  /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----((?:(?:\\+[nr]|[\r\n])+[^\n\\]{0,200}?[A-Za-z\d+/=]{4,}(?=[\r\n\\]|$))+)/g;
+const ASSIGNED = /([A-Z][A-Z\d_]{2,80})(?:=|: )(?=[^\s=])/g;
+/** What diff, grep, blame, cat -n, Compose and shell tracing put in front of an assignment. */
+const LINE_PREFIX = /^(?:\S*[:-]|.*\d\))?[\s\d+<>#→|-]*(?:export |declare -x |ENV )?$/;
+const DIFF_HEADER = /^(?:---|\+\+\+) "?(.+?)"?(?:\t.*)?\r?\n@@|^--- "?(.+?)"?(?:\t.*)?\r?\n\+\+\+ \/dev\/null\b/gm;
+const DIFF_END = /^(?![-+ @\\\r\n])|^--- /gm;
+
+type IsProtected = (path: string) => boolean;
+
+const onlyRandom = (secrets: Secret[]): Secret[] => secrets.filter(({ kind }) => kind === 'random');
+
+function inDiffs(text: string, isProtected: IsProtected): Secret[] {
+  if (!text.includes('\n@@')) return [];
+  return [...text.matchAll(DIFF_HEADER)].flatMap((header) => {
+    if (!isProtected(header[1] ?? header[2] ?? '')) return [];
+    const start = text.indexOf('\n', header.index + header[0].length) + 1;
+    DIFF_END.lastIndex = start;
+    const hunks = text.slice(start, DIFF_END.exec(text)?.index);
+    return fileSecrets(hunks.replace(/^@@.*?@@ ?|^[-+ ]/gm, ''));
+  });
+}
+
+function inAssignments(text: string, isProtected: IsProtected): Secret[] {
+  return [...text.matchAll(ASSIGNED)].flatMap(({ 0: head, 1: name = '', index }) => {
+    const before = text.slice(Math.max(0, index - 300), index);
+    const prefix = before.slice(before.lastIndexOf('\n') + 1);
+    const fromSecretFile = prefix.includes(':') && prefix.split(':').some(isProtected);
+    if (!(fromSecretFile || isSecretName(name)) || !LINE_PREFIX.test(prefix)) return [];
+    const [line = ''] = text.slice(index, index + 5000).split('\n', 1);
+    if (fromSecretFile) return fileSecrets(line);
+    // Anything with brackets or spaces in it is code.
+    const value = /^(['"]?)([\w+/=.~:@!#%^&*-]{16,})\1,?\s*$/.exec(line.slice(head.length))?.[2] ?? '';
+    return /^[\w]+(\.\w+)+$/.test(value) && !/\d/.test(value) ? [] : onlyRandom(secretsIn(name, value, 'environment'));
+  });
+}
+
+function byShape(text: string): Secret[] {
+  const keyLines = (block: string): string[] =>
+    block.split(/\\+[nr]|[\r\n]/).map((line) => keyBody(/\S*$/.exec(line)?.[0] ?? ''));
+  const found = [
+    ...Array.from(text.matchAll(KNOWN_TOKEN), ([token]) => token),
+    ...Array.from(text.matchAll(URL_PASSWORD), ([, password = '']) => password).filter((text) => !/[${}]/.test(text)),
+    ...[...text.matchAll(KEY_BLOCK)].flatMap(([, block = '']) => keyLines(block)),
+  ];
+  return onlyRandom(found.flatMap((value) => credential(UNNAMED, value)));
+}
+
+export const discoverSecrets = (text: string, isProtected: IsProtected): Secret[] =>
+  distinct([...inDiffs(text, isProtected), ...inAssignments(text, isProtected), ...byShape(text)]);

@@ -1,0 +1,42 @@
+// Tells generated tokens from words, host names and versions.
+
+/** For each letter from a to z, the letters that commonly follow it in English and in code. */
+const FOLLOWERS = (
+  'bcdfgiklmnprstuvwxyz aeilorsuy acehiklortuy abdegilorsuy abcdefgilmnpqrstvwxy aefilortuy aeghilnorsu ' +
+  'aeiortuy abcdefglmnoprstvxz aeosu aeiosu adeilopstuy abeimopsuy acdefgiknostuvy abcdfgiklmnoprstuvwxy ' +
+  'aehiloprstu lu acdegiklmnorstuvy acehiklopqstuwy acehiloprstuwy abcdegilmnprst aeio aehinors aeipt elmnops aeio'
+).split(' ');
+
+const isDigit = (character: string): boolean => character >= '0' && character <= '9';
+const isUpper = (character: string): boolean => character >= 'A' && character <= 'Z';
+const SEPARATORS = '-_./:@, ';
+
+function isOddPair(first: string, second: string): boolean {
+  if (SEPARATORS.includes(first) || SEPARATORS.includes(second)) return false;
+  if (isDigit(first) || isDigit(second)) return isDigit(first) !== isDigit(second);
+  if (!isUpper(first) && isUpper(second)) return true;
+  const followers = FOLLOWERS[first.toLowerCase().charCodeAt(0) - 97];
+  return first < '\x80' && second < '\x80' && !followers?.includes(second.toLowerCase());
+}
+
+/** The share of neighbouring characters that words seldom put side by side: about 0.1 in prose, 0.7 in a token. */
+export function oddness(text: string): number {
+  let odd = 0;
+  for (let at = 1; at < text.length; at++) if (isOddPair(text.charAt(at - 1), text.charAt(at))) odd++;
+  return odd / Math.max(text.length - 1, 1);
+}
+
+const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
+
+export const looksRandom = (text: string): boolean =>
+  text.length >= 12 && new Set(text).size >= 6 && (HEX.test(text) || oddness(text) >= 0.3);
+
+/** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
+const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;
+
+/** Where the part that is this value's own begins. */
+export function randomStart(value: string): number {
+  const shared = SHARED_START.exec(value)?.[0] ?? '';
+  const isPrefix = value.length - shared.length >= 12 && !(/[-_]$/.test(shared) && looksRandom(shared));
+  return isPrefix && !HEX.test(value) ? shared.length : 0;
+}

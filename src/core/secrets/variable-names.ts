@@ -1,0 +1,25 @@
+// What a variable's name says about its value.
+
+const PUBLIC_PREFIX = /^((NEXT|NUXT|EXPO)_PUBLIC|PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY|STORYBOOK)_/;
+const PUBLIC_ENDING =
+  /(^|_)(SHA\d*|COMMIT(_HASH|_ID)?|REVISION|DIGEST|CHECKSUM|VERSION|(PUBLIC|PUBLISHABLE|ANON)_KEY)$/;
+const SECRET_WORD =
+  /(SECRETS?|PASSWORD|PASSWD|PASSPHRASE|TOKEN|APIKEY|CREDENTIALS?)(_|\d*$)|(^|_)(PASS|SALT|PEPPER|DSN)(_|\d*$)|_(KEY(_|\d*$)|(PWD|PW|PAT|AUTH)$)/;
+/** TOKEN_TTL and PASSWORD_FILE describe a secret; they do not hold one. */
+const DESCRIBES =
+  /_(ID|NAME|USER|USERNAME|FILE|PATH|DIR|URL|URI|ENDPOINT|HOST|PORT|TYPE|HEADER|PREFIX|LENGTH|SIZE|LIMIT|COUNT|ROUNDS|TTL|TIMEOUT|LIFETIME|EXPIRY|EXPIRES|EXPIRATION|IN|AT|SECONDS|MINUTES|HOURS|DAYS|ENABLED|REQUIRED|ALGORITHM|MODE|PROVIDER|REGION|ISSUER|AUDIENCE|ARN|HELPER|STORE)$|(^|_)(CACHE|SORT|PARTITION|FOREIGN|IDEMPOTENCY|ROUTING|STORAGE_ITEM|GPG)_KEY$|^GIT_CONFIG_KEY/;
+
+const shouted = (name: string): string =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[.-]/g, '_')
+    .toUpperCase();
+
+/** A name whose value ships to browsers, or identifies a commit. */
+export const isPublicName = (name: string): boolean =>
+  PUBLIC_PREFIX.test(name) || (PUBLIC_ENDING.test(shouted(name)) && !/SECRET|PASSWORD/i.test(name));
+
+export function isSecretName(name: string): boolean {
+  const upper = shouted(name);
+  return SECRET_WORD.test(upper) && !DESCRIBES.test(upper) && !isPublicName(name);
+}

@@ -1,0 +1,94 @@
+// Puts the streaming filter in front of the simple commands that can print secrets while they still run.
+// The rest of the line is left as it is, since agents judge a command line by its simple commands.
+import { shellWord } from '../text';
+import { parsePosix } from './posix';
+import { programName } from './programs/table';
+import { type Node, type Simple, textOf } from './syntax';
+
+const PROJECT_CODE =
+  /^(npm|npx|pnpm|yarn|bunx?|node|nodemon|deno|tsx|ts-node|vite|next|jest|vitest|prisma|wrangler|vercel|dotenvx?|turbo|python|pytest|uv|poetry|pipenv|flask|uvicorn|gunicorn|alembic|ruby|bundle|rails|rake|php|composer|perl|go|cargo|dotnet|java|mvn|gradle|mix|make|just|task|sh|bash|zsh|docker|docker-compose|kubectl|terraform|psql|curl)$/;
+const WRAPPER = /^(env|timeout|nohup|nice|stdbuf|cross-env)$/;
+const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|tee|jq|find|xargs|git)$/;
+
+interface Place {
+  readonly command: Simple;
+  readonly words: string[];
+  /** Which of its streams reach the agent as they are. Masks must not get into a file or another program's input. */
+  readonly stdout: boolean;
+  readonly stderr: boolean;
+}
+
+function places(node: Node | undefined, stdout: boolean, stderr: boolean): Place[] {
+  const within = (...nodes: (Node | undefined)[]): Place[] => nodes.flatMap((inner) => places(inner, stdout, stderr));
+  switch (node?.kind) {
+    case 'simple': {
+      // The filter would not pass on the descriptor of a <(...).
+      const substitutesFile = node.words.flat().some((piece) => piece.kind === 'command' && piece.asFile);
+      return node.start < 0 || substitutesFile
+        ? []
+        : [{ command: node, words: node.words.map((word) => textOf(word) ?? ''), stdout, stderr }];
+    }
+    case 'pipeline':
+      return node.stages.flatMap((stage, at) => places(stage, stdout && at === node.stages.length - 1, stderr));
+    case 'sequence':
+      return within(...node.steps);
+    case 'branch':
+      return within(node.test, node.yes, node.no);
+    case 'loop':
+      return within(node.body);
+    case 'redirected': {
+      const shown = [false, stdout, stderr];
+      for (const { kind, descriptor, target } of node.redirects) {
+        if (descriptor > 2) return [];
+        shown[descriptor] = kind === 'join' && (shown[Number(textOf(target))] ?? false);
+      }
+      return places(node.body, shown[1] === true, shown[2] === true);
+    }
+    default:
+      return [];
+  }
+}
+
+function runsProjectCode(words: string[]): boolean {
+  const [first = ''] = words;
+  if (WRAPPER.test(programName(first)))
+    return words.slice(1).some((_, at) => runsProjectCode(words.slice(at + 1, at + 2)));
+  return (
+    programName(first) !== 'serein' &&
+    (PROJECT_CODE.test(programName(first)) || /^(?!\/(usr\/)?bin\/)[\w./-]*\/[\w.-]+$/.test(first))
+  );
+}
+
+const waits = ({ words }: Place): boolean =>
+  runsProjectCode(words) ||
+  words[0] === 'sleep' ||
+  (words[0] === 'tail' && words.some((word) => /^-(\w*[fF]|-follow)/.test(word)));
+
+/** `hasRule` tells whether one of the user's own rules starts with these words. Such a command is left alone. */
+export function withFilter(source: string, launcher: string, hasRule: (words: readonly string[]) => boolean): string {
+  const { root, partial } = parsePosix(source);
+  const all = partial ? [] : places(root, true, true);
+  if (!all.some(waits)) return source;
+  const isJudged = ({ words }: Place): boolean => {
+    // The agent may look inside `bash -c`, and it has a check of its own for rm.
+    const inner = words.join(' ').split(/[\s;&|()]+/, 500);
+    return (
+      hasRule(words) || inner.some((word, at) => word === 'rm' || word === 'sudo' || hasRule(inner.slice(at, at + 20)))
+    );
+  };
+  const viewersToo = !all.some(isJudged);
+  const chosen = all.filter((place) =>
+    runsProjectCode(place.words)
+      ? (place.stdout || place.stderr) && !isJudged(place)
+      : viewersToo && place.stdout && VIEWER.test(place.words[0] ?? ''),
+  );
+  // A literal path: a variable would keep the agent from splitting the line into its commands.
+  const filter = ({ stdout, stderr }: Place): string =>
+    `${shellWord(launcher)} run --no-env ${stdout && stderr ? '' : stdout ? '--stdout-only ' : '--stderr-only '}-- `;
+  return chosen
+    .sort((a, b) => b.command.start - a.command.start)
+    .reduce(
+      (text, place) => text.slice(0, place.command.start) + filter(place) + text.slice(place.command.start),
+      source,
+    );
+}

@@ -1,0 +1,162 @@
+// Reads PowerShell into the tree of syntax.ts. A bash parser would turn `.\app\.env` into `.app.env` without an error.
+import { asPosixCommand } from './cmdlets';
+import {
+  literal,
+  MOST_NESTING,
+  type Node,
+  type Parsed,
+  type Piece,
+  type Redirect,
+  simple,
+  TooDeep,
+  textOf,
+  type Word,
+} from './syntax';
+
+const BLANK = /(?:[ \t\r,]|`\r?\n|<#[\s\S]*?#>|#.*)+/y;
+const SEPARATOR = /[;\n]|&&|\|\|/y;
+const REDIRECT = /([\d*]?)(>>?)(&\d)?/y;
+const VARIABLE = /\$\{?((?:env:)?\w+)\}?(\.Length\b)?/iy;
+const ASSIGNMENT = /\$(?:env:)?(\w+) *\+?=(?!=)/iy;
+const HERE_STRING = /@(['"])\r?\n([\s\S]*?)\r?\n\1@/y;
+const SINGLE_QUOTED = /'((?:''|[^'])*)'?/y;
+const BARE = /[^\s;|&(){}'"$`>,]+|`.|[$`&]/sy;
+const IN_QUOTES = /[^"$`]+|`.|""|[$`]/sy;
+/** An expression that gives a truth value or a count. */
+const TESTS =
+  /^(\[bool\]|\[string\]::isnullor|!|-not$)|^-[ci]?(eq|ne|match|notmatch|like|contains|gt|lt)$|\.(count|length)$/i;
+
+class Reader {
+  #at = 0;
+  #depth = 0;
+
+  constructor(private readonly source: string) {}
+
+  #take(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.#at;
+    const match = pattern.exec(this.source);
+    if (match) this.#at = pattern.lastIndex;
+    return match;
+  }
+
+  #next(): string {
+    this.#take(BLANK);
+    return this.source.charAt(this.#at);
+  }
+
+  /** Statements, up to and including a closing bracket. */
+  list(): Node {
+    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    const steps: Node[] = [];
+    while (this.#next() && !(this.#take(/[)}]/y) && this.#depth > 1))
+      if (!this.#take(SEPARATOR)) steps.push(this.#statement());
+    this.#depth--;
+    return { kind: 'sequence', steps };
+  }
+
+  #statement(): Node {
+    const name = this.#take(ASSIGNMENT)?.[1];
+    const stages = [this.#command()];
+    while (this.#next() && this.#take(/\|(?!\|)\s*/y)) stages.push(this.#command());
+    const body: Node = { kind: 'pipeline', stages };
+    return name
+      ? {
+          ...simple([]),
+          assignments: [{ name: name.toUpperCase(), words: [[{ kind: 'command', body, quoted: true }]] }],
+        }
+      : body;
+  }
+
+  #command(): Node {
+    const isCall = this.#next() && this.#take(/[&.] /y);
+    const isExpression = !isCall && /[$'"([!@]|-/.test(this.#next());
+    const words: Word[] = [];
+    const blocks: Node[] = [];
+    const redirects: Redirect[] = [];
+    while (/[^;\n|)}]/.test(this.#next()) && !this.source.startsWith('&&', this.#at)) {
+      const redirect = this.#take(REDIRECT);
+      if (redirect && !redirect[3]) {
+        this.#next();
+        const target = this.#take(/\$null\b/iy) ? literal('/dev/null') : this.#word();
+        redirects.push({
+          kind: redirect[2] === '>' ? 'write' : 'append',
+          descriptor: /[2-9]/.test(redirect[1] ?? '') ? 2 : 1,
+          target,
+        });
+      } else if (this.#take(/@?\{/y)) blocks.push(this.list());
+      else if (!redirect) words.push(this.#word());
+    }
+    const command = isExpression ? expression(words) : asPosixCommand(words);
+    return { kind: 'redirected', redirects, body: blocks.length > 0 ? withBlocks(words, command, blocks) : command };
+  }
+
+  #expansion(): Piece | undefined {
+    if (this.#take(/\$\(/y)) return { kind: 'command', body: this.list(), quoted: true };
+    const [, name, length] = this.#take(VARIABLE) ?? [];
+    if (!name) return undefined;
+    return {
+      kind: 'variable',
+      name: name.replace(/^env:/i, '').toUpperCase(),
+      use: length ? 'presence' : 'value',
+      quoted: true,
+    };
+  }
+
+  #doubleQuoted(): Piece[] {
+    const pieces: Piece[] = [...literal('')];
+    while (this.#at < this.source.length && !this.#take(/"(?!")/y)) {
+      pieces.push(
+        this.#expansion() ??
+          (literal((this.#take(IN_QUOTES)?.[0] ?? '').replace('`n', '\n').replace(/^`/, ''))[0] as Piece),
+      );
+    }
+    return pieces;
+  }
+
+  #word(): Word {
+    const pieces: Piece[] = [];
+    while (/[^\s;|){},>]/.test(this.source.charAt(this.#at)) && !this.source.startsWith('&&', this.#at)) {
+      const text = this.#take(HERE_STRING)?.[2] ?? this.#take(SINGLE_QUOTED)?.[1];
+      if (text !== undefined) pieces.push(...literal(text));
+      else if (this.#take(/"/y)) pieces.push(...this.#doubleQuoted());
+      else if (this.#take(/@?\(/y)) pieces.push({ kind: 'command', body: this.list(), quoted: true });
+      else pieces.push(this.#expansion() ?? (literal(this.#take(BARE)?.[0] ?? '', false)[0] as Piece));
+    }
+    // White space that BLANK does not know, such as a form feed.
+    if (pieces.length === 0) this.#take(/[^\S\n]/y);
+    return pieces.map((piece) =>
+      piece.kind === 'text' && !piece.text.includes('\n')
+        ? { ...piece, text: piece.text.replace(/\\(?=[\w*.]{2})/g, '/') }
+        : piece,
+    );
+  }
+}
+
+/** PowerShell prints the value of an expression. */
+function expression(words: Word[]): Node {
+  const bare = words.flat().flatMap((piece) => (piece.kind === 'text' && !piece.quoted ? piece.text : []));
+  const call = (program: string): Node =>
+    simple([literal(program), ...words.map((word) => word.filter(({ kind }) => kind === 'command'))]);
+  if (bare.some((text) => TESTS.test(text))) return call(':');
+  const method = /::(\w+)$/.exec(bare[0] ?? '')?.[1]?.toLowerCase() ?? '';
+  if (method === 'getenvironmentvariables') return simple([literal('printenv')]);
+  if (method === 'getenvironmentvariable') return call('printenv');
+  if (/^readall/.test(method)) return call('cat');
+  return /^(set|write|exists)/.test(method) ? call(':') : simple([literal('echo'), ...words]);
+}
+
+function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
+  const [keyword = '', condition] = [textOf(words[0])?.toLowerCase(), words[1]?.[0]];
+  if (keyword === 'if' && condition?.kind === 'command') {
+    const test: Node = {
+      kind: 'redirected',
+      body: condition.body,
+      redirects: [{ kind: 'write', descriptor: 1, target: literal('/dev/null') }],
+    };
+    return { kind: 'branch', test, yes: blocks[0], no: { kind: 'sequence', steps: blocks.slice(1) } };
+  }
+  // Where-Object's block is a test, whose value is not printed.
+  return /^(where|\?)/.test(keyword) ? command : { kind: 'sequence', steps: [command, ...blocks] };
+}
+
+export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).list(), partial: false });

@@ -1,0 +1,188 @@
+// Programs that copy, move, pack or remove files.
+import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../../paths';
+import { filesInScope } from '../../search';
+import { holdsProtection, isOwnPath } from '../../switching-off';
+import { joined, NOTHING, OPAQUE, secretValue, transformed, type Value } from '../../value';
+import { fileContent } from '../expand';
+import type { Shell } from '../shell';
+import { inputOf, named, Options, type Program, texts } from './invocation';
+
+const isRemote = (operand: string): boolean => /^([\w.@-]{2,}|\0):/.test(operand);
+
+/** Each source, with the path that it would get. */
+function transfers(shell: Shell, options: Options): { source: Value; from: string; to: string }[] {
+  const folder = options.value('-t --target-directory');
+  const sources = folder ? options.operands : options.operands.slice(0, -1);
+  const typed = folder ?? options.operands.at(-1)?.text ?? '';
+  const target = shell.path(typed);
+  const intoFolder =
+    (folder || typed.endsWith('/') || sources.length > 1 || shell.judge.world.kindOf(target) === 'folder') &&
+    !options.has('-T');
+  return sources.map((source) => {
+    const from = shell.path(source.text);
+    return {
+      source,
+      from,
+      to:
+        intoFolder && !source.text.endsWith('/.') ? childOf(target, baseName(source.text.replace(/\/$/, ''))) : target,
+    };
+  });
+}
+
+/** The secret files that go along with these files and folders. */
+export function carried(shell: Shell, operands: readonly Value[], exclude: string[]): Value {
+  const { judge } = shell;
+  return joined([
+    OPAQUE,
+    ...operands.map((operand) => {
+      const path = shell.path(operand.text);
+      if (judge.world.kindOf(path) !== 'folder') return fileContent(shell, operand);
+      const filled = judge.secretFilesAt(path);
+      const files = filesInScope(judge, path, { include: [], exclude }).filter((file) => filled.includes(file));
+      return files.length > 0 ? secretValue({ files }) : OPAQUE;
+    }),
+  ]);
+}
+
+const copy: Program = ({ shell, name, args }) => {
+  const { judge } = shell;
+  const options = new Options(
+    args,
+    `-t --target-directory --exclude ${{ install: '-m -o -g', rsync: '-e', scp: '-i -P -o' }[name] ?? ''}`,
+  );
+  const exclude = texts(options.values('--exclude'));
+  if (options.has('--dry-run')) return OPAQUE;
+  if (isRemote(options.operands.at(-1)?.text ?? '')) {
+    const { secret } = carried(shell, options.operands.slice(0, -1), exclude);
+    if (secret) judge.refuse('send-secret', secret);
+    return OPAQUE;
+  }
+  const keepsExisting = options.has('-n -i --no-clobber --ignore-existing') || options.value('--update') === 'none';
+  const outputs = transfers(shell, options).map(({ source, from, to: given }) => {
+    const to = name === 'rsync' && source.text.endsWith('/') ? parentOf(given) : given;
+    if (/^\/dev\/(std|tty|fd)/.test(to)) return fileContent(shell, source);
+    if (keepsExisting && judge.exists(to)) return NOTHING;
+    if (judge.world.kindOf(from) !== 'folder') judge.write(to, fileContent(shell, source));
+    else {
+      // Files in a copied folder keep their names, and so their protection.
+      for (const file of filesInScope(judge, from, { include: [], exclude }))
+        judge.write(childOf(to, relativeTo(from, file)), judge.read(file));
+      if (options.has('--delete')) judge.remove(filesInScope(judge, to, { include: [], exclude }));
+      if (isOwnPath(judge.world, to)) judge.rewrite(to, '');
+    }
+    return NOTHING;
+  });
+  return joined(outputs);
+};
+
+export const move: Program = ({ shell, args }) => {
+  const { judge } = shell;
+  const options = new Options(args, '-t --target-directory');
+  for (const { source, from, to } of transfers(shell, options)) {
+    if (options.has('-n -i --no-clobber') && judge.exists(to)) continue;
+    const isFolder = judge.world.kindOf(from) === 'folder';
+    // A folder that moves within the project takes its secret files along.
+    if (!isFolder || !isInside(to, judge.world.projectRoot()) || holdsProtection(judge.world, from))
+      judge.remove([from]);
+    if (!isFolder) judge.write(to, fileContent(shell, source));
+  }
+  return NOTHING;
+};
+
+const link: Program = ({ shell, args }) => {
+  const options = new Options(args, '-t');
+  for (const { source, from, to } of transfers(shell, options)) {
+    if (options.has('-f --force')) shell.judge.remove([to]);
+    if (!options.has('-s --symbolic')) shell.judge.write(to, fileContent(shell, source));
+    else shell.judge.link(to, /^[/~]/.test(source.text) ? from : resolvePath(parentOf(to), source.text));
+  }
+  return NOTHING;
+};
+
+const remove: Program = ({ shell, name, args }) => {
+  const options = new Options(args);
+  const paths = texts(options.operands)
+    .filter(Boolean)
+    .map((path) => shell.judge.path(shell.folder, path, false));
+  const takesFolders = name !== 'rm' || options.has('-r -R --recursive');
+  shell.judge.remove(paths.filter((path) => takesFolders || shell.judge.world.kindOf(path) !== 'folder'));
+  return NOTHING;
+};
+
+const tee: Program = ({ shell, name, args, input }) => {
+  const options = new Options(args);
+  for (const path of texts(options.operands)) {
+    if (/^\/dev\/(stderr|tty)$/.test(path)) shell.judge.show(input);
+    else shell.judge.write(shell.path(path), input, { append: options.has('-a --append') });
+  }
+  return name === 'tee' ? input : NOTHING;
+};
+
+function packed(shell: Shell, archive: string | undefined, content: Value): Value {
+  if (archive === undefined || archive === '-') return content;
+  shell.judge.write(shell.path(archive), { ...content, copies: [] });
+  return NOTHING;
+}
+
+const tar: Program = ({ shell, args: [first = NOTHING, ...rest] }) => {
+  const options = new Options(
+    [first.text[0] === '-' ? first : { text: `-${first.text.replace(/f(.+)/, '$1f')}` }, ...rest],
+    '-f -C -T -X --file --directory --exclude',
+  );
+  if (!options.has('-c -r -u --create') || options.has('-X --exclude-from --exclude-vcs-ignores')) return OPAQUE;
+  const inner = shell.fork();
+  inner.folder = shell.path(options.value('-C --directory') ?? '.');
+  return packed(
+    shell,
+    options.value('-f --file'),
+    carried(inner, options.operands, texts(options.values('--exclude'))),
+  );
+};
+
+const zip: Program = ({ shell, args }) => {
+  const split = [...texts(args), '-x'].indexOf('-x');
+  const [archive, ...files] = new Options(args.slice(0, split)).operands;
+  return packed(
+    shell,
+    archive?.text,
+    carried(
+      shell,
+      files,
+      texts(args.slice(split + 1)).map((glob) => glob.replace(/^\*\/|\/\*$/g, '')),
+    ),
+  );
+};
+
+const compress: Program = (call) => {
+  const options = new Options(call.args);
+  if (options.has('-c --stdout') || options.operands.length === 0) return transformed(inputOf(call, options.operands));
+  if (!options.has('-k --keep -d')) remove({ ...call, name: 'rm' });
+  return NOTHING;
+};
+
+const dd: Program = (call) => {
+  const operand = (key: string): Value[] =>
+    texts(call.args).flatMap((word) => (word.startsWith(key) ? [{ text: word.slice(3) }] : []));
+  return packed(call.shell, operand('of=')[0]?.text, transformed(inputOf(call, operand('if='))));
+};
+
+export const fileCommands: Record<string, Program> = {
+  ...named('cp install rsync scp', copy),
+  ...named('rm unlink shred trash rimraf', remove),
+  ...named('tee sponge', tee),
+  ...named('gzip bzip2 xz', compress),
+  ...named('chmod chown', ({ shell, args }) => {
+    const own = texts(args)
+      .map((path) => shell.path(path))
+      .filter((path) => isOwnPath(shell.judge.world, path));
+    if (own.length > 0) shell.judge.refuse('switch-off', { files: own });
+    return NOTHING;
+  }),
+  truncate: ({ shell, args }) =>
+    joined(texts(new Options(args, '-s --size').operands).map((path) => packed(shell, path, NOTHING))),
+  mv: move,
+  ln: link,
+  tar,
+  zip,
+  dd,
+};

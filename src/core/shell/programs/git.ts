@@ -1,0 +1,135 @@
+import { childOf } from '../../paths';
+import { joined, NOTHING, OPAQUE, origin, type Value } from '../../value';
+import { fileContent } from '../expand';
+import type { Shell } from '../shell';
+import { move } from './file-commands';
+import { checkScript } from './interpreters';
+import { type Invocation, Options, type Program, texts } from './invocation';
+
+const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --no-patch --quiet --summary';
+
+/** Asks git itself, in a dry run, since only it knows what is ignored. */
+function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
+  const listing = shell.judge.world.git(shell.folder, ['clean', '--dry-run', ...flags, '--', ...paths]) ?? '';
+  shell.judge.remove(Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)));
+  return OPAQUE;
+}
+
+const namedFiles = (shell: Shell, operands: readonly Value[]): Value[] =>
+  texts(operands)
+    .map((operand) => shell.judge.read(shell.path(operand.replace(/^[^:]*:/, '').replace(/\*$/, ''))))
+    .filter(({ secret }) => secret);
+
+/** History can hold secret files that the command does not name. */
+function history({ shell, name, args }: Invocation): Value {
+  const options = new Options(args, '-n -S -G -L --grep --author --since --until --format');
+  const showsPatch = options.has('-p -u -U -L --patch') || (name !== 'log' && !options.has(SUMMARIES));
+  if (!showsPatch) return OPAQUE;
+  const doubt: Value['doubt'] = () => {
+    const count =
+      texts(args)
+        .flatMap((word) => /^-n?(\d+)$/.exec(word)?.[1] ?? [])
+        .at(0) ?? options.value('-n');
+    const flags = [
+      ...['--all', '--cached', '--staged'].filter((flag) => options.has(flag)),
+      ...(count ? [`--max-count=${count}`] : []),
+    ];
+    const operands = texts(options.operands).filter((word) => word[0] !== '-');
+    const listing =
+      shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]) ?? '';
+    const files = [...new Set(listing.split('\n'))]
+      .filter((path) => /env|vars/i.test(path))
+      .map((path) => childOf(shell.judge.world.projectRoot(), path));
+    const secret = files.filter((path) => shell.judge.world.isProtected(path));
+    return secret.length > 0 ? origin({ files: secret }) : undefined;
+  };
+  return joined([{ ...OPAQUE, doubt }, ...namedFiles(shell, options.operands)]);
+}
+
+const discard: Program = ({ shell, args }) => {
+  const options = new Options(args, '-b -B -s --source');
+  if (options.has('--cached -n --dry-run') || (options.has('--staged -S') && !options.has('--worktree -W')))
+    return OPAQUE;
+  shell.judge.remove(
+    texts(options.operands)
+      .map((path) => shell.path(path))
+      .filter((path) => shell.judge.isFilled(path)),
+  );
+  return OPAQUE;
+};
+
+const recordsMessage: Program = ({ shell, args, input }) => {
+  const options = new Options(args, '-F -m --file --message');
+  const { secret } = joined([input, ...args, ...options.values('-F --file').map((file) => fileContent(shell, file))]);
+  if (secret) shell.judge.refuse('copy-out', secret);
+  return OPAQUE;
+};
+
+const SUBCOMMANDS: Record<string, Program> = {
+  show: history,
+  diff: history,
+  log: history,
+  blame: ({ shell, args }) => joined([OPAQUE, ...namedFiles(shell, args)]),
+  'cat-file': ({ shell, args }) =>
+    new Options(args).has('-e -s -t') ? OPAQUE : joined([OPAQUE, ...namedFiles(shell, args)]),
+  'rev-parse': ({ shell, args }) =>
+    texts(args).includes('--show-toplevel') ? { text: shell.judge.world.projectRoot() } : OPAQUE,
+  grep: ({ shell, args }) => {
+    const options = new Options(args);
+    if (options.has('--no-index --no-exclude-standard'))
+      return shell.call([{ text: 'grep' }, { text: '-r' }, ...args], NOTHING);
+    const tracked = (): string[] =>
+      (shell.judge.world.git(shell.folder, ['ls-files', '*env*', '*.vars*']) ?? '')
+        .split('\n')
+        .map((path) => shell.path(path));
+    const doubt: Value['doubt'] = () => {
+      const files = tracked().filter((path) => shell.judge.isFilled(path));
+      return files.length > 0 ? origin({ files }) : undefined;
+    };
+    return options.has('-l -c -q --name-only') ? OPAQUE : { ...OPAQUE, doubt };
+  },
+  clean: ({ shell, args }) => {
+    const options = new Options(args, '-e --exclude');
+    if (options.has('-n --dry-run')) return OPAQUE;
+    const excludes = texts(options.values('-e --exclude')).map((pattern) => `--exclude=${pattern}`);
+    return cleaned(
+      shell,
+      [...['-d', '-x', '-X'].filter((flag) => options.has(flag)), ...excludes],
+      texts(options.operands),
+    );
+  },
+  stash: ({ shell, args }) => {
+    const options = new Options(args, '-m --message');
+    const [verb, ...paths] = texts(options.operands);
+    if (!options.has('-a -u --all --include-untracked') || /^(show|list)$/.test(verb ?? '')) return OPAQUE;
+    return cleaned(shell, options.has('-a --all') ? ['-d', '-x'] : ['-d'], verb === 'push' ? paths : []);
+  },
+  add: ({ shell, args }) => {
+    const options = new Options(args);
+    const forced = options.has('-f --force') && !options.has('-n --dry-run');
+    const files = forced ? texts(options.operands).flatMap((path) => shell.judge.secretFilesAt(shell.path(path))) : [];
+    if (files.length > 0) shell.judge.refuse('copy-out', { files });
+    return OPAQUE;
+  },
+  apply: ({ shell, args, input }) => {
+    checkScript(shell, joined([input, ...new Options(args).operands.map((file) => fileContent(shell, file))]));
+    return OPAQUE;
+  },
+  rm: discard,
+  checkout: discard,
+  restore: discard,
+  commit: recordsMessage,
+  tag: recordsMessage,
+  mv: move,
+};
+
+export const git: Program = ({ shell, args, input }) => {
+  const options = new Options(args, '-C -c --git-dir --work-tree', true);
+  const [{ text: name } = NOTHING, ...rest] = options.operands;
+  const inner = shell.fork();
+  inner.folder = shell.path(options.value('-C') ?? '.');
+  const output = Object.hasOwn(SUBCOMMANDS, name)
+    ? SUBCOMMANDS[name]?.({ shell: inner, name, args: rest, input })
+    : undefined;
+  return output ?? OPAQUE;
+};

@@ -1,0 +1,100 @@
+import { compiled, type LineFilter, mayKeep } from '../../matching';
+import { filesInScope, filtered, type Scope, searched } from '../../search';
+import { isSecretName } from '../../secrets/variable-names';
+import { isKnown, joined, namesOnly, OPAQUE, transformed, type Value } from '../../value';
+import { type Invocation, inputOf, named, Options, type Program, texts } from './invocation';
+
+const COMMON = '-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context';
+const VALUED = {
+  grep: `${COMMON} -d -D --include --exclude --exclude-dir`,
+  rg: `${COMMON} -g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --color --sort`,
+};
+/** With -o, a pattern such as `^[A-Z_]+=` cannot reach past a name. */
+const NAME_PATTERN =
+  /^\^(\(?export[ \\s+*]*\)?\??|\\s\*|[A-Z_]+|(\[(\^[^\]]*=[^\]]*|[\w\-.]+)\]|\\w)(\*|\\?\+)?)+(=|\(\?==\))?$/;
+
+function scopeOf(options: Options, isRipgrep: boolean): Scope {
+  const globs = texts(options.values('-g --glob --iglob --include'));
+  const types = texts(options.values('-t --type')).map((type) => `*.${type}`);
+  return {
+    include: [...globs.filter((glob) => glob[0] !== '!'), ...types],
+    exclude: [
+      ...globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1)),
+      ...texts(options.values('--exclude --exclude-dir')),
+    ],
+    skipsHidden: isRipgrep && !options.has('--hidden -.') && options.count('-u') < 2,
+    skipsIgnored: isRipgrep && !options.has('-u --no-ignore --no-ignore-vcs'),
+  };
+}
+
+/** A list of paths stays known through a filter, for xargs to use. */
+const keptLines = (input: Value, filter: LineFilter): Value => ({
+  ...input,
+  text: input.text
+    .split('\n')
+    .filter((line) => mayKeep(filter, line))
+    .join('\n'),
+});
+
+function grep(call: Invocation): Value {
+  const { shell, name } = call;
+  const { judge } = shell;
+  const isRipgrep = !name.endsWith('grep');
+  const options = new Options(call.args, VALUED[isRipgrep ? 'rg' : 'grep']);
+  const given = options.has('-f --file --files') ? [OPAQUE] : options.values('-e --regexp');
+  const patterns = texts(given.length > 0 ? given : options.operands.slice(0, 1)).flatMap((pattern) =>
+    pattern.split('\n'),
+  );
+  const operands = options.operands.slice(given.length > 0 ? 0 : 1);
+  const syntax =
+    options.has('-F --fixed-strings') || name === 'fgrep'
+      ? 'fixed'
+      : isRipgrep || name === 'egrep' || options.has('-E -P')
+        ? 'extended'
+        : 'basic';
+  const ignoreCase = options.has('-i -S --ignore-case --smart-case');
+  const filter = {
+    patterns: patterns.map((pattern) => compiled(pattern, syntax, ignoreCase)),
+    inverted: options.has('-v --invert-match'),
+  };
+
+  const recursive = isRipgrep || options.has('-r -R --recursive');
+  const searchesHere = recursive && operands.length === 0 && (!isRipgrep || call.input.text === '');
+  const isFolder = ({ text }: Value): boolean => judge.world.kindOf(shell.path(text)) === 'folder';
+  const roots = searchesHere
+    ? [shell.folder]
+    : recursive
+      ? texts(operands.filter(isFolder)).map((text) => shell.path(text))
+      : [];
+  const files = operands.filter((operand) => !isFolder(operand));
+  const scope = scopeOf(options, isRipgrep);
+
+  if (options.has('-q -c --quiet --silent --count --count-matches')) return OPAQUE;
+  // Which files match is left open, and what reads them is masked.
+  if (options.has('-l -L --files --files-with-matches --files-without-match')) {
+    return judge.world.masks
+      ? OPAQUE
+      : { text: [...texts(files), ...roots.flatMap((root) => filesInScope(judge, root, scope))].join('\n') };
+  }
+
+  const input = files.length > 0 || (roots.length === 0 && operands.length === 0) ? inputOf(call, files) : OPAQUE;
+  if (isKnown(input) && roots.length === 0) return keptLines(input, filter);
+  const showsNames =
+    options.has('-o --only-matching') && patterns.every((pattern) => pattern.length < 80 && NAME_PATTERN.test(pattern));
+  if (showsNames) return namesOnly(input);
+  const showsContext =
+    options.has('-A -B -C -z --context --after-context --before-context --passthru') ||
+    texts(call.args).some((arg) => /^-\d/.test(arg));
+  const lines = showsContext ? undefined : filter;
+  // The agent's shell can hold variables that the hook does not see.
+  const seeksSecrets =
+    input.secret?.environment &&
+    !filter.inverted &&
+    patterns.some((pattern) => pattern.split(/\W+/).some((word) => isSecretName(`X_${word}`)));
+  return joined([
+    seeksSecrets ? transformed(input) : filtered(judge, input, lines),
+    ...roots.map((root) => searched(judge, root, scope, lines)),
+  ]);
+}
+
+export const greps: Record<string, Program> = named('grep egrep fgrep ggrep ugrep rg ag ack', grep);

@@ -1,0 +1,88 @@
+// Code given on the command line or on standard input. A script in a file is the project's own, and passes.
+import { analyseCode } from '../../logging-code';
+import { MASK } from '../../secrets/masker';
+import { unique } from '../../text';
+import { doubtful, joined, NOTHING, OPAQUE, secretValue, transformed, UNKNOWN, type Value } from '../../value';
+import { fileContent } from '../expand';
+import type { Shell } from '../shell';
+import { load } from './builtins';
+import { named, Options, type Program, texts } from './invocation';
+
+const QUOTED = String.raw`['"\x60]([^'"\x60\n]+)['"\x60]`;
+const REMOVES = new RegExp(
+  String.raw`\b(?:unlink|rm|remove|rmtree|rename|delete)(?:Sync)?\(${QUOTED}|Path\(${QUOTED}\)\.(?:unlink|rename)`,
+  'g',
+);
+const WRITES = new RegExp(
+  String.raw`\b(?:writeFile(?:Sync)?|File\.write|file_put_contents)\(${QUOTED}|\bopen\(${QUOTED}, *(?:mode=)?['"]w|Path\(${QUOTED}\)\.write|\bcopy\w*\([^(),]+, *${QUOTED}`,
+  'g',
+);
+
+const pathsIn = (shell: Shell, code: string, pattern: RegExp): string[] =>
+  Array.from(code.matchAll(pattern), (match) => shell.path(match.slice(1).find(Boolean) ?? ''));
+
+/** A script or a patch that holds a mask may write it into any file that it, or the command, names. */
+export function checkScript(shell: Shell, script: Value, args: readonly Value[] = []): void {
+  const text = [script.text, ...(script.copies ?? []).map((path) => shell.judge.world.text(path))].join('\n');
+  if (!text.match(MASK)) return;
+  const words = unique([
+    ...texts(args),
+    ...text.split(/[\s'"`(),;=<>]+/).flatMap((word) => [word, word.replace(/^[ab]\//, '')]),
+  ]);
+  const paths = words
+    .filter((word) => word && word.length < 300)
+    .slice(0, 2000)
+    .map((word) => shell.path(word));
+  for (const path of paths)
+    if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path)) shell.judge.keepValues(path, text);
+}
+
+const interpreter =
+  (codeFlags: string, valued: string): Program =>
+  ({ shell, name, args, input }) => {
+    const isNode = /node|bun|tsx|deno/.test(name);
+    const given = args.map((arg) =>
+      isNode && /^(-pe|eval)$/.test(arg.text) ? { text: arg.text === 'eval' ? '-e' : '-p' } : arg,
+    );
+    const options = new Options(given, `${codeFlags} ${valued}`, true);
+    const [first, ...rest] = options.operands;
+    if (first && /serein.*cli\.cjs$/i.test(first.text)) return shell.call([{ text: 'serein' }, ...rest], input);
+    const inline = options.values(codeFlags);
+    const fromFile = inline.length === 0 && first && first.text !== '-';
+    const code = inline.length > 0 ? joined(inline, '\n') : fromFile ? fileContent(shell, first) : input;
+    checkScript(shell, code, options.operands);
+    if (code.text === UNKNOWN || options.has('-m')) return doubtful(input);
+
+    const { judge } = shell;
+    const inner = shell.fork();
+    load(inner, secretValue({ files: texts(options.values('--env-file')).map((file) => shell.path(file)) }));
+    judge.remove(pathsIn(shell, code.text, REMOVES));
+    const edited = !isNode && options.has('-i') ? texts(options.operands).map((file) => shell.path(file)) : [];
+    for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judge.rewrite(path, code.text);
+
+    const { printed, used } = analyseCode(code.text, isNode && options.has('-p --print'));
+    const isSecret = (variable: string): boolean => inner.variable(variable).secret !== undefined;
+    const echoed = /perl|ruby/.test(name) && options.has('-n -p') && edited.length === 0;
+    const lines = echoed ? joined([input, ...options.operands.map((file) => fileContent(shell, file))]) : NOTHING;
+    const reached = joined([judge.secretPart(used, shell.folder, isSecret), code, input, ...options.operands]);
+    return transformed(joined([OPAQUE, judge.secretPart(printed, shell.folder, isSecret), lines, doubtful(reached)]));
+  };
+
+export const interpreters: Record<string, Program> = {
+  ...named(
+    'node bun deno tsx ts-node',
+    interpreter('-e -p --eval --print', '-r --require --import --env-file --input-type'),
+  ),
+  ...named('python pypy py', interpreter('-c', '-m -W -X')),
+  ...named('perl ruby', interpreter('-e -E', '-M -I -r')),
+  php: interpreter('-r', '-d'),
+  ...named('patch ed ex', ({ shell, args, input }) => {
+    const options = new Options(args, '-i -p');
+    checkScript(
+      shell,
+      joined([input, ...options.values('-i').map((file) => fileContent(shell, file)), ...args], '\n'),
+      args,
+    );
+    return OPAQUE;
+  }),
+};

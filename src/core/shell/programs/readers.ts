@@ -1,0 +1,137 @@
+// Programs that print what they read, whole or in part.
+import { compiled, mayKeep } from '../../matching';
+import { filtered } from '../../search';
+import { isKnown, joined, NOTHING, namesOnly, OPAQUE, origin, secretValue, transformed, type Value } from '../../value';
+import { type Invocation, inputOf, named, Options, type Program, texts } from './invocation';
+
+const reader: Program = (call) => {
+  const options = new Options(
+    call.args,
+    call.name === 'head' || call.name === 'tail' ? '-n -c' : call.name === 'sort' ? '-o -k -t' : '',
+  );
+  const content = inputOf(
+    call,
+    options.operands.filter(({ text }) => !/^\+?\d+$/.test(text)),
+  );
+  const output = /^(cat|sort|uniq|head|tail)$/.test(call.name) ? content : transformed(content);
+  const target = options.value('-o');
+  if (!target) return output;
+  call.shell.judge.write(call.shell.path(target), output);
+  return NOTHING;
+};
+
+const compare: Program = (call) => {
+  const options = new Options(call.args);
+  return options.has('-q --brief -s') ? OPAQUE : transformed(inputOf(call, options.operands));
+};
+
+const cut: Program = (call) => {
+  const options = new Options(call.args, '-d -f -c -b --delimiter --fields');
+  const content = inputOf(call, options.operands);
+  const showsNames =
+    options.value('-d --delimiter') === '=' && options.value('-f --fields') === '1' && !options.has('--complement');
+  return showsNames ? namesOnly(content) : transformed(content);
+};
+
+const awk: Program = (call) => {
+  const options = new Options(call.args, '-F -v -f -i');
+  const [script = NOTHING, ...files] = options.has('-f') ? [OPAQUE, ...options.operands] : options.operands;
+  if (options.value('-i') === 'inplace') return editInPlace(call, files, script.text, false);
+  const environment = [...script.text.matchAll(/ENVIRON(?:\["(\w+)"\])?/g)].map(([, name]) =>
+    name ? call.shell.variable(name) : secretValue({ environment: true }),
+  );
+  const content = inputOf(call, files);
+  const shown = script.text.replace(/length\(\$\w+\)|\$\w+ *([=!]=|!?~)/g, '');
+  const printsLines = !/print/.test(shown) || /print *[;}]|\$([02-9]|NF|\()|\} *1$/.test(shown);
+  const splitsAtEquals = options.value('-F') === '=' || /FS *= *"="/.test(shown);
+  const onlyPattern = /^\/([^/]+)\/ *(\{[^{}]*\})?$/.exec(script.text.trim())?.[1];
+  if (!printsLines && (splitsAtEquals || !shown.includes('$1'))) return joined([namesOnly(content), ...environment]);
+  const filter = onlyPattern === undefined ? undefined : { patterns: [compiled(onlyPattern, 'extended', false)] };
+  return joined([filtered(call.shell.judge, content, filter), ...environment]);
+};
+
+function editInPlace({ shell }: Invocation, files: readonly Value[], script: string, extended: boolean): Value {
+  // Only plain substitutions and deletions can be shown to leave the lines with secrets alone.
+  const patterns = script.split(/[;\n]/).map((step) => /^\s*(?:s(.)(.+?)(?<!\\)\1.*\1[gi]*|\/(.+)\/d)\s*$/.exec(step));
+  const filter = {
+    patterns: patterns.map((step) =>
+      step ? compiled(step[2] ?? step[3] ?? '', extended ? 'extended' : 'basic', true) : undefined,
+    ),
+  };
+  for (const path of texts(files).map((file) => shell.path(file))) {
+    const lines = shell.judge.isFilled(path) ? shell.judge.secretLines(origin({ files: [path] })) : [];
+    shell.judge.rewrite(
+      path,
+      script,
+      lines?.every((line) => !mayKeep(filter, line)),
+    );
+  }
+  return NOTHING;
+}
+
+const sed: Program = (call) => {
+  // BSD sed takes the backup suffix as an argument of its own, most often an empty one.
+  const args = call.args
+    .filter(({ text }) => text)
+    .map((arg) => (/^-i./.test(arg.text) && !/^-i[Ener]$/.test(arg.text) ? { text: '-i' } : arg));
+  const options = new Options(args, '-e -f --expression');
+  const given = options.values('-e -f --expression');
+  const [first = NOTHING, ...others] = options.operands;
+  const [scripts, files] = given.length > 0 ? [joined(given, '\n'), options.operands] : [first, others];
+  const extended = options.has('-E -r');
+  if (options.has('-i --in-place')) {
+    for (const file of scripts.secret ? texts(files) : [])
+      call.shell.judge.write(call.shell.path(file), transformed(scripts), { append: true });
+    return editInPlace(call, files, scripts.text, extended);
+  }
+  const content = joined([inputOf(call, files), { ...scripts, text: '' }]);
+  const dropsValues =
+    /(^|[;\n] *)s(.)(=|\^?\\?\((\[[^\]]+\]|\\w)(\*|\\?\+)=?\\?\)=?)\.(\*|\\?\+)\$?\2(?:(?!\2)[^&])*\2/.test(
+      scripts.text,
+    );
+  if (dropsValues && !scripts.secret) return namesOnly(content);
+  const printed = options.has('-n') ? /^(?:\/(.+)\/|s(.)(.+?)\2.*\2)p$/.exec(scripts.text) : null;
+  const filter = printed
+    ? { patterns: [compiled(printed[1] ?? printed[3] ?? '', extended ? 'extended' : 'basic', false)] }
+    : undefined;
+  return filtered(call.shell.judge, content, filter);
+};
+
+const jq: Program = (call) => {
+  const args = call.args.filter(
+    (_, at) => ![1, 2].some((back) => /^--arg(json)?$/.test(call.args[at - back]?.text ?? '')),
+  );
+  const [filter = NOTHING, ...files] = new Options(args).operands;
+  const code = filter.text.replace(/"[^"\\]*"/g, '');
+  const environment = [
+    ...code.matchAll(/(?<![.\w$])(?:env|\$ENV)\b(?! *:| *\| *(?:keys|has|length))(?:\.(\w+))?/g),
+  ].map(([, name]) => (name ? call.shell.variable(name) : secretValue({ environment: true })));
+  const content = inputOf(call, files);
+  return transformed(joined([/^keys(\[\])?$/.test(code) ? namesOnly(content) : content, ...environment]));
+};
+
+const openssl: Program = (call) => {
+  const words = texts(call.args);
+  if (!/^(base64|enc)$/.test(words[0] ?? '') || words.some((word) => /^-(aes|pass|k$)/.test(word))) return OPAQUE;
+  const after = (flag: string): Value[] =>
+    words.includes(flag) ? call.args.slice(words.indexOf(flag) + 1).slice(0, 1) : [];
+  const output = transformed(inputOf(call, after('-in')));
+  for (const { text } of after('-out')) call.shell.judge.write(call.shell.path(text), output);
+  return words.includes('-out') ? NOTHING : output;
+};
+
+const READERS =
+  'cat bat batcat tac head tail more less nl sort uniq rev fold fmt pr column paste join comm expand strings shuf look ' +
+  'xxd od hexdump hd base64 base32 basenc iconv zcat pygmentize';
+
+export const readers: Record<string, Program> = {
+  ...named(READERS, reader),
+  ...named('diff sdiff colordiff', compare),
+  ...named('awk gawk mawk', awk),
+  ...named('sed gsed', sed),
+  ...named('jq yq', jq),
+  cut,
+  openssl,
+  tr: ({ input }) => (isKnown(input) ? input : transformed(input)),
+  ...named('wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp true false :', () => OPAQUE),
+};

@@ -1,0 +1,64 @@
+// The small syntax tree that the rules work on. Both shell dialects are read into it.
+
+export type Piece = { readonly quoted: boolean } & (
+  | { readonly kind: 'text'; readonly text: string }
+  | {
+      readonly kind: 'variable';
+      readonly name: string;
+      /** `presence` shows only whether it is set, or its length. `indirect` reads the variable that it names. */
+      readonly use: 'value' | 'altered' | 'presence' | 'indirect';
+      readonly fallback?: Word;
+    }
+  /** `asFile` for `<(...)`. Arithmetic is `opaque`: its commands run, but their output is not shown. */
+  | { readonly kind: 'command'; readonly body: Node; readonly asFile?: boolean; readonly opaque?: boolean }
+);
+
+export type Word = readonly Piece[];
+
+export interface Redirect {
+  /** `text` is a here-document or a here-string. `join` is `2>&1` or `>&2`. */
+  readonly kind: 'read' | 'write' | 'append' | 'text' | 'join';
+  readonly descriptor: number;
+  readonly target: Word;
+}
+
+export interface Assignment {
+  readonly name: string;
+  readonly words: readonly Word[];
+}
+
+export interface Simple {
+  readonly kind: 'simple';
+  readonly assignments: readonly Assignment[];
+  readonly words: readonly Word[];
+  /** Where the program's name starts in the source. */
+  readonly start: number;
+}
+
+export type Node =
+  | Simple
+  | { readonly kind: 'pipeline'; readonly stages: readonly Node[]; readonly negated?: boolean }
+  | { readonly kind: 'sequence'; readonly steps: readonly Node[]; readonly subshell?: boolean }
+  /** `a && b` is `if a then b`, and `a || b` is `if a else b`. */
+  | { readonly kind: 'branch'; readonly test: Node; readonly yes?: Node; readonly no?: Node }
+  | { readonly kind: 'loop'; readonly name: string; readonly words: readonly Word[]; readonly body: Node }
+  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] }
+  | { readonly kind: 'function'; readonly name: string; readonly body: Node };
+
+export interface Parsed {
+  readonly root: Node;
+  /** Some of the source was not understood, so the tree may miss commands. */
+  readonly partial: boolean;
+}
+
+export const MOST_NESTING = 40;
+
+export class TooDeep extends Error {}
+
+export const literal = (text: string, quoted = true): Word => [{ kind: 'text', text, quoted }];
+
+export const simple = (words: readonly Word[]): Simple => ({ kind: 'simple', assignments: [], words, start: -1 });
+
+/** A word's text where it holds no expansion. */
+export const textOf = (word: Word | undefined): string | undefined =>
+  word?.every((piece) => piece.kind === 'text') ? word.map((piece) => piece.text).join('') : undefined;

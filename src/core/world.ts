@@ -1,0 +1,40 @@
+/** A setting that turns hooks off, and the files in which it does. */
+export interface OffSwitch {
+  readonly file: RegExp;
+  readonly text: RegExp;
+}
+
+/** What the rules may ask about the machine. Paths are absolute, with forward slashes. */
+export interface World {
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The hook layer is on. Without it, only masks are guarded. */
+  readonly enforces: boolean;
+  /** This call's output will be masked, so a doubtful call may pass. */
+  readonly masks: boolean;
+  readonly offSwitches: readonly OffSwitch[];
+
+  /** `other` is a named pipe or a device. */
+  kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
+  list(folder: string): string[];
+  realPath(path: string): string;
+  /** Undefined for anything but a readable regular file. */
+  text(path: string): string | undefined;
+  /** The output of a read-only git command, or undefined if it failed. */
+  git(folder: string, args: readonly string[]): string | undefined;
+
+  isProtected(path: string): boolean;
+  secretFilesUnder(folder: string): string[];
+  projectRoot(): string;
+  /** A secret file near the call holds a secret under this name. */
+  isSecretInProject(name: string): boolean;
+  /** The names under which masking would hide something in this text. */
+  maskedNames(text: string): readonly string[];
+
+  /** Serein's own files and folders. */
+  ownPaths(): readonly string[];
+  /** The user's files that hold entries of Serein's, each with texts that must stay in it. */
+  sharedFiles(): ReadonlyMap<string, readonly string[]>;
+  /** The user's own agent rules deny this command, or ask about it. */
+  isRestricted(words: readonly string[]): boolean;
+}
