@@ -1,0 +1,101 @@
+// The side of an agent that the installer, the status and the live check use.
+import type { Message } from '../core/message';
+import type { Layer, Policy } from '../core/policy';
+import type { Machine } from '../disk/machine';
+import type { Slot } from '../disk/record';
+
+/** One agent's configuration folder on one machine. */
+export interface Site {
+  readonly machine: Machine;
+  readonly folder: string;
+  readonly policy: Policy;
+}
+
+export interface Entries extends Slot {
+  readonly kind: 'entries';
+  /** Ahead of the user's items. Otherwise after them. */
+  readonly first?: boolean;
+  /** What a new file starts as. */
+  readonly initial?: string;
+  /** Throws a UserError if the agent would reject this JSON text. */
+  readonly validate: (text: string) => void;
+}
+
+/** Something to install. It is wanted while any of its layers is on. */
+export type Part = { readonly path: string; readonly layers: readonly Layer[] } & (
+  | { readonly kind: 'file' | 'block'; readonly content: string }
+  | Entries
+);
+
+/** Something that keeps layers from working. */
+export interface Finding {
+  readonly layers: readonly Layer[];
+  readonly message: Message;
+  /** What mends it: protecting again, editing `path`, the agent's own review, a live check, or Serein's settings. */
+  readonly fix: 'protect' | 'edit' | 'review' | 'verify' | 'settings';
+  readonly path?: string;
+  readonly line?: number;
+}
+
+/** A piece of a set-up that the user made by hand, and how to take it out of a file. */
+export interface HandMade {
+  readonly path: string;
+  readonly without: (text: string) => string;
+}
+
+export type HookAnswer = 'refused' | 'allowed' | 'failed';
+
+export interface ModelCall {
+  readonly name: string;
+  readonly input: object | string;
+}
+
+/** How to start the real agent against the scripted model, with approvals, telemetry and updates off. */
+export interface Live {
+  start(url: string, prompt: string): { args: string[]; env: Record<string, string>; files?: Record<string, object> };
+  shell(command: string): ModelCall;
+  read?(path: string): ModelCall;
+  write?(path: string, content: string): ModelCall;
+  /** Carries over to the throwaway copy what the user has granted in the real one. */
+  prepare?(real: Site, copy: Site, project: string): Promise<void>;
+}
+
+export interface History {
+  /** Files and folders that hold saved conversations and tool output. */
+  places(site: Site): string[];
+  /** Whether a line that starts like this went to the provider. `masked`: Serein was installed by then. */
+  wasSent(path: string, lineStart: string, masked: boolean): boolean;
+}
+
+export interface Agent {
+  readonly id: string;
+  readonly name: string;
+  /** False where the adapter is built from documentation alone. */
+  readonly tested: boolean;
+  folder(machine: Machine): string;
+  /** Any of these shows that the agent is in use. Without `paths`, its folder does. */
+  readonly signs: {
+    readonly program?: string;
+    readonly extension?: string;
+    readonly editor?: string;
+    paths?(machine: Machine): string[];
+  };
+  /** The layers that the agent has no place for, and what stands in. */
+  readonly lacks: Partial<Record<Layer, Message>>;
+  /** The leaks that the agent gives no way to close. */
+  readonly gaps: readonly Message[];
+  parts(site: Site): Part[];
+  /** Puts a shell command to the hook exactly as it is installed. */
+  ask(site: Site, command: string): Promise<HookAnswer>;
+  /** Looks for what silently switches the installed parts off. */
+  check(site: Site, projects: readonly string[]): Promise<Finding[]>;
+  /** The files that `check` reads, for the editor to watch. */
+  watched(site: Site, projects: readonly string[]): string[];
+  /** Whether the deny rules, as really installed, stop an agent started in `project` from reading a file. */
+  denies?(site: Site, project: string): (path: string) => boolean;
+  handMade?(site: Site): HandMade[];
+  /** Finds the agent's program where PATH may not have it. */
+  locate?(machine: Machine): string | undefined;
+  readonly live?: Live;
+  readonly history?: History;
+}

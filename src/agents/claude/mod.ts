@@ -1,0 +1,94 @@
+// The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to one held Serein process.
+import type { Machine } from '../../disk/machine';
+import { HOOK_MARK } from '../../disk/record';
+
+const ABSENT = 111;
+
+const argv = ({ platform }: Machine): string[] =>
+  platform === 'win32'
+    ? [
+        'powershell',
+        '-NoProfile',
+        '-Command',
+        `if (Test-Path ~${HOOK_MARK}.cmd) { & (Convert-Path ~${HOOK_MARK}.cmd) hook claude --held } else { exit ${ABSENT} }`,
+      ]
+    : [
+        '/bin/sh',
+        '-c',
+        `test -f "$HOME${HOOK_MARK}" || exit ${ABSENT}; exec /bin/sh "$HOME${HOOK_MARK}" hook claude --held`,
+      ];
+
+export const modSource = (
+  machine: Machine,
+): string => String.raw`// Managed by Serein. To remove it, run: ~${HOOK_MARK} unprotect
+const ARGV = ${JSON.stringify(argv(machine))};
+const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
+const PIECE = 500000;
+let held;
+let queue = Promise.resolve();
+
+// The child's next line, or undefined where Serein is not installed.
+async function readLine($, token) {
+  let line = '';
+  while (!line.endsWith('\n')) {
+    const piece = await $.process.read({ token });
+    if (piece.exit?.code === ${ABSENT}) return undefined;
+    if (piece.exit) throw new Error('Serein stopped.');
+    if (piece.stream === 'stdout') line += piece.text;
+  }
+  return line;
+}
+
+async function exchange($, request) {
+  // It is put back only after a whole answer, so that a failed exchange cannot shift later answers.
+  let token = held;
+  held = undefined;
+  if (!token) {
+    token = (await $.process.open({ argv: ARGV })).token;
+    if (!(await readLine($, token))) return request.value;
+  }
+  // ASCII only, so that no piece ends inside a character.
+  const line = JSON.stringify(request).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')) + '\n';
+  for (let at = 0; at < line.length; at += PIECE) await $.process.send({ token, text: line.slice(at, at + PIECE) });
+  const answer = JSON.parse(await readLine($, token));
+  held = token;
+  return answer.value ?? request.value;
+}
+
+async function mask($, name, value, input) {
+  const request = { folder: await $.session.cwd(), name, value, input };
+  const result = queue.then(() => exchange($, request)).catch(() => exchange($, request));
+  queue = result.catch(() => {});
+  return result;
+}
+
+const withheld = (content) =>
+  typeof content === 'string'
+    ? WITHHELD
+    : content.map((block) =>
+        block.type === 'tool_result' ? { ...block, content: WITHHELD } : block.type === 'text' ? { ...block, text: WITHHELD } : block,
+      );
+
+export function register(on) {
+  on('session.append', async ($, e, next) => {
+    const { content } = e.message;
+    if (e.door !== 'response') {
+      const masked = await mask($, e.door === 'prompt' || e.door === 'queue' ? 'prompt' : 'tool output', content);
+      return next({ ...e, message: { ...e.message, content: masked } });
+    }
+    // The model's own words hold no secret, but the paths in its calls lead to secret files.
+    const inputs = Array.isArray(content) ? content.flatMap((block) => block.input ?? []) : [];
+    if (inputs.length > 0) await mask($, 'tool output', '', inputs).catch(() => {});
+    return next(e);
+  }).catch(($, e, next) => next({ ...e, message: { ...e.message, content: withheld(e.message.content) } }));
+
+  on('prompt.submit', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
+    .catch(($, e, next) => (next.called ? next(e) : { drop: WITHHELD }));
+
+  on('prompt.attachment', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
+    .catch(($, e, next) => next({ ...e, text: WITHHELD }));
+
+  on('skill.prompt', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
+    .catch(($, e, next) => next({ ...e, text: WITHHELD }));
+}
+`;

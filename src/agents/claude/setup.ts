@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { INSTRUCTION } from '../../core/instruction';
+import { asList, asText, dig, isObject, isTextList } from '../../core/json';
+import { say } from '../../core/message';
+import type { Layer } from '../../core/policy';
+import { heldWitness, lastSeen } from '../../disk/activity';
+import { attempt, readText, statOf } from '../../disk/files';
+import { parseStrict } from '../../edits/json';
+import { markedBlock } from '../../edits/markdown';
+import type { Agent, Finding, Part, Site } from '../agent';
+import { askCommand, nativeHook } from '../hook-command';
+import {
+  expecting,
+  HOOK_LAYERS,
+  jsonFile,
+  projectFiles,
+  switchedOff,
+  switchWhen,
+  validateHookGroups,
+} from '../settings-files';
+import { denyRules, readDenied } from './deny-rules';
+import { handMade } from './hand-made';
+import { live } from './live';
+import { modSource } from './mod';
+import { claudeHome, managedPath } from './protocol';
+
+const EVENTS: Record<string, readonly Layer[]> = {
+  SessionStart: ['masking'],
+  UserPromptSubmit: ['masking'],
+  PreToolUse: HOOK_LAYERS,
+  PostToolUse: ['masking'],
+};
+
+const settingsPath = ({ folder }: Site): string => join(folder, 'settings.json');
+const modPath = ({ folder }: Site, ...names: string[]): string => join(folder, 'skills', 'serein', ...names);
+const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
+  settingsPath(site),
+  managedPath(site.machine),
+  ...projectFiles(site, projects, '.claude/settings.json', '.claude/settings.local.json'),
+];
+
+/** Claude Code ignores the whole file when one known key has the wrong type. */
+function validate(text: string): void {
+  const settings = parseStrict(text);
+  const expect = expecting(text, settings);
+  for (const key of ['permissions', 'env', 'enabledPlugins', 'sandbox', 'statusLine']) expect([key], isObject);
+  for (const key of ['allow', 'deny', 'ask']) expect(['permissions', key], Array.isArray);
+  expect(['permissions', 'additionalDirectories'], isTextList);
+  for (const key of ['model', 'apiKeyHelper', 'outputStyle', 'language'])
+    expect([key], (value) => typeof value === 'string');
+  for (const key of ['disableAllHooks', 'includeCoAuthoredBy', 'enableAllProjectMcpServers', 'alwaysThinkingEnabled']) {
+    expect([key], (value) => typeof value === 'boolean');
+  }
+  expect(['cleanupPeriodDays'], Number.isInteger);
+  validateHookGroups(text, settings, Object.keys(EVENTS));
+}
+
+function parts(site: Site): Part[] {
+  const inSettings = { kind: 'entries', path: settingsPath(site), validate } as const;
+  const shell = site.machine.platform === 'win32' && { shell: 'powershell' };
+  const handler = { type: 'command', command: nativeHook(site.machine, 'claude'), ...shell, timeout: 30 };
+  const inMod = (name: string, content: string): Part => ({
+    kind: 'file',
+    layers: ['masking'],
+    path: modPath(site, name),
+    content,
+  });
+  return [
+    // First, so that Serein's negations cannot reopen what the user's own rules deny.
+    { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(site), first: true },
+    ...Object.entries(EVENTS).map(([event, layers]) => {
+      const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
+      return { ...inSettings, layers, at: ['hooks', event], values: [{ hooks }] };
+    }),
+    {
+      kind: 'file',
+      layers: ['instructions'],
+      path: join(site.folder, 'rules', 'serein.md'),
+      content: `${markedBlock(INSTRUCTION)}\n`,
+    },
+    inMod('hooks/register.js', modSource(site.machine)),
+    inMod('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),
+    inMod('.claude-plugin/plugin.json', jsonFile({ name: 'serein', version: '1.0.0', description: 'Masks secrets.' })),
+  ];
+}
+
+/** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
+function modNotLoaded(site: Site): Finding[] {
+  const time = (date: Date | undefined): number => date?.getTime() ?? 0;
+  const hook = time(lastSeen(site.machine, 'claude'));
+  const mod = time(lastSeen(site.machine, heldWitness('claude')));
+  const installed = time(statOf(modPath(site, 'hooks', 'register.js'))?.mtime);
+  if (hook <= installed || hook - mod < 60_000) return [];
+  const message = say(
+    "Claude Code last ran without Serein's mod, so the output of failing commands was not masked. Update and restart Claude Code.",
+  );
+  return [{ layers: ['masking'], message, fix: 'verify' }];
+}
+
+export const claude: Agent = {
+  id: 'claude',
+  name: 'Claude Code',
+  tested: true,
+  folder: claudeHome,
+  signs: { program: 'claude', extension: 'anthropic.claude-code' },
+  lacks: {},
+  gaps: [
+    say(
+      'Under managed settings or a Team or Enterprise login, @file mentions and editor selections of unprotected files are not masked.',
+    ),
+  ],
+  parts,
+  ask: ({ machine }, command) =>
+    askCommand(machine, 'claude', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  check: async (site, projects) => [
+    ...switchedOff(settingsFiles(site, projects), [
+      switchWhen(['disableAllHooks'], true),
+      switchWhen(['enabledPlugins', 'serein@skills-dir'], false, ['masking']),
+    ]),
+    ...switchedOff(
+      [managedPath(site.machine)],
+      [
+        switchWhen(['allowManagedHooksOnly'], true),
+        switchWhen(['allowManagedModsOnly'], true, ['masking']),
+        switchWhen(['allowManagedPermissionRulesOnly'], true, ['denyRules']),
+      ],
+    ),
+    ...modNotLoaded(site),
+  ],
+  watched: settingsFiles,
+  denies(site, project) {
+    const text = readText(settingsPath(site)) ?? '{}';
+    const rules = attempt(() => {
+      validate(text);
+      return dig(parseStrict(text), 'permissions', 'deny');
+    });
+    return readDenied(asList(rules).map(asText), site.machine.home, project);
+  },
+  handMade,
+  live,
+  history: {
+    places: ({ folder }) => ['projects', 'history.jsonl', 'paste-cache'].map((name) => join(folder, name)),
+    // A transcript holds the rows as they were sent. Spilled output and typed prompts are kept raw.
+    wasSent: (path, lineStart) => /[\\/]projects[\\/].*\.jsonl$/.test(path) && !lineStart.includes('"queue-operation"'),
+  },
+};

@@ -1,0 +1,81 @@
+// Asks Codex itself which hooks it would run: a trust entry in config.toml proves nothing, as its hash may be stale.
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
+import { entriesOf, statOf } from '../../disk/files';
+import type { Machine } from '../../disk/machine';
+import { findProgram, startable } from '../../disk/programs';
+import type { Site } from '../agent';
+import { extensionFolders } from '../find';
+
+export const CODEX_EXTENSION = 'openai.chatgpt';
+
+export const OFFLINE_SETTINGS = [
+  'check_for_update_on_startup=false',
+  'analytics.enabled=false',
+  'features.plugins=false',
+  'features.apps=false',
+  'features.daemon_auto_start=false',
+].flatMap((setting) => ['-c', setting]);
+
+export interface ListedHook {
+  readonly key: string;
+  readonly command?: string;
+  readonly enabled: boolean;
+  readonly trustStatus: string;
+  readonly currentHash: string;
+}
+
+/** The one on PATH, or else the one that the editor extension brings. */
+export function findCodex(machine: Machine): string | undefined {
+  const name = machine.platform === 'win32' ? 'codex.exe' : 'codex';
+  const bundled = extensionFolders(machine, CODEX_EXTENSION).flatMap((folder) =>
+    entriesOf(join(folder, 'bin')).map((platform) => join(folder, 'bin', platform.name, name)),
+  );
+  return findProgram(machine, 'codex') ?? bundled.find((path) => statOf(path));
+}
+
+/** The hooks of each project, or undefined when Codex cannot be asked. */
+export async function listHooks(
+  { machine, folder }: Site,
+  projects: readonly string[],
+): Promise<ListedHook[][] | undefined> {
+  const program = findCodex(machine);
+  if (!program) return undefined;
+  const { file, args, options } = startable([program, ...OFFLINE_SETTINGS, 'app-server']);
+  const env = { ...machine.env, CODEX_HOME: folder };
+  const server = spawn(file, args, {
+    ...options,
+    cwd: machine.home,
+    env,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    timeout: 15_000,
+  });
+  server.on('error', () => {});
+  server.stdin.on('error', () => {});
+  const send = (message: object): boolean => server.stdin.write(`${JSON.stringify(message)}\n`);
+  const closed = new Promise((resolve) => server.on('close', resolve));
+  send({
+    id: 1,
+    method: 'initialize',
+    params: { clientInfo: { name: 'serein', version: '1' }, capabilities: { experimentalApi: true } },
+  });
+  let listed: ListedHook[][] | undefined;
+  for await (const line of createInterface({ input: server.stdout })) {
+    const reply = parseOrUndefined(line);
+    if (dig(reply, 'id') === 1) {
+      send({ method: 'initialized' });
+      send({ id: 2, method: 'hooks/list', params: { cwds: projects } });
+    } else if (dig(reply, 'id') === 2) {
+      const data = dig(reply, 'result', 'data');
+      if (data)
+        listed = asList(data).map(
+          (project) => asList(dig(project, 'hooks')).filter(isObject) as unknown as ListedHook[],
+        );
+      server.stdin.end();
+    }
+  }
+  await closed;
+  return listed;
+}

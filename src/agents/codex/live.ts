@@ -1,0 +1,33 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Live, Site } from '../agent';
+import { type ListedHook, listHooks, OFFLINE_SETTINGS } from './app-server';
+
+/** Trusts hooks in a throwaway home. In the real one, that is for the user alone to do. */
+export function trustInCopy(copy: Site, hooks: readonly ListedHook[]): void {
+  const tables = hooks.map(
+    ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
+  );
+  writeFileSync(join(copy.folder, 'config.toml'), tables.join('\n'), { flag: 'a' });
+}
+
+export const liveWith = (model: string): Live => ({
+  start: (url, prompt) => ({
+    args: [
+      ...['exec', '--skip-git-repo-check', '-s', 'danger-full-access', '-m', model, ...OFFLINE_SETTINGS],
+      ...['-c', 'model_provider="scripted"', '-c'],
+      `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",env_key="MODEL_KEY"}`,
+      prompt,
+    ],
+    env: { MODEL_KEY: 'made-up' },
+  }),
+  shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
+  async prepare(real, copy, project) {
+    const [granted, copied] = await Promise.all([listHooks(real, [real.machine.home]), listHooks(copy, [project])]);
+    const isTrusted = ({ currentHash }: ListedHook): boolean =>
+      granted?.[0]?.some(
+        (hook) => hook.currentHash === currentHash && hook.enabled && hook.trustStatus === 'trusted',
+      ) ?? false;
+    trustInCopy(copy, copied?.[0]?.filter(isTrusted) ?? []);
+  },
+});

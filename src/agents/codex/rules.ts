@@ -1,0 +1,60 @@
+// The user's execpolicy rules match the first words of a command, so they would miss one behind `serein run`.
+import { join } from 'node:path';
+import { baseName } from '../../core/paths';
+import { entriesOf, readText } from '../../disk/files';
+import type { Machine } from '../../disk/machine';
+import { upFrom } from '../command-rules';
+
+export const codexHome = ({ env, home }: Machine): string => env.CODEX_HOME || join(home, '.codex');
+
+export interface Rule {
+  /** The alternatives for each word. */
+  readonly pattern: readonly string[][];
+  readonly allows: boolean;
+}
+
+const STRING = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
+const PATTERN = /(?:^\s*|\bpattern\s*=\s*)\[((?:\[[^\]]*\]|[^[\]])*)\](?=\s*[,)])/;
+
+const stringsIn = (text: string): string[] => Array.from(text.matchAll(STRING), (match) => match[1] ?? match[2] ?? '');
+
+/** Rules are a program. Where they are more than literal lists, any program that they name may be meant. */
+const anyNamedIn = (text: string): Rule => ({
+  pattern: [stringsIn(text).flatMap((words) => words.split(' '))],
+  allows: false,
+});
+
+function rulesIn(source: string): Rule[] {
+  const text = source.replace(/^\s*#.*/gm, '');
+  return text
+    .split('prefix_rule(')
+    .slice(1)
+    .map((call) => {
+      const body = PATTERN.exec(call)?.[1];
+      if (body === undefined || !/^[\s,[\]]*$/.test(body.replace(STRING, ''))) return anyNamedIn(text);
+      const words = body.match(new RegExp(`${STRING.source}|\\[[^\\]]*\\]`, 'g')) ?? [];
+      return { pattern: words.map(stringsIn), allows: !/decision\s*=\s*(?!["']allow)\S/.test(call) };
+    });
+}
+
+export function userRules(machine: Machine, folder: string): Rule[] {
+  const folders = [join(codexHome(machine), 'rules'), '/etc/codex/rules', ...upFrom(folder, '.codex/rules')];
+  const texts = folders.flatMap((rules) => entriesOf(rules).map(({ name }) => readText(join(rules, name)) ?? ''));
+  const required = readText('/etc/codex/requirements.toml') ?? '';
+  return [...texts.flatMap(rulesIn), ...(required.includes('prefix_rules') ? [anyNamedIn(required)] : [])];
+}
+
+export const matchesRule = (rules: readonly Rule[], words: readonly string[]): boolean =>
+  rules.some(({ pattern }) =>
+    pattern.every((choices, at) => choices.some((choice) => baseName(choice) === baseName(words[at] ?? ''))),
+  );
+
+/** Codex also has a check of its own for a forced rm. */
+export function isRestricted(rules: readonly Rule[], words: readonly string[]): boolean {
+  const inner = words.join(' ').split(/[\s;&|()]+/, 200);
+  const strict = rules.filter(({ allows }) => !allows);
+  return (
+    /\brm +-\w*f/.test(inner.join(' ')) ||
+    [words, ...inner.map((_, at) => inner.slice(at))].some((start) => matchesRule(strict, start))
+  );
+}

@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import { INSTRUCTION } from '../../core/instruction';
+import { say, UserError } from '../../core/message';
+import type { Layer } from '../../core/policy';
+import { attempt, readText } from '../../disk/files';
+import { HOOK_MARK } from '../../disk/record';
+import { lineOf, parseStrict } from '../../edits/json';
+import { withoutBlock } from '../../edits/markdown';
+import type { Agent, Finding, Part, Site } from '../agent';
+import { askCommand, posixHook, windowsHook } from '../hook-command';
+import { HOOK_LAYERS, projectFiles, validateHookGroups } from '../settings-files';
+import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
+import { liveWith } from './live';
+import { codexHome } from './rules';
+
+const EVENTS: Record<string, readonly Layer[]> = {
+  SessionStart: ['masking'],
+  UserPromptSubmit: ['masking'],
+  PreToolUse: HOOK_LAYERS,
+  PostToolUse: ['masking'],
+};
+
+const configFiles = (site: Site, projects: readonly string[]): string[] => [
+  ...projectFiles(site, projects, '.codex/config.toml'),
+  join(site.folder, 'config.toml'),
+];
+
+function validate(text: string): void {
+  const settings = parseStrict(text);
+  const stray = Object.keys(settings).find((key) => key !== 'hooks' && key !== 'description');
+  if (stray !== undefined) {
+    const line = lineOf(text, [stray]);
+    throw new UserError(say('the key on line {0} makes Codex ignore the whole file', line), line);
+  }
+  validateHookGroups(text, settings, Object.keys(EVENTS));
+}
+
+function parts({ folder }: Site): Part[] {
+  // Trust covers this definition, so any change to it sends every user back to Codex's review.
+  const handler = { type: 'command', command: posixHook('codex'), commandWindows: windowsHook('codex'), timeout: 30 };
+  // An override that holds anything hides AGENTS.md.
+  const override = join(folder, 'AGENTS.override.md');
+  const overridden = (attempt(() => withoutBlock(readText(override) ?? '')) ?? 'unreadable').trim() !== '';
+  return [
+    ...Object.entries(EVENTS).map(([event, layers]): Part => {
+      const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
+      // Last, because trust goes by position: an entry put ahead would untrust the others.
+      return {
+        kind: 'entries',
+        path: join(folder, 'hooks.json'),
+        layers,
+        at: ['hooks', event],
+        values: [{ hooks }],
+        validate,
+      };
+    }),
+    {
+      kind: 'block',
+      layers: ['instructions'],
+      path: overridden ? override : join(folder, 'AGENTS.md'),
+      content: INSTRUCTION,
+    },
+  ];
+}
+
+async function check(site: Site, projects: readonly string[]): Promise<Finding[]> {
+  if (!readText(join(site.folder, 'hooks.json'))?.includes(HOOK_MARK)) return [];
+  const listed = await listHooks(site, projects.length > 0 ? projects : [site.machine.home]);
+  const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
+  if (!listed) {
+    return [
+      {
+        ...finding,
+        message: say(
+          "Codex could not be started to ask whether it trusts Serein's hooks. Install it, or switch it off in Serein.",
+        ),
+      },
+    ];
+  }
+  const ours = listed.map((hooks) => hooks.filter(({ command }) => command?.includes(HOOK_MARK)));
+  if (ours.some((hooks) => hooks.length === 0)) {
+    const files = configFiles(site, projects);
+    const path = files.find((file) => /hooks\s*=\s*false/.test(readText(file) ?? '')) ?? files.at(-1);
+    return [{ ...finding, fix: 'edit', path, message: say('Codex does not load hooks here. See {0}.', path ?? '') }];
+  }
+  if (ours.flat().every(({ enabled, trustStatus }) => enabled && ['trusted', 'managed'].includes(trustStatus)))
+    return [];
+  const message = say(
+    'Codex skips Serein\'s hooks until you trust them. Run "codex" in a terminal, review them when it asks (or type /hooks), then restart your Codex sessions.',
+  );
+  return [{ ...finding, message }];
+}
+
+export const codex: Agent = {
+  id: 'codex',
+  name: 'Codex',
+  tested: true,
+  folder: codexHome,
+  signs: { program: 'codex', extension: CODEX_EXTENSION },
+  lacks: { denyRules: say("Codex's own rules would stop programs from loading .env, so the hook does this job.") },
+  gaps: [
+    say('MCP error results and the output of your own !command are not masked.'),
+    say(
+      'Output of a command that is still running is not masked if one of your own Codex rules matches it, if it is not project code, or on Windows.',
+    ),
+  ],
+  parts,
+  ask: ({ machine }, command) =>
+    askCommand(machine, 'codex', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  check,
+  watched: (site, projects) => [...configFiles(site, projects), join(site.folder, 'AGENTS.override.md')],
+  locate: findCodex,
+  live: liveWith('gpt-5.5'),
+  history: {
+    places: ({ folder }) => ['sessions', 'archived_sessions', 'history.jsonl'].map((name) => join(folder, name)),
+    // Response items are what the model gets. Events keep the raw output.
+    wasSent: (_, lineStart) => /"type":"(response_item|compacted)"/.test(lineStart),
+  },
+};

@@ -1,0 +1,16 @@
+import type { Live } from '../agent';
+
+export const live: Live = {
+  start: (url, prompt) => ({
+    args: ['-p', prompt, '--no-auto-update', '--disable-client-telemetry', '--allow-all'],
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: 'made-up',
+      COPILOT_MODEL: 'm',
+    },
+  }),
+  shell: (command) => ({ name: 'bash', input: { command, description: 'step' } }),
+  read: (path) => ({ name: 'view', input: { path } }),
+  write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+};

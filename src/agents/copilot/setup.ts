@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import { INSTRUCTION } from '../../core/instruction';
+import { say } from '../../core/message';
+import { unique } from '../../core/text';
+import type { Machine } from '../../disk/machine';
+import { markedBlock } from '../../edits/markdown';
+import type { Agent, Part, Site } from '../agent';
+import { askCommand, posixHook, powerShellHook } from '../hook-command';
+import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { live } from './live';
+
+const EVENTS = ['SessionStart', 'UserPromptSubmit', 'userPromptTransformed', 'PreToolUse', 'PostToolUse'];
+
+const folderOf = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot');
+
+function editorSettings({ home, env, platform }: Machine): string[] {
+  const base = { win32: env.APPDATA, darwin: join(home, 'Library/Application Support') }[platform as string];
+  return [
+    join(base ?? env.XDG_CONFIG_HOME ?? join(home, '.config'), 'Code/User/settings.json'),
+    join(home, '.vscode-server/data/Machine/settings.json'),
+  ];
+}
+
+const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
+  ...['settings.json', 'config.json'].map((name) => join(site.folder, name)),
+  ...editorSettings(site.machine),
+  ...['.claude', '.github/copilot'].flatMap((folder) =>
+    projectFiles(site, projects, `${folder}/settings.json`, `${folder}/settings.local.json`),
+  ),
+  ...projectFiles(site, projects, '.vscode/settings.json'),
+];
+
+function parts({ folder, machine }: Site): Part[] {
+  const handler = {
+    type: 'command',
+    bash: posixHook('copilot'),
+    powershell: powerShellHook('copilot'),
+    timeoutSec: 30,
+  };
+  const hooks = jsonFile({ version: 1, hooks: Object.fromEntries(EVENTS.map((event) => [event, [handler]])) });
+  const instruction = `---\napplyTo: "**"\n---\n${markedBlock(INSTRUCTION)}\n`;
+  // The editor's Local engine does not follow COPILOT_HOME.
+  return unique([folder, join(machine.home, '.copilot')]).flatMap((base): Part[] => [
+    { kind: 'file', layers: HOOK_LAYERS, path: join(base, 'hooks', 'serein.json'), content: hooks },
+    {
+      kind: 'file',
+      layers: ['instructions'],
+      path: join(base, 'instructions', 'serein.instructions.md'),
+      content: instruction,
+    },
+  ]);
+}
+
+export const copilot: Agent = {
+  id: 'copilot',
+  name: 'GitHub Copilot',
+  tested: true,
+  folder: folderOf,
+  signs: {
+    program: 'copilot',
+    extension: 'github.copilot-chat',
+    // The bare folder proves nothing, since Serein makes it too.
+    paths: (machine) => ['config.json', 'session-state'].map((name) => join(folderOf(machine), name)),
+  },
+  lacks: { denyRules: say('Copilot has no lasting deny rules, so the hook does this job.') },
+  gaps: [
+    say('MCP error results are not masked.'),
+    say("The editor's older Local engine (untested) cannot mask output or attachments, so it gets the stricter rules."),
+  ],
+  parts,
+  ask: ({ machine }, command) =>
+    askCommand(machine, 'copilot', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  check: async (site, projects) =>
+    switchedOff(settingsFiles(site, projects), [
+      switchWhen(['disableAllHooks'], true),
+      switchWhen(['chat.useHooks'], false),
+    ]),
+  watched: settingsFiles,
+  live,
+  history: {
+    places: ({ folder }) =>
+      ['session-state', 'history-session-state', 'command-history-state.json'].map((name) => join(folder, name)),
+    wasSent: (_path, _lineStart, masked) => !masked,
+  },
+};

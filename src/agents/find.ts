@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { entriesOf, statOf } from '../disk/files';
+import type { Machine } from '../disk/machine';
+import { findProgram } from '../disk/programs';
+import type { Agent } from './agent';
+
+const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor', '.windsurf'].flatMap((name) => [
+  name,
+  `${name}-server`,
+]);
+
+/** Where any editor of the VS Code family has the extension, newest version first. */
+export function extensionFolders({ home }: Machine, id: string): string[] {
+  const folders = [...EDITOR_FOLDERS, '.local/share/code-server'].map((name) => join(home, name, 'extensions'));
+  const installed = folders.flatMap((folder) =>
+    entriesOf(folder)
+      .filter(({ name }) => name.toLowerCase().startsWith(`${id}-`) && /\d/.test(name.charAt(id.length + 1)))
+      .map(({ name }) => join(folder, name)),
+  );
+  return installed.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+}
+
+export function isFound(agent: Pick<Agent, 'signs'> & Partial<Pick<Agent, 'folder'>>, machine: Machine): boolean {
+  const { program, extension, editor, paths } = agent.signs;
+  const hasExtension = (id: string): boolean =>
+    machine.editor?.extensions.includes(id) || extensionFolders(machine, id).length > 0;
+  return Boolean(
+    (paths?.(machine) ?? [agent.folder?.(machine)]).some((path) => path && statOf(path)) ||
+      (program && findProgram(machine, program)) ||
+      (extension && hasExtension(extension)) ||
+      (editor && machine.editor?.appName.includes(editor)),
+  );
+}
+
+export const programOf = (agent: Agent, machine: Machine): string | undefined =>
+  agent.locate?.(machine) ?? (agent.signs.program && findProgram(machine, agent.signs.program));
+
+/** Agents that Serein has no adapter for. The shield names those that it finds, so as not to mislead. */
+export const UNCOVERED_AGENTS: readonly Pick<Agent, 'name' | 'signs'>[] = [
+  { name: 'Aider', signs: { program: 'aider' } },
+  { name: 'Amp', signs: { extension: 'sourcegraph.amp' } },
+  { name: 'Antigravity', signs: { program: 'agy', editor: 'Antigravity' } },
+  { name: 'Cline', signs: { program: 'cline', extension: 'saoudrizwan.claude-dev' } },
+  { name: 'Continue', signs: { extension: 'continue.continue' } },
+  { name: 'Gemini Code Assist', signs: { extension: 'google.geminicodeassist' } },
+  { name: 'Kilo Code', signs: { extension: 'kilocode.kilo-code' } },
+  { name: 'Roo Code', signs: { extension: 'rooveterinaryinc.roo-cline' } },
+  { name: 'Windsurf', signs: { editor: 'Windsurf' } },
+];

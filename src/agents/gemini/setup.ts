@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { globToRegExp } from '../../core/glob';
+import { INSTRUCTION } from '../../core/instruction';
+import { asList, asText } from '../../core/json';
+import { say } from '../../core/message';
+import { childOf, withSlashes } from '../../core/paths';
+import type { Layer } from '../../core/policy';
+import { markedBlock } from '../../edits/markdown';
+import type { Agent, Part, Site } from '../agent';
+import { askCommand, nativeHook } from '../hook-command';
+import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { live } from './live';
+import { geminiHome } from './protocol';
+
+const ALL: readonly Layer[] = ['hook', 'instructions', 'masking'];
+const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'];
+
+const enablementPath = ({ folder }: Site): string => join(folder, 'extensions', 'extension-enablement.json');
+const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
+  join(site.folder, 'settings.json'),
+  ...projectFiles(site, projects, '.gemini/settings.json'),
+];
+
+function parts({ folder, machine }: Site): Part[] {
+  // The timeout is in milliseconds.
+  const hooks = [{ type: 'command', name: 'serein', command: nativeHook(machine, 'gemini'), timeout: 30_000 }];
+  const file = (name: string, layers: readonly Layer[], content: string): Part => ({
+    kind: 'file',
+    path: join(folder, 'extensions', 'serein', name),
+    layers,
+    content,
+  });
+  return [
+    file(
+      'hooks/hooks.json',
+      HOOK_LAYERS,
+      jsonFile({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) }),
+    ),
+    file('GEMINI.md', ['instructions'], `${markedBlock(INSTRUCTION)}\n`),
+    file('gemini-extension.json', ALL, jsonFile({ name: 'serein', version: '1.0.0' })),
+  ];
+}
+
+/** `gemini extensions disable` writes folder patterns. The last that matches decides, and `!` disables. */
+function disabledIn(project: string, overrides: unknown): boolean {
+  const folder = childOf(withSlashes(project), '').replace(/^(?!\/)/, '/');
+  const rules = asList(overrides).map(asText);
+  return rules.findLast((rule) => globToRegExp(rule.replace(/^!/, ''), true).test(folder))?.startsWith('!') ?? false;
+}
+
+export const gemini: Agent = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  tested: true,
+  folder: geminiHome,
+  // Antigravity uses the folder too, so only files that the CLI writes count.
+  signs: {
+    program: 'gemini',
+    paths: (machine) => ['projects.json', 'tmp'].map((name) => join(geminiHome(machine), name)),
+  },
+  lacks: {
+    denyRules: say(
+      "Gemini CLI's policies see only the text of a call and would refuse ordinary commands, so the hook does this job.",
+    ),
+  },
+  gaps: [say('The output of your own !command, and unprotected files named with @, are not masked.')],
+  parts,
+  ask: ({ machine }, command) =>
+    askCommand(machine, 'gemini', {
+      hook_event_name: 'BeforeTool',
+      tool_name: 'run_shell_command',
+      tool_input: { command },
+    }),
+  check: async (site, projects) => [
+    ...switchedOff(settingsFiles(site, projects), [
+      switchWhen(['hooksConfig', 'enabled'], false),
+      { at: ['hooksConfig', 'disabled'], layers: HOOK_LAYERS, isOff: (names) => asList(names).includes('serein') },
+    ]),
+    ...switchedOff(
+      [enablementPath(site)],
+      [
+        {
+          at: ['serein', 'overrides'],
+          layers: ALL,
+          isOff: (rules) => [...projects, site.machine.home].some((project) => disabledIn(project, rules)),
+        },
+      ],
+    ),
+  ],
+  watched: (site, projects) => [...settingsFiles(site, projects), enablementPath(site)],
+  live,
+  history: { places: ({ folder }) => [join(folder, 'tmp')], wasSent: (_path, _lineStart, masked) => !masked },
+};

@@ -1,0 +1,10 @@
+import type { Agent } from './agent';
+import { claude } from './claude/setup';
+import { codex } from './codex/setup';
+import { copilot } from './copilot/setup';
+import { cursor } from './cursor/setup';
+import { gemini } from './gemini/setup';
+import { opencode } from './opencode/setup';
+import { pi } from './pi/setup';
+
+export const AGENTS: readonly Agent[] = [claude, codex, pi, copilot, cursor, gemini, opencode];

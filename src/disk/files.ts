@@ -1,0 +1,70 @@
+// File access that never hangs and never throws for a file that is merely absent or odd.
+import {
+  closeSync,
+  type Dirent,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parseOrUndefined } from '../core/json';
+
+/** Only this much of a file is read. */
+const SIZE_CAP = 4 * 1024 * 1024;
+
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
+
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
+
+export const entriesOf = (folder: string): Dirent[] =>
+  attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+
+/** Follows links as far as the path exists. */
+export function realPath(path: string): string {
+  const parent = dirname(path);
+  return attempt(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPath(parent), basename(path)));
+}
+
+const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+export const encodingOf = (bytes: Buffer): string => UTF16_MARKS[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+
+/** The text of a regular file. A named pipe is never opened: 1Password mounts `.env` as one, and reading it hangs. */
+export function readText(path: string): string | undefined {
+  const stats = statOf(path);
+  if (!stats?.isFile()) return undefined;
+  return attempt(() => {
+    const bytes = Buffer.allocUnsafe(Math.min(stats.size, SIZE_CAP));
+    const descriptor = openSync(path, 'r');
+    try {
+      const read = bytes.subarray(0, readSync(descriptor, bytes));
+      return new TextDecoder(encodingOf(read)).decode(read);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+export const readJson = (path: string): unknown => parseOrUndefined(readText(path));
+
+/** Writes one of Serein's own small state files, so that a parallel reader sees all of it or none. */
+export function writeState(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const temporary = `${path}.${process.pid}.tmp`;
+  writeFileSync(temporary, text, { mode: 0o600 });
+  renameSync(temporary, path);
+}

@@ -1,0 +1,11 @@
+import { DEFAULT_POLICY, type Policy, parsePolicy } from '../core/policy';
+import { readText, statOf } from './files';
+import { type Machine, statePath } from './machine';
+
+export const policyPath = (machine: Machine): string => statePath(machine, 'policy.json');
+
+/** Throws a UserError when the file is damaged or unreadable. */
+export function readPolicy(machine: Machine): Policy {
+  const path = policyPath(machine);
+  return statOf(path) ? parsePolicy(readText(path) ?? '') : DEFAULT_POLICY;
+}

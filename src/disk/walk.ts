@@ -1,0 +1,33 @@
+import type { Dirent } from 'node:fs';
+import { ancestorsOf, childOf, resolvePath } from '../core/paths';
+import { entriesOf, statOf } from './files';
+
+/** Other people's code and git's own store. Ignored and hidden folders are walked: that is where secrets live. */
+const SKIPPED = new Set(['node_modules', '.git', 'site-packages', '__pycache__', '.cache', '.pnpm-store']);
+
+export interface Visit {
+  readonly folder: string;
+  readonly files: readonly Dirent[];
+}
+
+export const visit = (folder: string): Visit => ({ folder, files: entriesOf(folder).filter((e) => !e.isDirectory()) });
+
+/** Each folder under `root`, nearest first. Links to folders are not followed. */
+export function* walk(root: string): Generator<Visit> {
+  const queue = [resolvePath(root, '.')];
+  for (const folder of queue) {
+    const files: Dirent[] = [];
+    for (const entry of entriesOf(folder)) {
+      if (!entry.isDirectory()) files.push(entry);
+      else if (!SKIPPED.has(entry.name)) queue.push(childOf(folder, entry.name));
+    }
+    yield { folder, files };
+  }
+}
+
+/** The repository that holds the folder, or else the folder. A home that is a dotfiles repository does not count. */
+export function projectRoot(folder: string, home: string): string {
+  const ancestors = ancestorsOf(resolvePath(folder, '.'));
+  const root = ancestors.find((candidate) => statOf(childOf(candidate, '.git')));
+  return root && root !== resolvePath(home, '.') ? root : (ancestors[0] as string);
+}

@@ -1,0 +1,103 @@
+// The real machine, as the rules see it. Everything is looked up on first use, since most calls need little.
+
+import { INSTRUCTION } from '../core/instruction';
+import { isInside, resolvePath, withSlashes } from '../core/paths';
+import { textsIn } from '../core/secrets/mask-deep';
+import { once, unique } from '../core/text';
+import type { World } from '../core/world';
+import { attempt, entriesOf, readText, realPath, statOf } from './files';
+import { type Machine, statePath } from './machine';
+import { indexedFiles } from './path-index';
+import { readRecord, type Slot } from './record';
+import { secretsOfFile } from './secret-files';
+import type { Sources } from './sources';
+import { projectRoot } from './walk';
+
+/** Folders walked afresh for a recursive command, beside the index. */
+const FOLDER_CAP = 400;
+
+type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted'>;
+
+const real = (path: string): string => resolvePath(withSlashes(realPath(path)), '.');
+
+const marksOf = (slots: readonly Slot[]): string[] =>
+  unique(slots.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
+
+function git(machine: Machine, folder: string, args: readonly string[]): string | undefined {
+  // Loaded here: it would add a tenth to the start-up of every other call.
+  const { execFileSync } = require('node:child_process') as typeof import('node:child_process');
+  const options = {
+    cwd: folder,
+    env: { ...machine.env, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' },
+    timeout: 5000,
+    maxBuffer: 1 << 26,
+  };
+  // A repository's own settings can name programs to run.
+  const settings = ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false'];
+  return attempt(() =>
+    execFileSync('git', [...settings, ...args], { ...options, encoding: 'utf8', stdio: 'pipe', windowsHide: true }),
+  );
+}
+
+export function worldAt(machine: Machine, sources: Sources, folder: string, setting: Setting): World {
+  const { files } = sources;
+  const root = once(() => projectRoot(folder, machine.home));
+  const nearby = once(() => files.above(folder));
+  const nearbyNames = once(
+    () =>
+      new Set(
+        nearby()
+          .flatMap(secretsOfFile)
+          .map(({ name }) => name),
+      ),
+  );
+  // A secret file that is a link protects its target too, whatever that is called.
+  const linkTargets = once(() => new Set(nearby().map(real)));
+  const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
+  const walked = new Map<string, string[]>();
+  const masker = once(() => sources.maskerFor(folder));
+
+  function secretFilesUnder(start: string): string[] {
+    const indexed = isInside(start, root()) ? indexedFiles(machine, files, root()) : [];
+    const fresh = files.under(start, isInside(start, root()) ? FOLDER_CAP : 20_000);
+    return unique([
+      ...fresh,
+      ...indexed.filter((path) => isInside(path, start) && statOf(path) && files.isProtected(path)),
+    ]);
+  }
+
+  return {
+    ...setting,
+    home: resolvePath(machine.home, '.'),
+    env: machine.env,
+    kindOf(path) {
+      const stats = statOf(path);
+      return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');
+    },
+    list: (path) => entriesOf(path).map(({ name }) => name),
+    realPath: real,
+    text: readText,
+    git: (at, args) => git(machine, at, args),
+    isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
+    secretFilesUnder(start) {
+      if (!walked.has(start)) walked.set(start, secretFilesUnder(start));
+      return walked.get(start) ?? [];
+    },
+    projectRoot: root,
+    isSecretInProject: (name) => nearbyNames().has(name),
+    maskedNames: (text) => masker().mask(text).names,
+    ownPaths: once(() =>
+      [statePath(machine), ...installed().flatMap(([path, { kind }]) => (kind === 'file' ? path : []))].map(real),
+    ),
+    sharedFiles: once(
+      () =>
+        new Map(
+          installed().flatMap(([path, { kind, slots }]) =>
+            kind === 'file'
+              ? []
+              : [[real(path), kind === 'block' ? INSTRUCTION.split('\n').filter(Boolean) : marksOf(slots)]],
+          ),
+        ),
+    ),
+  };
+}
