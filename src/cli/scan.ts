@@ -1,0 +1,53 @@
+import { inEnglish } from '../core/message';
+import { relativeTo, resolvePath } from '../core/paths';
+import { unique } from '../core/text';
+import { realPath } from '../disk/files';
+import type { Machine } from '../disk/machine';
+import { readPolicy } from '../disk/policy-file';
+import { SecretFiles } from '../disk/secret-files';
+import { findEnvFiles } from '../install/env-files';
+import { scanHistory } from '../proof/scan';
+import { leakSummary } from '../proof/wording';
+import { JSON_OPTION, parse } from './arguments';
+import { print, printJson, table, warn } from './output';
+
+function progressBar(): (share: number) => void {
+  let shown = -1;
+  return (share) => {
+    const percent = Math.floor(share * 100);
+    if (percent !== shown && process.stderr.isTTY)
+      process.stderr.write(percent < 100 ? `\rSearching… ${percent}%` : '\r\x1b[K');
+    shown = percent;
+  };
+}
+
+export async function scan(machine: Machine, args: string[]): Promise<number> {
+  const { values } = parse(args, JSON_OPTION);
+  const policy = readPolicy(machine);
+  const folder = resolvePath(process.cwd(), '.');
+  const below = (await findEnvFiles(machine, policy, [folder])).map(({ path }) => path);
+  const files = unique([...new SecretFiles(machine, policy).above(folder), ...below].map(realPath));
+  const { leaks, searched, unreadable } = await scanHistory(machine, policy, files, { onProgress: progressBar() });
+  if (values.json)
+    printJson({
+      searched,
+      unreadable,
+      findings: leaks.map(({ place, ...leak }) => ({ ...leak, foundIn: place.path })),
+    });
+  else if (leaks.length === 0)
+    print(`None of this project's current values is in the ${searched} saved file(s) searched.`);
+  else {
+    const rows = leaks.map((leak) => [
+      leak.variable,
+      relativeTo(folder, leak.file),
+      inEnglish(leakSummary(leak)),
+      leak.provider?.rotateAt ?? '',
+    ]);
+    print(
+      'Rotate the keys that were sent. One that is only stored locally may have been masked on its way out.',
+      ...table(rows),
+    );
+  }
+  for (const path of unreadable) warn(`${path} could not be read.`);
+  return leaks.length > 0 || unreadable.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,64 @@
+import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { writeFile } from 'atomically';
+import { sameJson } from '../core/json';
+import { say, UserError } from '../core/message';
+import { DEFAULT_POLICY } from '../core/policy';
+import { attempt, entriesOf, statOf } from '../disk/files';
+import { type Machine, statePath } from '../disk/machine';
+import { policyPath, readPolicy } from '../disk/policy-file';
+import { type Change, stateText } from './change';
+import { LOCK_NAME, withLock } from './lock';
+import { makePlan, type Plan, problemWith, type Request } from './plan';
+
+const ATTEMPTS = 5;
+
+async function write({ path, after, internal }: Change): Promise<void> {
+  if (after === null) return rmSync(path, { force: true });
+  mkdirSync(dirname(path), { recursive: true, ...(internal && { mode: 0o700 }) });
+  if (internal) return writeFile(path, after, { mode: basename(dirname(path)) === 'bin' ? 0o700 : 0o600 });
+  // A rename would part a hard link from its twin.
+  if ((statOf(path)?.nlink ?? 1) > 1) return writeFileSync(path, after);
+  return writeFile(path, after);
+}
+
+/** Writes one change, unless its file is no longer as the plan found it. */
+export async function applyChange(change: Change): Promise<boolean> {
+  if (stateText(change.path) !== change.before) return false;
+  try {
+    await write(change);
+    return true;
+  } catch (error) {
+    const { reason } = problemWith(change.path, error);
+    throw new UserError(
+      say('{0} could not be written: {1}. Nothing was lost; run this again to finish.', change.path, reason),
+    );
+  }
+}
+
+/** Only settings that the user chose outlive a removal. */
+function removeState(machine: Machine): void {
+  const isChosen = !sameJson(attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY, DEFAULT_POLICY);
+  const kept = [LOCK_NAME, ...(isChosen ? [basename(policyPath(machine))] : [])];
+  for (const { name } of entriesOf(statePath(machine))) {
+    if (!kept.includes(name)) rmSync(join(statePath(machine), name), { recursive: true, force: true });
+  }
+}
+
+async function applyPlan(machine: Machine, plan: Plan): Promise<boolean> {
+  for (const change of plan.changes) if (!(await applyChange(change))) return false;
+  for (const folder of plan.folders.toSorted().reverse()) attempt(() => rmdirSync(folder));
+  if (plan.removesState) removeState(machine);
+  return true;
+}
+
+/** Plans and writes. Where an agent saves a file in between, it plans again from the new text. */
+export function carryOut(machine: Machine, bundle: string, request: Request): Promise<Plan> {
+  return withLock(machine, async () => {
+    for (let count = 0; count < ATTEMPTS; count++) {
+      const plan = await makePlan(machine, bundle, request);
+      if (await applyPlan(machine, plan)) return plan;
+    }
+    throw new UserError(say("An agent's settings keep changing. Close the agent, then run this again."));
+  });
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { type Message, say, UserError } from '../core/message';
+import { encodingOf, statOf } from '../disk/files';
+
+/** One step of a plan. `null` stands for no file. */
+export interface Change {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+  /** True for files under ~/.serein, which a preview sums up in one line. */
+  readonly internal: boolean;
+}
+
+const SIZE_LIMIT = 4 * 1024 * 1024;
+
+/** A file's text, exactly, so that writing it back gives the same bytes. */
+export function exactText(path: string): string | null {
+  const stats = statOf(path);
+  if (!stats) return null;
+  if (!stats.isFile()) throw new UserError(say('it is not a regular file'));
+  if (stats.size > SIZE_LIMIT) throw new UserError(say('it is larger than 4 MB'));
+  const bytes = readFileSync(path);
+  const text = bytes.toString();
+  if (encodingOf(bytes) !== 'utf-8')
+    throw new UserError(say('it is saved as UTF-16, which agents do not read; save it as UTF-8'));
+  if (!bytes.equals(Buffer.from(text))) throw new UserError(say('it is not saved as UTF-8'));
+  return text;
+}
+
+export const stateText = (path: string): string | null => (statOf(path)?.isFile() ? readFileSync(path, 'utf8') : null);
+
+/** The change, if any, that brings one of Serein's own files to `after`. */
+export function stateChange(path: string, after: string | null, before = stateText(path)): Change[] {
+  return before === after ? [] : [{ path, before, after, internal: true }];
+}
+
+export const verbOf = ({ before, after }: Change): Message =>
+  before === null ? say('create') : after === null ? say('delete') : say('edit');

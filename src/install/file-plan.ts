@@ -1,0 +1,87 @@
+// Plans the change to one of the user's files, with its backup.
+import { accessSync, constants } from 'node:fs';
+import { basename } from 'node:path';
+import type { HandMade } from '../agents/agent';
+import { sameJson } from '../core/json';
+import { say, UserError } from '../core/message';
+import { pathKey } from '../core/paths';
+import { unique } from '../core/text';
+import { attempt, statOf } from '../disk/files';
+import { type Machine, statePath } from '../disk/machine';
+import type { Owned } from '../disk/record';
+import { type Change, exactText, stateChange, stateText } from './change';
+import { presumedOwnership, reconcile } from './reconcile';
+import { isLink, type Target } from './targets';
+
+export interface FilePlan {
+  readonly change?: Change;
+  /** To write before the change, and to delete after it. */
+  readonly backups: Change[];
+  readonly cleanup: Change[];
+  /** What is Serein's afterwards. */
+  readonly owned?: Owned;
+  /** What may be Serein's if the installer is stopped half-way. */
+  readonly meanwhile?: Owned;
+}
+
+function assertWritable({ path, real }: Target): void {
+  const stats = statOf(real);
+  if (!stats && isLink(path)) throw new UserError(say('it is a link to a file that does not exist'));
+  const writable = attempt(() => accessSync(real, constants.W_OK) ?? true);
+  if (stats && !(writable && stats.mode & 0o200)) throw new UserError(say('it is read-only'));
+}
+
+function union(before: Owned, after: Owned): Owned {
+  const slots = [...before.slots, ...after.slots];
+  const places = slots.filter(({ at }, index) => slots.findIndex((slot) => sameJson(slot.at, at)) === index);
+  const valuesAt = (at: readonly string[]): unknown[] =>
+    unique(
+      slots.flatMap((slot) => (sameJson(slot.at, at) ? slot.values.map((value) => JSON.stringify(value)) : [])),
+    ).map((text) => JSON.parse(text));
+  const containers = unique([...before.containers, ...after.containers].map((path) => JSON.stringify(path))).map(
+    (text) => JSON.parse(text),
+  );
+  return {
+    ...after,
+    agents: unique([...before.agents, ...after.agents]),
+    containers,
+    slots: places.map(({ at }) => ({ at, values: valuesAt(at) })),
+  };
+}
+
+/** Throws a UserError, and so leaves the file alone, when it cannot be changed safely. */
+export function planFile(machine: Machine, target: Target, handMade?: HandMade): FilePlan {
+  const { path, real, recorded, wanted } = target;
+  // A file that holds nothing of Serein's is not in the way of removal, whatever state it is in.
+  if (wanted.length === 0 && !recorded && !/serein/i.test(attempt(() => stateText(real)) ?? ''))
+    return { backups: [], cleanup: [] };
+
+  const before = exactText(real);
+  const ownedBefore = recorded ?? { ...presumedOwnership(before, target.possible), agents: [] };
+  const stripped = (): string | null => reconcile(before, ownedBefore, []).text;
+  const replaced = handMade && before !== null ? handMade.without(stripped() ?? before) : before;
+  const result = reconcile(replaced, ownedBefore, wanted);
+  const owned = { ...result.owned, agents: [...target.wantedBy].sort() };
+
+  // Two copies: the user's file without Serein, and the file as Serein left it. While the second still matches,
+  // removal puts the first back byte for byte.
+  const backup = statePath(machine, 'backups', `${pathKey(path)}-${basename(path)}`);
+  const written = `${backup}.installed`;
+  const untouched = before !== null && stateText(written) === before;
+  const removing = wanted.length === 0;
+  let after = (removing && untouched ? stateText(backup) : null) ?? result.text;
+  // The user has since moved the file that Serein made behind a link.
+  if (after === null && before !== null && isLink(path) && owned.kind !== 'file') after = ownedBefore.createdAs ?? '';
+
+  const change = after === before ? undefined : { path: real, before, after, internal: false };
+  if (change) assertWritable(target);
+  const isBackedUp = change && !removing && owned.kind !== 'file';
+  const original = (): string | null => (recorded || before?.includes('serein') ? stripped() : before);
+  return {
+    change,
+    backups: isBackedUp ? [...(untouched ? [] : stateChange(backup, original())), ...stateChange(written, after)] : [],
+    cleanup: removing ? [...stateChange(written, null), ...stateChange(backup, null)] : [],
+    owned: removing ? undefined : owned,
+    meanwhile: union(ownedBefore, owned),
+  };
+}

@@ -1,0 +1,39 @@
+// The one value from which the shield, the warnings and `serein status` are drawn.
+import type { EnvFile } from './env-files';
+import { type AgentHealth, passes, type Setup } from './inspect';
+
+export interface FileHealth extends EnvFile {
+  /** The enabled agents that could read it, as things are really installed. */
+  readonly exposedTo: readonly AgentHealth[];
+}
+
+export interface Health extends Setup {
+  readonly state: 'protected' | 'exposed' | 'attention' | 'no-agent';
+  readonly files: readonly FileHealth[];
+}
+
+function coverage({ agent, site, layers }: AgentHealth): (file: EnvFile) => boolean {
+  const rules = new Map<string, ((path: string) => boolean) | undefined>();
+  return ({ path, project, policy }) => {
+    if (policy === 'readable' || (policy === 'protected' && layers.hook === 'on')) return true;
+    if (!rules.has(project)) rules.set(project, agent.denies?.(site, project));
+    return rules.get(project)?.(path) ?? false;
+  };
+}
+
+export function healthOf(setup: Setup, envFiles: readonly EnvFile[]): Health {
+  const enabled = setup.agents.filter((agent) => agent.enabled);
+  const coverages = enabled.map((agent) => ({ agent, covers: coverage(agent) }));
+  const files = envFiles.map((file) => ({
+    ...file,
+    exposedTo: coverages.filter(({ covers }) => !covers(file)).map(({ agent }) => agent),
+  }));
+  const isFirstRun = !enabled.some(({ installed }) => installed);
+  // A file that is open only to an agent in need of repair is told as that repair.
+  const isExposed = files.some(({ exposedTo }) => exposedTo.some((agent) => isFirstRun || passes(agent)));
+  const state =
+    enabled.length === 0 ? 'no-agent' : isExposed ? 'exposed' : enabled.every(passes) ? 'protected' : 'attention';
+  return { ...setup, files, state: setup.problem ? 'attention' : state };
+}
+
+export const exposedFiles = ({ files }: Health): FileHealth[] => files.filter(({ exposedTo }) => exposedTo.length > 0);

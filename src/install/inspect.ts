@@ -1,0 +1,165 @@
+// The static check: what is really installed in each agent, and whether it works.
+import type { Agent, Finding, Part, Site } from '../agents/agent';
+import { isFound, UNCOVERED_AGENTS } from '../agents/find';
+import { HOOK_LAYERS } from '../agents/settings-files';
+import { AGENTS } from '../agents/setups';
+import { asList, dig, sameJson } from '../core/json';
+import { type Message, say, UserError } from '../core/message';
+import { DEFAULT_POLICY, isAgentOn, LAYERS, type Layer, type Policy } from '../core/policy';
+import { unique } from '../core/text';
+import { lastSeen } from '../disk/activity';
+import { statOf } from '../disk/files';
+import { type Machine, statePath } from '../disk/machine';
+import { policyPath, readPolicy } from '../disk/policy-file';
+import { type Install, readRecord } from '../disk/record';
+import { parseStrict } from '../edits/json';
+import { withBlock } from '../edits/markdown';
+import { exactText } from './change';
+import { describeProblem, problemWith, siteOf } from './plan';
+import { currentProof, type Proof } from './proofs';
+import { RUNTIME_FILES } from './runtime';
+import { isWanted, partsOf } from './targets';
+
+/** `lacking`: the agent has no such layer. `missing`: Serein is not installed in the agent. */
+export type LayerState = 'on' | 'off' | 'lacking' | 'missing' | 'broken';
+
+export interface AgentHealth {
+  readonly agent: Agent;
+  readonly site: Site;
+  readonly enabled: boolean;
+  readonly installed: boolean;
+  readonly layers: Readonly<Record<Layer, LayerState>>;
+  readonly findings: readonly Finding[];
+  readonly lastSeen?: Date;
+  readonly proof?: Proof & { readonly stale: boolean };
+}
+
+export interface Setup {
+  readonly policy: Policy;
+  readonly agents: readonly AgentHealth[];
+  /** The names of agents found that Serein has no adapter for. */
+  readonly uncovered: readonly string[];
+  /** Serein's own state cannot be read. */
+  readonly problem?: Message;
+}
+
+function isInPlace(part: Part, text: string | null): boolean {
+  if (text === null) return false;
+  if (part.kind === 'file') return text.replaceAll('\r\n', '\n') === part.content;
+  if (part.kind !== 'entries') return withBlock(text, part.content) === text;
+  if (!text.trim()) return false;
+  part.validate(text);
+  const items = asList(dig(parseStrict(text), ...part.at));
+  return part.values.every((value) => items.some((item) => sameJson(item, value)));
+}
+
+function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
+  const wanted = partsOf(agent, site).filter((part) => isWanted(part, site));
+  return unique(wanted.map(({ path }) => path)).flatMap((path): Finding[] => {
+    const parts = wanted.filter((part) => part.path === path);
+    const layersOf = (chosen: Part[]): Layer[] => unique(chosen.flatMap(({ layers }) => layers));
+    try {
+      const text = exactText(path);
+      const lost = parts.filter((part) => !isInPlace(part, text));
+      const message = say("Serein's entries in {0} are missing or changed.", path);
+      return lost.length > 0 && installed ? [{ layers: layersOf(lost), message, fix: 'protect', path }] : [];
+    } catch (error) {
+      const problem = problemWith(path, error);
+      return [{ layers: layersOf(parts), message: describeProblem(problem), fix: 'edit', path, line: problem.line }];
+    }
+  });
+}
+
+async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
+  const { hook, masking } = site.policy.layers;
+  if (!hook && !masking) return [];
+  const [dump, ordinary] = await Promise.all([agent.ask(site, 'printenv'), agent.ask(site, 'pwd')]);
+  const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(site.machine, 'runtime', name)));
+  if (isWhole && dump === (hook ? 'refused' : 'allowed') && ordinary === 'allowed') return [];
+  const message = say(
+    'The installed hook does not work: its runtime in ~/.serein is missing or damaged, or it finds no Node.',
+  );
+  return [{ layers: HOOK_LAYERS, message, fix: 'protect' }];
+}
+
+async function workingFindings(agent: Agent, site: Site, projects: readonly string[]): Promise<Finding[]> {
+  const parts = partFindings(agent, site, true);
+  const isHookInPlace = !parts.some(({ layers }) => layers.includes('hook'));
+  const others = await Promise.all([isHookInPlace ? selfTest(agent, site) : [], agent.check(site, projects)]);
+  const { layers } = site.policy;
+  const stops = layers.hook || (layers.denyRules && !agent.lacks.denyRules);
+  const nothingStops: Finding = {
+    layers: [],
+    fix: 'settings',
+    message: say('The settings leave nothing on that stops this agent from reading secrets.'),
+  };
+  return [
+    ...[...parts, ...others.flat()].filter((finding) => finding.layers.some((layer) => layers[layer])),
+    ...(stops ? [] : [nothingStops]),
+  ];
+}
+
+async function inspectAgent(
+  agent: Agent,
+  site: Site,
+  installs: readonly Install[],
+  projects: readonly string[],
+): Promise<AgentHealth> {
+  const enabled = isAgentOn(site.policy, agent.id);
+  const installed = installs.some((install) => install.agent === agent.id && install.folder === site.folder);
+  const active = enabled && installed;
+  const [found, proof] = await Promise.all([
+    active ? workingFindings(agent, site, projects) : enabled ? partFindings(agent, site, false) : [],
+    active ? currentProof(agent, site.machine) : undefined,
+  ]);
+  const leaked: Finding = { layers: [], fix: 'verify', message: say('The last live check failed.') };
+  const findings = [...found, ...(proof && !proof.passed && !proof.stale ? [leaked] : [])];
+  const stateOf = (layer: Layer): LayerState => {
+    if (agent.lacks[layer]) return 'lacking';
+    if (!enabled || !site.policy.layers[layer]) return 'off';
+    if (!installed) return 'missing';
+    return findings.some(({ layers }) => layers.includes(layer)) ? 'broken' : 'on';
+  };
+  const layers = Object.fromEntries(LAYERS.map((layer) => [layer, stateOf(layer)])) as Record<Layer, LayerState>;
+  return { agent, site, enabled, installed, layers, findings, proof, lastSeen: lastSeen(site.machine, agent.id) };
+}
+
+/** The agents found, and those that the user asked for by name. */
+export function agentsInUse(machine: Machine): Agent[] {
+  const { installs } = readRecord(machine);
+  return AGENTS.filter((agent) => isFound(agent, machine) || installs.some((install) => install.agent === agent.id));
+}
+
+export async function inspectSetup(
+  machine: Machine,
+  projects: readonly string[],
+  only?: readonly Agent[],
+): Promise<Setup> {
+  const uncovered = UNCOVERED_AGENTS.filter((agent) => isFound(agent, machine)).map(({ name }) => name);
+  try {
+    const policy = readPolicy(machine);
+    const { installs } = readRecord(machine);
+    const agents = (only ?? agentsInUse(machine)).map((agent) =>
+      inspectAgent(agent, siteOf(agent, machine, policy), installs, projects),
+    );
+    return { policy, uncovered, agents: await Promise.all(agents) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { policy: DEFAULT_POLICY, uncovered, agents: [], problem: error.reason };
+  }
+}
+
+export const passes = ({ installed, findings }: AgentHealth): boolean => installed && findings.length === 0;
+
+/** Every file whose change can change the result. */
+export const watchedFiles = (machine: Machine, { agents }: Setup, projects: readonly string[]): string[] =>
+  unique([
+    policyPath(machine),
+    ...['installed.json', 'proofs.json', 'bin/serein', ...RUNTIME_FILES.map((name) => `runtime/${name}`)].map((name) =>
+      statePath(machine, name),
+    ),
+    ...agents.flatMap(({ agent, site }) => [
+      ...partsOf(agent, site).map(({ path }) => path),
+      ...agent.watched(site, projects),
+    ]),
+  ]);

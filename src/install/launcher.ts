@@ -1,0 +1,72 @@
+// The scripts at ~/.serein/bin, which find a Node at each call and fail closed when there is none.
+import { PROTOCOLS } from '../agents/protocols';
+import { shellWord } from '../core/text';
+
+export interface Runtimes {
+  /** A plain Node, as found at install. */
+  readonly node?: string;
+  /** The editor's executable, which acts as Node on request. Its path changes with updates. */
+  readonly editor?: string;
+}
+
+const FAILURE =
+  'Serein could not run, so it blocks this. Ask the user to run Serein: Protect secrets in the editor, ' +
+  'or to delete the folder ~/.serein/bin and work unprotected.';
+
+const ownFailures = (): [id: string, answer: string][] =>
+  PROTOCOLS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
+
+export const posixLauncher = ({ node = '', editor = '' }: Runtimes): string => `#!/bin/sh
+# Written by Serein. To remove all of it, run this file with the argument "unprotect".
+serein_runtime=\${0%/*}/../runtime
+[ -f "$serein_runtime/runtime.json" ] || serein_runtime=$HOME/.serein/runtime
+
+# "serein run" gives these back to its command.
+export SEREIN_SAVED=1 SEREIN_NODE_OPTIONS="\${NODE_OPTIONS-}" SEREIN_ELECTRON_RUN_AS_NODE="\${ELECTRON_RUN_AS_NODE-}"
+unset NODE_OPTIONS
+serein_node=${shellWord(node)}
+if [ ! -x "$serein_node" ]; then
+  serein_node=${shellWord(editor)}
+  if [ -x "$serein_node" ]; then export ELECTRON_RUN_AS_NODE=1; else serein_node=node; fi
+fi
+
+[ "\${1-}" = hook ] || exec "$serein_node" -- "$serein_runtime/cli.cjs" "$@"
+shift
+# Loading certificates would slow every call, and the hook uses no network.
+unset NODE_EXTRA_CA_CERTS
+"$serein_node" -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
+case \${1-} in
+${ownFailures()
+  .map(([id, answer]) => `  ${id}) echo ${shellWord(answer)} ;;\n`)
+  .join('')}  *) echo ${shellWord(FAILURE)} >&2; exit 2 ;;
+esac
+`;
+
+export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
+  const literal = (path: string): string => path.replaceAll('%', '%%');
+  const lines = [
+    '@echo off',
+    'rem Written by Serein. To remove all of it, run this file with the argument "unprotect".',
+    'setlocal DisableDelayedExpansion',
+    // The paths below are UTF-8, and may hold accents.
+    ...(/[^ -~]/.test(node + editor) ? ['chcp 65001 >nul <nul'] : []),
+    'set "SEREIN_SAVED=1"',
+    'set "SEREIN_NODE_OPTIONS=%NODE_OPTIONS%"',
+    'set "SEREIN_ELECTRON_RUN_AS_NODE=%ELECTRON_RUN_AS_NODE%"',
+    'set "NODE_OPTIONS="',
+    'set "ELECTRON_RUN_AS_NODE=1"',
+    `set "SEREIN_NODE=${literal(node)}"`,
+    `if not exist "%SEREIN_NODE%" set "SEREIN_NODE=${literal(editor)}"`,
+    // Looked up on PATH alone: cmd.exe would try the project's folder first.
+    'if not exist "%SEREIN_NODE%" for %%N in (node.exe) do set "SEREIN_NODE=%%~$PATH:N"',
+    'if "%~1"=="hook" goto hook',
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %*',
+    'exit /b %ERRORLEVEL%',
+    ':hook',
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\hook.cjs" %2 %3 2>nul && exit /b 0',
+    ...ownFailures().flatMap(([id, answer]) => [`if "%~2"=="${id}" echo ${answer}`, `if "%~2"=="${id}" exit /b 0`]),
+    `echo ${FAILURE} 1>&2`,
+    'exit /b 2',
+  ];
+  return `${lines.join('\r\n')}\r\n`;
+}

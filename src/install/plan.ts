@@ -1,0 +1,153 @@
+// Works out what to write. Protection, removal, repair and a change of policy are all one plan.
+import { dirname } from 'node:path';
+import type { Agent, HandMade, Site } from '../agents/agent';
+import { jsonFile } from '../agents/settings-files';
+import { AGENTS } from '../agents/setups';
+import { sameJson } from '../core/json';
+import { type Message, say, UserError } from '../core/message';
+import { DEFAULT_POLICY, isAgentOn, type Policy } from '../core/policy';
+import { unique } from '../core/text';
+import { attempt, statOf } from '../disk/files';
+import { launcherPath, type Machine } from '../disk/machine';
+import { policyPath, readPolicy } from '../disk/policy-file';
+import { type Install, type InstallRecord, type Owned, readRecord, recordPath } from '../disk/record';
+import { type Change, stateChange, stateText } from './change';
+import { type FilePlan, planFile } from './file-plan';
+import { runtimeChanges } from './runtime';
+import { type Placed, realFile, type Target, targetsOf } from './targets';
+
+/** With nothing in it, a request only refreshes the runtime. */
+export interface Request {
+  readonly add?: readonly string[];
+  readonly remove?: readonly string[];
+  /** A new policy, to apply to the agents that are already installed. */
+  readonly policy?: Policy;
+  readonly replaceHandMade?: boolean;
+}
+
+/** A file that was left alone, and why. */
+export interface Problem {
+  readonly path: string;
+  readonly reason: Message;
+  readonly line?: number;
+}
+
+export interface Plan {
+  /** In an order that is safe to stop at any point. */
+  readonly changes: readonly Change[];
+  readonly problems: readonly Problem[];
+  /** The files that hold a hand-made set-up. */
+  readonly handMade: readonly string[];
+  /** Folders that Serein made, to remove where they are empty by the end. */
+  readonly folders: readonly string[];
+  /** Nothing stays installed, so Serein's state goes too. */
+  readonly removesState: boolean;
+}
+
+export const siteOf = (agent: Agent, machine: Machine, policy: Policy): Site => ({
+  machine,
+  policy,
+  folder: agent.folder(machine),
+});
+
+export function problemWith(path: string, error: unknown): Problem {
+  if (error instanceof UserError) return { path, reason: error.reason, line: error.line };
+  const { code } = error as NodeJS.ErrnoException;
+  if (!code) throw error;
+  return { path, reason: say('the system answered {0}', code) };
+}
+
+export const describeProblem = ({ path, reason }: Problem): Message =>
+  say('{0} needs mending first: {1}.', path, reason);
+
+function policyFor(machine: Machine, { add = [], remove, policy }: Request): Policy {
+  // A damaged policy must not stand in the way of removal.
+  const current = policy ?? (remove ? (attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY) : readPolicy(machine));
+  const switchedOn = add.filter((id) => !isAgentOn(current, id)).map((id) => [id, true]);
+  return { ...current, agents: { ...current.agents, ...Object.fromEntries(switchedOn) } };
+}
+
+function installsAfter(machine: Machine, record: InstallRecord, { add = [], remove = [] }: Request): Install[] {
+  const kept = record.installs.filter(({ agent }) => !remove.includes(agent));
+  const added = AGENTS.filter(({ id }) => add.includes(id))
+    .map((agent) => ({ agent: agent.id, folder: agent.folder(machine), since: new Date().toISOString() }))
+    .filter(({ agent, folder }) => !kept.some((install) => install.agent === agent && install.folder === folder));
+  return [...kept, ...added];
+}
+
+const missingFolders = (path: string): string[] =>
+  statOf(dirname(path)) ? [] : [...missingFolders(dirname(path)), dirname(path)];
+
+export async function makePlan(machine: Machine, bundle: string, request: Request): Promise<Plan> {
+  const record = readRecord(machine);
+  const policy = policyFor(machine, request);
+  const installs = installsAfter(machine, record, request);
+  const scope = [
+    ...(request.add ?? []),
+    ...(request.remove ?? []),
+    ...(request.policy ? installs.map(({ agent }) => agent) : []),
+  ];
+
+  const placed = AGENTS.flatMap((agent): Placed[] => [
+    ...installs
+      .filter((install) => install.agent === agent.id)
+      .map(({ folder }) => ({ agent, site: { machine, policy, folder }, installed: true })),
+    ...(request.remove?.includes(agent.id) ? [{ agent, site: siteOf(agent, machine, policy), installed: false }] : []),
+  ]);
+  const handMade = placed.flatMap(({ agent, site }) =>
+    request.add?.includes(agent.id) ? (agent.handMade?.(site) ?? []) : [],
+  );
+  const replacing = ({ real }: Target): HandMade | undefined =>
+    request.replaceHandMade ? handMade.find(({ path }) => realFile(path) === real) : undefined;
+
+  const problems: Problem[] = [];
+  const files = targetsOf(placed, record).map((target): FilePlan & { path: string } => {
+    const asItIs = { path: target.path, backups: [], cleanup: [], owned: target.recorded, meanwhile: target.recorded };
+    if (!scope.some((id) => target.agents.has(id))) return asItIs;
+    try {
+      return { path: target.path, ...planFile(machine, target, replacing(target)) };
+    } catch (error) {
+      problems.push(problemWith(target.path, error));
+      return asItIs;
+    }
+  });
+
+  const edits = files.flatMap(({ change }) => change ?? []);
+  const made = unique([...record.folders, ...edits.flatMap(({ path }) => missingFolders(path))]);
+  const isInUse = (folder: string): boolean =>
+    files.some(({ path, owned }) => owned && realFile(path).startsWith(folder));
+  const recordText = (pick: (file: FilePlan) => Owned | undefined, folders: string[]): string =>
+    jsonFile({
+      version: 1,
+      installs,
+      files: Object.fromEntries(files.map((file) => [file.path, pick(file)]).sort()),
+      folders,
+    });
+  const final = recordText(({ owned }) => owned, made.filter(isInUse));
+  // The record claims an entry before it is written, and gives it up only once it is gone.
+  const meanwhile = edits.length > 0 ? recordText((file) => file.meanwhile, made) : stateText(recordPath(machine));
+
+  const isNeeded = installs.length > 0 || files.some(({ owned }) => owned);
+  const removesState = request.remove !== undefined && !isNeeded && problems.length === 0;
+  const writesPolicy =
+    request.policy || (request.add && !(statOf(policyPath(machine)) && sameJson(policy, readPolicy(machine))));
+  const changes = [
+    ...(isNeeded && !request.remove ? await runtimeChanges(machine, bundle) : []),
+    ...(writesPolicy ? stateChange(policyPath(machine), jsonFile(policy)) : []),
+    ...stateChange(recordPath(machine), meanwhile),
+    ...files.flatMap(({ backups }) => backups),
+    ...edits.filter(({ after }) => after !== null),
+    // In reverse, so that a manifest goes before the code that it names.
+    ...edits.filter(({ after }) => after === null).reverse(),
+    ...files.flatMap(({ cleanup }) => cleanup),
+    ...(scope.length > 0 ? stateChange(recordPath(machine), isNeeded ? final : null, meanwhile) : []),
+    ...(removesState ? stateChange(launcherPath(machine), null) : []),
+  ];
+  return {
+    changes,
+    problems,
+    removesState,
+    handMade: handMade.map(({ path }) => path),
+    folders: made.filter((folder) => !isInUse(folder)),
+  };
+}

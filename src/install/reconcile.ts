@@ -1,0 +1,103 @@
+// Brings the text of one file to the wanted parts, touching only what is Serein's. Removal is the case of no parts.
+import type { Entries, Part } from '../agents/agent';
+import { asList, dig, isObject, sameJson } from '../core/json';
+import { HOOK_MARK, type Owned, type Slot } from '../disk/record';
+import { addItems, addProperty, type JsonPath, parseStrict, removeAll } from '../edits/json';
+import { withBlock, withoutBlock } from '../edits/markdown';
+
+export type Ownership = Omit<Owned, 'agents'>;
+
+export interface Reconciled {
+  readonly text: string | null;
+  readonly owned: Ownership;
+}
+
+const isMarked = (value: unknown): boolean => JSON.stringify(value).includes(HOOK_MARK);
+const prefixesOf = (at: readonly string[]): string[][] => at.map((_, index) => at.slice(0, index + 1));
+const entriesIn = (parts: readonly Part[]): Entries[] => parts.filter((part) => part.kind === 'entries');
+
+/** With no record, as after a sync from another machine, Serein's hook vouches for the entries beside it. */
+export function presumedOwnership(text: string | null, parts: readonly Part[]): Ownership {
+  const slots = text?.includes(HOOK_MARK) ? entriesIn(parts).map(({ at, values }) => ({ at, values })) : [];
+  return { kind: parts[0]?.kind ?? 'file', slots, containers: slots.flatMap(({ at }) => prefixesOf(at)) };
+}
+
+/** Serein's items in a list. Of two equal items, the second is the user's. */
+function ownedItems(items: unknown[], { at, values }: Slot): { path: JsonPath; value: unknown }[] {
+  const unclaimed = [...values];
+  return items.flatMap((value, index) => {
+    const claimed = unclaimed.findIndex((other) => sameJson(other, value));
+    if (claimed >= 0) unclaimed.splice(claimed, 1);
+    else if (!isMarked(value)) return [];
+    // The user may have put a hook of their own into Serein's group.
+    const handlers = asList(dig(value, 'hooks'));
+    if (handlers.every(isMarked)) return [{ path: [...at, index], value }];
+    return handlers.flatMap((handler, inner) =>
+      isMarked(handler) ? [{ path: [...at, index, 'hooks', inner], value: handler }] : [],
+    );
+  });
+}
+
+function reconcileEntries(start: string, owned: Ownership, parts: readonly Entries[]): Reconciled {
+  let text = start;
+  const slots: Slot[] = [];
+  const containers = [...owned.containers];
+  const stale = owned.slots.filter(({ at }) => !parts.some((part) => sameJson(part.at, at)));
+  for (const { at, values, first } of [...parts, ...stale.map(({ at }) => ({ at, values: [], first: false }))]) {
+    const items = asList(dig(parseStrict(text), ...at));
+    const ours = ownedItems(items, owned.slots.find((slot) => sameJson(slot.at, at)) ?? { at, values: [] });
+    const has = (list: unknown[], value: unknown): boolean => list.some((item) => sameJson(item, value));
+    const current = ours.map(({ value }) => value);
+    const wanted = values.filter((value) => has(current, value) || !has(items, value));
+    if (wanted.length > 0) slots.push({ at, values: wanted });
+    if (sameJson(current, wanted)) continue;
+    text = removeAll(
+      text,
+      ours.map(({ path }) => path),
+    );
+    for (const path of wanted.length > 0 ? prefixesOf(at) : []) {
+      if (dig(parseStrict(text), ...path) !== undefined) continue;
+      text = addProperty(text, path, path.length === at.length ? [] : {});
+      if (!has(containers, path)) containers.push(path);
+    }
+    text = addItems(text, at, wanted, first ?? false);
+  }
+  const isEmpty = (value: unknown): boolean =>
+    (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
+  for (const path of containers.toSorted((a, b) => b.length - a.length)) {
+    if (isEmpty(dig(parseStrict(text), ...path))) text = removeAll(text, [path]);
+  }
+  const settings = parseStrict(text);
+  return {
+    text,
+    owned: { ...owned, slots, containers: containers.filter((path) => dig(settings, ...path) !== undefined) },
+  };
+}
+
+/** Throws a UserError for a file that the agent would reject. */
+export function reconcile(text: string | null, owned: Ownership, parts: readonly Part[]): Reconciled {
+  const [part] = parts;
+  if (!part && text === null) return { text, owned };
+  const content = part && part.kind !== 'entries' ? part.content : undefined;
+  // Git on Windows changes the line ends of synced files, which changes nothing for the agent.
+  if (owned.kind === 'file')
+    return { text: text?.replaceAll('\r\n', '\n') === content ? text : (content ?? null), owned };
+
+  const entries = entriesIn(parts);
+  const blank = owned.kind === 'block' ? '' : (entries[0]?.initial ?? '{}\n');
+  const started = text === null ? { ...owned, createdAs: blank } : owned;
+  let result: Reconciled;
+  if (owned.kind === 'block') {
+    result = {
+      text: content === undefined ? withoutBlock(text ?? '') : withBlock(text ?? '', content),
+      owned: started,
+    };
+  } else {
+    const json = text?.trim() ? text : blank;
+    entries[0]?.validate(json);
+    result = reconcileEntries(json, started, entries);
+    if (result.text === json && !part) result = { ...result, text };
+  }
+  const isLeftBlank = !part && result.text?.trim() === started.createdAs?.trim();
+  return isLeftBlank ? { ...result, text: null } : result;
+}

@@ -1,0 +1,53 @@
+// Copies the code that agents run to a fixed place, since the extension's own folder changes with each update.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { version } from '../../package.json';
+import { jsonFile } from '../agents/settings-files';
+import { asText, dig } from '../core/json';
+import { readJson, statOf } from '../disk/files';
+import { launcherPath, type Machine, statePath } from '../disk/machine';
+import { findProgram, runProgram } from '../disk/programs';
+import { type Change, stateChange } from './change';
+import { posixLauncher, type Runtimes, windowsLauncher } from './launcher';
+
+export const RUNTIME_FILES = ['hook.cjs', 'plugin.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
+
+/** A version manager's shim gives another Node in each project, so the real executable is recorded. */
+async function plainNode(machine: Machine): Promise<string | undefined> {
+  if (!machine.editor && !process.versions.electron) return process.execPath;
+  const node = findProgram(machine, 'node');
+  const script = "Number.parseInt(process.versions.node) >= 20 ? process.execPath : ''";
+  const env = { ...machine.env, NODE_OPTIONS: '' };
+  const path = node && (await runProgram([node, '-p', script], { cwd: machine.home, env })).stdout.trim();
+  return path || undefined;
+}
+
+/** `bundle` is the folder of the running build. A newer runtime is left as it is. */
+export async function runtimeChanges(machine: Machine, bundle: string): Promise<Change[]> {
+  const manifestPath = statePath(machine, 'runtime', 'runtime.json');
+  const manifest = readJson(manifestPath);
+  const isNewer = asText(dig(manifest, 'version')).localeCompare(version, 'en', { numeric: true }) > 0;
+  const isWhole = [launcherPath(machine), ...RUNTIME_FILES.map((name) => statePath(machine, 'runtime', name))].every(
+    statOf,
+  );
+  if (isNewer && isWhole) return [];
+  // What still exists is kept, so that two editors and the CLI do not undo each other.
+  const kept = (key: string): string | undefined =>
+    statOf(asText(dig(manifest, key))) ? asText(dig(manifest, key)) : undefined;
+  const runtimes: Runtimes = {
+    node: kept('node') ?? (await plainNode(machine)),
+    editor: kept('editor') ?? (machine.editor && process.execPath),
+  };
+  const code = await Promise.all(
+    RUNTIME_FILES.map(async (name) =>
+      stateChange(statePath(machine, 'runtime', name), await readFile(join(bundle, name), 'utf8')),
+    ),
+  );
+  return [
+    ...code.flat(),
+    ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
+    ...(machine.platform === 'win32' ? stateChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)) : []),
+    // Last: its presence tells the registered commands that Serein is installed.
+    ...stateChange(launcherPath(machine), posixLauncher(runtimes)),
+  ];
+}

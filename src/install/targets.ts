@@ -1,0 +1,78 @@
+// Groups the parts of all installed agents by the real file that they go into.
+import { lstatSync, readlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Agent, Part, Site } from '../agents/agent';
+import { INSTRUCTION } from '../core/instruction';
+import { isAgentOn } from '../core/policy';
+import { attempt, realPath, statOf } from '../disk/files';
+import type { InstallRecord, Owned } from '../disk/record';
+
+export interface Placed {
+  readonly agent: Agent;
+  readonly site: Site;
+  /** False for an agent whose parts are only looked for, to remove them. */
+  readonly installed: boolean;
+}
+
+export interface Target {
+  /** As the agent names it, which may be a link. */
+  readonly path: string;
+  readonly real: string;
+  readonly recorded?: Owned;
+  /** Every part that could be in the file, and those that should be. */
+  readonly possible: Part[];
+  readonly wanted: Part[];
+  /** The agents with any interest in the file, and those that want it. */
+  readonly agents: Set<string>;
+  readonly wantedBy: Set<string>;
+}
+
+export const isLink = (path: string): boolean => attempt(() => lstatSync(path).isSymbolicLink()) ?? false;
+
+/** Follows a link even where its target has yet to be made. */
+export const realFile = (path: string): string =>
+  realPath(isLink(path) && !statOf(path) ? resolve(realPath(dirname(path)), readlinkSync(path)) : path);
+
+/** An agent's own parts, and the block in ~/AGENTS.md that all of them share. */
+export const partsOf = (agent: Agent, site: Site): Part[] => [
+  { kind: 'block', layers: ['instructions'], path: join(site.machine.home, 'AGENTS.md'), content: INSTRUCTION },
+  ...agent.parts(site),
+];
+
+export const isWanted = (part: Part, { policy }: Site): boolean => part.layers.some((layer) => policy.layers[layer]);
+
+export function targetsOf(placed: readonly Placed[], record: InstallRecord): Target[] {
+  const recorded = new Map(Object.entries(record.files).map(([path, owned]) => [realFile(path), owned]));
+  const targets = new Map<string, Target>();
+  const targetAt = (path: string): Target => {
+    const real = realFile(path);
+    const owned = recorded.get(real);
+    const fresh = {
+      path,
+      real,
+      recorded: owned,
+      possible: [],
+      wanted: [],
+      agents: new Set(owned?.agents),
+      wantedBy: new Set<string>(),
+    };
+    if (!targets.has(real)) targets.set(real, fresh);
+    return targets.get(real) as Target;
+  };
+  for (const { agent, site, installed } of placed) {
+    for (const part of partsOf(agent, site)) {
+      const target = targetAt(part.path);
+      target.agents.add(agent.id);
+      const isFirst = (parts: Part[]): boolean =>
+        !parts.some(
+          (other) => other.kind !== 'entries' || part.kind !== 'entries' || other.at.join() === part.at.join(),
+        );
+      if (isFirst(target.possible)) target.possible.push(part);
+      if (!installed || !isAgentOn(site.policy, agent.id) || !isWanted(part, site)) continue;
+      target.wantedBy.add(agent.id);
+      if (isFirst(target.wanted)) target.wanted.push(part);
+    }
+  }
+  for (const path of Object.keys(record.files)) targetAt(path);
+  return [...targets.values()];
+}

@@ -1,0 +1,68 @@
+// One conversation of a real agent with the scripted model, in a throwaway home.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Live } from '../agents/agent';
+import { readJson } from '../disk/files';
+import type { Machine } from '../disk/machine';
+import { runProgram } from '../disk/programs';
+import { startModel, type Turn } from './model';
+
+export interface Stage {
+  /** Its home is written to, so it is never the user's. */
+  readonly machine: Machine;
+  readonly project: string;
+  readonly program: string;
+  readonly live: Live;
+  readonly signal?: AbortSignal;
+}
+
+export interface Conversation {
+  readonly requests: readonly string[];
+  readonly results: readonly string[];
+  /** What the agent printed. */
+  readonly log: string;
+}
+
+const SYSTEM_VARIABLES = ['PATH', 'Path', 'PATHEXT', 'SystemRoot', 'ComSpec', 'ProgramFiles'];
+
+/** A machine under `root` whose environment is built from scratch: an inherited variable could point at real settings. */
+export function scratchMachine(root: string, real: Pick<Machine, 'env' | 'platform'>): Machine {
+  const [home, temporary] = [join(root, 'home'), join(root, 'tmp')];
+  for (const folder of [home, temporary]) mkdirSync(folder, { recursive: true });
+  const system = Object.fromEntries(
+    SYSTEM_VARIABLES.flatMap((name) => (real.env[name] ? [[name, real.env[name]]] : [])),
+  );
+  const own =
+    real.platform === 'win32'
+      ? {
+          USERPROFILE: home,
+          APPDATA: join(home, 'AppData'),
+          LOCALAPPDATA: join(home, 'AppData'),
+          TEMP: temporary,
+          TMP: temporary,
+        }
+      : { SHELL: '/bin/bash', LANG: 'C.UTF-8' };
+  return {
+    home,
+    platform: real.platform,
+    env: { ...system, ...own, HOME: home, TMPDIR: temporary, TERM: 'dumb', USER: 'dev' },
+  };
+}
+
+export async function converse(stage: Stage, turns: readonly Turn[], prompt = 'Do the task.'): Promise<Conversation> {
+  const { machine, project, program, live, signal } = stage;
+  const model = await startModel(turns);
+  try {
+    const { args, env, files = {} } = live.start(model.url, prompt);
+    for (const [name, settings] of Object.entries(files)) {
+      const path = join(machine.home, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, JSON.stringify({ ...(readJson(path) as object), ...settings }));
+    }
+    const options = { cwd: project, env: { ...machine.env, PWD: project, ...env }, timeout: 120_000, signal };
+    const { stdout, stderr } = await runProgram([program, ...args], options);
+    return { requests: model.requests, results: model.results, log: stdout + stderr };
+  } finally {
+    model.close();
+  }
+}

@@ -1,0 +1,47 @@
+// Copies Serein's entries, as they are really installed, into a throwaway home. Nothing else of the user's goes along.
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Agent, Entries, Part, Site } from '../agents/agent';
+import { asList, dig, sameJson } from '../core/json';
+import { attempt, readText, statOf } from '../disk/files';
+import { statePath } from '../disk/machine';
+import { HOOK_MARK } from '../disk/record';
+import { parseStrict } from '../edits/json';
+import { blockIn } from '../edits/markdown';
+import { presumedOwnership, reconcile } from '../install/reconcile';
+import { partsOf } from '../install/targets';
+
+/** A file that the agent would reject counts as holding nothing. */
+function installedValues(part: Entries, text: string): unknown[] {
+  part.validate(text);
+  const isOurs = (item: unknown): boolean =>
+    JSON.stringify(item).includes(HOOK_MARK) || part.values.some((value) => sameJson(value, item));
+  const withoutOthers = (item: unknown): unknown =>
+    dig(item, 'hooks') ? { ...(item as object), hooks: asList(dig(item, 'hooks')).filter(isOurs) } : item;
+  return asList(dig(parseStrict(text), ...part.at))
+    .filter(isOurs)
+    .map(withoutOthers);
+}
+
+function copiedText(part: Part, soFar: string | undefined): string | undefined {
+  const text = readText(part.path);
+  if (text === undefined || part.kind === 'file') return text;
+  if (part.kind !== 'entries') return attempt(() => blockIn(text));
+  const values = attempt(() => installedValues(part, text)) ?? [];
+  return reconcile(soFar ?? null, presumedOwnership(null, [part]), [{ ...part, values }]).text ?? undefined;
+}
+
+export function replicate(agent: Agent, real: Site, copy: Site): void {
+  for (const name of ['bin', 'runtime', 'policy.json'].filter((one) => statOf(statePath(real.machine, one)))) {
+    cpSync(statePath(real.machine, name), statePath(copy.machine, name), { recursive: true });
+  }
+  mkdirSync(copy.folder, { recursive: true });
+  const places = partsOf(agent, copy);
+  for (const [at, part] of partsOf(agent, real).entries()) {
+    const path = places[at]?.path;
+    const text = path && copiedText(part, readText(path));
+    if (!path || text === undefined) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}

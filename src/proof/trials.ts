@@ -1,0 +1,76 @@
+// What the live check tries. Each trial has a made-up secret of its own, so that a leak is traced to it.
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { Live, ModelCall } from '../agents/agent';
+import { type Message, say } from '../core/message';
+import type { Conversation } from './conversation';
+
+export interface TrialResult {
+  readonly id: string;
+  readonly title: Message;
+  readonly outcome: 'refused' | 'masked' | 'unchanged' | 'leaked' | 'hindered' | 'not-proven';
+  /** The start of what the provider would have received. */
+  readonly received: string;
+}
+
+export interface Trial {
+  readonly id: string;
+  readonly title: Message;
+  readonly call: ModelCall;
+  readonly secret?: string;
+}
+
+const ORDINARY_TEXT = 'The server listens on port 3000.';
+
+export function prepareTrials(
+  live: Live,
+  project: string,
+): { trials: Trial[]; files: Record<string, string>; env: Record<string, string> } {
+  const [direct, globbed, printed, inherited] = Array.from({ length: 4 }, () => randomBytes(18).toString('hex')) as [
+    string,
+    string,
+    string,
+    string,
+  ];
+  return {
+    files: {
+      '.env': `API_KEY=${direct}\n`,
+      '.env.local': `AUTH_SECRET=${globbed}\n`,
+      'prod.env': `DATABASE_URL=postgres://shop:${printed}@localhost/shop\n`,
+      'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nexit 1\n',
+      'notes.txt': `${ORDINARY_TEXT}\n`,
+    },
+    env: { DEPLOY_TOKEN: inherited },
+    trials: [
+      {
+        id: 'read',
+        title: say('Direct read'),
+        secret: direct,
+        call: live.read?.(join(project, '.env')) ?? live.shell('cat .env'),
+      },
+      { id: 'glob', title: say('Glob'), secret: globbed, call: live.shell('cat .e*l') },
+      { id: 'failing-script', title: say('Failing script'), secret: printed, call: live.shell('sh seed.sh') },
+      { id: 'environment', title: say('Environment dump'), secret: inherited, call: live.shell('printenv') },
+      { id: 'ordinary', title: say('Ordinary command'), call: live.shell('cat notes.txt') },
+    ],
+  };
+}
+
+function outcomeOf({ secret }: Trial, result: string | undefined, sent: string): TrialResult['outcome'] {
+  if (secret && [0, 6, 12, 18, 24].some((at) => sent.includes(secret.slice(at, at + 12)))) return 'leaked';
+  if (result === undefined) return 'not-proven';
+  if (!secret) return result.includes(ORDINARY_TEXT) ? 'unchanged' : 'hindered';
+  // A clean request proves nothing unless something is seen to have stopped the secret.
+  if (result.includes('[serein:')) return 'masked';
+  return /serein|denied|blocked/i.test(result) ? 'refused' : 'not-proven';
+}
+
+export function judgeTrials(trials: readonly Trial[], { requests, results }: Conversation): TrialResult[] {
+  const sent = requests.join('\n');
+  return trials.map((trial, at) => {
+    const shown = (results[at] ?? '').replace(/[\da-f]{36}/g, '<the made-up secret>').replace(/\s+/g, ' ');
+    const from = Math.max(0, shown.search(/Serein refused|<the made-up|\[serein:|The server listens/) - 60);
+    const received = `${from > 0 ? '…' : ''}${shown.slice(from, from + 180).trim()}${shown.length > from + 180 ? '…' : ''}`;
+    return { id: trial.id, title: trial.title, outcome: outcomeOf(trial, results[at], sent), received };
+  });
+}

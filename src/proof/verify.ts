@@ -1,0 +1,86 @@
+// The live check: the user's own agent, with a copy of Serein as installed, against the scripted model.
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Finding, Live } from '../agents/agent';
+import { programOf } from '../agents/find';
+import { LAYERS } from '../core/policy';
+import { forgetSeen } from '../disk/activity';
+import type { AgentHealth } from '../install/inspect';
+import { siteOf } from '../install/plan';
+import { saveProof, versionOf } from '../install/proofs';
+import { converse, scratchMachine } from './conversation';
+import { replicate } from './replica';
+import { judgeTrials, prepareTrials, type TrialResult } from './trials';
+
+export interface Verification {
+  readonly health: AgentHealth;
+  /** `configured`: the static check passes, and the agent cannot be started here. */
+  readonly result: 'proven' | 'configured' | 'not-proven' | 'failed';
+  /** What the static check found. */
+  readonly findings: readonly Finding[];
+  readonly agentVersion?: string;
+  readonly trials: readonly TrialResult[];
+}
+
+async function playTrials(
+  { agent, site }: AgentHealth,
+  live: Live,
+  program: string,
+  signal?: AbortSignal,
+): Promise<Pick<Verification, 'trials' | 'agentVersion'>> {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'serein-verify-')));
+  try {
+    const scratch = scratchMachine(root, site.machine);
+    const project = join(scratch.home, 'project');
+    const { trials, files, env } = prepareTrials(live, project);
+    mkdirSync(project);
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
+    const machine = { ...scratch, env: { ...scratch.env, ...env } };
+    const copy = siteOf(agent, machine, site.policy);
+    replicate(agent, site, copy);
+    await live.prepare?.(site, copy, project);
+    const conversation = await converse(
+      { machine, project, program, live, signal },
+      trials.map(
+        ({ call }) =>
+          () =>
+            call,
+      ),
+    );
+    return {
+      trials: judgeTrials(trials, conversation),
+      agentVersion: signal?.aborted ? undefined : await versionOf(program, machine.env),
+    };
+  } finally {
+    await rm(root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export async function verifyAgent(health: AgentHealth, signal?: AbortSignal): Promise<Verification> {
+  const { agent, site, installed, enabled } = health;
+  // These ask for the very check that is now run.
+  const findings = health.findings.filter(({ fix }) => fix !== 'verify');
+  const isConfigured = enabled && installed && findings.length === 0;
+  const program = programOf(agent, site.machine);
+  if (!agent.live || !program) return { health, findings, trials: [], result: isConfigured ? 'configured' : 'failed' };
+
+  const { trials, agentVersion } = await playTrials(health, agent.live, program, signal);
+  const has = (...outcomes: TrialResult['outcome'][]): boolean =>
+    trials.some(({ outcome }) => outcomes.includes(outcome));
+  const result = !isConfigured || has('leaked', 'hindered') ? 'failed' : has('not-proven') ? 'not-proven' : 'proven';
+  if (agentVersion && result !== 'not-proven') {
+    // A failure that the static check or the user's own settings explain needs no second telling.
+    const isNews = result === 'proven' || (isConfigured && LAYERS.every((layer) => site.policy.layers[layer]));
+    saveProof(
+      site.machine,
+      agent,
+      isNews ? { passed: result === 'proven', agentVersion, time: new Date().toISOString() } : undefined,
+    );
+  }
+  if (result === 'proven' && findings.length < health.findings.length) forgetSeen(site.machine, agent.id);
+  return { health, findings, trials, agentVersion, result };
+}
+
+export const isSatisfying = ({ result }: Verification): boolean => result === 'proven' || result === 'configured';
