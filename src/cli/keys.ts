@@ -53,7 +53,7 @@ export function keys(machine: Machine, args: string[]): number {
   const absent = [childOf(folder, '.env')].filter((path) => !here.some(isOverlay) && templateOf(path));
   const listings = (named.length > 0 ? named : [...absent, ...here]).map((path) => listing(path, folder));
   // A public variable can hold a copy of a secret.
-  const safe = maskDeep(listings, sources.masker(sources.secrets([...here, ...named]))).value;
+  const safe = maskDeep(listings, sources.maskerFor(folder, named.join('\n'))).value;
   if (values.json) printJson({ files: safe });
   else print(...(safe.length > 0 ? safe.flatMap(lines) : ['There is no env file in this folder.']));
   return 0;

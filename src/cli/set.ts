@@ -33,10 +33,9 @@ export async function set(machine: Machine, args: string[]): Promise<number> {
   // The change goes where it takes effect.
   const file = values.file ?? DEFAULT_FILES.findLast((one) => activeEntries(readText(one) ?? '').has(name)) ?? '.env';
   const path = resolvePath(process.cwd(), file);
-  const policy = readPolicy(machine);
-  const sources = new Sources(machine, policy);
+  const sources = new Sources(machine, readPolicy(machine));
   const isEnvFile =
-    new Sources(machine, { ...policy, readableFiles: [] }).files.isProtected(path) ||
+    sources.files.isProtected(path) || sources.files.isException(path) ||
     (isTemplateName(baseName(path)) && /env|vars/i.test(baseName(path)));
   if (!isEnvFile) throw new UserError(say('{0} is not an env file. Edit it as usual.', file));
   if (value?.match(MASK))

@@ -152,7 +152,7 @@ export class Judge {
 
     if (weakens(world, path, before, after, hint)) this.refuse('switch-off', { files: [path] });
     if (world.isProtected(path)) this.#keepSecrets(path, content, options);
-    else this.#keepOut(path, content);
+    else this.#keepOut(content);
     // An edit can lose a value only if it names the value's place, which the agent knows by its mask.
     if (!append && world.kindOf(path) === 'file') this.keepValues(path, replaces ?? added() + hint, content.masked);
     if (!content.copies?.length) this.#refuseLogging(path, content.text, existing);
@@ -194,7 +194,7 @@ export class Judge {
     if (append ? shadows : !isRefresh) this.refuse('overwrite', { files: [path] });
   }
 
-  #keepOut(path: string, { secret, namesOf = [] }: Value): void {
+  #keepOut({ secret, namesOf = [] }: Value): void {
     if (secret) this.refuse('copy-out', secret);
     const spills = (file: string): boolean =>
       this.secretLines(origin({ files: [file] }))?.some((line) => !/^[#\s]*(export +)?[\w.-]+ *=/.test(line)) ?? true;

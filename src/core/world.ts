@@ -20,8 +20,8 @@ export interface World {
   realPath(path: string): string;
   /** Undefined for anything but a readable regular file. */
   text(path: string): string | undefined;
-  /** The output of a read-only git command, or undefined if it failed. */
-  git(folder: string, args: readonly string[]): string | undefined;
+  /** The output of a read-only git command. */
+  git(folder: string, args: readonly string[]): string;
 
   isProtected(path: string): boolean;
   secretFilesUnder(folder: string): string[];

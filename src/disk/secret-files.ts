@@ -1,5 +1,5 @@
 // Finds the files that the policy protects, and reads their secrets.
-import { protectedBy } from '../core/file-names';
+import { matchesAny, protectedBy } from '../core/file-names';
 import { ancestorsOf, childOf, resolvePath, withSlashes } from '../core/paths';
 import type { Policy } from '../core/policy';
 import type { Secret } from '../core/secrets/classify';
@@ -14,8 +14,10 @@ const isVirtualenv = (folder: string): boolean =>
 export class SecretFiles {
   /** Judges the path as it is written, without following links. */
   readonly isProtectedName: (path: string) => boolean;
+  readonly isException: (path: string) => boolean;
 
   constructor(machine: Machine, policy: Policy) {
+    this.isException = matchesAny(policy.readableFiles, machine.home);
     const verdicts = new Map<string, boolean>();
     this.isProtectedName = protectedBy(policy, machine.home, (folder) => {
       if (!verdicts.has(folder)) verdicts.set(folder, isVirtualenv(folder));

@@ -1,5 +1,8 @@
 // Gathers the real values that an output in some folder could hold. They are read afresh each time, and never stored.
-import { ancestorsOf, expandHome, isInside, parentOf, resolvePath } from '../core/paths';
+import { isTemplateName } from '../core/file-names';
+import { discoverSecrets } from '../core/secrets/discover';
+import { gitOutput } from './git';
+import { ancestorsOf, baseName, expandHome, isInside, parentOf, resolvePath } from '../core/paths';
 import type { Policy } from '../core/policy';
 import { environmentSecrets, type Secret } from '../core/secrets/classify';
 import { createMasker, type Masker } from '../core/secrets/masker';
@@ -13,10 +16,16 @@ import { projectRoot } from './walk';
 /** Folders walked for each call, to find files that are newer than the index. */
 const FOLDER_CAP = 150;
 const NAMED_PATHS_CAP = 60;
+const LONGEST_CALL = 20_000;
+const LOADED_FILE = /--env-file(?:-if-exists)?[= ]['"]?([^\s'";&|]+)/g;
+/** Commands that show old files without the diff headers by which the masker tells an env file's lines. */
+const SCRAMBLES_HISTORY =
+  /\bgit\b[^|;&\n]{0,200}\b(cat-file|archive|rev-list|(show|diff|format-patch|log\b[^|;&\n]{0,200} (-p|--patch))\b[^|;&\n]{0,200}(--word-diff|--color-words|\|(?!\|| *(head|cat|less|wc)\b[^|]{0,200}$)))/m;
+const HISTORY_MILLISECONDS = 1000;
 
 /** The words of a call that could be paths. */
 function namedPaths(call: string, folder: string, home: string): string[] {
-  const text = call.slice(0, 20_000).replace(/\$\{?HOME\}?/g, '~');
+  const text = call.replace(/\$\{?HOME\}?/g, '~');
   const quoted = [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'|^(.+)$/gm)].map(
     (match) => match[1] ?? match[2] ?? match[3] ?? '',
   );
@@ -36,8 +45,7 @@ export class Sources {
     this.files = new SecretFiles(machine, policy);
   }
 
-  /** The secret files that matter to a call. `call` is its text: a command, or its arguments one to a line. */
-  paths(folder: string, call = ''): string[] {
+  #paths(folder: string, call: string): string[] {
     const { files, machine } = this;
     const root = projectRoot(folder, machine.home);
     const near = [...files.above(folder), ...files.under(folder, FOLDER_CAP)];
@@ -46,7 +54,9 @@ export class Sources {
       (path) => statOf(path) && parentOf(path) !== path,
     );
     const besideNamed = named.slice(0, NAMED_PATHS_CAP).flatMap((path) => this.#around(path, root));
-    return unique([...near, ...indexed, ...besideNamed]);
+    // What a call loads as an env file is one, whatever it is called.
+    const loaded = Array.from(call.matchAll(LOADED_FILE), ([, file = '']) => resolvePath(folder, file));
+    return unique([...near, ...indexed, ...besideNamed, ...loaded.filter((path) => !isTemplateName(baseName(path)) && !files.isException(path))]);
   }
 
   /** A script in another project loads that project's files, which may be above it. */
@@ -59,8 +69,20 @@ export class Sources {
     return [...below, ...above.slice(isFolder ? 0 : 1).flatMap((folder) => this.files.under(folder, 1))];
   }
 
-  secrets(paths: readonly string[]): Secret[] {
-    return [...paths.flatMap(secretsOfFile), ...environmentSecrets(this.machine.env)];
+  #inHistory(folder: string): Secret[] {
+    const log = ['log', '--all', '--patch', '--format=', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames'];
+    const paths = ['*.env', '.env*', '.dev.vars*'].map((glob) => `:(top,glob,icase)**/${glob}`);
+    return discoverSecrets(gitOutput(this.machine, folder, [...log, '--', ...paths], HISTORY_MILLISECONDS), this.files.isProtectedName);
+  }
+
+  /** `call` is the text of a tool call: a command, or its arguments one to a line. */
+  secrets(folder: string, call = ''): Secret[] {
+    const text = call.slice(0, LONGEST_CALL);
+    return [
+      ...this.#paths(folder, text).flatMap(secretsOfFile),
+      ...environmentSecrets(this.machine.env),
+      ...(SCRAMBLES_HISTORY.test(text) ? this.#inHistory(folder) : []),
+    ];
   }
 
   masker(secrets: readonly Secret[]): Masker {
@@ -68,6 +90,6 @@ export class Sources {
   }
 
   maskerFor(folder: string, call = ''): Masker {
-    return this.masker(this.secrets(this.paths(folder, call)));
+    return this.masker(this.secrets(folder, call));
   }
 }

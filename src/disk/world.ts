@@ -6,6 +6,7 @@ import { textsIn } from '../core/secrets/mask-deep';
 import { once, unique } from '../core/text';
 import type { World } from '../core/world';
 import { attempt, entriesOf, readText, realPath, statOf } from './files';
+import { gitOutput } from './git';
 import { type Machine, statePath } from './machine';
 import { indexedFiles } from './path-index';
 import { readRecord, type Slot } from './record';
@@ -22,22 +23,6 @@ const real = (path: string): string => resolvePath(withSlashes(realPath(path)), 
 
 const marksOf = (slots: readonly Slot[]): string[] =>
   unique(slots.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
-
-function git(machine: Machine, folder: string, args: readonly string[]): string | undefined {
-  // Loaded here: it would add a tenth to the start-up of every other call.
-  const { execFileSync } = require('node:child_process') as typeof import('node:child_process');
-  const options = {
-    cwd: folder,
-    env: { ...machine.env, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' },
-    timeout: 5000,
-    maxBuffer: 1 << 26,
-  };
-  // A repository's own settings can name programs to run.
-  const settings = ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', '-c', 'log.showSignature=false'];
-  return attempt(() =>
-    execFileSync('git', [...settings, ...args], { ...options, encoding: 'utf8', stdio: 'pipe', windowsHide: true }),
-  );
-}
 
 export function worldAt(machine: Machine, sources: Sources, folder: string, setting: Setting): World {
   const { files } = sources;
@@ -77,7 +62,7 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     list: (path) => entriesOf(path).map(({ name }) => name),
     realPath: real,
     text: readText,
-    git: (at, args) => git(machine, at, args),
+    git: (at, args) => gitOutput(machine, at, args),
     isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
     secretFilesUnder(start) {
       if (!walked.has(start)) walked.set(start, secretFilesUnder(start));

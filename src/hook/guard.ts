@@ -102,7 +102,7 @@ export class AgentGuard implements Guard {
     if (!this.#known || !sameJson(this.#known.policy, policy)) this.#known = { policy, secrets: new Map() };
     const known = this.#known;
     const sources = new Sources(this.machine, policy);
-    for (const secret of sources.secrets(sources.paths(folder, textsIn(input).join('\n')))) {
+    for (const secret of sources.secrets(folder, textsIn(input).join('\n'))) {
       if (known.secrets.has(secret.value)) continue;
       known.secrets.set(secret.value, secret);
       known.masker = undefined;

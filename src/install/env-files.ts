@@ -1,13 +1,14 @@
 // Finds a workspace's env files, also those that the policy does not know by name.
 import { dirname } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { isTemplateName, matchesAny } from '../core/file-names';
+import { isTemplateName } from '../core/file-names';
 import { baseName, childOf, parentOf, relativeTo, resolvePath } from '../core/paths';
 import type { Policy } from '../core/policy';
 import { activeEntries } from '../core/secrets/dotenv';
 import { entrySecrets, fileSecrets } from '../core/secrets/file-secrets';
 import { unique } from '../core/text';
 import { readText, statOf } from '../disk/files';
+import { SAFE_GIT_SETTINGS } from '../disk/git';
 import type { Machine } from '../disk/machine';
 import { runProgram } from '../disk/programs';
 import { SecretFiles } from '../disk/secret-files';
@@ -39,8 +40,8 @@ function referencedFiles(path: string): string[] {
   const inCompose = composeBlocks.flatMap(([, , block = '']) =>
     block
       .replace(/(^|\s)#.*|\b(required|format):.*/gm, '')
-      .split(/[\n,[\]{}]/)
-      .map((item) => item.replace(/^\s*(- +)?(path:\s*)?['"]?|['"]?\s*$/g, '')),
+      .split(/[\n,]/)
+      .map((item) => /(['"])(.*)\1/.exec(item)?.[2] ?? item.replace(/^[\s[{]*(- +)?(\{ *)?(path:\s*)?|[\s\]}]*$/g, '')),
   );
   const inScripts = Array.from(
     text.matchAll(/(?:--env-file(?:-if-exists)?[= ]|dotenv -e |env-cmd -f )([\w./-]+)/g),
@@ -78,11 +79,9 @@ export async function gitStates(machine: Machine, paths: readonly string[]): Pro
   const rootOf = (path: string): string => projectRoot(dirname(path), machine.home);
   for (const root of unique(paths.map(rootOf))) {
     const inside = paths.filter((path) => rootOf(path) === root).map((path) => relativeTo(root, path));
-    // An untrusted repository's settings could name a program for fsmonitor.
-    const list = [
+        const list = [
       'git',
-      '-c',
-      'core.fsmonitor=false',
+      ...SAFE_GIT_SETTINGS,
       '--literal-pathspecs',
       'ls-files',
       '-z',
@@ -100,7 +99,6 @@ export async function gitStates(machine: Machine, paths: readonly string[]): Pro
 export async function findEnvFiles(machine: Machine, policy: Policy, projects: readonly string[]): Promise<EnvFile[]> {
   const withoutExceptions = new SecretFiles(machine, { ...policy, readableFiles: [] });
   const secretFiles = new SecretFiles(machine, policy);
-  const isReadable = matchesAny(policy.readableFiles, machine.home);
   const found = new Map<string, EnvFile>();
   for (const project of projects.map((folder) => resolvePath(folder, '.'))) {
     for (const path of await candidatesIn(project, withoutExceptions)) {
@@ -108,7 +106,7 @@ export async function findEnvFiles(machine: Machine, policy: Policy, projects: r
       const emptyEntries = [...activeEntries(text).values()]
         .filter(({ value }) => !value)
         .map(({ name, line }) => ({ name, line }));
-      const state = secretFiles.isProtected(path) ? 'protected' : isReadable(path) ? 'readable' : 'unknown';
+      const state = secretFiles.isProtected(path) ? 'protected' : secretFiles.isException(path) ? 'readable' : 'unknown';
       found.set(path, { path, project, policy: state, filled: fileSecrets(text).length > 0, emptyEntries });
       await breathe();
     }

@@ -13,6 +13,9 @@ const LINE_PREFIX = /^(?:\S*[:-]|.*\d\))?[\s\d+<>#→|-]*(?:export |declare -x |
 const DIFF_HEADER = /^(?:---|\+\+\+) "?(.+?)"?(?:\t.*)?\r?\n@@|^--- "?(.+?)"?(?:\t.*)?\r?\n\+\+\+ \/dev\/null\b/gm;
 const DIFF_END = /^(?![-+ @\\\r\n])|^--- /gm;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
+const COLOUR = /\x1b\[[\d;]*[mK]/g;
+
 type IsProtected = (path: string) => boolean;
 
 const onlyRandom = (secrets: Secret[]): Secret[] => secrets.filter(({ kind }) => kind === 'random');
@@ -53,5 +56,7 @@ function byShape(text: string): Secret[] {
   return onlyRandom(found.flatMap((value) => credential(UNNAMED, value)));
 }
 
-export const discoverSecrets = (text: string, isProtected: IsProtected): Secret[] =>
-  distinct([...inDiffs(text, isProtected), ...inAssignments(text, isProtected), ...byShape(text)]);
+export function discoverSecrets(output: string, isProtected: IsProtected): Secret[] {
+  const text = output.replace(COLOUR, '');
+  return distinct([...inDiffs(text, isProtected), ...inAssignments(text, isProtected), ...byShape(text)]);
+}

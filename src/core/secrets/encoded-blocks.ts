@@ -8,7 +8,8 @@ export interface EncodedBlock {
 
 /** Lines of xxd, od and hexdump: an offset, then groups of hex digits or spaced characters. */
 const DUMP = /(?:^[\da-f]{6,8}:? .{2,140}(?:\r?\n|$))+/gm;
-const BASE64 = /(?<![\w+/-])[\w+/-]{32,}(?:\r?\n[\w+/-]{4,}(?![^\r\n=]))*/g;
+/** Base64 or hex, wrapped or not. */
+const LONG_RUN = /(?<![\w+/-])[\w+/-]{32,}(?:\r?\n[\w+/-]{4,}(?![^\r\n=]))*/g;
 
 const fromHex = (digits: string): string =>
   digits.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)));
@@ -21,13 +22,14 @@ function dumpReadings(dump: string): string[] {
   return [body, bytes, bytes.replace(/(.)(.)/gs, '$2$1')];
 }
 
-function base64Readings(run: string): string[] {
+function runReadings(run: string): string[] {
   const decode = (text: string): string => {
+    if (/^[\da-f\s]+$/i.test(text)) return fromHex(text.replace(/\s/g, ''));
     const standard = text.replace(/\s/g, '').replaceAll('-', '+').replaceAll('_', '/');
     return atob(standard.length % 4 === 1 ? standard.slice(0, -1) : standard);
   };
   // Hashes and images decode to noise, which holds no second layer.
-  return /^[\t\n\r -~]*$/.test(decode(run.slice(0, 16))) ? [decode(run)] : [];
+  return /^[\t\n\r -~]*$/.test(decode(run.slice(0, 24))) ? [decode(run)] : [];
 }
 
 export function encodedBlocks(text: string): EncodedBlock[] {
@@ -38,5 +40,5 @@ export function encodedBlocks(text: string): EncodedBlock[] {
       readings: decode(block),
     }));
   const isDump = (block: string): boolean => /^0{3}|^\w{7,8}:? +(\S{1,4} +){7}/.test(block);
-  return [...blocks(DUMP, (block) => (isDump(block) ? dumpReadings(block) : [])), ...blocks(BASE64, base64Readings)];
+  return [...blocks(DUMP, (block) => (isDump(block) ? dumpReadings(block) : [])), ...blocks(LONG_RUN, runReadings)];
 }

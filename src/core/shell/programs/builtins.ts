@@ -85,7 +85,7 @@ const test: Program = ({ shell, args }) => {
 export const builtins: Record<string, Program> = {
   ...named('echo print', ({ args }) => {
     const words = args.slice(args.findIndex(({ text }) => !/^-[neEr]+$/.test(text)) >>> 0);
-    const output = joined([joined(words, ' '), { text: '\n' }]);
+    const output = { ...joined([joined(words, ' '), { text: '\n' }]), succeeds: true };
     return /^-\w*e/.test(args[0]?.text ?? '') ? { ...output, text: output.text.replaceAll('\\n', '\n') } : output;
   }),
   printf,

@@ -10,7 +10,7 @@ const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --n
 
 /** Asks git itself, in a dry run, since only it knows what is ignored. */
 function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
-  const listing = shell.judge.world.git(shell.folder, ['clean', '--dry-run', ...flags, '--', ...paths]) ?? '';
+  const listing = shell.judge.world.git(shell.folder, ['clean', '--dry-run', ...flags, '--', ...paths]);
   shell.judge.remove(Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)));
   return OPAQUE;
 }
@@ -36,7 +36,7 @@ function history({ shell, name, args }: Invocation): Value {
     ];
     const operands = texts(options.operands).filter((word) => word[0] !== '-');
     const listing =
-      shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]) ?? '';
+      shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]);
     const files = [...new Set(listing.split('\n'))]
       .filter((path) => /env|vars/i.test(path))
       .map((path) => childOf(shell.judge.world.projectRoot(), path));
@@ -79,7 +79,7 @@ const SUBCOMMANDS: Record<string, Program> = {
     if (options.has('--no-index --no-exclude-standard'))
       return shell.call([{ text: 'grep' }, { text: '-r' }, ...args], NOTHING);
     const tracked = (): string[] =>
-      (shell.judge.world.git(shell.folder, ['ls-files', '*env*', '*.vars*']) ?? '')
+      shell.judge.world.git(shell.folder, ['ls-files', '*env*', '*.vars*'])
         .split('\n')
         .map((path) => shell.path(path));
     const doubt: Value['doubt'] = () => {
@@ -87,6 +87,13 @@ const SUBCOMMANDS: Record<string, Program> = {
       return files.length > 0 ? origin({ files }) : undefined;
     };
     return options.has('-l -c -q --name-only') ? OPAQUE : { ...OPAQUE, doubt };
+  },
+  'ls-files': ({ shell, args }) => {
+    const options = new Options(args);
+    if (!options.has('-o --others')) return OPAQUE;
+    const flags = ['-i', '--ignored', '--exclude-standard'].filter((flag) => options.has(flag));
+    const listing = shell.judge.world.git(shell.folder, ['ls-files', '--others', ...flags, '--', ...texts(options.operands)]);
+    return { text: listing.split('\n').filter((path) => /env|vars/i.test(path)).join('\n') };
   },
   clean: ({ shell, args }) => {
     const options = new Options(args, '-e --exclude');

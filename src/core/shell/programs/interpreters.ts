@@ -14,9 +14,11 @@ const REMOVES = new RegExp(
   'g',
 );
 const WRITES = new RegExp(
-  String.raw`\b(?:writeFile(?:Sync)?|File\.write|file_put_contents)\(${QUOTED}|\bopen\(${QUOTED}, *(?:mode=)?['"]w|Path\(${QUOTED}\)\.write|\bcopy\w*\([^(),]+, *${QUOTED}`,
+  String.raw`\b(?:writeFile(?:Sync)?|File\.write|file_put_contents)\(${QUOTED}|\bopen\(${QUOTED}, *(?:mode=)?['"]w|Path\(${QUOTED}\)\.write`,
   'g',
 );
+
+const COPIES = new RegExp(String.raw`\b(?:copy\w*|cp(?:Sync)?)\(${QUOTED}, *${QUOTED}`, 'g');
 
 const pathsIn = (shell: Shell, code: string, pattern: RegExp): string[] =>
   Array.from(code.matchAll(pattern), (match) => shell.path(match.slice(1).find(Boolean) ?? ''));
@@ -25,13 +27,13 @@ const pathsIn = (shell: Shell, code: string, pattern: RegExp): string[] =>
 export function checkScript(shell: Shell, script: Value, args: readonly Value[] = []): void {
   const text = [script.text, ...(script.copies ?? []).map((path) => shell.judge.world.text(path))].join('\n');
   if (!text.match(MASK)) return;
-  const words = unique([
-    ...texts(args),
-    ...text.split(/[\s'"`(),;=<>]+/).flatMap((word) => [word, word.replace(/^[ab]\//, '')]),
-  ]);
+  const pieces = text.split(/[\s'"`(),;=<>]+/, 5000).filter((piece) => piece !== '/');
+  // A path may be put together from its parts, or carry a patch's a/ and b/.
+  const spellings = pieces.flatMap((piece, at) => [piece.replace(/^[ab]\//, ''), ...[1, 2, 3].map((count) => pieces.slice(at, at + count).join('/'))]);
+  const words = unique([...texts(args), ...spellings]);
   const paths = words
     .filter((word) => word && word.length < 300)
-    .slice(0, 2000)
+    
     .map((word) => shell.path(word));
   for (const path of paths)
     if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path)) shell.judge.keepValues(path, text);
@@ -57,6 +59,7 @@ const interpreter =
     const inner = shell.fork();
     load(inner, secretValue({ files: texts(options.values('--env-file')).map((file) => shell.path(file)) }));
     judge.remove(pathsIn(shell, code.text, REMOVES));
+    for (const [, from = '', to = ''] of code.text.matchAll(COPIES)) judge.write(shell.path(to), judge.read(shell.path(from)));
     const edited = !isNode && options.has('-i') ? texts(options.operands).map((file) => shell.path(file)) : [];
     for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judge.rewrite(path, code.text);
 

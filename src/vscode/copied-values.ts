@@ -1,0 +1,58 @@
+// Warns where an open template, or an open file that git tracks, holds one of the real values.
+import * as vscode from 'vscode';
+import { isTemplateName } from '../core/file-names';
+import { baseName, resolvePath } from '../core/paths';
+import { createMasker } from '../core/secrets/masker';
+import { secretsOfFile } from '../disk/secret-files';
+import { gitStates } from '../install/env-files';
+import type { Editor } from './editor';
+import { diagnostic } from './warnings';
+import { debounced } from './watching';
+
+const LARGEST_DOCUMENT = 1_000_000;
+
+export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
+  const problems = vscode.languages.createDiagnosticCollection('serein-values');
+
+  async function check(): Promise<void> {
+    const files = editor.health?.files ?? [];
+    const secrets = files.filter(({ policy }) => policy === 'protected').flatMap(({ path }) => secretsOfFile(path));
+    // A default such as `postgres` is meant to stand in templates.
+    const masker = createMasker(secrets.filter(({ kind }) => kind !== 'weak'));
+    const found: [vscode.Uri, vscode.Diagnostic[]][] = [];
+    for (const document of vscode.workspace.textDocuments) {
+      const path = resolvePath(document.uri.fsPath, '.');
+      if (document.uri.scheme !== 'file' || files.some((file) => file.path === path)) continue;
+      const text = document.getText();
+      const spans = text.length > LARGEST_DOCUMENT ? [] : masker.find(text);
+      await new Promise(setImmediate);
+      if (
+        spans.length === 0 ||
+        !(isTemplateName(baseName(path)) || (await gitStates(editor.machine, [path])).get(path) === 'tracked')
+      )
+        continue;
+      const warnings = spans.map(({ start, end, name }) => {
+        const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
+        return diagnostic(
+          'real-value',
+          range,
+          vscode.l10n.t('This is the real value of {0}, in a file that is meant to be shared.', name),
+        );
+      });
+      found.push([document.uri, warnings]);
+    }
+    problems.clear();
+    problems.set(found);
+  }
+
+  const later = debounced(check);
+  const onDocument = ({ uri }: vscode.TextDocument): unknown => uri.scheme === 'file' && later();
+  return vscode.Disposable.from(
+    problems,
+    later,
+    editor.onDidChange(later),
+    vscode.workspace.onDidOpenTextDocument(onDocument),
+    vscode.workspace.onDidCloseTextDocument(onDocument),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
+  );
+}

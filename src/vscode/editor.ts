@@ -1,0 +1,100 @@
+// Holds the one health value that every part of the UI is drawn from.
+import * as vscode from 'vscode';
+import { type Machine, thisMachine } from '../disk/machine';
+import { readRecord } from '../disk/record';
+import { carryOut } from '../install/apply';
+import { findEnvFiles } from '../install/env-files';
+import { type Health, healthOf } from '../install/health';
+import { inspectSetup, type Setup } from '../install/inspect';
+import type { Plan, Request } from '../install/plan';
+import type { Leak } from '../proof/scan';
+import { showError } from './text';
+
+export class Editor implements vscode.Disposable {
+  /** Undefined until the first check ends, and after one that failed. */
+  health: Health | undefined;
+  readonly bundle: string;
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.#changed.event;
+  #setup: Setup | undefined;
+  #isSetupStale = true;
+  #running: Promise<void> = Promise.resolve();
+  #waiting: Promise<void> | undefined;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.bundle = context.asAbsolutePath('dist');
+  }
+
+  get machine(): Machine {
+    const extensions = vscode.extensions.all.map(({ id }) => id.toLowerCase());
+    return { ...thisMachine(), editor: { appName: vscode.env.appName, extensions } };
+  }
+
+  get projects(): string[] {
+    return (vscode.workspace.workspaceFolders ?? [])
+      .filter(({ uri }) => uri.scheme === 'file')
+      .map(({ uri }) => uri.fsPath);
+  }
+
+  /** Where the last scan found values. They hold no value themselves. */
+  get leaks(): Leak[] | undefined {
+    return this.context.workspaceState.get('leaks');
+  }
+
+  async keepLeaks(leaks: Leak[]): Promise<void> {
+    await this.context.workspaceState.update('leaks', leaks);
+    this.redraw();
+  }
+
+  /** After an update, agents get the new code. Their own settings are not touched. */
+  async start(): Promise<void> {
+    try {
+      if (readRecord(this.machine).installs.length > 0) await carryOut(this.machine, this.bundle, {});
+    } catch {
+      // The check below meets the same fault, and the shield tells it.
+    }
+    await this.refresh();
+  }
+
+  async apply(request: Request): Promise<Plan> {
+    try {
+      return await carryOut(this.machine, this.bundle, request);
+    } finally {
+      await this.refresh();
+    }
+  }
+
+  /** Requests that arrive during a check are folded into one more. `files` skips the agents, which cost processes. */
+  refresh(what: 'all' | 'files' = 'all'): Promise<void> {
+    this.#isSetupStale ||= what === 'all';
+    this.#waiting ??= this.#running.then(() => {
+      this.#waiting = undefined;
+      this.#running = this.#check();
+      return this.#running;
+    });
+    return this.#waiting;
+  }
+
+  redraw(): void {
+    this.#changed.fire();
+  }
+
+  async #check(): Promise<void> {
+    const { machine, projects } = this;
+    const known = this.#isSetupStale ? undefined : this.#setup;
+    this.#isSetupStale = false;
+    try {
+      this.#setup = known ?? (await inspectSetup(machine, projects));
+      this.health = healthOf(this.#setup, await findEnvFiles(machine, this.#setup.policy, projects));
+    } catch (error) {
+      if (this.health || !this.#setup) showError(error);
+      this.health = undefined;
+      this.#isSetupStale = true;
+    }
+    this.redraw();
+  }
+
+  dispose(): void {
+    this.#changed.dispose();
+  }
+}

@@ -1,0 +1,32 @@
+// Shows a plan in the editor's own diff view.
+import * as vscode from 'vscode';
+import { fileSecrets } from '../core/secrets/file-secrets';
+import { createMasker } from '../core/secrets/masker';
+import type { Change } from '../install/change';
+
+const SCHEME = 'serein-preview';
+
+export class Preview implements vscode.Disposable {
+  readonly #texts = new Map<string, string>();
+  readonly #provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: (uri) => this.#texts.get(uri.toString()),
+  });
+
+  async show(changes: readonly Change[]): Promise<void> {
+    const files = changes.map(({ path, before, after }) => {
+      // Agent settings can hold the user's keys.
+      const masker = createMasker(fileSecrets(before ?? ''));
+      const side = (text: string | null): vscode.Uri => {
+        const uri = vscode.Uri.file(path).with({ scheme: SCHEME, query: String(this.#texts.size) });
+        this.#texts.set(uri.toString(), masker.mask(text ?? '').text);
+        return uri;
+      };
+      return [vscode.Uri.file(path), side(before), side(after)];
+    });
+    await vscode.commands.executeCommand('vscode.changes', vscode.l10n.t("Serein's changes"), files);
+  }
+
+  dispose(): void {
+    this.#provider.dispose();
+  }
+}

@@ -1,0 +1,125 @@
+// Keeps the editor's settings and policy.json in step. The file is the truth, since a hook cannot ask the editor.
+import * as vscode from 'vscode';
+import { AGENTS } from '../agents/setups';
+import { dig, isTextList, sameJson } from '../core/json';
+import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings } from '../core/policy';
+import { attempt, statOf } from '../disk/files';
+import { policyPath, readPolicy } from '../disk/policy-file';
+import type { Editor } from './editor';
+import { reportProblems } from './protect';
+import { showError } from './text';
+
+const KEYS = [
+  ...LAYERS.map((layer) => `layers.${layer}`),
+  ...AGENTS.map(({ id }) => `agents.${id}`),
+  'protectedFiles',
+  'readableFiles',
+  'warnUncoveredFiles',
+];
+
+/** An agent that the policy does not list is on. */
+const valueIn = (policy: Policy, key: string): unknown => dig(policy, ...key.split('.')) ?? true;
+
+function withValue(policy: Policy, key: string, value: unknown): Policy {
+  const isWellTyped = Array.isArray(valueIn(policy, key)) ? isTextList(value) : typeof value === 'boolean';
+  if (!isWellTyped || sameJson(value, valueIn(policy, key))) return policy;
+  const [group = '', name] = key.split('.');
+  const changed = name ? { ...(dig(policy, group) as object), [name]: value } : value;
+  // An agent that is switched on again leaves the policy as it was.
+  if (group === 'agents' && value === true) delete (changed as Record<string, unknown>)[name as string];
+  return { ...policy, [group]: changed };
+}
+
+const whenFocused = (): Promise<void> =>
+  new Promise((resolve) => {
+    if (vscode.window.state.focused) return resolve();
+    const listener = vscode.window.onDidChangeWindowState(({ focused }) => focused && resolve(void listener.dispose()));
+  });
+
+export class Settings implements vscode.Disposable {
+  readonly #listeners: vscode.Disposable;
+  #queue: Promise<unknown> = Promise.resolve();
+  #followed: Policy | undefined;
+
+  constructor(private readonly editor: Editor) {
+    this.#listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        const keys = KEYS.filter((key) => event.affectsConfiguration(`serein.${key}`));
+        if (keys.length > 0) void this.#enqueue(() => this.#adopt(keys));
+      }),
+      editor.onDidChange(() => this.#enqueue(() => this.#follow())),
+    );
+    // With no policy yet, settings that were made beforehand count as the user's change.
+    void this.#enqueue(() => (statOf(policyPath(editor.machine)) ? this.#follow() : this.#adopt(KEYS)));
+  }
+
+  /** For a change made with one of Serein's own actions. `detail` is shown if it needs confirming. */
+  change(edit: (policy: Policy) => Policy, detail?: string): Promise<unknown> {
+    return this.#enqueue(async () => {
+      await this.#write(edit, detail);
+      await this.#follow();
+    });
+  }
+
+  #enqueue(task: () => Promise<unknown>): Promise<unknown> {
+    this.#queue = this.#queue.then(task).catch(showError);
+    return this.#queue;
+  }
+
+  async #adopt(keys: string[]): Promise<void> {
+    const edit = (policy: Policy): Policy =>
+      keys.reduce((next, key) => withValue(next, key, vscode.workspace.getConfiguration('serein').get(key)), policy);
+    let isAdopted = false;
+    try {
+      isAdopted = await this.#write(edit);
+    } finally {
+      if (isAdopted) this.#followed = readPolicy(this.editor.machine);
+      else await this.#follow(true);
+    }
+  }
+
+  /** False if the user declined. */
+  async #write(edit: (policy: Policy) => Policy, detail = ''): Promise<boolean> {
+    const weakened = (): string[] => {
+      const current = readPolicy(this.editor.machine);
+      return weakenedSettings(current, edit(current)).map((key) => `serein.${key}`);
+    };
+    // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
+    if (weakened().length > 0) await whenFocused();
+    if (weakened().length > 0) {
+      const confirm = vscode.l10n.t('Reduce protection');
+      const changed = vscode.l10n.t(
+        'Changed: {0}. An agent can edit your settings too, so go on only if this was you.',
+        weakened().join(', '),
+      );
+      const answer = await vscode.window.showWarningMessage(
+        vscode.l10n.t('Reduce the protection of your secrets?'),
+        { modal: true, detail: detail || changed },
+        confirm,
+      );
+      if (answer !== confirm) return false;
+    }
+    const current = readPolicy(this.editor.machine);
+    if (!sameJson(edit(current), current)) reportProblems(await this.editor.apply({ policy: edit(current) }));
+    return true;
+  }
+
+  async #follow(always = false): Promise<void> {
+    const policy = attempt(() => readPolicy(this.editor.machine));
+    if (!policy || (!always && sameJson(policy, this.#followed))) return;
+    this.#followed = policy;
+    for (const key of KEYS) {
+      const [settings, value] = [vscode.workspace.getConfiguration('serein'), valueIn(policy, key)];
+      if (sameJson(settings.get(key), value)) continue;
+      await settings.update(
+        key,
+        sameJson(value, valueIn(DEFAULT_POLICY, key)) ? undefined : value,
+        vscode.ConfigurationTarget.Global,
+      );
+    }
+  }
+
+  dispose(): void {
+    this.#listeners.dispose();
+  }
+}

@@ -1,0 +1,36 @@
+import * as vscode from 'vscode';
+import { type Message, UserError } from '../core/message';
+import { isInside, relativeTo, resolvePath } from '../core/paths';
+import { printable } from '../core/text';
+import { thisMachine } from '../disk/machine';
+
+/** Paths under the home are shown as ~/… */
+export function tilde(text: string): string {
+  const home = resolvePath(thisMachine().home, '.');
+  const path = /^([\\/]|[a-z]:)/i.test(text) ? resolvePath(home, text) : '';
+  return path && isInside(path, home) ? `~/${relativeTo(home, path)}` : text;
+}
+
+export const translate = ({ text, args }: Message): string =>
+  vscode.l10n.t(text, ...args.map((arg) => (typeof arg === 'string' ? printable(tilde(arg)) : translate(arg))));
+
+/** A notification turns `[text](target)` into a link, and a file can have such a name. */
+export const linkless = (text: string): string => text.replaceAll('](', '] (');
+
+/** Labels turn `$(name)` into an icon. */
+export const iconless = (text: string): string => text.replaceAll('$(', '\\$(');
+
+export const shortPath = (path: string): string =>
+  printable(tilde(vscode.workspace.asRelativePath(vscode.Uri.file(path))));
+
+export const listOf = (names: readonly string[]): string => new Intl.ListFormat(vscode.env.language).format(names);
+
+/** Any other error's message could quote a value. */
+export function showError(error: unknown): void {
+  const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
+  const text =
+    error instanceof UserError
+      ? translate(error.reason)
+      : vscode.l10n.t('Serein met an unexpected error ({0}).', cause);
+  void vscode.window.showErrorMessage(linkless(text));
+}

@@ -1,0 +1,93 @@
+// Turns changes on disk into refreshes. Nothing polls.
+import { type FSWatcher, watch as watchFolder } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { AGENTS } from '../agents/setups';
+import { isInside, resolvePath } from '../core/paths';
+import { activityPath } from '../disk/activity';
+import { attempt, isFolder, realPath } from '../disk/files';
+import { SecretFiles } from '../disk/secret-files';
+import { mayNameEnvFile } from '../install/env-files';
+import { watchedFiles } from '../install/inspect';
+import type { Editor } from './editor';
+
+const SETTLE_MILLISECONDS = 300;
+
+export function debounced(action: () => unknown): (() => void) & vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const dispose = (): void => clearTimeout(timer);
+  const trigger = (): void => {
+    dispose();
+    timer = setTimeout(action, SETTLE_MILLISECONDS);
+  };
+  return Object.assign(trigger, { dispose });
+}
+
+/** Watches single files through their folders, since they get replaced, and may not exist yet. */
+class PathWatcher implements vscode.Disposable {
+  #watchers: FSWatcher[] = [];
+
+  constructor(private readonly onChange: () => void) {}
+
+  watch(paths: readonly string[]): void {
+    const names = new Map<string, Set<string>>();
+    for (let path of paths.flatMap((one) => [one, realPath(one)])) {
+      while (!isFolder(dirname(path)) && dirname(path) !== path) path = dirname(path);
+      // The folder's own name arrives when it is removed.
+      names.set(dirname(path), (names.get(dirname(path)) ?? new Set([basename(dirname(path))])).add(basename(path)));
+    }
+    const previous = this.#watchers;
+    this.#watchers = [...names].flatMap(
+      ([folder, wanted]) =>
+        attempt(() =>
+          watchFolder(folder, (_, name) => wanted.has(name ?? '') && this.onChange()).on('error', () => {}),
+        ) ?? [],
+    );
+    for (const watcher of previous) watcher.close();
+  }
+
+  dispose(): void {
+    this.watch([]);
+  }
+}
+
+function affectsEnvFiles({ health, machine }: Editor, uri: vscode.Uri, isNew: boolean): boolean {
+  const path = resolvePath(uri.fsPath, '.');
+  if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return false;
+  // A folder that is moved in, renamed or removed brings no event for what it holds.
+  const holdsKnownFile = health.files.some((file) => isInside(file.path, path));
+  const isNamed = /\/\.git(\/index|ignore)$/.test(path) || mayNameEnvFile(basename(path));
+  return (
+    holdsKnownFile ||
+    isNamed ||
+    new SecretFiles(machine, health.policy).isProtectedName(path) ||
+    (isNew && (/env/i.test(basename(path)) || isFolder(path)))
+  );
+}
+
+export function watch(editor: Editor): vscode.Disposable {
+  const checkAll = debounced(() => editor.refresh());
+  const checkFiles = debounced(() => editor.refresh('files'));
+  const redraw = debounced(() => editor.redraw());
+  const [settings, activity] = [new PathWatcher(checkAll), new PathWatcher(redraw)];
+  const workspace = vscode.workspace.createFileSystemWatcher('**/*');
+  const onEvent = (isNew: boolean) => (uri: vscode.Uri) => affectsEnvFiles(editor, uri, isNew) && checkFiles();
+  return vscode.Disposable.from(
+    ...[checkAll, checkFiles, redraw, settings, activity, workspace],
+    workspace.onDidCreate(onEvent(true)),
+    workspace.onDidChange(onEvent(false)),
+    workspace.onDidDelete(onEvent(false)),
+    vscode.workspace.onDidChangeWorkspaceFolders(checkAll),
+    vscode.extensions.onDidChange(checkAll),
+    // For what no watcher reports: a new agent on PATH, or a file under files.watcherExclude.
+    vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && checkAll()),
+    editor.onDidChange(() => {
+      const { machine, health, projects } = editor;
+      const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent === agent)).map((agent) =>
+        agent.folder(machine),
+      );
+      settings.watch([...unseen, ...(health ? watchedFiles(machine, health, projects) : [])]);
+      activity.watch([activityPath(machine)]);
+    }),
+  );
+}
