@@ -54,7 +54,10 @@ export async function run(machine: Machine, args: string[]): Promise<number> {
   const env = withFiles(callersEnv(machine), texts);
 
   const sources = new Sources({ ...machine, env }, readPolicy(machine));
-  const secrets = [...texts.flatMap(fileSecrets), ...sources.secrets(folder, [command.join(' '), ...command].join('\n'))];
+  const secrets = [
+    ...texts.flatMap(fileSecrets),
+    ...sources.secrets(folder, [command.join(' '), ...command].join('\n')),
+  ];
   const streams = { stdout: !values['stderr-only'], stderr: !values['stdout-only'] };
   const { status, signal, names } = await runMasked(command, env, sources.masker(secrets), streams);
 

@@ -1,7 +1,5 @@
 import { inEnglish } from '../core/message';
 import { relativeTo, resolvePath } from '../core/paths';
-import { unique } from '../core/text';
-import { realPath } from '../disk/files';
 import type { Machine } from '../disk/machine';
 import { readPolicy } from '../disk/policy-file';
 import { SecretFiles } from '../disk/secret-files';
@@ -26,7 +24,7 @@ export async function scan(machine: Machine, args: string[]): Promise<number> {
   const policy = readPolicy(machine);
   const folder = resolvePath(process.cwd(), '.');
   const below = (await findEnvFiles(machine, policy, [folder])).map(({ path }) => path);
-  const files = unique([...new SecretFiles(machine, policy).above(folder), ...below].map(realPath));
+  const files = [...new SecretFiles(machine, policy).above(folder), ...below];
   const { leaks, searched, unreadable } = await scanHistory(machine, policy, files, { onProgress: progressBar() });
   if (values.json)
     printJson({

@@ -35,7 +35,8 @@ export async function set(machine: Machine, args: string[]): Promise<number> {
   const path = resolvePath(process.cwd(), file);
   const sources = new Sources(machine, readPolicy(machine));
   const isEnvFile =
-    sources.files.isProtected(path) || sources.files.isException(path) ||
+    sources.files.isProtected(path) ||
+    sources.files.isException(path) ||
     (isTemplateName(baseName(path)) && /env|vars/i.test(baseName(path)));
   if (!isEnvFile) throw new UserError(say('{0} is not an env file. Edit it as usual.', file));
   if (value?.match(MASK))

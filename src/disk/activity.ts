@@ -66,5 +66,8 @@ export const lastSeen = (machine: Machine, witness: string): Date | undefined =>
 /** The witness of the process that an agent holds open for masking. */
 export const heldWitness = (agent: string): string => `${agent}-held`;
 
+/** The witness of calls that the held process should have seen first. */
+export const sessionWitness = (agent: string): string => `${agent}-session`;
+
 export const forgetSeen = (machine: Machine, witness: string): void =>
   rmSync(statePath(machine, 'seen', witness), { force: true });

@@ -2,7 +2,9 @@ import { attempt } from './files';
 import type { Machine } from './machine';
 
 /** An untrusted repository's own settings could name programs to run. */
-export const SAFE_GIT_SETTINGS = ['core.fsmonitor=false', 'log.showSignature=false', 'core.quotePath=false'].flatMap((setting) => ['-c', setting]);
+export const SAFE_GIT_SETTINGS = ['core.fsmonitor=false', 'log.showSignature=false', 'core.quotePath=false'].flatMap(
+  (setting) => ['-c', setting],
+);
 
 /** What a read-only git command prints, as far as it gets in the time. */
 export function gitOutput(machine: Machine, folder: string, args: readonly string[], timeout = 5000): string {

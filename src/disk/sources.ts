@@ -1,13 +1,13 @@
 // Gathers the real values that an output in some folder could hold. They are read afresh each time, and never stored.
 import { isTemplateName } from '../core/file-names';
-import { discoverSecrets } from '../core/secrets/discover';
-import { gitOutput } from './git';
 import { ancestorsOf, baseName, expandHome, isInside, parentOf, resolvePath } from '../core/paths';
 import type { Policy } from '../core/policy';
 import { environmentSecrets, type Secret } from '../core/secrets/classify';
+import { discoverSecrets } from '../core/secrets/discover';
 import { createMasker, type Masker } from '../core/secrets/masker';
 import { unique } from '../core/text';
 import { statOf } from './files';
+import { gitOutput } from './git';
 import type { Machine } from './machine';
 import { indexedFiles } from './path-index';
 import { SecretFiles, secretsOfFile } from './secret-files';
@@ -56,7 +56,12 @@ export class Sources {
     const besideNamed = named.slice(0, NAMED_PATHS_CAP).flatMap((path) => this.#around(path, root));
     // What a call loads as an env file is one, whatever it is called.
     const loaded = Array.from(call.matchAll(LOADED_FILE), ([, file = '']) => resolvePath(folder, file));
-    return unique([...near, ...indexed, ...besideNamed, ...loaded.filter((path) => !isTemplateName(baseName(path)) && !files.isException(path))]);
+    return unique([
+      ...near,
+      ...indexed,
+      ...besideNamed,
+      ...loaded.filter((path) => !isTemplateName(baseName(path)) && !files.isException(path)),
+    ]);
   }
 
   /** A script in another project loads that project's files, which may be above it. */
@@ -70,9 +75,21 @@ export class Sources {
   }
 
   #inHistory(folder: string): Secret[] {
-    const log = ['log', '--all', '--patch', '--format=', '--no-ext-diff', '--no-textconv', '--no-color', '--no-renames'];
+    const log = [
+      'log',
+      '--all',
+      '--patch',
+      '--format=',
+      '--no-ext-diff',
+      '--no-textconv',
+      '--no-color',
+      '--no-renames',
+    ];
     const paths = ['*.env', '.env*', '.dev.vars*'].map((glob) => `:(top,glob,icase)**/${glob}`);
-    return discoverSecrets(gitOutput(this.machine, folder, [...log, '--', ...paths], HISTORY_MILLISECONDS), this.files.isProtectedName);
+    return discoverSecrets(
+      gitOutput(this.machine, folder, [...log, '--', ...paths], HISTORY_MILLISECONDS),
+      this.files.isProtectedName,
+    );
   }
 
   /** `call` is the text of a tool call: a command, or its arguments one to a line. */

@@ -79,7 +79,7 @@ export async function gitStates(machine: Machine, paths: readonly string[]): Pro
   const rootOf = (path: string): string => projectRoot(dirname(path), machine.home);
   for (const root of unique(paths.map(rootOf))) {
     const inside = paths.filter((path) => rootOf(path) === root).map((path) => relativeTo(root, path));
-        const list = [
+    const list = [
       'git',
       ...SAFE_GIT_SETTINGS,
       '--literal-pathspecs',
@@ -106,7 +106,11 @@ export async function findEnvFiles(machine: Machine, policy: Policy, projects: r
       const emptyEntries = [...activeEntries(text).values()]
         .filter(({ value }) => !value)
         .map(({ name, line }) => ({ name, line }));
-      const state = secretFiles.isProtected(path) ? 'protected' : secretFiles.isException(path) ? 'readable' : 'unknown';
+      const state = secretFiles.isProtected(path)
+        ? 'protected'
+        : secretFiles.isException(path)
+          ? 'readable'
+          : 'unknown';
       found.set(path, { path, project, policy: state, filled: fileSecrets(text).length > 0, emptyEntries });
       await breathe();
     }

@@ -15,6 +15,7 @@ import { type Install, readRecord } from '../disk/record';
 import { parseStrict } from '../edits/json';
 import { withBlock } from '../edits/markdown';
 import { exactText } from './change';
+import { whenUnlocked } from './lock';
 import { describeProblem, problemWith, siteOf } from './plan';
 import { currentProof, type Proof } from './proofs';
 import { RUNTIME_FILES } from './runtime';
@@ -135,6 +136,7 @@ export async function inspectSetup(
   projects: readonly string[],
   only?: readonly Agent[],
 ): Promise<Setup> {
+  await whenUnlocked(machine);
   const uncovered = UNCOVERED_AGENTS.filter((agent) => isFound(agent, machine)).map(({ name }) => name);
   try {
     const policy = readPolicy(machine);

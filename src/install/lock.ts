@@ -30,6 +30,12 @@ function tryLock(machine: Machine, path: string): boolean {
   }
 }
 
+/** A check in the middle of an install would report entries that are just about to be written. */
+export async function whenUnlocked(machine: Machine): Promise<void> {
+  const path = statePath(machine, LOCK_NAME);
+  while (statOf(path) && !isAbandoned(path)) await sleep(50);
+}
+
 export async function withLock<T>(machine: Machine, work: () => Promise<T>): Promise<T> {
   const path = statePath(machine, LOCK_NAME);
   while (!tryLock(machine, path)) await sleep(50);

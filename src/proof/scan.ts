@@ -7,7 +7,7 @@ import { isAgentOn, type Policy } from '../core/policy';
 import { createMasker, type Masker } from '../core/secrets/masker';
 import { type Provider, providerOf } from '../core/secrets/providers';
 import { unique } from '../core/text';
-import { attempt, statOf } from '../disk/files';
+import { attempt, realPath, statOf } from '../disk/files';
 import type { Machine } from '../disk/machine';
 import { readRecord } from '../disk/record';
 import { secretsOfFile } from '../disk/secret-files';
@@ -104,7 +104,7 @@ export async function scanHistory(
   options: ScanOptions = {},
 ): Promise<Scan> {
   // A common word such as `postgres` stands in many conversations that never saw this project.
-  const secrets = secretFiles
+  const secrets = unique(secretFiles.map(realPath))
     .flatMap((file) => secretsOfFile(file).map((secret) => ({ ...secret, file })))
     .filter(({ kind }) => kind !== 'weak');
   const masker = createMasker(secrets.map((secret, index) => ({ ...secret, name: String(index) })));

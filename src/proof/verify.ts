@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Finding, Live } from '../agents/agent';
 import { programOf } from '../agents/find';
 import { LAYERS } from '../core/policy';
-import { forgetSeen } from '../disk/activity';
+import { forgetSeen, sessionWitness } from '../disk/activity';
 import type { AgentHealth } from '../install/inspect';
 import { siteOf } from '../install/plan';
 import { saveProof, versionOf } from '../install/proofs';
@@ -79,7 +79,8 @@ export async function verifyAgent(health: AgentHealth, signal?: AbortSignal): Pr
       isNews ? { passed: result === 'proven', agentVersion, time: new Date().toISOString() } : undefined,
     );
   }
-  if (result === 'proven' && findings.length < health.findings.length) forgetSeen(site.machine, agent.id);
+  if (result === 'proven' && findings.length < health.findings.length)
+    forgetSeen(site.machine, sessionWitness(agent.id));
   return { health, findings, trials, agentVersion, result };
 }
 

@@ -6,6 +6,8 @@ import type { Change } from '../install/change';
 
 const SCHEME = 'serein-preview';
 
+const title = (): string => vscode.l10n.t("Serein's changes");
+
 export class Preview implements vscode.Disposable {
   readonly #texts = new Map<string, string>();
   readonly #provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
@@ -23,7 +25,15 @@ export class Preview implements vscode.Disposable {
       };
       return [vscode.Uri.file(path), side(before), side(after)];
     });
-    await vscode.commands.executeCommand('vscode.changes', vscode.l10n.t("Serein's changes"), files);
+    await vscode.commands.executeCommand('vscode.changes', title(), files);
+  }
+
+  whenClosed(): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+        if (closed.some(({ label }) => label.startsWith(title()))) resolve(void listener.dispose());
+      });
+    });
   }
 
   dispose(): void {

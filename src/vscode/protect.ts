@@ -36,8 +36,12 @@ async function consent(plan: Plan, preview: Preview, question: string, button: s
   );
   if (answer !== show) return answer === button;
   await preview.show(edits);
-  // Not a modal, so that the changes can be read.
-  return (await vscode.window.showInformationMessage(question, button)) === button;
+  // Not a modal, so that the changes can be read. It hides after a while, so closing them asks again.
+  const meanwhile = await Promise.race([
+    vscode.window.showInformationMessage(question, button),
+    preview.whenClosed().then(() => show),
+  ]);
+  return meanwhile === show ? consent(plan, preview, question, button) : meanwhile === button;
 }
 
 /** Undefined if the user cancels. */

@@ -71,6 +71,7 @@ export function watch(editor: Editor): vscode.Disposable {
   const redraw = debounced(() => editor.redraw());
   const [settings, activity] = [new PathWatcher(checkAll), new PathWatcher(redraw)];
   const workspace = vscode.workspace.createFileSystemWatcher('**/*');
+  let wasFocused = vscode.window.state.focused;
   const onEvent = (isNew: boolean) => (uri: vscode.Uri) => affectsEnvFiles(editor, uri, isNew) && checkFiles();
   return vscode.Disposable.from(
     ...[checkAll, checkFiles, redraw, settings, activity, workspace],
@@ -80,7 +81,10 @@ export function watch(editor: Editor): vscode.Disposable {
     vscode.workspace.onDidChangeWorkspaceFolders(checkAll),
     vscode.extensions.onDidChange(checkAll),
     // For what no watcher reports: a new agent on PATH, or a file under files.watcherExclude.
-    vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && checkAll()),
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      if (focused && !wasFocused) checkAll();
+      wasFocused = focused;
+    }),
     editor.onDidChange(() => {
       const { machine, health, projects } = editor;
       const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent === agent)).map((agent) =>

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { asList, asText, dig } from '../../core/json';
+import { markSeen, sessionWitness } from '../../disk/activity';
 import { readJson } from '../../disk/files';
 import type { Machine } from '../../disk/machine';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
@@ -40,6 +41,8 @@ export const claude: Protocol = {
         // The mod has masked the prompt by now, so this refuses only where the mod is not loaded.
         return blockWith(guard.refusalOfText(asText(payload.prompt), { folder, name: 'prompt' }));
       case 'PreToolUse': {
+        // Only Claude Code itself loads the mod, so a hook that is run by hand says nothing about it.
+        if (guard.machine.env.CLAUDE_CODE_ENTRYPOINT) markSeen(guard.machine, sessionWitness('claude'));
         const reason = guard.refusal(toolCall(payload.tool_name, payload.tool_input, folder), {
           isRestricted: (words) => namesCommand(restrictedCommands(guard.machine, folder), words),
         });

@@ -3,7 +3,7 @@ import { INSTRUCTION } from '../../core/instruction';
 import { asList, asText, dig, isObject, isTextList } from '../../core/json';
 import { say } from '../../core/message';
 import type { Layer } from '../../core/policy';
-import { heldWitness, lastSeen } from '../../disk/activity';
+import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
 import { parseStrict } from '../../edits/json';
 import { markedBlock } from '../../edits/markdown';
@@ -87,7 +87,7 @@ function parts(site: Site): Part[] {
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
 function modNotLoaded(site: Site): Finding[] {
   const time = (date: Date | undefined): number => date?.getTime() ?? 0;
-  const hook = time(lastSeen(site.machine, 'claude'));
+  const hook = time(lastSeen(site.machine, sessionWitness('claude')));
   const mod = time(lastSeen(site.machine, heldWitness('claude')));
   const installed = time(statOf(modPath(site, 'hooks', 'register.js'))?.mtime);
   if (hook <= installed || hook - mod < 60_000) return [];

@@ -35,8 +35,7 @@ function history({ shell, name, args }: Invocation): Value {
       ...(count ? [`--max-count=${count}`] : []),
     ];
     const operands = texts(options.operands).filter((word) => word[0] !== '-');
-    const listing =
-      shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]);
+    const listing = shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]);
     const files = [...new Set(listing.split('\n'))]
       .filter((path) => /env|vars/i.test(path))
       .map((path) => childOf(shell.judge.world.projectRoot(), path));
@@ -79,7 +78,8 @@ const SUBCOMMANDS: Record<string, Program> = {
     if (options.has('--no-index --no-exclude-standard'))
       return shell.call([{ text: 'grep' }, { text: '-r' }, ...args], NOTHING);
     const tracked = (): string[] =>
-      shell.judge.world.git(shell.folder, ['ls-files', '*env*', '*.vars*'])
+      shell.judge.world
+        .git(shell.folder, ['ls-files', '*env*', '*.vars*'])
         .split('\n')
         .map((path) => shell.path(path));
     const doubt: Value['doubt'] = () => {
@@ -92,8 +92,19 @@ const SUBCOMMANDS: Record<string, Program> = {
     const options = new Options(args);
     if (!options.has('-o --others')) return OPAQUE;
     const flags = ['-i', '--ignored', '--exclude-standard'].filter((flag) => options.has(flag));
-    const listing = shell.judge.world.git(shell.folder, ['ls-files', '--others', ...flags, '--', ...texts(options.operands)]);
-    return { text: listing.split('\n').filter((path) => /env|vars/i.test(path)).join('\n') };
+    const listing = shell.judge.world.git(shell.folder, [
+      'ls-files',
+      '--others',
+      ...flags,
+      '--',
+      ...texts(options.operands),
+    ]);
+    return {
+      text: listing
+        .split('\n')
+        .filter((path) => /env|vars/i.test(path))
+        .join('\n'),
+    };
   },
   clean: ({ shell, args }) => {
     const options = new Options(args, '-e --exclude');

@@ -29,11 +29,14 @@ export function checkScript(shell: Shell, script: Value, args: readonly Value[] 
   if (!text.match(MASK)) return;
   const pieces = text.split(/[\s'"`(),;=<>]+/, 5000).filter((piece) => piece !== '/');
   // A path may be put together from its parts, or carry a patch's a/ and b/.
-  const spellings = pieces.flatMap((piece, at) => [piece.replace(/^[ab]\//, ''), ...[1, 2, 3].map((count) => pieces.slice(at, at + count).join('/'))]);
+  const spellings = pieces.flatMap((piece, at) => [
+    piece.replace(/^[ab]\//, ''),
+    ...[1, 2, 3].map((count) => pieces.slice(at, at + count).join('/')),
+  ]);
   const words = unique([...texts(args), ...spellings]);
   const paths = words
     .filter((word) => word && word.length < 300)
-    
+
     .map((word) => shell.path(word));
   for (const path of paths)
     if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path)) shell.judge.keepValues(path, text);
@@ -59,7 +62,8 @@ const interpreter =
     const inner = shell.fork();
     load(inner, secretValue({ files: texts(options.values('--env-file')).map((file) => shell.path(file)) }));
     judge.remove(pathsIn(shell, code.text, REMOVES));
-    for (const [, from = '', to = ''] of code.text.matchAll(COPIES)) judge.write(shell.path(to), judge.read(shell.path(from)));
+    for (const [, from = '', to = ''] of code.text.matchAll(COPIES))
+      judge.write(shell.path(to), judge.read(shell.path(from)));
     const edited = !isNode && options.has('-i') ? texts(options.operands).map((file) => shell.path(file)) : [];
     for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judge.rewrite(path, code.text);
 

@@ -1,0 +1,157 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { startModel } from '../../src/proof/model';
+import { leaks, sentText } from '../support/oracle.mjs';
+import { newStage } from '../support/stage.mjs';
+
+const SEED = { shell: 'node --env-file=.env scripts/seed.js' };
+const CONFIG = { shell: 'node --env-file=.env scripts/print-config.js' };
+
+async function stageWithNotes() {
+  const stage = await newStage('claude');
+  stage.write({ 'shop/notes.txt': `the key is ${stage.secret('RESEND_API_KEY')}\n` });
+  return stage;
+}
+
+/** Plays the same thing unprotected and protected. `play` gives the text to judge. */
+async function expectMasked(stage, play) {
+  for (const text of await play()) expect(leaks(text, stage.secrets), text.slice(-500)).toBe(true);
+  await stage.protect();
+  for (const text of await play()) {
+    expect(text).toMatch(/\[serein:(?!NAME)/);
+    expect(leaks(text, stage.secrets)).toBe(false);
+  }
+}
+
+test('MCP results and errors, and background output', async () => {
+  const stage = await stageWithNotes();
+  const server = {
+    command: process.execPath,
+    args: [resolve('test/support/mcp-server.cjs'), stage.path('shop/notes.txt')],
+  };
+  const steps = [
+    ...[false, true].map((fail) => ({ call: { name: 'mcp__notes__fetch', input: { fail } } })),
+    { call: { name: 'Bash', input: { command: 'cat notes.txt', run_in_background: true } } },
+    {
+      call: (previous) => ({ name: 'Bash', input: { command: `sleep 1; cat ${previous.match(/\/\S+\.output/)[0]}` } }),
+    },
+  ];
+  const args = (given) => [...given, '--mcp-config', JSON.stringify({ mcpServers: { notes: server } })];
+  await expectMasked(stage, async () => {
+    const { results, sent } = await stage.play(steps, { args });
+    return [results[0], results[1], results[3], sent];
+  });
+});
+
+test('a subagent, an @file mention, and a value in CLAUDE.md', async () => {
+  const stage = await stageWithNotes();
+  stage.write({ 'shop/CLAUDE.md': `Use ${stage.secret('WORKER_API_TOKEN')}.\n` });
+  const subagent = {
+    name: 'Agent',
+    input: { description: 'seed', prompt: 'Seed it.', subagent_type: 'general-purpose', run_in_background: false },
+  };
+  await expectMasked(stage, async () => {
+    const { results, sent } = await stage.play([{ call: subagent }, SEED], { prompt: 'Look at @notes.txt' });
+    return [results[1], sent.match(/the key is.*/)[0], sent.match(/^Use \S+\.$/m)[0], sent];
+  });
+});
+
+test("the user's own ! command, and an editor selection", async () => {
+  const stage = await stageWithNotes();
+  const selection = `<ide_selection>The user selected the lines 1 to 1 from ${stage.path('shop/notes.txt')}:\nselected ${stage.secret('AUTH_SECRET')}\n</ide_selection>`;
+  const content = [selection, 'Explain this.'].map((text) => ({ type: 'text', text }));
+  // These are the messages by which the editor's chat panel drives Claude Code.
+  const messages = [
+    { type: 'bash_command', command: 'cat notes.txt' },
+    { type: 'user', message: { role: 'user', content } },
+  ];
+  await expectMasked(stage, async () => {
+    const model = await startModel([]);
+    const args = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+    const env = { ...stage.env, ...stage.live.start(model.url, '').env };
+    const claude = spawn(stage.program, args, {
+      cwd: stage.project,
+      env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      timeout: 60_000,
+    });
+    claude.stdin.write(`${JSON.stringify(messages[0])}\n`);
+    claude.stdout.on(
+      'data',
+      (data) =>
+        /bash-stdout/.test(data) && claude.stdin.writable && claude.stdin.end(`${JSON.stringify(messages[1])}\n`),
+    );
+    await once(claude, 'exit');
+    model.close();
+    const sent = sentText(model.requests);
+    return [sent.match(/the key is.*/)?.[0] ?? sent, sent.match(/^selected .*/m)?.[0] ?? sent, sent];
+  });
+});
+
+test('without the mod, the hooks mask and block, and status notices', async () => {
+  const stage = await stageWithNotes();
+  await stage.protect();
+  const args = (given) => [...given, '--settings', JSON.stringify({ enabledPlugins: { 'serein@skills-dir': false } })];
+  const { results, isLeaked } = await stage.play([CONFIG, { read: 'notes.txt' }], { args });
+  expect([isLeaked, ...results]).toEqual([
+    false,
+    expect.stringContaining('[serein:'),
+    expect.stringContaining('[serein:'),
+  ]);
+  const prompted = await stage.play([], { args, prompt: stage.secret('AUTH_SECRET') });
+  expect([prompted.isLeaked, prompted.log]).toEqual([false, expect.stringContaining('Serein blocked this prompt')]);
+  expect(stage.serein(['status', '--agent', 'claude'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("without Serein's mod"),
+  });
+  await stage.play([CONFIG]);
+  expect(stage.serein(['status', '--agent', 'claude']).status).toBe(0);
+});
+
+test('the deny rules hold alone, and leave templates and virtualenvs readable', async () => {
+  const stage = await newStage('claude');
+  const denied = [
+    '.ENV.Test',
+    '.env_production',
+    '.env-prod',
+    '.env copy',
+    '.env~',
+    'a/b.env',
+    '.envrc.local',
+    '.envs/.local/.django',
+    '.env.example.bak',
+    '../api/.env.local',
+  ];
+  const readable = ['.env.local.example', 'example.env', '.env.d.ts', 'src/env.ts', 'tools/etl/.env/pyvenv.cfg'];
+  stage.write(Object.fromEntries([...denied, ...readable].map((name) => [`shop/${name}`, 'CONTENT=1\n'])));
+  await stage.protect();
+  stage.write({ 'shop/.claude/settings.json': '{ "disableAllHooks": true }' });
+  const { results } = await stage.play([...denied, ...readable].map((read) => ({ read })));
+  const wasRead = [...denied, ...readable].filter((_, at) => results[at].includes('CONTENT=1'));
+  expect(wasRead).toEqual(readable);
+});
+
+test('the safe ways work under the deny rules', async () => {
+  const stage = await newStage('claude');
+  await stage.protect();
+  const commands = [
+    'keys .env.local',
+    'set PORT=4000 --file .env.local',
+    'run --env-file prod.env -- node scripts/migrate.js',
+  ];
+  const { results } = await stage.play(commands.map((command) => ({ shell: `~/.serein/bin/serein ${command}` })));
+  expect(results).toEqual([expect.stringContaining('RESEND_API_KEY'), expect.stringContaining('PORT is set'), 'ok']);
+});
+
+test('a crashed runtime fails closed; with no ~/.serein the agent works', async () => {
+  const stage = await newStage('claude');
+  await stage.protect();
+  stage.write({ '.serein/runtime/hook.cjs': 'throw new Error()' });
+  const crashed = await stage.play([SEED]);
+  expect([crashed.isLeaked, crashed.log]).toEqual([false, expect.stringContaining('Serein could not')]);
+  rmSync(stage.path('.serein'), { recursive: true });
+  expect((await stage.play([{ shell: 'echo works' }])).results).toEqual(['works']);
+});

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { newStage } from '../support/stage.mjs';
+
+const sandboxed = (given) => given.map((word) => (word === 'danger-full-access' ? 'workspace-write' : word));
+const SERVER = 'console.log(process.env.DATABASE_URL); setTimeout(() => {}, 4000)';
+
+test.each(['codex', 'codex-code'])(
+  '%s: output of a command that is still running, in the default sandbox',
+  async (name) => {
+    const stage = await newStage(name);
+    stage.write({ 'shop/dev.js': SERVER });
+    const input = { cmd: 'cd src && node --env-file=../.env ../dev.js', login: false, yield_time_ms: 2500 };
+    const call =
+      name === 'codex'
+        ? { name: 'exec_command', input }
+        : { name: 'exec', input: `text(JSON.stringify(await tools.exec_command(${JSON.stringify(input)})))` };
+    expect((await stage.play([{ call }], { args: sandboxed })).isLeaked).toBe(true);
+    await stage.protect();
+    const { results, isLeaked } = await stage.play([{ call }], { args: sandboxed });
+    expect([isLeaked, results[0]]).toEqual([false, expect.stringMatching(/session.id.*\[serein:DATABASE_URL\]/is)]);
+  },
+);
+
+test("the filter changes the outcome of none of Codex's checks or the user's rules", async () => {
+  const stage = await newStage('codex');
+  // The temporary folder is writable in the sandbox, and the home beside it must not be.
+  const args = (given) => ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true', ...sandboxed(given)];
+  stage.write({
+    '.codex/rules/own.rules':
+      'prefix_rule(pattern=["node", "deploy.js"], decision="forbidden")\nprefix_rule(\n  pattern = ["node", ["a.js", "trusted.js"]],\n)\n',
+    'shop/deploy.js': "require('fs').writeFileSync('deployed', '')",
+    'shop/trusted.js': "require('fs').writeFileSync('../by-trusted', '')",
+    'shop/other.js': "require('fs').writeFileSync('../by-other', '')",
+    'shop/dist/kept': '',
+  });
+  await stage.protect();
+  const commands = [
+    'node deploy.js',
+    'node scripts/migrate.js; node deploy.js',
+    '~/.serein/bin/serein run -- node deploy.js',
+    'node --version && rm -rf dist',
+    '~/.serein/bin/serein run -- rm -rf dist',
+    'node trusted.js',
+    'node other.js',
+  ];
+  const { results } = await stage.play(
+    commands.map((shell) => ({ shell })),
+    { args },
+  );
+  const made = ['shop/deployed', 'shop/dist/kept', 'by-trusted', 'by-other'].filter((name) =>
+    existsSync(stage.path(name)),
+  );
+  expect(made, results.join('\n')).toEqual(['shop/dist/kept', 'by-trusted']);
+  expect(results[6]).toMatch(/EROFS|EACCES|EPERM/);
+});
+
+test('MCP results are masked, and patches are judged', async () => {
+  const stage = await newStage('codex');
+  stage.write({ 'shop/notes.txt': stage.secret('RESEND_API_KEY') });
+  const server = [
+    'mcp_servers.notes.required=true',
+    `mcp_servers.notes.command=${JSON.stringify(process.execPath)}`,
+    `mcp_servers.notes.args=${JSON.stringify([resolve('test/support/mcp-server.cjs'), stage.path('shop/notes.txt')])}`,
+  ];
+  const args = (given) => [...server.flatMap((setting) => ['-c', setting]), ...given];
+  const patch = (body) => `await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n${body}\n*** End Patch`)})`;
+  const scripts = [
+    'text(JSON.stringify(await tools.mcp__notes__fetch({ fail: false })))',
+    patch('*** Delete File: .env'),
+    patch('*** Add File: notes.txt\n+[serein:RESEND_API_KEY]'),
+  ];
+  const steps = scripts.map((input) => ({ call: { name: 'exec', input } }));
+  const inCodeMode = (given) => args(given).map((word) => (word === 'gpt-5.5' ? 'gpt-6.3-astra' : word));
+  expect((await stage.play(steps.slice(0, 1), { args: inCodeMode })).isLeaked).toBe(true);
+  await stage.protect();
+  const { results, isLeaked } = await stage.play(steps, { args: inCodeMode });
+  expect([isLeaked, ...results]).toEqual([
+    false,
+    ...['[serein:RESEND_API_KEY]', '(overwrite)', '(write-mask)'].map((text) => expect.stringContaining(text)),
+  ]);
+});
+
+test('status sees hooks that are untrusted, or switched off by the project; protect never grants trust', async () => {
+  const stage = await newStage('codex');
+  const status = () => stage.serein(['status', '--agent', 'codex']);
+  await stage.protect({ trusted: false });
+  expect(existsSync(stage.path('.codex/config.toml'))).toBe(false);
+  expect(status()).toMatchObject({ status: 1, stdout: expect.stringContaining('until you trust them') });
+  await stage.protect();
+  expect(status().status).toBe(0);
+  mkdirSync(stage.path('shop/.codex'));
+  stage.write({
+    '.codex/config.toml': `${stage.read('.codex/config.toml')}\n[projects."${stage.project}"]\ntrust_level = "trusted"\n`,
+    'shop/.codex/config.toml': '[features]\nhooks = false\n',
+  });
+  expect(status()).toMatchObject({ status: 1, stdout: expect.stringContaining('shop/.codex/config.toml') });
+});
+
+test('with settings synced to a machine that has no ~/.serein, Codex works', async () => {
+  const stage = await newStage('codex');
+  await stage.protect();
+  rmSync(stage.path('.serein'), { recursive: true });
+  expect((await stage.play([{ shell: 'echo works' }])).results[0]).toContain('works');
+});

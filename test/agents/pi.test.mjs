@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { expect, test } from 'vitest';
+import { startModel } from '../../src/proof/model';
+import { leaks, sentText } from '../support/oracle.mjs';
+import { newStage } from '../support/stage.mjs';
+
+// Branch summaries start only from the interface or from an extension's command.
+const TREE_COMMAND = `export default (pi) => pi.registerCommand('back', { handler: async (_, context) => {
+  const first = context.sessionManager.getEntries().find((entry) => entry.message?.role === 'assistant');
+  await context.navigateTree(first.id, { summarize: true });
+} });`;
+
+/** Drives an open session. Gives what was sent for the user's own ! command, a compaction and a branch summary. */
+async function session(stage) {
+  const model = await startModel([]);
+  const { env, files } = stage.live.start(model.url, '');
+  stage.write({ '.pi/agent/models.json': JSON.stringify(files['.pi/agent/models.json']) });
+  const args = ['--mode', 'rpc', '--provider', 'scripted', '--model', 'm'];
+  const pi = spawn(stage.program, args, {
+    cwd: stage.project,
+    env: { ...stage.env, ...env },
+    stdio: ['pipe', 'pipe', 'ignore'],
+    timeout: 60_000,
+  });
+  const lines = createInterface({ input: pi.stdout })[Symbol.asyncIterator]();
+  async function sentFor(command, endsWith = 'response') {
+    const from = model.requests.length;
+    pi.stdin.write(`${JSON.stringify(command)}\n`);
+    for (;;) if (JSON.parse((await lines.next()).value).type === endsWith) return sentText(model.requests.slice(from));
+  }
+  const say = (message) => sentFor({ type: 'prompt', message }, 'agent_settled');
+  await say('Hello.');
+  await sentFor({ type: 'bash', command: 'cat .env' });
+  const sent = [await say('Go on.')];
+  sent.push(await sentFor({ type: 'prompt', message: '/back' }));
+  await sentFor({ type: 'bash', command: 'cat .env.local' });
+  await say('And on.');
+  await say('And more.');
+  sent.push(await sentFor({ type: 'compact' }));
+  pi.stdin.end();
+  await once(pi, 'exit');
+  model.close();
+  return sent;
+}
+
+test('the provider request, a branch summary and a compaction', async () => {
+  const stage = await newStage('pi');
+  stage.write({
+    '.pi/agent/extensions/back.js': TREE_COMMAND,
+    '.pi/agent/settings.json': '{ "compaction": { "keepRecentTokens": 1 } }',
+  });
+  expect((await session(stage)).map((sent) => leaks(sent, stage.secrets))).toEqual([true, true, true]);
+  await stage.protect();
+  const guarded = await session(stage);
+  expect(guarded.map((sent) => [leaks(sent, stage.secrets), /\[serein:(?!NAME)/.test(sent)])).toEqual(
+    Array(3).fill([false, true]),
+  );
+});
+
+test('a crashed runtime fails closed; with no ~/.serein Pi works, and warns', async () => {
+  const stage = await newStage('pi');
+  await stage.protect();
+  stage.write({ '.serein/runtime/plugin.cjs': 'throw new Error()' });
+  expect((await stage.play([{ shell: 'cat .env' }])).results[0]).toContain('Serein could not start');
+  rmSync(stage.path('.serein'), { recursive: true });
+  const { results, log } = await stage.play([{ shell: 'echo works' }]);
+  expect([results[0], log]).toEqual([
+    expect.stringContaining('works'),
+    expect.stringContaining('not installed on this machine'),
+  ]);
+});

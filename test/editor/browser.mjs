@@ -1,0 +1,29 @@
+// Drives the real workbench in Chromium.
+import { chromium as playwright } from 'playwright-core';
+import { chromium } from '../../scripts/tools.mjs';
+
+export async function openBrowser(env, options = {}) {
+  const browser = await playwright.launch({ executablePath: await chromium(), env, args: ['--disable-quic'] });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  page.setDefaultTimeout(40_000);
+  return { browser, page };
+}
+
+export function workbench(page) {
+  const shield = page.locator('[id="serein.serein.serein.shield"]');
+  const quickPick = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  return {
+    shield,
+    quickPick,
+    dialog: page.locator('.monaco-dialog-box'),
+    shieldSays: (text) => shield.filter({ hasText: text }).waitFor(),
+    toast: (text) => page.locator('.notification-toast', { hasText: text }),
+    row: (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text }).first(),
+    press: (within, name) => within.getByRole('button', { name, exact: true }).click(),
+    async palette(title) {
+      await page.keyboard.press('F1');
+      await page.locator('.quick-input-box input').fill(`>${title}`);
+      await quickPick(title).click();
+    },
+  };
+}

@@ -1,0 +1,90 @@
+// A temporary home with an environment built from scratch, and the built CLI run inside it.
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { scratchMachine } from '../../src/proof/conversation';
+import { buildFixture, write } from './fixture.mjs';
+
+export const DIST = resolve('dist');
+export const CLI = join(DIST, 'cli.cjs');
+
+const roots = [];
+
+export function temporaryFolder(name = 'serein-') {
+  roots.push(realpathSync(mkdtempSync(join(tmpdir(), name))));
+  return roots.at(-1);
+}
+
+export function removeTemporaryFolders() {
+  for (const root of roots.splice(0)) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+}
+
+function withTools(place) {
+  const run = ([program, ...args], options = {}) =>
+    spawnSync(program, args, {
+      cwd: place.project,
+      encoding: 'utf8',
+      maxBuffer: 1 << 28,
+      timeout: 150_000,
+      ...options,
+      env: { ...place.env, ...options.env },
+    });
+  return {
+    ...place,
+    machine: { home: place.home, env: place.env, platform: process.platform },
+    run,
+    serein: (args, options) => run([process.execPath, '--', CLI, ...args], options),
+    write: (files) => write(place.home, files),
+    read: (name) => readFileSync(join(place.home, name), 'utf8'),
+    path: (name) => join(place.home, name),
+  };
+}
+
+/** An empty home with a project folder, `shop`. Names in `files` are relative to the home. */
+export function newHome(files = {}, { name, env = {} } = {}) {
+  const PATH =
+    process.platform === 'win32' ? process.env.PATH : [dirname(process.execPath), '/usr/bin', '/bin'].join(':');
+  const machine = scratchMachine(temporaryFolder(name), { platform: process.platform, env: { ...process.env, PATH } });
+  const project = join(machine.home, 'shop');
+  mkdirSync(project);
+  write(machine.home, files);
+  return withTools({ home: machine.home, project, env: { ...machine.env, ...env } });
+}
+
+/** The sample project, with its git history and its secrets. `programs` is a folder to put first on PATH. */
+export function newShop(programs) {
+  const fixture = buildFixture(temporaryFolder());
+  if (programs) fixture.env.PATH = `${programs}:${fixture.env.PATH}`;
+  return withTools(fixture);
+}
+
+/** Returns a function that puts the folder back as it is now, at the same path. */
+export function checkpoint(root) {
+  const copy = temporaryFolder();
+  execFileSync('cp', ['-a', `${root}/.`, copy]);
+  return () => {
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    execFileSync('cp', ['-a', copy, root]);
+  };
+}
+
+/** Every file, link and folder under `root`, with its mode and bytes. */
+export function snapshot(root, prefix = '') {
+  const entries = readdirSync(join(root, prefix), { withFileTypes: true }).map((entry) => {
+    const [name, path] = [join(prefix, entry.name), join(root, prefix, entry.name)];
+    if (entry.isDirectory()) return { [name]: 'folder', ...snapshot(root, name) };
+    if (entry.isSymbolicLink()) return { [name]: `link to ${readlinkSync(path)}` };
+    return { [name]: `${statSync(path).mode.toString(8)} ${entry.isFile() ? readFileSync(path, 'latin1') : ''}` };
+  });
+  return Object.assign({}, ...entries);
+}
