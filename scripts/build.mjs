@@ -7,7 +7,7 @@ const { metafile } = await build({
     extension: 'src/extension.ts',
     cli: 'src/cli/main.ts',
     hook: 'src/hook/main.ts',
-    plugin: 'src/hook/plugin.ts',
+    guard: 'src/hook/entry.ts',
   },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },

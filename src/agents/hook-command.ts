@@ -73,5 +73,5 @@ const state = join(homedir(), '.serein');
 const installed = () => existsSync(join(state, 'bin', 'serein'));
 const absent = '${ABSENT_WARNING}';
 const broken = 'Serein could not start, so it refuses tool calls. Ask the user to run "Serein: Protect secrets", or to delete ~${HOOK_MARK} and restart this agent.';
-const attach = (id, host) => createRequire(join(state, 'runtime', 'plugin.cjs'))('./plugin.cjs').attach(id, host);
+const attach = (id, host) => createRequire(join(state, 'runtime', 'guard.cjs'))('./guard.cjs').attach(id, host);
 `;

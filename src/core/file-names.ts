@@ -53,5 +53,5 @@ export function protectedBy(
     const named = envFolder ? !isVirtualenv(envFolder) : isFamilyName(name);
     return named && !isTemplateName(name) && !SOURCE.test(name);
   };
-  return (path) => (isDotenv(path) || isAdded(path)) && !isReadable(path);
+  return (path) => ((/env|\.vars/i.test(path) && isDotenv(path)) || isAdded(path)) && !isReadable(path);
 }

@@ -27,7 +27,8 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 
 export const parentOf = (path: string): string => resolvePath(path, '..');
 
-export const childOf = (folder: string, name: string): string => `${folder.replace(/\/$/, '')}/${name}`;
+export const childOf = (folder: string, name: string): string =>
+  folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 
 /** True for the folder itself too. Letter case is ignored, as macOS and Windows ignore it. */
 export const isInside = (path: string, folder: string): boolean =>

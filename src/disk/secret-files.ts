@@ -47,10 +47,9 @@ export class SecretFiles {
   under(root: string, folderCap: number, milliseconds = 3000): string[] {
     const deadline = Date.now() + milliseconds;
     const found: string[] = [];
-    let count = 0;
-    for (const folder of walk(root)) {
+    for (const folder of walk(root, folderCap)) {
       found.push(...this.among(folder));
-      if (++count >= folderCap || Date.now() > deadline) break;
+      if (Date.now() > deadline) break;
     }
     return found;
   }

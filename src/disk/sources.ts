@@ -14,7 +14,7 @@ import { SecretFiles, secretsOfFile } from './secret-files';
 import { projectRoot } from './walk';
 
 /** Folders walked for each call, to find files that are newer than the index. */
-const FOLDER_CAP = 150;
+const FOLDER_CAP = 100;
 const NAMED_PATHS_CAP = 60;
 const LONGEST_CALL = 20_000;
 const LOADED_FILE = /--env-file(?:-if-exists)?[= ]['"]?([^\s'";&|]+)/g;
@@ -49,7 +49,9 @@ export class Sources {
     const { files, machine } = this;
     const root = projectRoot(folder, machine.home);
     const near = [...files.above(folder), ...files.under(folder, FOLDER_CAP)];
-    const indexed = indexedFiles(machine, files, root).filter((path) => files.isProtected(path));
+    const indexed = indexedFiles(machine, files, root).filter(
+      (path) => files.isProtectedName(path) || files.isProtected(path),
+    );
     const named = unique(namedPaths(call, folder, machine.home)).filter(
       (path) => statOf(path) && parentOf(path) !== path,
     );

@@ -5,6 +5,9 @@ import { entriesOf, statOf } from './files';
 /** Other people's code and git's own store. Ignored and hidden folders are walked: that is where secrets live. */
 const SKIPPED = new Set(['node_modules', '.git', 'site-packages', '__pycache__', '.cache', '.pnpm-store']);
 
+/** A capped walk ends early where folders are much fuller than this. */
+const ENTRIES_PER_FOLDER = 20;
+
 export interface Visit {
   readonly folder: string;
   readonly files: readonly Dirent[];
@@ -13,13 +16,16 @@ export interface Visit {
 export const visit = (folder: string): Visit => ({ folder, files: entriesOf(folder).filter((e) => !e.isDirectory()) });
 
 /** Each folder under `root`, nearest first. Links to folders are not followed. */
-export function* walk(root: string): Generator<Visit> {
+export function* walk(root: string, folderCap = Number.POSITIVE_INFINITY): Generator<Visit> {
   const queue = [resolvePath(root, '.')];
+  let entriesLeft = folderCap * ENTRIES_PER_FOLDER;
   for (const folder of queue) {
+    if (entriesLeft <= 0) return;
     const files: Dirent[] = [];
     for (const entry of entriesOf(folder)) {
+      entriesLeft--;
       if (!entry.isDirectory()) files.push(entry);
-      else if (!SKIPPED.has(entry.name)) queue.push(childOf(folder, entry.name));
+      else if (queue.length < folderCap && !SKIPPED.has(entry.name)) queue.push(childOf(folder, entry.name));
     }
     yield { folder, files };
   }

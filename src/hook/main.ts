@@ -1,19 +1,48 @@
-// What the launcher runs for `serein hook AGENT`. On any throw it exits 1, and the launcher blocks in the agent's format.
-import { PROTOCOLS } from '../agents/protocols';
-import { thisMachine } from '../disk/machine';
-import { AgentGuard } from './guard';
-import { serveHeld } from './held';
-import { readInput, writeOutput } from './standard-streams';
+// What the launcher runs for `serein hook AGENT`. Compiling the guard is half of a call's cost, so V8's bytecode is kept.
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import type * as Entry from './entry';
 
-function answerOnce(registeredFor: string): void {
-  const payload = JSON.parse(readInput());
-  const protocol =
-    PROTOCOLS.find(({ recognises }) => recognises?.(payload)) ?? PROTOCOLS.find(({ id }) => id === registeredFor);
-  if (!protocol?.answer) throw new Error('No such agent.');
-  const answer = protocol.answer(payload, new AgentGuard(thisMachine(), protocol.id));
-  if (answer) writeOutput(JSON.stringify(answer));
+/** Each save adds the functions that the call used, so the first few calls of each kind fill the cache. */
+const SAVES = 8;
+
+const [sourcePath, cachePath] = [`${__dirname}/guard.cjs`, `${__dirname}/guard.cache`];
+const { size, mtimeMs } = statSync(sourcePath);
+// V8 checks its own version, but of the source only its length.
+const stamp = `${size} ${mtimeMs}\n`;
+
+function readCache(): { saves: number; cachedData?: Buffer } {
+  const stored = statSync(cachePath, { throwIfNoEntry: false })?.isFile() ? readFileSync(cachePath) : undefined;
+  if (stored?.toString('latin1', 1, stamp.length + 1) !== stamp) return { saves: 0 };
+  return { saves: stored[0] ?? 0, cachedData: stored.subarray(stamp.length + 1) };
 }
 
+function saveCache(script: Script, saves: number): void {
+  const temporary = `${cachePath}.${process.pid}`;
+  try {
+    writeFileSync(temporary, Buffer.concat([Buffer.of(saves), Buffer.from(stamp), script.createCachedData()]), {
+      mode: 0o600,
+    });
+    renameSync(temporary, cachePath);
+  } catch {
+    // A read-only home is only slower.
+  }
+}
+
+const { saves, cachedData } = readCache();
+const script = new Script(`(function (module, require) {${readFileSync(sourcePath, 'utf8')}\n})`, {
+  filename: sourcePath,
+  cachedData,
+});
+const loaded = { exports: {} as typeof Entry };
+script.runInThisContext()(loaded, require);
+
 const [agent = '', mode] = process.argv.slice(2);
-if (mode === '--held') serveHeld(thisMachine(), agent);
-else answerOnce(agent);
+if (mode === '--held') loaded.exports.hold(agent);
+else {
+  loaded.exports.answer(agent);
+  const made = script.cachedDataRejected ? 0 : saves;
+  // Serein's own checks leave no trace.
+  if (made < SAVES && !process.env.SEREIN_SELF_TEST) saveCache(script, made + 1);
+  process.exit();
+}

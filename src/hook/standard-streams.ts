@@ -16,17 +16,20 @@ function whenReady(transfer: () => number): number {
 }
 
 export function readInput(): string {
-  const chunks: Buffer[] = [];
-  for (;;) {
-    const chunk = Buffer.allocUnsafe(65_536);
-    const length = whenReady(() => readSync(0, chunk));
-    // PowerShell starts its pipes with a byte-order mark, which this decoder drops.
-    if (length === 0) return new TextDecoder().decode(Buffer.concat(chunks));
-    chunks.push(chunk.subarray(0, length));
+  // Memory that is never written to costs nothing.
+  let bytes = Buffer.allocUnsafeSlow(4 * 1024 * 1024);
+  for (let length = 0; ; ) {
+    if (length === bytes.length) bytes = Buffer.concat([bytes, Buffer.allocUnsafeSlow(length)]);
+    const read = whenReady(() => readSync(0, bytes, length, bytes.length - length, null));
+    // The decoder drops the byte-order mark that PowerShell starts its pipes with.
+    if (read === 0) return new TextDecoder().decode(bytes.subarray(0, length));
+    length += read;
   }
 }
 
 export function writeOutput(text: string): void {
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; ) at += whenReady(() => writeSync(1, bytes, at));
+  // Room for the worst case spares a pass that only measures.
+  const bytes = Buffer.allocUnsafeSlow(text.length * 3);
+  const length = bytes.write(text);
+  for (let at = 0; at < length; ) at += whenReady(() => writeSync(1, bytes, at, length - at));
 }

@@ -35,6 +35,7 @@ shift
 # Loading certificates would slow every call, and the hook uses no network.
 unset NODE_EXTRA_CA_CERTS
 "$serein_node" -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
+rm -f "$serein_runtime/guard.cache" 2>/dev/null
 case \${1-} in
 ${ownFailures()
   .map(([id, answer]) => `  ${id}) echo ${shellWord(answer)} ;;\n`)
@@ -64,6 +65,7 @@ export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
     'exit /b %ERRORLEVEL%',
     ':hook',
     '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\hook.cjs" %2 %3 2>nul && exit /b 0',
+    'del "%~dp0..\\runtime\\guard.cache" 2>nul',
     ...ownFailures().flatMap(([id, answer]) => [`if "%~2"=="${id}" echo ${answer}`, `if "%~2"=="${id}" exit /b 0`]),
     `echo ${FAILURE} 1>&2`,
     'exit /b 2',

@@ -10,7 +10,7 @@ import { findProgram, runProgram } from '../disk/programs';
 import { type Change, stateChange } from './change';
 import { posixLauncher, type Runtimes, windowsLauncher } from './launcher';
 
-export const RUNTIME_FILES = ['hook.cjs', 'plugin.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
+export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
 
 /** A version manager's shim gives another Node in each project, so the real executable is recorded. */
 async function plainNode(machine: Machine): Promise<string | undefined> {

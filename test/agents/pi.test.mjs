@@ -63,7 +63,7 @@ test('the provider request, a branch summary and a compaction', async () => {
 test('a crashed runtime fails closed; with no ~/.serein Pi works, and warns', async () => {
   const stage = await newStage('pi');
   await stage.protect();
-  stage.write({ '.serein/runtime/plugin.cjs': 'throw new Error()' });
+  stage.write({ '.serein/runtime/guard.cjs': 'throw new Error()' });
   expect((await stage.play([{ shell: 'cat .env' }])).results[0]).toContain('Serein could not start');
   rmSync(stage.path('.serein'), { recursive: true });
   const { results, log } = await stage.play([{ shell: 'echo works' }]);

@@ -72,10 +72,11 @@ async function hook() {
       ...more,
     });
   const call = (shop, event, more, command = installed) => {
-    const input = payload(shop, event, more);
+    const input = Buffer.from(payload(shop, event, more));
+    const holdsSecret = input.includes(shop.secrets[1].value);
     return () => {
-      const { status, stdout } = shop.run(['/bin/sh', '-c', command], { input });
-      if (status !== 0 || (more && !stdout.includes('[serein:'))) throw new Error(`The hook failed on ${event}.`);
+      const { status, stdout } = shop.run(['/bin/sh', '-c', command], { input, encoding: 'buffer' });
+      if (status !== 0 || stdout.includes('[serein:') !== holdsSecret) throw new Error(`The hook failed on ${event}.`);
     };
   };
   const response = (shop, size) => ({ tool_response: { stdout: output(shop, size), stderr: '' } });
@@ -85,6 +86,9 @@ async function hook() {
     'cc-safety-net, before a call': call(small, 'PreToolUse', undefined, await peerGuard()),
     'before a call': call(small, 'PreToolUse'),
     'after a call, 4 KB': after(small, 4096),
+    'after a call, 1 MB with no secret': call(small, 'PostToolUse', {
+      tool_response: { stdout: output(small, MB).slice(100) },
+    }),
     'after a call, 1 MB': after(small, MB),
     'after a call, 10 MB': after(small, 10 * MB),
     'large repository, start of a conversation': call(large, 'SessionStart'),

@@ -50,19 +50,33 @@ function percentDecoded(text: string): string {
 }
 
 const groups = (text: string, pattern: RegExp): string[] =>
-  [...text.matchAll(pattern)].map((match) => match[1] ?? match[0]);
+  text.search(pattern) < 0 ? [] : Array.from(text.matchAll(pattern), (match) => match[1] ?? match[0]);
 
-export const keyBody = (block: string): string => block.replace(/\\+[nr]|^[\w-]+: .*$|[^A-Za-z\d+/=]/gm, '');
+/** The body of a private key, and its last line, which can be shorter than a fragment. */
+export function keySecrets(name: string, block: string): Secret[] {
+  const lines = block
+    .replace(/^[\w-]+: .*$/gm, '')
+    .split(/\\+[nr]|[^A-Za-z\d+/=]/)
+    .filter(Boolean);
+  const [body, last = ''] = [lines.join(''), lines.at(-1)];
+  if (!looksRandom(body)) return [];
+  return [
+    { name, value: body, kind: 'random' },
+    ...(last.length >= 6 && last.length < 12 ? [{ name, value: last, kind: 'whole' } as const] : []),
+  ];
+}
 
 /** Secrets that their shape gives away, under any name. */
 function byShape(name: string, value: string): Secret[] {
   const passwords = groups(value, URL_PASSWORD).flatMap((text) => text.split(/@[\w.:-]+[,;/].*?:\/\/[^:/@]*:/));
   const found = [
-    ...groups(value, PRIVATE_KEY).map(keyBody),
     ...groups(value, KNOWN_TOKEN),
     ...passwords.flatMap((password) => [password, percentDecoded(password)]),
   ];
-  return found.flatMap((text) => credential(name, text));
+  return [
+    ...groups(value, PRIVATE_KEY).flatMap((block) => keySecrets(name, block)),
+    ...found.flatMap((text) => credential(name, text)),
+  ];
 }
 
 const randomPieces = (name: string, pieces: string[]): Secret[] =>
@@ -82,7 +96,7 @@ function inUrl(name: string, url: string): Secret[] {
 
 /** JSON and connection strings hold several settings, of which only some are secret. */
 function inStructure(name: string, value: string): Secret[] | undefined {
-  const pairs = [...value.matchAll(INNER_PAIR)];
+  const pairs = /["=]./.test(value) ? [...value.matchAll(INNER_PAIR)] : [];
   if (pairs.length < (value.startsWith('{') ? 1 : 2)) return undefined;
   return pairs
     .flatMap((pair) => secretsIn(`_${pair[1] ?? pair[3]}`, pair[2] ?? pair[4] ?? '', 'file'))
@@ -95,9 +109,10 @@ function byName(name: string, value: string, source: 'file' | 'environment'): Se
   if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
   const inner = inStructure(name, value);
   if (inner) return inner;
-  const pieces = randomPieces(name, value.split(/[\s,'"]+/));
   const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !/PASS|PWD/i.test(name));
-  return named && !isSetting ? [...credential(name, value), ...pieces] : pieces;
+  const pieces = value.split(/[\s,'"]+/);
+  if (!named || isSetting) return randomPieces(name, pieces);
+  return [...credential(name, value), ...(pieces.length > 1 ? randomPieces(name, pieces) : [])];
 }
 
 /** In a protected file a random-looking value is secret under any name but a public one. */

@@ -1,5 +1,5 @@
 // Secrets that no current file holds, such as those in git history, told by their shape and by where they stand.
-import { credential, distinct, keyBody, type Secret, secretsIn, UNNAMED } from './classify';
+import { credential, distinct, keySecrets, type Secret, secretsIn, UNNAMED } from './classify';
 import { fileSecrets } from './file-secrets';
 import { KNOWN_TOKEN } from './providers';
 import { isSecretName } from './variable-names';
@@ -21,7 +21,7 @@ type IsProtected = (path: string) => boolean;
 const onlyRandom = (secrets: Secret[]): Secret[] => secrets.filter(({ kind }) => kind === 'random');
 
 function inDiffs(text: string, isProtected: IsProtected): Secret[] {
-  if (!text.includes('\n@@')) return [];
+  if (!text.includes('@@ ')) return [];
   return [...text.matchAll(DIFF_HEADER)].flatMap((header) => {
     if (!isProtected(header[1] ?? header[2] ?? '')) return [];
     const start = text.indexOf('\n', header.index + header[0].length) + 1;
@@ -46,17 +46,18 @@ function inAssignments(text: string, isProtected: IsProtected): Secret[] {
 }
 
 function byShape(text: string): Secret[] {
-  const keyLines = (block: string): string[] =>
-    block.split(/\\+[nr]|[\r\n]/).map((line) => keyBody(/\S*$/.exec(line)?.[0] ?? ''));
-  const found = [
-    ...Array.from(text.matchAll(KNOWN_TOKEN), ([token]) => token),
-    ...Array.from(text.matchAll(URL_PASSWORD), ([, password = '']) => password).filter((text) => !/[${}]/.test(text)),
-    ...[...text.matchAll(KEY_BLOCK)].flatMap(([, block = '']) => keyLines(block)),
-  ];
-  return onlyRandom(found.flatMap((value) => credential(UNNAMED, value)));
+  const passwords = Array.from(text.matchAll(URL_PASSWORD), ([, password = '']) => password).filter(
+    (one) => !/[${}]/.test(one),
+  );
+  const tokens = [...(text.match(KNOWN_TOKEN) ?? []), ...passwords].flatMap((value) => credential(UNNAMED, value));
+  // Each line of a key may stand behind a line number or a file's name.
+  const keys = Array.from(text.matchAll(KEY_BLOCK), ([, block = '']) =>
+    block.split(/\\+[nr]|[\r\n]/).map((line) => /[A-Za-z\d+/=]*$/.exec(line)?.[0]),
+  );
+  return [...onlyRandom(tokens), ...keys.flatMap((lines) => keySecrets(UNNAMED, lines.join('\n')))];
 }
 
 export function discoverSecrets(output: string, isProtected: IsProtected): Secret[] {
-  const text = output.replace(COLOUR, '');
+  const text = output.includes('\x1b') ? output.replace(COLOUR, '') : output;
   return distinct([...inDiffs(text, isProtected), ...inAssignments(text, isProtected), ...byShape(text)]);
 }

@@ -7,9 +7,12 @@ export interface EncodedBlock {
 }
 
 /** Lines of xxd, od and hexdump: an offset, then groups of hex digits or spaced characters. */
-const DUMP = /(?:^[\da-f]{6,8}:? .{2,140}(?:\r?\n|$))+/gm;
+const DUMP = /(?:^00[\da-f]{4,6}:? .{2,140}(?:\r?\n|$))+/gm;
 /** Base64 or hex, wrapped or not. */
-const LONG_RUN = /(?<![\w+/-])[\w+/-]{32,}(?:\r?\n[\w+/-]{4,}(?![^\r\n=]))*/g;
+const LONG_RUN = /[\w+/-]{32,}(?:\r?\n[\w+/-]{4,}(?![^\r\n=]))*/y;
+const SHORTEST_RUN = 32;
+const IN_RUN = new Uint8Array(256).fill(1, 47, 58).fill(1, 65, 91).fill(1, 97, 123);
+for (const sign of '+-_') IN_RUN[sign.charCodeAt(0)] = 1;
 
 const fromHex = (digits: string): string =>
   digits.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)));
@@ -32,13 +35,29 @@ function runReadings(run: string): string[] {
   return /^[\t\n\r -~]*$/.test(decode(run.slice(0, 24))) ? [decode(run)] : [];
 }
 
+/** Steps back from the end of each possible run, so that most of an ordinary text is never looked at. */
+function longRuns(text: string): RegExpExecArray[] {
+  const runs: RegExpExecArray[] = [];
+  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
+    let at = start + SHORTEST_RUN - 1;
+    while (at >= start && IN_RUN[text.charCodeAt(at) & 255]) at--;
+    LONG_RUN.lastIndex = start;
+    const run = at < start && LONG_RUN.exec(text);
+    if (run) runs.push(run);
+    start = run ? LONG_RUN.lastIndex + 1 : Math.max(at, start) + 1;
+  }
+  return runs;
+}
+
 export function encodedBlocks(text: string): EncodedBlock[] {
-  const blocks = (pattern: RegExp, decode: (block: string) => string[]): EncodedBlock[] =>
-    Array.from(text.matchAll(pattern), ({ 0: block, index }) => ({
-      start: index,
-      end: index + block.trimEnd().length,
-      readings: decode(block),
-    }));
-  const isDump = (block: string): boolean => /^0{3}|^\w{7,8}:? +(\S{1,4} +){7}/.test(block);
-  return [...blocks(DUMP, (block) => (isDump(block) ? dumpReadings(block) : [])), ...blocks(LONG_RUN, runReadings)];
+  const block = (found: RegExpExecArray, readings: string[]): EncodedBlock => ({
+    start: found.index,
+    end: found.index + found[0].trimEnd().length,
+    readings,
+  });
+  const dumps = text.includes('000') ? [...text.matchAll(DUMP)] : [];
+  return [
+    ...dumps.map((dump) => block(dump, dumpReadings(dump[0]))),
+    ...longRuns(text).map((run) => block(run, runReadings(run[0]))),
+  ];
 }

@@ -1,5 +1,5 @@
 import { unique } from '../text';
-import { credential, distinct, keyBody, PRIVATE_KEY, type Secret, secretsIn, UNNAMED } from './classify';
+import { distinct, keySecrets, PRIVATE_KEY, type Secret, secretsIn, UNNAMED } from './classify';
 import { type Entry, parseDotenv } from './dotenv';
 
 export const entrySecrets = ({ name, value, otherReadings }: Entry): Secret[] =>
@@ -10,7 +10,7 @@ const QUOTED_PAIR = /(?<![\w.-])([A-Za-z_][\w.-]{0,80})['"]?[ \t]*(?:=>?|:|,)[ \
 
 /** What stands outside the assignments: comments, a bare key, or a format other than dotenv. */
 function looseSecrets(text: string): Secret[] {
-  const keys = [...text.matchAll(PRIVATE_KEY)].flatMap(([, block = '']) => credential(UNNAMED, keyBody(block)));
+  const keys = [...text.matchAll(PRIVATE_KEY)].flatMap(([, block = '']) => keySecrets(UNNAMED, block));
   const pairs = [...text.matchAll(QUOTED_PAIR)].flatMap(([, name = '', , value = '']) =>
     secretsIn(name, value, 'file'),
   );

@@ -1,5 +1,6 @@
-// Finds runs of many secrets in one pass: a rolling hash picks the candidates, and a comparison confirms them.
-import { endOf, folded } from './folding';
+// Finds runs of many secrets in one pass. Every run of FRAGMENT codes holds a gram that starts at a multiple of
+// STRIDE, so only those are looked up; a comparison then confirms each candidate.
+import { endOf, folded, SEPARATOR } from './folding';
 import { type Form, FRAGMENT } from './forms';
 
 export interface Span {
@@ -8,97 +9,123 @@ export interface Span {
   readonly name: string;
 }
 
-/** Each step shifts three bits out, so the hash forgets all but the last 11 codes. */
-const roll = (hash: number, code: number): number => ((hash << 3) + code) | 0;
+const GRAM = 8;
+/** Every character whose low byte is the separator's. */
+const READS_AS_SEPARATOR = new RegExp(
+  `[${String.fromCharCode(...Array.from({ length: 256 }, (_, high) => high * 256 + SEPARATOR))}]`,
+  'g',
+);
+const STRIDE = FRAGMENT - GRAM + 1;
+
+/** A form's place in the pool. A match must cover `least` codes between `from` and `to`. */
+interface Entry {
+  readonly name: string;
+  readonly from: number;
+  readonly to: number;
+  readonly least: number;
+}
+
+interface Match {
+  readonly first: number;
+  readonly last: number;
+  readonly name: string;
+}
+
+const viewOf = (codes: Uint8Array): DataView => new DataView(codes.buffer, codes.byteOffset, codes.length);
+
+const slotAt = (view: DataView, at: number, shift: number): number =>
+  Math.imul(Math.imul(view.getInt32(at, true), 0x85ebca6b) ^ view.getInt32(at + 4, true), 0x9e3779b1) >>> shift;
 
 export class FragmentIndex {
-  /** All forms, folded, with a zero between them. */
+  /** All forms, folded, with a zero before each and after the last. */
   readonly #pool: Uint8Array;
-  /** For each place in the pool, its form. */
+  readonly #entries: Entry[] = [];
+  /** For each place in the pool, its entry. */
   readonly #owners: Uint32Array;
-  /** For each hash slot, the newest place where a fragment ends; `#older` chains the others. */
+  /** For each hash slot, the newest place where a gram starts; `#older` chains the others. */
   readonly #newest: Uint32Array;
   readonly #older: Uint32Array;
   readonly #shift: number;
-  readonly #forms: readonly Form[];
 
   constructor(forms: readonly Form[]) {
-    const size = forms.reduce((sum, { text }) => sum + text.length + 1, 1);
-    const bits = Math.max(16, Math.ceil(Math.log2(size)) + 2);
-    this.#forms = forms;
-    this.#shift = 32 - bits;
-    this.#pool = new Uint8Array(size);
-    this.#owners = new Uint32Array(size);
-    this.#older = new Uint32Array(size);
-    this.#newest = new Uint32Array(1 << bits);
     // One call folds them all: a typed array for each form would cost more than the search.
-    const { codes, offsets } = folded(forms.map(({ text }) => text).join(' '));
-    let [next, place, base] = [0, 1, 0];
-    forms.forEach(({ text, telling }, owner) => {
-      const [from, to] = telling ?? [0, text.length];
-      let [hash, run] = [0, 0];
-      for (; next < codes.length && (offsets[next] as number) < base + text.length; next++, place++) {
-        const offset = (offsets[next] as number) - base;
-        this.#pool[place] = codes[next] as number;
-        this.#owners[place] = owner;
-        hash = roll(hash, codes[next] as number);
-        if (offset >= from && offset < to && (telling ? ++run >= FRAGMENT : ++run === FRAGMENT)) this.#add(hash, place);
-      }
-      base += text.length + 1;
-      place++;
-    });
+    const separator = String.fromCharCode(SEPARATOR);
+    const texts = forms.map(({ text }) => text.replace(READS_AS_SEPARATOR, ' '));
+    const { codes } = folded(`${separator}${texts.join(` ${separator}`)} ${separator}`);
+    const bits = Math.max(16, Math.ceil(Math.log2(codes.length)) + 1);
+    this.#pool = codes;
+    this.#shift = 32 - bits;
+    this.#owners = new Uint32Array(codes.length);
+    this.#older = new Uint32Array(codes.length);
+    this.#newest = new Uint32Array(1 << bits);
+    codes[0] = 0;
+    let start = 1;
+    for (const { name, telling } of forms) {
+      const end = codes.indexOf(SEPARATOR, start);
+      const [from, to] = [start + (telling?.after ?? 0), end - (telling?.before ?? 0)];
+      codes[end] = 0;
+      if (to - from >= FRAGMENT) this.#add({ name, from, to, least: telling ? FRAGMENT : to - from });
+      start = end + 1;
+    }
   }
 
-  #slot(hash: number): number {
-    return Math.imul(hash, 0x9e3779b1) >>> this.#shift;
-  }
-
-  #add(hash: number, place: number): void {
-    const slot = this.#slot(hash);
-    this.#older[place] = this.#newest[slot] as number;
-    this.#newest[slot] = place;
+  #add(entry: Entry): void {
+    const [view, newest, older, shift] = [viewOf(this.#pool), this.#newest, this.#older, this.#shift];
+    const end = entry.to - entry.least + STRIDE;
+    this.#owners.fill(this.#entries.push(entry) - 1, entry.from, end);
+    for (let place = entry.from; place < end; place++) {
+      const slot = slotAt(view, place, shift);
+      older[place] = newest[slot] as number;
+      newest[slot] = place;
+    }
   }
 
   /** The longest stretch around `at` that agrees with a form in the chain that starts at `newest`. */
-  #confirm(codes: Uint8Array, at: number, newest: number): { first: number; last: number; name: string } | undefined {
+  #confirm(codes: Uint8Array, at: number, newest: number): Match | undefined {
     const pool = this.#pool;
-    let best: { first: number; last: number; name: string } | undefined;
+    let best: Match | undefined;
     for (let place = newest; place; place = this.#older[place] as number) {
-      let [back, ahead] = [0, 1];
-      while (codes[at - back] === pool[place - back]) back++;
-      if (back < FRAGMENT) continue;
-      while (ahead + at < codes.length && codes[at + ahead] === pool[place + ahead]) ahead++;
-      const { name, telling } = this.#forms[this.#owners[place] as number] as Form;
-      const counts = telling || (!pool[place - back] && !pool[place + ahead]);
-      const [first, last] = [at - back + 1, at + ahead - 1];
-      if (counts && (!best || last - first >= best.last - best.first)) best = { first, last, name };
+      let ahead = 0;
+      while (codes[at + ahead] === pool[place + ahead]) ahead++;
+      if (ahead < GRAM) continue;
+      let back = 0;
+      while (codes[at - back - 1] === pool[place - back - 1]) back++;
+      const { name, from, to, least } = this.#entries[this.#owners[place] as number] as Entry;
+      const counts = Math.min(to, place + ahead) - Math.max(from, place - back) >= least;
+      if (counts && (!best || back + ahead > best.last - best.first))
+        best = { first: at - back, last: at + ahead - 1, name };
     }
     return best;
   }
 
-  find(text: string): Span[] {
-    if (this.#forms.length === 0) return [];
-    const { codes, offsets } = folded(text);
-    const spans: Span[] = [];
-    let [hash, covered] = [0, -1];
-    for (let at = 0; at < codes.length; at++) {
-      hash = roll(hash, codes[at] as number);
-      const place = this.#newest[this.#slot(hash)] as number;
-      const match = place && at > covered && this.#confirm(codes, at, place);
-      if (!match) continue;
+  #matches(codes: Uint8Array): Match[] {
+    const [view, newest, shift] = [viewOf(codes), this.#newest, this.#shift];
+    const matches: Match[] = [];
+    let covered = -1;
+    for (let at = 0; at + GRAM <= codes.length; at += STRIDE) {
+      const place = newest[slotAt(view, at, shift)] as number;
+      // A run that goes on past the last match has a gram that ends within a stride of its own end.
+      const match = place !== 0 && at + GRAM + STRIDE - 2 > covered && this.#confirm(codes, at, place);
+      if (!match || match.last <= covered) continue;
       covered = match.last;
-      spans.push({
-        start: offsets[match.first] as number,
-        end: endOf(text, offsets[match.last] as number),
-        name: match.name,
-      });
+      matches.push(match);
     }
-    return spans;
+    return matches;
+  }
+
+  find(text: string): Span[] {
+    if (this.#entries.length === 0) return [];
+    const { codes, offsetOf } = folded(text);
+    return this.#matches(codes).map(({ first, last, name }) => ({
+      start: offsetOf(first),
+      end: endOf(text, offsetOf(last)),
+      name,
+    }));
   }
 
   /** Where the longest end of `text` starts that more text could turn into a fragment, if it has `least` characters. */
   openEnd(text: string, least: number): number | undefined {
-    const { codes, offsets } = folded(text);
+    const { codes, offsetOf } = folded(text);
     const pool = this.#pool;
     let longest = 0;
     for (let place = 1; place < pool.length - 1; place++) {
@@ -106,6 +133,6 @@ export class FragmentIndex {
       while (pool[place + 1] && back < FRAGMENT && codes[codes.length - 1 - back] === pool[place - back]) back++;
       longest = Math.max(longest, back);
     }
-    return longest >= least ? offsets[codes.length - longest] : undefined;
+    return longest >= least ? offsetOf(codes.length - longest) : undefined;
   }
 }

@@ -26,10 +26,11 @@ export function oddness(text: string): number {
   return odd / Math.max(text.length - 1, 1);
 }
 
+const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
 const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
 
 export const looksRandom = (text: string): boolean =>
-  text.length >= 12 && new Set(text).size >= 6 && (HEX.test(text) || oddness(text) >= 0.3);
+  text.length >= 12 && !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= 0.3);
 
 /** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
 const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;

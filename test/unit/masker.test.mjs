@@ -1,0 +1,209 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { environmentSecrets } from '../../src/core/secrets/classify';
+import { fileSecrets } from '../../src/core/secrets/file-secrets';
+import { maskDeep, withheld } from '../../src/core/secrets/mask-deep';
+import { createMasker } from '../../src/core/secrets/masker';
+import { MaskingStream } from '../../src/core/secrets/stream';
+import { token } from '../support/fixture.mjs';
+import { leaks } from '../support/oracle.mjs';
+
+const maskerOf = (envFile) => createMasker(fileSecrets(envFile), (path) => /\.env/.test(path));
+const mask = (envFile, text) => maskerOf(envFile).mask(text).text;
+
+// Drawn from a seed, since fast-check's own strings lean towards the small and the repetitive.
+const ALPHABETS = [
+  'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789',
+  '0123456789abcdef',
+  'ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789+/-_!@%^&*',
+];
+const anySecret = fc
+  .tuple(fc.constantFrom(...ALPHABETS), fc.integer({ min: 20, max: 90 }), fc.integer())
+  .map(([alphabet, length, seed]) =>
+    fc.sample(fc.noBias(fc.constantFrom(...alphabet)), { seed, numRuns: length }).join(''),
+  );
+const surroundings = fc.string({ unit: 'grapheme', maxLength: 60 });
+
+const ENCODINGS = {
+  plain: (text) => text,
+  base64: (text) => Buffer.from(text).toString('base64'),
+  base64url: (text) => Buffer.from(text).toString('base64url'),
+  hex: (text) => Buffer.from(text).toString('hex'),
+  upperHex: (text) => Buffer.from(text).toString('hex').toUpperCase(),
+  url: (text) => encodeURIComponent(text.toWellFormed()),
+  json: (text) => JSON.stringify(text).replaceAll('/', '\\/'),
+  unicode: (text) => text.replace(/[+&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`),
+  reversed: (text) => [...text].reverse().join(''),
+};
+
+const anyOutput = fc
+  .record({
+    secret: anySecret,
+    before: surroundings,
+    after: surroundings,
+    from: fc.nat(40),
+    length: fc.integer({ min: 12, max: 90 }),
+    encoding: fc.constantFrom(...Object.keys(ENCODINGS)),
+    width: fc.option(fc.integer({ min: 4, max: 76 })),
+  })
+  .map(({ secret, before, after, from, length, encoding, width }) => {
+    const start = Math.min(from, secret.length - 12);
+    const encoded = ENCODINGS[encoding](`${before} ${secret.slice(start, start + length)} ${after}`);
+    const wraps = width && !/url$|json|unicode/.test(encoding);
+    return { secret, text: wraps ? encoded.replace(new RegExp(`.{${width}}`, 'gu'), '$&\r\n') : encoded };
+  });
+
+describe('properties', () => {
+  test('no run of a secret survives, at any offset, in any encoding', () => {
+    let leaking = 0;
+    fc.assert(
+      fc.property(anyOutput, ({ secret, text }) => {
+        if (leaks(text, [secret])) leaking++;
+        expect(leaks(mask(`API_KEY='${secret}'`, text), [secret])).toBe(false);
+      }),
+    );
+    expect(leaking).toBeGreaterThan(150);
+  });
+
+  test('nor under any chunking, with or without pauses', () => {
+    fc.assert(
+      fc.property(
+        anyOutput,
+        fc.array(fc.tuple(fc.integer({ min: 1, max: 40 }), fc.boolean()), { minLength: 1 }),
+        ({ secret, text }, cuts) => {
+          const stream = new MaskingStream(maskerOf(`API_KEY='${secret}'`));
+          let output = '';
+          for (let [at, turn] = [0, 0]; at < text.length; turn++) {
+            const [size, pauses] = cuts[turn % cuts.length];
+            output += stream.push(text.slice(at, at + size)) + (pauses ? stream.idle() : '');
+            at += size;
+          }
+          expect(leaks(output + stream.end(), [secret])).toBe(false);
+        },
+      ),
+    );
+  });
+
+  test('text without secrets is unchanged, whole or streamed', () => {
+    fc.assert(
+      fc.property(
+        anySecret,
+        fc.array(fc.oneof(fc.string({ unit: 'binary' }), fc.lorem(), fc.json({ maxDepth: 2 }))),
+        (secret, chunks) => {
+          const masker = maskerOf(`API_KEY='${secret}'\nPORT=3000`);
+          const stream = new MaskingStream(masker);
+          expect(masker.mask(chunks.join('')).text).toBe(chunks.join(''));
+          expect(chunks.map((chunk) => stream.push(chunk) + stream.idle()).join('') + stream.end()).toBe(
+            chunks.join(''),
+          );
+        },
+      ),
+    );
+  });
+});
+
+const random = token(32);
+
+test.each([
+  [`K=sk_${'live'}_${random}`, `key sk_${'live'}_${random}.`, 'key [serein:K].'],
+  [`K=sk_${'live'}_${random}`, `sk_${'live'}_${random.slice(0, 8)}…`, '[serein:K]…'],
+  [
+    `DB=postgres://shop:${random}@db:5432/shop`,
+    `postgres://shop:${random}@db:5432/shop`,
+    'postgres://shop:[serein:DB]@db:5432/shop',
+  ],
+  ['DB=mysql://root:p%40ss%21word9@db/shop', 'denied for p@ss!word9', 'denied for [serein:DB]'],
+  [
+    'DB=postgres://postgres:postgres@db/shop',
+    'postgres://postgres:postgres@db as postgres',
+    'postgres://postgres:[serein:DB]@db as postgres',
+  ],
+  ['DB_PASSWORD=postgres', 'user: postgres, password: postgres', 'user: postgres, password: [serein:DB_PASSWORD]'],
+  [
+    'SECRET="correct horse battery staple"',
+    'a correct horse battery staple; correct horse',
+    'a [serein:SECRET]; correct horse',
+  ],
+  ['SMTP_PASS=Été#2031x', 'auth Été#2031x failed', 'auth [serein:SMTP_PASS] failed'],
+  ['SMTP_PASS=Été#2031x', encodeURIComponent('Été#2031x'), '[serein:SMTP_PASS]'],
+  [`SQL=Server=db;User Id=sa;Password=${random};`, `Server=db;Password=${random}`, 'Server=db;Password=[serein:SQL]'],
+  [`NEXT_PUBLIC_KEY=sk_${'live'}_${random}`, random, '[serein:NEXT_PUBLIC_KEY]'],
+  [`KEY=\${OTHER:-${random}}`, random, '[serein:KEY]'],
+  [`KEY=${random}`, `${random}${random}`, '[serein:KEY][serein:KEY]'],
+  ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD]'],
+  ['', `token gh${'p'}_${token(36)}`, 'token [serein:SECRET]'],
+  ['', `redis://:${random}@cache`, 'redis://:[serein:SECRET]@cache'],
+  [
+    '',
+    '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=hunter2\n',
+    '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=[serein:DB_PASSWORD]\n',
+  ],
+])('masks, case %#', (envFile, text, expected) => {
+  expect(mask(envFile, text)).toBe(expected);
+});
+
+test('a private key is masked line by line, known or not', () => {
+  const body = Buffer.from(token(150))
+    .toString('base64')
+    .match(/.{1,64}/g);
+  const armour = (edge) => `-----${edge} ${'rsa private key'.toUpperCase()}-----`;
+  const key = [armour('BEGIN'), ...body, armour('END')].join('\n');
+  for (const envFile of [
+    `KEY="${key}"`,
+    `KEY=${key}`,
+    `KEY="${key.replaceAll('\n', '\\n')}"`,
+    key.replace(/^/gm, '# '),
+  ]) {
+    expect(leaks(mask(envFile, body[1]), body)).toBe(false);
+  }
+  for (const text of [key, JSON.stringify(key), key.replace(/^/gm, '+'), key.replaceAll('\n', '\r\n')])
+    expect(leaks(mask('', text), body)).toBe(false);
+});
+
+test('ordinary settings, and real code and lock files, stay byte for byte', () => {
+  const ordinary = [
+    'PORT=3000\nDEBUG=true\nNODE_ENV=development\nTOKEN_TTL=3600\nAUTH_SECRET=changeme\nAPI_KEY=your-key-here',
+    'HOST=localhost:5432\nURL=https://api.example.com/v1/customers\nDB=postgres://user:password@localhost:5432/shop',
+    'KEY_PATH=./certs/server.key\nGOOGLE_APPLICATION_CREDENTIALS=/etc/keys/service-account.json\nMAIL=support@example.com',
+    `MODEL=gpt-4o-mini-2024-07-18\nREF=op://vault/item/field\nAPP=InternationalShippingService\nVITE_ID=${random}`,
+    `GIT_SHA=${Buffer.from(token(20)).toString('hex')}`,
+  ].join('\n');
+  expect(fileSecrets(ordinary)).toEqual([]);
+  const masker = maskerOf(`${ordinary}\nKEY=${token(40)}\nPGPASSWORD=postgres`);
+  const files = ['package-lock.json', 'node_modules/unbash/dist/lexer.js', 'node_modules/@types/node/crypto.d.ts'];
+  for (const text of [ordinary, ...files.map((path) => readFileSync(path, 'utf8'))])
+    expect(masker.mask(text).names).toEqual([]);
+});
+
+test('only secret variables of the environment count', () => {
+  const env = {
+    GITHUB_SHA: token(40),
+    SESSION_ID: token(32),
+    SSH_AUTH_SOCK: '/tmp/agent.1',
+    PWD: '/a',
+    NPM_TOKEN: random,
+    X: `gh${'p'}_${token(36)}`,
+    CACHE: `redis://:${token(16)}@h`,
+  };
+  expect(environmentSecrets(env).map(({ name }) => name)).toEqual(['NPM_TOKEN', 'X', 'CACHE']);
+});
+
+test('a stream shows a prompt at a pause, and holds the start of a secret', () => {
+  const stream = new MaskingStream(maskerOf(`KEY=${random}`));
+  expect(stream.push('Continue? ') + stream.idle()).toBe('Continue? ');
+  expect(stream.push(`key ${random.slice(0, 9)}`) + stream.idle()).toBe('key ');
+  expect(stream.push(random.slice(9, 20)) + stream.idle() + stream.push(`${random.slice(20)}\n`) + stream.end()).toBe(
+    '[serein:KEY]\n',
+  );
+});
+
+test('a value keeps its shape when it is masked or withheld, and signed blocks are left alone', () => {
+  const signed = { type: 'thinking', thinking: random };
+  const value = { type: 'text', file: { content: random, lines: 1 }, blocks: [signed] };
+  expect(maskDeep(value, maskerOf(`KEY=${random}`)).value).toEqual({
+    ...value,
+    file: { content: '[serein:KEY]', lines: 1 },
+  });
+  expect(withheld(value, 'gone')).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
+});
