@@ -67,11 +67,25 @@ export interface History {
   wasSent(path: string, lineStart: string, masked: boolean): boolean;
 }
 
+/** The ways by which text reaches the model. `attachment` is an @file or an editor selection. */
+export const CHANNELS = [
+  'output',
+  'failingOutput',
+  'runningOutput',
+  'mcpError',
+  'prompt',
+  'attachment',
+  'userCommand',
+] as const;
+
+export type Channels = Record<(typeof CHANNELS)[number], 'masked' | 'blocked' | 'open'>;
+
+export const allChannels = (handling: Channels['output']): Channels =>
+  Object.fromEntries(CHANNELS.map((channel) => [channel, handling])) as Channels;
+
 export interface Agent {
   readonly id: string;
   readonly name: string;
-  /** False where the adapter is built from documentation alone. */
-  readonly tested: boolean;
   folder(machine: Machine): string;
   /** Any of these shows that the agent is in use. Without `paths`, its folder does. */
   readonly signs: {
@@ -82,6 +96,8 @@ export interface Agent {
   };
   /** The layers that the agent has no place for, and what stands in. */
   readonly lacks: Partial<Record<Layer, Message>>;
+  /** What happens to a secret in each. One that nothing is known to guard counts as open. */
+  readonly channels: Channels;
   /** The leaks that the agent gives no way to close. */
   readonly gaps: readonly Message[];
   parts(site: Site): Part[];

@@ -10,7 +10,7 @@ const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor',
 ]);
 
 /** Where any editor of the VS Code family has the extension, newest version first. */
-export function extensionFolders({ home }: Machine, id: string): string[] {
+function extensionFolders({ home }: Machine, id: string): string[] {
   const folders = [...EDITOR_FOLDERS, '.local/share/code-server'].map((name) => join(home, name, 'extensions'));
   const installed = folders.flatMap((folder) =>
     entriesOf(folder)
@@ -18,6 +18,15 @@ export function extensionFolders({ home }: Machine, id: string): string[] {
       .map(({ name }) => join(folder, name)),
   );
   return installed.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+}
+
+/** An agent's editor extension brings its own copy of the program, in a folder under `parent`. */
+export function bundledProgram(machine: Machine, extension: string, parent: string, name: string): string | undefined {
+  const file = machine.platform === 'win32' ? `${name}.exe` : name;
+  const parents = extensionFolders(machine, extension).map((folder) => join(folder, parent));
+  return parents
+    .flatMap((folder) => entriesOf(folder).map((entry) => join(folder, entry.name, file)))
+    .find((path) => statOf(path));
 }
 
 export function isFound(agent: Pick<Agent, 'signs'> & Partial<Pick<Agent, 'folder'>>, machine: Machine): boolean {

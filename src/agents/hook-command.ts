@@ -9,7 +9,7 @@ import { type Outcome, runProgram } from '../disk/programs';
 import { HOOK_MARK } from '../disk/record';
 import type { HookAnswer } from './agent';
 
-export const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
+const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
 
 /** Valid in sh, bash, zsh and fish. */
 export function posixHook(id: string): string {

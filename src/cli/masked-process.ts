@@ -37,7 +37,8 @@ function start(command: string[], env: Machine['env'], { stdout, stderr }: Strea
   const relay = "trap '' INT QUIT TERM HUP; PATH=/bin:/usr/bin:$PATH exec cat";
   const errors = stdout && shareDestination() ? '2>&1' : `2> >(${relay} >&2)`;
   const script = `exec -- "$@" ${stdout ? `> >(${relay})` : ''} ${stderr ? errors : ''}`;
-  return spawn('/bin/bash', ['--norc', '-c', script, 'serein', ...command], { env, stdio });
+  // -p keeps bash from reading BASH_ENV and SHELLOPTS.
+  return spawn('/bin/bash', ['--norc', '-p', '-c', script, 'serein', ...command], { env, stdio });
 }
 
 /** Bytes are read as characters, so that whatever is not masked comes out byte for byte. */

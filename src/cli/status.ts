@@ -68,6 +68,7 @@ const json = ({ state, problem, agents, files, uncovered }: Health): object => (
     folder: site.folder,
     ...rest,
     findings: findings.map(findingJson),
+    channels: agent.channels,
     gaps: agent.gaps.map(inEnglish),
   })),
   uncoveredAgents: uncovered,

@@ -13,7 +13,7 @@ function judgeCall(call: ToolCall, judge: Judge): void {
       judgeCommand(judge, call.command, call.dialect);
       break;
     case 'read':
-      for (const path of call.paths) judge.show(judge.read(at(path)));
+      for (const path of call.paths.map(at)) judge.show(judge.read(path));
       break;
     case 'search':
       judge.show(searchTool(judge, call));

@@ -20,6 +20,8 @@ export class Refused extends Error {
 }
 
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
+/** Packages ship env files as test data. */
+const DEPENDENCY = /\/(node_modules|site-packages|vendor)\//;
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
 
 const masksIn = (text: string): string[] => Array.from(text.matchAll(MASK), ([, name = '']) => name);
@@ -81,9 +83,13 @@ export class Judge {
 
   read(path: string): Value {
     if (PROCESS_ENVIRONMENT.test(path)) return secretValue({ environment: true });
+    const { world } = this;
+    // An ordinary file can hold a copy of a value.
+    const doubt = (): Origin | undefined =>
+      world.knownNames(world.text(path) ?? '').length > 0 ? origin({ files: [path] }) : undefined;
     return (
       this.#written.get(path) ??
-      (this.world.isProtected(path) ? secretValue({ files: [path] }) : { ...OPAQUE, copies: [path] })
+      (world.isProtected(path) ? secretValue({ files: [path] }) : { ...OPAQUE, copies: [path], doubt })
     );
   }
 
@@ -143,7 +149,7 @@ export class Judge {
     const existing = once(() => world.text(path) ?? '');
     const added = once(() => [content.text, ...(content.copies ?? []).map((copy) => world.text(copy))].join(''));
     const { replaces, append } = options;
-    const applies = replaces !== undefined && existing().includes(replaces);
+    const applies = Boolean(replaces) && existing().includes(replaces ?? '');
     const before = replaces !== undefined && !applies ? () => replaces : existing;
     const after = once(() =>
       append ? existing() + added() : applies && replaces ? existing().replace(replaces, () => added()) : added(),
@@ -238,7 +244,7 @@ export class Judge {
     const paths = world.kindOf(path) === 'folder' ? world.secretFilesUnder(path) : [path];
     const isLink = (file: string): boolean =>
       world.realPath(file) !== resolvePath(world.realPath(resolvePath(file, '..')), baseName(file));
-    return paths.filter((file) => !isLink(file) && this.isFilled(file));
+    return paths.filter((file) => !isLink(file) && !DEPENDENCY.test(file) && this.isFilled(file));
   }
 
   remove(paths: readonly string[]): void {

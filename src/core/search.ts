@@ -15,7 +15,7 @@ export interface Scope {
 }
 
 /** True if the glob matches the path, or one of the folders on it, as a search's filters are read. */
-export function globHits(glob: string, relative: string): boolean {
+function globHits(glob: string, relative: string): boolean {
   const names = relative.split('/');
   const pieces = names.flatMap((_, from) =>
     names.slice(from).map((__, length) => names.slice(from, from + length + 1).join('/')),
@@ -39,7 +39,7 @@ export function filesInScope(judge: Judge, root: string, scope: Scope): string[]
   return inScope.filter((path) => !ignored.includes(path));
 }
 
-export const picksSecrets = (judge: Judge, { secret }: Value, filter: LineFilter | undefined): boolean =>
+const picksSecrets = (judge: Judge, { secret }: Value, filter: LineFilter | undefined): boolean =>
   secret !== undefined && (!filter || (judge.secretLines(secret)?.some((line) => mayKeep(filter, line)) ?? true));
 
 /** The lines of named inputs that pass a filter. Without `filter`, neighbouring lines are shown too. */

@@ -20,10 +20,11 @@ export function holdsProtection(world: World, path: string): boolean {
 /** `before` and `after` are the whole file, or the piece that an edit changes. `hint` is other text that shapes `after`. */
 export function weakens(world: World, path: string, before: () => string, after: () => string, hint: string): boolean {
   if (isOwnPath(world, path)) return true;
-  const switches = world.offSwitches.filter(({ file }) => file.test(path));
+  const entries = world.sharedFiles().get(world.realPath(path));
+  const switches = world.offSwitches.filter(({ file }) => file.test(path) || (entries && path.endsWith('.json')));
   if (switches.some(({ text }) => text.test(after() + hint) && !text.test(before()))) return true;
-  const marks = world.sharedFiles().get(world.realPath(path));
-  if (!marks) return false;
+  const marks = [...(entries ?? []), ...switches.flatMap(({ needs }) => needs ?? [])];
+  if (marks.length === 0) return false;
   // An agent ignores a settings file that does not parse, with Serein's entries in it.
   return marks.some((mark) => count(after(), mark) < count(before(), mark)) || (isJson(before()) && !isJson(after()));
 }

@@ -2,6 +2,8 @@
 export interface OffSwitch {
   readonly file: RegExp;
   readonly text: RegExp;
+  /** A text whose loss turns hooks off too. */
+  readonly needs?: string;
 }
 
 /** What the rules may ask about the machine. Paths are absolute, with forward slashes. */
@@ -30,6 +32,9 @@ export interface World {
   isSecretInProject(name: string): boolean;
   /** The names under which masking would hide something in this text. */
   maskedNames(text: string): readonly string[];
+
+  /** The same, for the user's real values alone, and not for common words. */
+  knownNames(text: string): readonly string[];
 
   /** Serein's own files and folders. */
   ownPaths(): readonly string[];

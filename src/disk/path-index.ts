@@ -2,19 +2,22 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isTextList } from '../core/json';
-import { baseName, pathKey } from '../core/paths';
+import { baseName, isInside, pathKey, resolvePath } from '../core/paths';
 import { attempt, entriesOf, readJson, statOf, writeState } from './files';
 import { type Machine, statePath } from './machine';
 import type { SecretFiles } from './secret-files';
 
 const WALK_MILLISECONDS = 8000;
+/** An agent that is started in the home folder must not wait for a walk of all of it. */
+const HOME_FOLDER_CAP = 2000;
 const KEPT_FOR = 30 * 24 * 3600 * 1000;
 
 const indexPath = (machine: Machine, root: string): string =>
   statePath(machine, 'index', `${pathKey(root)}-${baseName(root).slice(0, 100)}.json`);
 
 export function refreshIndex(machine: Machine, files: SecretFiles, root: string): string[] {
-  const paths = files.under(root, Number.POSITIVE_INFINITY, WALK_MILLISECONDS);
+  const isProject = !isInside(resolvePath(machine.home, '.'), root);
+  const paths = files.under(root, isProject ? Number.POSITIVE_INFINITY : HOME_FOLDER_CAP, WALK_MILLISECONDS);
   // A sandbox may forbid the write, and `serein run` must work where Serein was never installed.
   attempt(() => {
     if (!statOf(statePath(machine))) return;

@@ -34,6 +34,7 @@ export function* walk(root: string, folderCap = Number.POSITIVE_INFINITY): Gener
 /** The repository that holds the folder, or else the folder. A home that is a dotfiles repository does not count. */
 export function projectRoot(folder: string, home: string): string {
   const ancestors = ancestorsOf(resolvePath(folder, '.'));
-  const root = ancestors.find((candidate) => statOf(childOf(candidate, '.git')));
+  // Codex's sandbox leaves empty .git folders about.
+  const root = ancestors.find((up) => statOf(childOf(up, '.git/HEAD')) || statOf(childOf(up, '.git'))?.isFile());
   return root && root !== resolvePath(home, '.') ? root : (ancestors[0] as string);
 }

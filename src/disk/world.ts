@@ -3,6 +3,7 @@
 import { INSTRUCTION } from '../core/instruction';
 import { isInside, resolvePath, withSlashes } from '../core/paths';
 import { textsIn } from '../core/secrets/mask-deep';
+import { strongMasker } from '../core/secrets/masker';
 import { once, unique } from '../core/text';
 import type { World } from '../core/world';
 import { attempt, entriesOf, readText, realPath, statOf } from './files';
@@ -40,7 +41,9 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
   const linkTargets = once(() => new Set(nearby().map(real)));
   const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
   const walked = new Map<string, string[]>();
-  const masker = once(() => sources.maskerFor(folder));
+  const secrets = once(() => sources.secrets(folder));
+  const masker = once(() => sources.masker(secrets()));
+  const strictMasker = once(() => strongMasker(secrets()));
 
   function secretFilesUnder(start: string): string[] {
     const indexed = isInside(start, root()) ? indexedFiles(machine, files, root()) : [];
@@ -71,6 +74,7 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     projectRoot: root,
     isSecretInProject: (name) => nearbyNames().has(name),
     maskedNames: (text) => masker().mask(text).names,
+    knownNames: (text) => strictMasker().mask(text).names,
     ownPaths: once(() =>
       [statePath(machine), ...installed().flatMap(([path, { kind }]) => (kind === 'file' ? path : []))].map(real),
     ),

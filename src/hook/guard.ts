@@ -11,7 +11,7 @@ import type { Secret } from '../core/secrets/classify';
 import { type MaskedValue, maskDeep, textsIn, withheld } from '../core/secrets/mask-deep';
 import type { Masker } from '../core/secrets/masker';
 import { refusal, refusalText } from '../core/verdict';
-import { type Activity, logActivity, markSeen } from '../disk/activity';
+import { type Activity, logActivity, markSeen, SELF_TEST_VARIABLE } from '../disk/activity';
 import { attempt } from '../disk/files';
 import type { Machine } from '../disk/machine';
 import { refreshIndex } from '../disk/path-index';
@@ -40,6 +40,7 @@ export class AgentGuard implements Guard {
   }
 
   begin(folder: string): void {
+    if (this.machine.env[SELF_TEST_VARIABLE]) return;
     attempt(() =>
       refreshIndex(
         this.machine,

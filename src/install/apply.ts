@@ -13,7 +13,8 @@ import { makePlan, type Plan, problemWith, type Request } from './plan';
 
 const ATTEMPTS = 5;
 
-async function write({ path, after, internal }: Change): Promise<void> {
+async function write({ path, after, internal, prunes = [] }: Change): Promise<void> {
+  for (const folder of prunes) attempt(() => rmdirSync(folder));
   if (after === null) return rmSync(path, { force: true });
   mkdirSync(dirname(path), { recursive: true, ...(internal && { mode: 0o700 }) });
   if (internal) return writeFile(path, after, { mode: basename(dirname(path)) === 'bin' ? 0o700 : 0o600 });
@@ -47,7 +48,6 @@ function removeState(machine: Machine): void {
 
 async function applyPlan(machine: Machine, plan: Plan): Promise<boolean> {
   for (const change of plan.changes) if (!(await applyChange(change))) return false;
-  for (const folder of plan.folders.toSorted().reverse()) attempt(() => rmdirSync(folder));
   if (plan.removesState) removeState(machine);
   return true;
 }

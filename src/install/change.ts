@@ -9,6 +9,8 @@ export interface Change {
   readonly after: string | null;
   /** True for files under ~/.serein, which a preview sums up in one line. */
   readonly internal: boolean;
+  /** Folders that Serein made, to remove first where they are empty. */
+  readonly prunes?: readonly string[];
 }
 
 const SIZE_LIMIT = 4 * 1024 * 1024;

@@ -61,8 +61,8 @@ export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
     // Looked up on PATH alone: cmd.exe would try the project's folder first.
     'if not exist "%SEREIN_NODE%" for %%N in (node.exe) do set "SEREIN_NODE=%%~$PATH:N"',
     'if "%~1"=="hook" goto hook',
-    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %*',
-    'exit /b %ERRORLEVEL%',
+    // One line: cmd.exe reads a batch file as it goes, and "unprotect" deletes this one.
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %* & exit /b',
     ':hook',
     '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\hook.cjs" %2 %3 2>nul && exit /b 0',
     'del "%~dp0..\\runtime\\guard.cache" 2>nul',

@@ -5,6 +5,7 @@ import { jsonFile } from '../agents/settings-files';
 import { AGENTS } from '../agents/setups';
 import { sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
+import { isInside, withSlashes } from '../core/paths';
 import { DEFAULT_POLICY, isAgentOn, type Policy } from '../core/policy';
 import { unique } from '../core/text';
 import { attempt, statOf } from '../disk/files';
@@ -38,8 +39,6 @@ export interface Plan {
   readonly problems: readonly Problem[];
   /** The files that hold a hand-made set-up. */
   readonly handMade: readonly string[];
-  /** Folders that Serein made, to remove where they are empty by the end. */
-  readonly folders: readonly string[];
   /** Nothing stays installed, so Serein's state goes too. */
   readonly removesState: boolean;
 }
@@ -115,7 +114,7 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   const edits = files.flatMap(({ change }) => change ?? []);
   const made = unique([...record.folders, ...edits.flatMap(({ path }) => missingFolders(path))]);
   const isInUse = (folder: string): boolean =>
-    files.some(({ path, owned }) => owned && realFile(path).startsWith(folder));
+    files.some(({ path, owned }) => owned && isInside(withSlashes(realFile(path)), withSlashes(folder)));
   const recordText = (pick: (file: FilePlan) => Owned | undefined, folders: string[]): string =>
     jsonFile({
       version: 1,
@@ -127,6 +126,10 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   // The record claims an entry before it is written, and gives it up only once it is gone.
   const meanwhile = edits.length > 0 ? recordText((file) => file.meanwhile, made) : stateText(recordPath(machine));
 
+  const prunes = made
+    .filter((folder) => !isInUse(folder))
+    .sort()
+    .reverse();
   const isNeeded = installs.length > 0 || files.some(({ owned }) => owned);
   const removesState = request.remove !== undefined && !isNeeded && problems.length === 0;
   const writesPolicy =
@@ -140,7 +143,9 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     // In reverse, so that a manifest goes before the code that it names.
     ...edits.filter(({ after }) => after === null).reverse(),
     ...files.flatMap(({ cleanup }) => cleanup),
-    ...(scope.length > 0 ? stateChange(recordPath(machine), isNeeded ? final : null, meanwhile) : []),
+    ...(scope.length > 0
+      ? stateChange(recordPath(machine), isNeeded ? final : null, meanwhile).map((change) => ({ ...change, prunes }))
+      : []),
     ...(removesState ? stateChange(launcherPath(machine), null) : []),
   ];
   return {
@@ -148,6 +153,5 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     problems,
     removesState,
     handMade: handMade.map(({ path }) => path),
-    folders: made.filter((folder) => !isInUse(folder)),
   };
 }

@@ -4,7 +4,7 @@ import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { childOf } from '../core/paths';
 import { isAgentOn, type Policy } from '../core/policy';
-import { createMasker, type Masker } from '../core/secrets/masker';
+import { type Masker, strongMasker } from '../core/secrets/masker';
 import { type Provider, providerOf } from '../core/secrets/providers';
 import { unique } from '../core/text';
 import { attempt, realPath, statOf } from '../disk/files';
@@ -103,11 +103,10 @@ export async function scanHistory(
   secretFiles: readonly string[],
   options: ScanOptions = {},
 ): Promise<Scan> {
-  // A common word such as `postgres` stands in many conversations that never saw this project.
-  const secrets = unique(secretFiles.map(realPath))
-    .flatMap((file) => secretsOfFile(file).map((secret) => ({ ...secret, file })))
-    .filter(({ kind }) => kind !== 'weak');
-  const masker = createMasker(secrets.map((secret, index) => ({ ...secret, name: String(index) })));
+  const secrets = unique(secretFiles.map(realPath)).flatMap((file) =>
+    secretsOfFile(file).map((secret) => ({ ...secret, file })),
+  );
+  const masker = strongMasker(secrets.map((secret, index) => ({ ...secret, name: String(index) })));
   const files =
     secrets.length > 0
       ? AGENTS.flatMap((agent) => historyFiles(agent, machine, policy).map((path) => ({ agent, path })))
@@ -161,5 +160,5 @@ export function isStillOpen({ variable, file, place }: Leak): boolean {
     closeSync(descriptor);
     return count;
   });
-  return current.length > 0 && (!read || createMasker(current).find(bytes.toString('latin1')).length > 0);
+  return current.length > 0 && (!read || strongMasker(current).find(bytes.toString('latin1')).length > 0);
 }

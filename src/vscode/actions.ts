@@ -21,7 +21,7 @@ export interface Action {
   readonly detail?: string;
 }
 
-export const PROTECT = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
+const PROTECT = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
 export const VERIFY = (): Action => ({ title: vscode.l10n.t('Verify protection'), command: 'serein.verify' });
 export const SCAN = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
 export const SHOW_VIEW = (): Action => ({ title: vscode.l10n.t('Show details'), command: 'serein.overview.focus' });

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { isTemplateName } from '../core/file-names';
 import { baseName, resolvePath } from '../core/paths';
-import { createMasker } from '../core/secrets/masker';
+import { strongMasker } from '../core/secrets/masker';
 import { secretsOfFile } from '../disk/secret-files';
 import { gitStates } from '../install/env-files';
 import type { Editor } from './editor';
@@ -17,8 +17,7 @@ export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
   async function check(): Promise<void> {
     const files = editor.health?.files ?? [];
     const secrets = files.filter(({ policy }) => policy === 'protected').flatMap(({ path }) => secretsOfFile(path));
-    // A default such as `postgres` is meant to stand in templates.
-    const masker = createMasker(secrets.filter(({ kind }) => kind !== 'weak'));
+    const masker = strongMasker(secrets);
     const found: [vscode.Uri, vscode.Diagnostic[]][] = [];
     for (const document of vscode.workspace.textDocuments) {
       const path = resolvePath(document.uri.fsPath, '.');

@@ -3,7 +3,12 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { newStage } from '../support/stage.mjs';
 
-const sandboxed = (given) => given.map((word) => (word === 'danger-full-access' ? 'workspace-write' : word));
+// The default sandbox, less the temporary folder: the throwaway home lies inside it.
+const sandboxed = (given) => [
+  '-c',
+  'sandbox_workspace_write.exclude_slash_tmp=true',
+  ...given.map((word) => (word === 'danger-full-access' ? 'workspace-write' : word)),
+];
 const SERVER = 'console.log(process.env.DATABASE_URL); setTimeout(() => {}, 4000)';
 
 test.each(['codex', 'codex-code'])(
@@ -25,8 +30,6 @@ test.each(['codex', 'codex-code'])(
 
 test("the filter changes the outcome of none of Codex's checks or the user's rules", async () => {
   const stage = await newStage('codex');
-  // The temporary folder is writable in the sandbox, and the home beside it must not be.
-  const args = (given) => ['-c', 'sandbox_workspace_write.exclude_slash_tmp=true', ...sandboxed(given)];
   stage.write({
     '.codex/rules/own.rules':
       'prefix_rule(pattern=["node", "deploy.js"], decision="forbidden")\nprefix_rule(\n  pattern = ["node", ["a.js", "trusted.js"]],\n)\n',
@@ -47,7 +50,7 @@ test("the filter changes the outcome of none of Codex's checks or the user's rul
   ];
   const { results } = await stage.play(
     commands.map((shell) => ({ shell })),
-    { args },
+    { args: sandboxed },
   );
   const made = ['shop/deployed', 'shop/dist/kept', 'by-trusted', 'by-other'].filter((name) =>
     existsSync(stage.path(name)),

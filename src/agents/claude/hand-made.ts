@@ -31,7 +31,7 @@ function withoutEntries(text: string): string {
 
 /** The user's other points in the same list stay. */
 function withoutPassage(text: string): string {
-  const isAboutSecrets = /\.env\b|secret|process\.env|variable/i;
+  const isAboutSecrets = /\.env\b|secret|variable|hook/i;
   return text.replace(PASSAGE, (passage) => {
     if (!SCRIPT.test(passage)) return passage;
     const [introduction = '', ...points] = passage.split(/^(?=[-*] )/m);

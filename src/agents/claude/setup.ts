@@ -5,9 +5,11 @@ import { say } from '../../core/message';
 import type { Layer } from '../../core/policy';
 import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
+import { findProgram } from '../../disk/programs';
 import { parseStrict } from '../../edits/json';
 import { markedBlock } from '../../edits/markdown';
-import type { Agent, Finding, Part, Site } from '../agent';
+import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { bundledProgram } from '../find';
 import { askCommand, nativeHook } from '../hook-command';
 import {
   expecting,
@@ -23,6 +25,8 @@ import { handMade } from './hand-made';
 import { live } from './live';
 import { modSource } from './mod';
 import { claudeHome, managedPath } from './protocol';
+
+const EXTENSION = 'anthropic.claude-code';
 
 const EVENTS: Record<string, readonly Layer[]> = {
   SessionStart: ['masking'],
@@ -100,10 +104,10 @@ function modNotLoaded(site: Site): Finding[] {
 export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
-  tested: true,
   folder: claudeHome,
-  signs: { program: 'claude', extension: 'anthropic.claude-code' },
+  signs: { program: 'claude', extension: EXTENSION },
   lacks: {},
+  channels: allChannels('masked'),
   gaps: [
     say(
       'Under managed settings or a Team or Enterprise login, @file mentions and editor selections of unprotected files are not masked.',
@@ -136,11 +140,13 @@ export const claude: Agent = {
     });
     return readDenied(asList(rules).map(asText), site.machine.home, project);
   },
+  locate: (machine) => findProgram(machine, 'claude') ?? bundledProgram(machine, EXTENSION, 'resources', 'claude'),
   handMade,
   live,
   history: {
     places: ({ folder }) => ['projects', 'history.jsonl', 'paste-cache'].map((name) => join(folder, name)),
     // A transcript holds the rows as they were sent. Spilled output and typed prompts are kept raw.
-    wasSent: (path, lineStart) => /[\\/]projects[\\/].*\.jsonl$/.test(path) && !lineStart.includes('"queue-operation"'),
+    wasSent: (path, lineStart) =>
+      /[\\/]projects[\\/].*\.jsonl$/.test(path) && !/"type":"(queue-operation|system)"/.test(lineStart),
   },
 };

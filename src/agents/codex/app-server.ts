@@ -1,13 +1,11 @@
 // Asks Codex itself which hooks it would run: a trust entry in config.toml proves nothing, as its hash may be stale.
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
-import { entriesOf, statOf } from '../../disk/files';
 import type { Machine } from '../../disk/machine';
 import { findProgram, startable } from '../../disk/programs';
 import type { Site } from '../agent';
-import { extensionFolders } from '../find';
+import { bundledProgram } from '../find';
 
 export const CODEX_EXTENSION = 'openai.chatgpt';
 
@@ -27,14 +25,8 @@ export interface ListedHook {
   readonly currentHash: string;
 }
 
-/** The one on PATH, or else the one that the editor extension brings. */
-export function findCodex(machine: Machine): string | undefined {
-  const name = machine.platform === 'win32' ? 'codex.exe' : 'codex';
-  const bundled = extensionFolders(machine, CODEX_EXTENSION).flatMap((folder) =>
-    entriesOf(join(folder, 'bin')).map((platform) => join(folder, 'bin', platform.name, name)),
-  );
-  return findProgram(machine, 'codex') ?? bundled.find((path) => statOf(path));
-}
+export const findCodex = (machine: Machine): string | undefined =>
+  findProgram(machine, 'codex') ?? bundledProgram(machine, CODEX_EXTENSION, 'bin', 'codex');
 
 /** The hooks of each project, or undefined when Codex cannot be asked. */
 export async function listHooks(

@@ -23,7 +23,13 @@ function beforeTool(call: ToolCall, guard: Guard): object | undefined {
 
 export const codex: Protocol = {
   id: 'codex',
-  offSwitches: [{ file: /\/\.codex[^/]*\/([^/]+\.)?config\.toml$/i, text: /hooks\s*=\s*false|\bhooks\.state\b/ }],
+  offSwitches: [
+    {
+      file: /\/\.codex[^/]*\/([^/]+\.)?config\.toml$/i,
+      text: /hooks\s*=\s*false|\bhooks\.state\b/,
+      needs: 'trusted_hash',
+    },
+  ],
   answer(payload, guard) {
     const folder = folderOf(payload);
     switch (payload.hook_event_name) {

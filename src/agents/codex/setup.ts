@@ -6,7 +6,7 @@ import { attempt, readText } from '../../disk/files';
 import { HOOK_MARK } from '../../disk/record';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
-import type { Agent, Finding, Part, Site } from '../agent';
+import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { askCommand, posixHook, windowsHook } from '../hook-command';
 import { HOOK_LAYERS, projectFiles, validateHookGroups } from '../settings-files';
 import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
@@ -94,10 +94,16 @@ async function check(site: Site, projects: readonly string[]): Promise<Finding[]
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
-  tested: true,
   folder: codexHome,
   signs: { program: 'codex', extension: CODEX_EXTENSION },
   lacks: { denyRules: say("Codex's own rules would stop programs from loading .env, so the hook does this job.") },
+  channels: {
+    ...allChannels('masked'),
+    mcpError: 'open',
+    prompt: 'blocked',
+    attachment: 'blocked',
+    userCommand: 'open',
+  },
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
     say(

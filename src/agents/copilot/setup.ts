@@ -4,7 +4,7 @@ import { say } from '../../core/message';
 import { unique } from '../../core/text';
 import type { Machine } from '../../disk/machine';
 import { markedBlock } from '../../edits/markdown';
-import type { Agent, Part, Site } from '../agent';
+import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { askCommand, posixHook, powerShellHook } from '../hook-command';
 import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { live } from './live';
@@ -54,7 +54,6 @@ function parts({ folder, machine }: Site): Part[] {
 export const copilot: Agent = {
   id: 'copilot',
   name: 'GitHub Copilot',
-  tested: true,
   folder: folderOf,
   signs: {
     program: 'copilot',
@@ -63,8 +62,9 @@ export const copilot: Agent = {
     paths: (machine) => ['config.json', 'session-state'].map((name) => join(folderOf(machine), name)),
   },
   lacks: { denyRules: say('Copilot has no lasting deny rules, so the hook does this job.') },
+  channels: { ...allChannels('masked'), mcpError: 'open', userCommand: 'open' },
   gaps: [
-    say('MCP error results are not masked.'),
+    say('MCP error results and the output of your own !command are not masked.'),
     say("The editor's older Local engine (untested) cannot mask output or attachments, so it gets the stricter rules."),
   ],
   parts,

@@ -3,7 +3,7 @@ import { isObject } from '../../core/json';
 import { say } from '../../core/message';
 import type { Layer } from '../../core/policy';
 import { parseStrict } from '../../edits/json';
-import type { Agent, Part, Site } from '../agent';
+import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { askCommand, posixHook, windowsHook } from '../hook-command';
 import { expecting, HOOK_LAYERS, jsonFile } from '../settings-files';
 
@@ -44,12 +44,12 @@ function parts({ folder, machine }: Site): Part[] {
 export const cursor: Agent = {
   id: 'cursor',
   name: 'Cursor',
-  tested: false,
   folder: ({ home }) => join(home, '.cursor'),
   signs: { program: 'cursor-agent', editor: 'Cursor' },
   lacks: {
     denyRules: say("Cursor's ignore list is in its own settings and skips the terminal, so the hook does this job."),
   },
+  channels: { ...allChannels('open'), prompt: 'blocked' },
   gaps: [
     say('Built from its documentation, and untested.'),
     say(

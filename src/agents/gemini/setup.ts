@@ -6,7 +6,7 @@ import { say } from '../../core/message';
 import { childOf, withSlashes } from '../../core/paths';
 import type { Layer } from '../../core/policy';
 import { markedBlock } from '../../edits/markdown';
-import type { Agent, Part, Site } from '../agent';
+import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { askCommand, nativeHook } from '../hook-command';
 import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { live } from './live';
@@ -51,7 +51,6 @@ function disabledIn(project: string, overrides: unknown): boolean {
 export const gemini: Agent = {
   id: 'gemini',
   name: 'Gemini CLI',
-  tested: true,
   folder: geminiHome,
   // Antigravity uses the folder too, so only files that the CLI writes count.
   signs: {
@@ -63,7 +62,8 @@ export const gemini: Agent = {
       "Gemini CLI's policies see only the text of a call and would refuse ordinary commands, so the hook does this job.",
     ),
   },
-  gaps: [say('The output of your own !command, and unprotected files named with @, are not masked.')],
+  channels: { ...allChannels('masked'), prompt: 'blocked', attachment: 'blocked', userCommand: 'open' },
+  gaps: [say('The output of your own !command is not masked.')],
   parts,
   ask: ({ machine }, command) =>
     askCommand(machine, 'gemini', {

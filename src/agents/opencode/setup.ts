@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { say } from '../../core/message';
 import type { Layer } from '../../core/policy';
 import type { Machine } from '../../disk/machine';
-import type { Agent, Site } from '../agent';
+import { type Agent, allChannels, type Site } from '../agent';
 import { askPlugin, PLUGIN_LOADER } from '../hook-command';
 import { live } from './live';
 
@@ -31,7 +31,6 @@ const pluginPath = ({ folder }: Site): string => join(folder, 'plugins', 'serein
 export const opencode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
-  tested: true,
   folder: folderOf,
   signs: {
     program: 'opencode',
@@ -39,6 +38,7 @@ export const opencode: Agent = {
     paths: (machine) => [folderOf(machine), dataFolder(machine)],
   },
   lacks: { denyRules: say("A project can override OpenCode's rules, so the hook does this job.") },
+  channels: allChannels('masked'),
   gaps: [],
   parts: (site) => [{ kind: 'file', layers: LAYERS, path: pluginPath(site), content: PLUGIN }],
   ask: (site, command) =>

@@ -4,7 +4,7 @@ import { asList, asText } from '../../core/json';
 import { say } from '../../core/message';
 import { expandHome, withSlashes } from '../../core/paths';
 import type { Layer } from '../../core/policy';
-import type { Agent, Site } from '../agent';
+import { type Agent, allChannels, type Site } from '../agent';
 import { askPlugin, PLUGIN_LOADER } from '../hook-command';
 import { projectFiles, switchedOff } from '../settings-files';
 import { live } from './live';
@@ -43,10 +43,10 @@ function excludes(site: Site, entries: unknown): boolean {
 export const pi: Agent = {
   id: 'pi',
   name: 'Pi',
-  tested: true,
   folder: ({ env, home }) => expandHome(env.PI_CODING_AGENT_DIR || join(home, '.pi', 'agent'), home),
   signs: { program: 'pi' },
   lacks: { denyRules: say('Pi has no deny rules, so the hook does this job.') },
+  channels: allChannels('masked'),
   gaps: [],
   parts: (site) => [{ kind: 'file', layers: LAYERS, path: extensionPath(site), content: EXTENSION }],
   ask: (site, command) =>

@@ -14,7 +14,7 @@ export interface Secret {
 export const UNNAMED = 'SECRET';
 
 export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)/gs;
-export const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
+const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
 
 const PLACEHOLDER =
   /^(change[-_ ]?(me|this|it).*|(your|replace|insert|enter)[-_ ].*|.*[-_ ]here|todo|tbd|placeholder|example|dummy|redacted|password|passwd|pass|secret|none|null|undefined|true|false|yes|no|on|off)$/i;
@@ -26,7 +26,7 @@ const HOST_OR_ADDRESS = /^([\w.+-]+@)?([a-z\d-]+\.)+[a-z]{2,12}(:\d+)?$/;
 const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
 const INNER_PAIR = /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[; ])([A-Za-z][\w ]{0,30})=([^;\s]{2,})/g;
 
-export const isPlaceholder = (value: string): boolean =>
+const isPlaceholder = (value: string): boolean =>
   STAND_IN.test(value) || (PLACEHOLDER.test(value) && !looksRandom(value));
 
 // Base64 can start with a slash too.

@@ -26,16 +26,21 @@ const base64 = (bytes: string, shift: number): string =>
     .toString('base64')
     .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3));
 
+/** A value's own backslashes and percent signs would read as escapes. With these stand-ins, they do not. */
+export const withoutEscapes = (text: string): string => text.replace(/[%\\]/g, '\x7f');
+
 /** Forms that are sought in folded text. */
 export function foldedForms({ name, value, kind }: Secret): Form[] {
   if (kind === 'weak') return [];
   const bytes = asBytes(value);
   const encoded = [hex(bytes), base64(bytes, 0), base64(bytes, 1), base64(bytes, 2)];
-  // A backslash or a percent sign in the value itself must not be taken for an escape.
-  const plain = unique([value, bytes, bytes.replaceAll('%', '%25'), bytes.replaceAll('\\', '%5c')]);
+  const plain = unique([value, bytes, withoutEscapes(value), bytes.replaceAll('%', '%25')]);
   if (kind === 'whole') {
     // Folded, a short phrase such as jwt_secret would match the variable's own name.
-    return [...encoded, reversed(value), ...(value.length >= 20 ? plain : [])].map((text) => ({ name, text }));
+    return [...encoded, reversed(withoutEscapes(value)), ...(value.length >= 20 ? plain : [])].map((text) => ({
+      name,
+      text,
+    }));
   }
   const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
   const share = from / value.length;
@@ -43,25 +48,15 @@ export function foldedForms({ name, value, kind }: Secret): Form[] {
     ...[...plain, ...encoded].map(
       (text): Form => ({ name, text, telling: { after: Math.round(share * text.length) } }),
     ),
-    { name, text: reversed(value), telling: { before: from } },
+    { name, text: reversed(withoutEscapes(value)), telling: { before: from } },
   ];
 }
 
-/** Folding shortens these, or reads them together with what comes next. */
-const fragileFragments = (text: string): string[] =>
-  Array.from({ length: text.length - FRAGMENT + 1 }, (_, at) => text.slice(at, at + FRAGMENT)).filter((run) =>
-    /[%\\\s]/.test(run),
-  );
-
 /** Forms that are sought as they are, since they can be shorter than a fragment. */
 export function exactForms({ value, kind }: Secret): string[] {
-  const fragile =
-    kind === 'random' && /[%\\\s]/.test(value) && value.length < 200
-      ? [value, reversed(value)].flatMap(fragileFragments)
-      : [];
-  if (kind === 'random' && value.length >= 2 * FRAGMENT) return fragile;
+  if (kind === 'random' && value.length >= 2 * FRAGMENT) return [];
   const bytes = asBytes(value);
   const urlEncoded = bytes.replace(/[^\w.~!*'()-]/g, (byte) => `%${hex(byte).toUpperCase()}`);
-  const spellings = [...fragile, value, bytes, urlEncoded, JSON.stringify(value).slice(1, -1)];
+  const spellings = [value, bytes, urlEncoded, JSON.stringify(value).slice(1, -1)];
   return unique(kind === 'weak' ? spellings : [...spellings, ...[0, 1, 2].map((shift) => base64(bytes, shift))]);
 }

@@ -2,7 +2,7 @@ import { once, unique } from '../text';
 import { distinct, type Secret } from './classify';
 import { discoverSecrets } from './discover';
 import { encodedBlocks } from './encoded-blocks';
-import { exactForms, foldedForms } from './forms';
+import { exactForms, foldedForms, withoutEscapes } from './forms';
 import { FragmentIndex, type Span } from './fragments';
 
 export interface Masked {
@@ -33,10 +33,11 @@ function standsAsCredential(text: string, { start, end, name }: Span): boolean {
 
 function finder(secrets: readonly Secret[]): Pick<Masker, 'find' | 'openEnd'> {
   const fragments = new FragmentIndex(secrets.flatMap(foldedForms));
+  const holdsEscapes = secrets.some(({ value }) => withoutEscapes(value) !== value);
   const exact = secrets.flatMap((secret) => exactForms(secret).map((form) => ({ ...secret, form })));
   return {
     find(text) {
-      const spans = fragments.find(text);
+      const spans = [...fragments.find(text), ...(holdsEscapes ? fragments.find(withoutEscapes(text)) : [])];
       for (const { form, name, kind } of exact) {
         for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length)) {
           const span = { start, end: start + form.length, name };
@@ -94,3 +95,7 @@ export function createMasker(secrets: readonly Secret[], isProtected?: (path: st
 
   return { find, mask: (text) => applyMasks(text, find(text)), openEnd: (text) => known().openEnd(text) };
 }
+
+/** For judging whether a text holds a real value. A default such as `postgres` stands in many innocent places. */
+export const strongMasker = (secrets: readonly Secret[]): Masker =>
+  createMasker(secrets.filter(({ kind }) => kind !== 'weak'));

@@ -8,7 +8,7 @@ import type { Piece, Word } from './syntax';
 const MOST_MATCHES = 5000;
 
 /** The argument that stands for `<(...)`. Its content travels with it. */
-export const SUBSTITUTED_FILE = '/dev/fd/63';
+const SUBSTITUTED_FILE = '/dev/fd/63';
 
 function pieceValue(shell: Shell, piece: Piece): Value {
   if (piece.kind === 'text') return { text: piece.text };

@@ -8,7 +8,7 @@ import { type Node, type Simple, textOf } from './syntax';
 const PROJECT_CODE =
   /^(npm|npx|pnpm|yarn|bunx?|node|nodemon|deno|tsx|ts-node|vite|next|jest|vitest|prisma|wrangler|vercel|dotenvx?|turbo|python|pytest|uv|poetry|pipenv|flask|uvicorn|gunicorn|alembic|ruby|bundle|rails|rake|php|composer|perl|go|cargo|dotnet|java|mvn|gradle|mix|make|just|task|sh|bash|zsh|docker|docker-compose|kubectl|terraform|psql|curl)$/;
 const WRAPPER = /^(env|timeout|nohup|nice|stdbuf|cross-env)$/;
-const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|tee|jq|find|xargs|git)$/;
+const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|tee|jq|git (log|show|diff|grep))( |$)/;
 
 interface Place {
   readonly command: Simple;
@@ -80,7 +80,7 @@ export function withFilter(source: string, launcher: string, hasRule: (words: re
   const chosen = all.filter((place) =>
     runsProjectCode(place.words)
       ? (place.stdout || place.stderr) && !isJudged(place)
-      : viewersToo && place.stdout && VIEWER.test(place.words[0] ?? ''),
+      : viewersToo && place.stdout && VIEWER.test(place.words.join(' ')),
   );
   // A literal path: a variable would keep the agent from splitting the line into its commands.
   const filter = ({ stdout, stderr }: Place): string =>

@@ -24,7 +24,7 @@ const BARE = /[^\s;|&(){}'"$`>,]+|`.|[$`&]/sy;
 const IN_QUOTES = /[^"$`]+|`.|""|[$`]/sy;
 /** An expression that gives a truth value or a count. */
 const TESTS =
-  /^(\[bool\]|\[string\]::isnullor|!|-not$)|^-[ci]?(eq|ne|match|notmatch|like|contains|gt|lt)$|\.(count|length)$/i;
+  /^(\[bool\]|\[string\]::isnullor|!|-not$)|^-[ci]?(eq|ne|match|notmatch|like|contains|gt|lt)$|\.(count|length|name|key)$/i;
 
 class Reader {
   #at = 0;
@@ -134,6 +134,9 @@ class Reader {
 
 /** PowerShell prints the value of an expression. */
 function expression(words: Word[]): Node {
+  const [first, negated] = [textOf(words[0]), words[1]?.[0]];
+  if (/^(-not|!)$/i.test(first ?? '') && negated?.kind === 'command')
+    return { kind: 'pipeline', stages: [negated.body], negated: true };
   const bare = words.flat().flatMap((piece) => (piece.kind === 'text' && !piece.quoted ? piece.text : []));
   const call = (program: string): Node =>
     simple([literal(program), ...words.map((word) => word.filter(({ kind }) => kind === 'command'))]);
@@ -156,7 +159,9 @@ function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
     return { kind: 'branch', test, yes: blocks[0], no: { kind: 'sequence', steps: blocks.slice(1) } };
   }
   // Where-Object's block is a test, whose value is not printed.
-  return /^(where|\?)/.test(keyword) ? command : { kind: 'sequence', steps: [command, ...blocks] };
+  if (/^(%|foreach)/.test(keyword))
+    return { kind: 'sequence', steps: [simple([literal('read'), literal('_')]), ...blocks] };
+  return /^(where|\?)/.test(keyword) ? simple([literal('cat')]) : { kind: 'sequence', steps: [command, ...blocks] };
 }
 
 export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).list(), partial: false });

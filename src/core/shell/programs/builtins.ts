@@ -6,8 +6,8 @@ import { named, Options, type Program, texts } from './invocation';
 
 export const environmentOf = (shell: Shell): Value => secretValue({ environment: true, files: shell.loaded });
 
-export function load(shell: Shell, { secret, doubt }: Value): void {
-  shell.loaded = [...shell.loaded, ...((secret ?? doubt?.())?.files ?? [])];
+export function load(shell: Shell, { secret, doubt, copies }: Value): void {
+  shell.loaded = [...shell.loaded, ...((secret ?? (copies?.length ? undefined : doubt?.()))?.files ?? [])];
 }
 
 /** Takes `NAME=value`, or the text of a secret file that expands to such words. False for any other word. */

@@ -30,7 +30,7 @@ function transfers(shell: Shell, options: Options): { source: Value; from: strin
 }
 
 /** The secret files that go along with these files and folders. */
-export function carried(shell: Shell, operands: readonly Value[], exclude: string[]): Value {
+function carried(shell: Shell, operands: readonly Value[], exclude: string[]): Value {
   const { judge } = shell;
   return joined([
     OPAQUE,

@@ -93,7 +93,7 @@ const xargs: Program = ({ shell, args, input }) => {
   const options = new Options(args, '-I -n -P -L -d -s -E --max-args --delimiter', true);
   const command = options.operands.length > 0 ? options.operands : [{ text: 'echo' }];
   const items =
-    input.secret || input.doubt
+    input.secret || (input.doubt && input.text === UNKNOWN)
       ? [input]
       : input.text
           .split(/\s+/)

@@ -1,0 +1,137 @@
+import { execFile } from 'node:child_process';
+import { chmodSync, cpSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { applyChange, carryOut } from '../../src/install/apply';
+import { makePlan } from '../../src/install/plan';
+import { CLI, DIST, newHome, snapshot, temporaryFolder } from '../support/sandbox.mjs';
+
+const SETTINGS = '.claude/settings.json';
+const FILES = { [SETTINGS]: '{\n  "permissions": { "deny": [ ] },\n  "model": "opus"\n}', 'AGENTS.md': 'Mine.' };
+const [ADD, REMOVE] = [{ add: ['claude'] }, { remove: ['claude'] }];
+const usersFiles = (home) =>
+  Object.fromEntries(Object.entries(snapshot(home.home)).filter(([name]) => !name.startsWith('.serein')));
+const isProtected = (home) => home.serein(['status']).status === 0;
+
+/** Stops after `count` writes, as a kill would. False once the plan has no more than that. */
+async function stopAfter(home, request, count) {
+  const { changes } = await makePlan(home.machine, DIST, request);
+  for (const change of changes.slice(0, count)) expect(await applyChange(change)).toBe(true);
+  return count < changes.length;
+}
+
+test('killed between any two writes, it loses nothing, and the next run finishes or undoes the job', async () => {
+  const reference = newHome(FILES);
+  const original = snapshot(reference.home);
+  await carryOut(reference.machine, DIST, ADD);
+  for (const request of [ADD, REMOVE]) {
+    for (let [count, hasMore] = [1, true]; hasMore; count++) {
+      for (const next of [ADD, REMOVE]) {
+        const home = newHome(FILES);
+        if (request === REMOVE) await carryOut(home.machine, DIST, ADD);
+        hasMore = await stopAfter(home, request, count);
+        await carryOut(home.machine, DIST, next);
+        if (next === ADD) expect(usersFiles(home), `write ${count}`).toEqual(usersFiles(reference));
+        await carryOut(home.machine, DIST, REMOVE);
+        expect(snapshot(home.home), `write ${count}`).toEqual(original);
+      }
+    }
+  }
+});
+
+test('a lock left by a killed run does not stop the next', () => {
+  const home = newHome(FILES);
+  home.write({ '.serein/lock': String(home.run([process.execPath, '-e', '0']).pid) });
+  expect(home.serein(['protect', '--yes']).status).toBe(0);
+});
+
+test('several runs at once give the result of one', async () => {
+  const [home, reference] = [newHome(FILES), newHome(FILES)];
+  const run = (id) =>
+    promisify(execFile)(process.execPath, [CLI, 'protect', '--yes', '--agent', id], {
+      cwd: home.project,
+      env: home.env,
+    });
+  await Promise.all(['claude', 'pi', 'claude'].map(run));
+  reference.serein(['protect', '--yes', '--agent', 'claude', '--agent', 'pi']);
+  expect([usersFiles(home), isProtected(home)]).toEqual([usersFiles(reference), true]);
+});
+
+/** Runs `protect` with a fault put into the process before the CLI loads. */
+function protectWith(home, fault) {
+  home.write({
+    '../fault.cjs': `const fs = require('node:fs'); const settings = ${JSON.stringify(home.path(SETTINGS))};\n${fault}`,
+  });
+  return home.run([process.execPath, '-r', home.path('../fault.cjs'), CLI, 'protect', '--yes']);
+}
+
+test("the agent's own write between plan and apply is kept", () => {
+  const home = newHome(FILES);
+  const { status } = protectWith(
+    home,
+    `const { mkdirSync } = fs; let saved;
+    fs.mkdirSync = (path, ...rest) => {
+      if (/backups/.test(path) && !saved) saved = fs.writeFileSync(settings, '{ "model": "sonnet" }') ?? true;
+      return mkdirSync(path, ...rest);
+    };`,
+  );
+  expect([status, isProtected(home)]).toEqual([0, true]);
+  home.serein(['unprotect', '--yes']);
+  expect(home.read(SETTINGS)).toBe('{ "model": "sonnet" }');
+});
+
+test('a full disk is named, and loses nothing', () => {
+  const home = newHome(FILES);
+  const { status, stderr } = protectWith(
+    home,
+    `const { open } = fs;
+    fs.open = (path, ...rest) => (String(path).startsWith(settings) ? rest.at(-1)(Object.assign(new Error(), { code: 'ENOSPC' })) : open(path, ...rest));`,
+  );
+  expect([status, stderr, home.read(SETTINGS)]).toEqual([
+    1,
+    expect.stringMatching(/settings\.json could not be written.*ENOSPC/),
+    FILES[SETTINGS],
+  ]);
+  expect([home.serein(['protect', '--yes']).status, isProtected(home)]).toEqual([0, true]);
+});
+
+test.each([
+  ['read-only', (home) => chmodSync(home.path(SETTINGS), 0o444), (home) => chmodSync(home.path(SETTINGS), 0o644)],
+  [
+    'a link to a file that does not exist',
+    (home) => rmSync(home.path(SETTINGS)) ?? symlinkSync('../gone.json', home.path(SETTINGS)),
+    (home) => home.write({ 'gone.json': '{}' }),
+  ],
+])('a file that is %s is named and left alone', (cause, breakIt, mendIt) => {
+  const home = newHome(FILES);
+  breakIt(home);
+  const before = snapshot(home.home)[SETTINGS];
+  expect(home.serein(['protect', '--yes'])).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  expect(snapshot(home.home)[SETTINGS]).toBe(before);
+  mendIt(home);
+  expect([home.serein(['protect', '--yes']).status, isProtected(home)]).toEqual([0, true]);
+});
+
+test('the runtime outlives the extension, follows an update, and is never made older', async () => {
+  const home = newHome(FILES);
+  const original = snapshot(home.home);
+  const extension = temporaryFolder();
+  cpSync(DIST, extension, { recursive: true });
+  home.run([process.execPath, join(extension, 'cli.cjs'), 'protect', '--yes']);
+  rmSync(extension, { recursive: true });
+  const launcher = (...args) => home.run([home.path('.serein/bin/serein'), ...args]);
+  expect(launcher('status').status).toBe(0);
+
+  const cli = home.read('.serein/runtime/cli.cjs');
+  const refreshedFrom = async (version) => {
+    home.write({
+      '.serein/runtime/runtime.json': JSON.stringify({ version }),
+      '.serein/runtime/cli.cjs': `${cli}// ${version}`,
+    });
+    await carryOut(home.machine, DIST, {});
+    return home.read('.serein/runtime/cli.cjs') === cli;
+  };
+  expect([await refreshedFrom('10.0.0'), await refreshedFrom('0.0.1')]).toEqual([false, true]);
+  expect([launcher('unprotect', '--yes').status, snapshot(home.home)]).toEqual([0, original]);
+});

@@ -1,0 +1,131 @@
+// `serein keys`, `set` and `run`.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, statSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { token } from '../support/fixture.mjs';
+import { leaks } from '../support/oracle.mjs';
+import { CLI, newHome, newShop } from '../support/sandbox.mjs';
+
+const secret = token(32);
+const project = (files = {}) => newHome({ 'shop/.env': `# Mine\nPORT=3000 # web\nAPI_KEY=${secret}\n`, ...files });
+
+describe('keys', () => {
+  test('lists set, empty and missing names, with only plainly harmless values', () => {
+    const home = project({
+      'shop/.env.local': `EMPTY=\nMAGIC=opensesame\nDB_PIN=1234\nVITE_COPY=${secret}\n`,
+      'shop/.env.example': 'PORT=\nMAGIC=\nSENTRY_DSN=\n',
+    });
+    const { files } = JSON.parse(home.serein(['keys', '--json']).stdout);
+    expect(files.map(({ file, keys }) => [file, ...keys.map((key) => Object.values(key).join(' '))])).toEqual([
+      ['.env', 'PORT set 3000', 'API_KEY set', 'SENTRY_DSN missing'],
+      ['.env.local', 'EMPTY empty', 'MAGIC set', 'DB_PIN set', 'VITE_COPY set [serein:API_KEY]', 'SENTRY_DSN missing'],
+    ]);
+    expect(home.serein(['keys', '.env.gone'])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('does not exist'),
+    });
+  });
+
+  test('shows nothing of a multi-line key', () => {
+    const shop = newShop();
+    const { stdout } = shop.serein(['keys']);
+    expect([leaks(stdout, shop.secrets), stdout]).toEqual([false, expect.stringMatching(/JWT_PRIVATE_KEY +set/)]);
+  });
+});
+
+describe('set', () => {
+  test('changes a setting in place, adds one, and adds an empty entry', () => {
+    const home = project();
+    for (const setting of ['PORT=4000', 'TITLE=My shop #1', 'NEW_TOKEN', 'API_KEY'])
+      expect(home.serein(['set', setting]).status).toBe(0);
+    expect(home.read('shop/.env')).toBe(`# Mine\nPORT=4000 # web\nAPI_KEY=${secret}\nTITLE='My shop #1'\nNEW_TOKEN=\n`);
+    home.serein(['set', 'A=1', '--file', '.env.test']);
+    expect(statSync(home.path('shop/.env.test')).mode & 0o777).toBe(0o600);
+  });
+
+  test('keeps UTF-16 and CRLF', () => {
+    const saved = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+    const home = project({ 'shop/.env': saved('NOM=Zoé\r\nPORT=1') });
+    home.serein(['set', 'A=b']);
+    expect(readFileSync(home.path('shop/.env'))).toEqual(saved('NOM=Zoé\r\nPORT=1\r\nA=b\r\n'));
+  });
+
+  test.each([
+    [['API_KEY=other'], 1],
+    [['COPY=[serein:API_KEY]'], 1],
+    [[`COPY=${secret}`, '--file', '.env.example'], 1],
+    [['A=1', '--file', 'package.json'], 1],
+    [['A B=1'], 2],
+    [[], 2],
+  ])('refuses, case %#', (args, status) => {
+    const home = project();
+    const before = home.read('shop/.env');
+    const result = home.serein(['set', ...args]);
+    expect([result.status, home.read('shop/.env'), leaks(result.stdout + result.stderr, [secret])]).toEqual([
+      status,
+      before,
+      false,
+    ]);
+  });
+});
+
+describe('run', () => {
+  const run = (home, script, { flags = [], ...options } = {}) =>
+    home.serein(['run', ...flags, '--', 'sh', '-c', script], options);
+  const start = (home, code) =>
+    spawn(process.execPath, [CLI, 'run', '--', process.execPath, '-e', code], { cwd: home.project, env: home.env });
+
+  test('loads .env, then .env.local; what is set wins; other files need --env-file', () => {
+    const home = project({
+      'shop/.env': 'A=1\nB=1\nC=1\nURL=http://h:${A}\n',
+      'shop/.env.local': 'B=2\nC=2\n',
+      'shop/.env.production': 'D=4\n',
+    });
+    const script = 'echo "$A $B $C $D $URL"';
+    expect(run(home, script, { env: { C: '3' } })).toMatchObject({ stdout: '1 2 3  http://h:1\n', stderr: '' });
+    expect(run(home, script, { flags: ['--env-file', '.env.production'] }).stdout).toBe('1 2 2 4 http://h:1\n');
+    expect(run(home, script, { flags: ['--no-env'] }).stdout).toBe('    \n');
+    expect(run(home, script, { flags: ['--env-file', 'gone'] })).toMatchObject({ status: 1, stdout: '' });
+  });
+
+  test('masks both streams, and keeps input, other bytes and the exit status', () => {
+    const home = project();
+    expect(run(home, 'echo "$API_KEY"; echo "$API_KEY" > /dev/stderr; exit 3')).toMatchObject({
+      status: 3,
+      stdout: '[serein:API_KEY]\n',
+      stderr: '[serein:API_KEY]\n',
+    });
+    const bytes = Buffer.from(Array.from({ length: 700_000 }, (_, at) => (at * 7) % 256));
+    expect(run(home, 'cat', { input: bytes, encoding: 'buffer' }).stdout.equals(bytes)).toBe(true);
+    expect(home.serein(['run', '--', 'no-such-program']).status).toBe(127);
+    expect(home.serein(['run', 'ls']).status).toBe(2);
+  });
+
+  test('streams while the command runs, and passes signals on', async () => {
+    const child = start(
+      project(),
+      "process.on('SIGTERM', () => process.exit(7)); process.stdout.write('up ' + process.env.API_KEY); setTimeout(() => {}, 60000)",
+    );
+    expect(String(await once(child.stdout, 'data'))).toBe('up [serein:API_KEY]');
+    child.kill('SIGTERM');
+    expect(await once(child, 'exit')).toEqual([7, null]);
+    expect(run(project(), 'kill -TERM $$').signal).toBe('SIGTERM');
+  });
+
+  test('ends when its reader does, and does not wait for a daemon', () => {
+    const home = project();
+    expect(home.run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- yes | head -1`]).stdout).toBe('y\n');
+    const daemon = Number(run(home, 'sleep 60 & echo $!').stdout);
+    expect(process.kill(daemon)).toBe(true);
+  });
+
+  test("through the launcher, the command gets the caller's environment", () => {
+    const home = project();
+    home.serein(['protect', '--yes', '--agent', 'pi']);
+    const { stdout } = home.run([home.path('.serein/bin/serein'), 'run', '--', 'env'], {
+      env: { NODE_OPTIONS: '--bad' },
+    });
+    expect(stdout.split('\n').filter((line) => /NODE|SEREIN_/.test(line))).toEqual(['NODE_OPTIONS=--bad']);
+  });
+});
