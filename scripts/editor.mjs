@@ -15,6 +15,7 @@ const QUIET_SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.reduceMotion': 'on',
+  'workbench.editor.useModal': 'off',
   'workbench.tips.enabled': false,
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
@@ -32,9 +33,14 @@ export function editorFlags(root, settings = {}) {
   return ['--user-data-dir', join(root, 'editor'), '--extensions-dir', join(root, 'extensions')];
 }
 
+/** The editor takes its PATH from a login shell, which resets it. */
+export const keepPath = ({ HOME, PATH }) =>
+  writeFileSync(join(HOME, '.bash_profile'), `export PATH='${PATH.replaceAll("'", "'\\''")}'\n`);
+
 export async function startCodeServer({ root, env: given, settings, flags = [], install = false }) {
   const [program, ...args] = [...(await codeServer()), ...editorFlags(root, settings)];
   const env = { ...given, EXTENSIONS_GALLERY: '{}' };
+  keepPath(env);
   if (install) execFileSync(program, [...args, '--install-extension', VSIX], { env, stdio: 'pipe' });
   const quiet = ['telemetry', 'update-check', 'getting-started-override', 'proxy'].map((what) => `--disable-${what}`);
   const server = spawn(program, [...args, '--bind-addr', '127.0.0.1:0', '--ignore-last-opened', ...quiet, ...flags], {

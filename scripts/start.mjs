@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildFixture } from '../test/support/fixture.mjs';
-import { editorFlags, startCodeServer, VSIX } from './editor.mjs';
+import { editorFlags, keepPath, startCodeServer, VSIX } from './editor.mjs';
 import { which } from './tools.mjs';
 
 const sample = buildFixture(realpathSync(mkdtempSync(join(tmpdir(), 'serein-'))));
@@ -22,6 +22,7 @@ const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(proc
 
 console.log(`The throwaway home is ${sample.home}. Your own settings are not touched.`);
 if (code) {
+  keepPath(env);
   const shell = process.platform === 'win32';
   const flags = [...editorFlags(sample.root), ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
   const quoted = (words) => (shell ? words.map((word) => `"${word}"`) : words);

@@ -2,12 +2,12 @@
 import { dirname } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { isTemplateName } from '../core/file-names';
-import { baseName, childOf, parentOf, relativeTo, resolvePath } from '../core/paths';
+import { baseName, childOf, parentOf, relativeTo, resolvePath, withSlashes } from '../core/paths';
 import type { Policy } from '../core/policy';
 import { activeEntries } from '../core/secrets/dotenv';
 import { entrySecrets, fileSecrets } from '../core/secrets/file-secrets';
 import { unique } from '../core/text';
-import { readText, statOf } from '../disk/files';
+import { readText, realPath, statOf } from '../disk/files';
 import { SAFE_GIT_SETTINGS } from '../disk/git';
 import type { Machine } from '../disk/machine';
 import { runProgram } from '../disk/programs';
@@ -108,7 +108,7 @@ export async function findEnvFiles(machine: Machine, policy: Policy, projects: r
         .map(({ name, line }) => ({ name, line }));
       const state = secretFiles.isProtected(path)
         ? 'protected'
-        : secretFiles.isException(path)
+        : [path, withSlashes(realPath(path))].some(secretFiles.isException)
           ? 'readable'
           : 'unknown';
       found.set(path, { path, project, policy: state, filled: fileSecrets(text).length > 0, emptyEntries });

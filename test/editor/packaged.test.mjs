@@ -1,6 +1,6 @@
 // The packaged extension, as a new user meets it. The steps run in order, in Restricted Mode.
 // With SCREENSHOTS set to a folder, it saves a picture of each.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startCodeServer } from '../../scripts/editor.mjs';
@@ -95,10 +95,11 @@ test('it offers the scan once, and lists the key to rotate until it changes', as
 test('it proves the protection with the real agent', async () => {
   await ui.palette('Notifications: Clear All Notifications');
   await ui.palette('Serein: Verify protection');
-  await ui.press(ui.toast('No secret reached the model'), 'Show report');
-  await page.locator('.panel', { hasText: /Failing.script:.masked/ }).waitFor();
-  await picture('verified');
-  await ui.palette('View: Toggle Panel Visibility');
+  const result = ui.toast(/Claude Code.*(proven|failed)|error/);
+  const summary = await result.innerText();
+  await ui.press(result, 'Show report');
+  await page.locator('.part.panel', { hasText: /Failing.script:.masked/ }).waitFor();
+  expect(summary).toContain('No secret reached the model');
 });
 
 test('the tooltip and the view show agents, layers and activity, in every theme', async () => {
@@ -109,14 +110,17 @@ test('the tooltip and the view show agents, layers and activity, in every theme'
     tool_response: { stdout: shop.secrets[0].value },
   });
   await ui.row('DATABASE_URL').waitFor();
-  for (const [name, theme] of [
-    ['light', 'Default Light Modern'],
-    ['contrast', 'Default High Contrast'],
-    ['dark', 'Default Dark Modern'],
-  ]) {
-    const file = join(shop.root, 'editor/User/settings.json');
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), 'workbench.colorTheme': theme }));
-    await page.locator(`.monaco-workbench.${{ light: 'vs', contrast: 'hc-black', dark: 'vs-dark' }[name]}`).waitFor();
+  await ui.palette('View: Toggle Maximized Panel');
+  for (const [name, theme] of Object.entries({
+    vs: 'Light Modern',
+    'hc-black': 'Dark High Contrast',
+    'vs-dark': 'Dark Modern',
+  })) {
+    await ui.palette('Preferences: Color Theme');
+    await ui.quickPick('Light Modern').waitFor();
+    await page.locator('.quick-input-box input').fill(theme);
+    await ui.quickPick(theme).click();
+    await page.locator(`.monaco-workbench.${name}`).waitFor();
     await page.mouse.move(700, 200);
     await ui.shield.hover();
     const tooltip = await page.locator('.workbench-hover').innerText();
@@ -126,6 +130,8 @@ test('the tooltip and the view show agents, layers and activity, in every theme'
     await picture(`view-${name}`);
   }
   expect(await page.content()).not.toContain(stripeKey);
+  await ui.palette('View: Toggle Maximized Panel');
+  await ui.palette('View: Toggle Panel Visibility');
   shop.write({ 'shop/.env': shop.read('shop/.env').replace(stripeKey, token(32)) });
   await ui.row('STRIPE_SECRET_KEY').waitFor({ state: 'detached' });
 });
@@ -158,6 +164,9 @@ test('a toggle that weakens takes a confirmation, and works without a reload', a
   const toggle = page.locator('.setting-item-contents[data-key="serein.layers.denyRules"] .setting-value-checkbox');
   await toggle.click();
   await ui.press(ui.dialog, 'Cancel');
+  await poll(() => shop.read('../editor/Machine/settings.json')).not.toContain('denyRules');
+  // The Settings editor redraws a setting only once the focus leaves it.
+  await page.locator('.settings-editor .search-container').click();
   await poll(() => toggle.getAttribute('aria-checked')).toBe('true');
   expect(policy().layers.denyRules).toBe(true);
   await toggle.click();
@@ -166,6 +175,7 @@ test('a toggle that weakens takes a confirmation, and works without a reload', a
   await picture('settings');
   await toggle.click();
   await poll(() => shop.read('.claude/settings.json')).toContain('Read(');
+  await ui.palette('View: Close All Editors');
 });
 
 test('the walkthrough has three steps', async () => {
