@@ -6,20 +6,20 @@ import { SELF_TEST_VARIABLE } from '../disk/activity';
 import { readText } from '../disk/files';
 import type { Machine } from '../disk/machine';
 import { type Outcome, runProgram } from '../disk/programs';
-import { HOOK_MARK } from '../disk/record';
+import { LAUNCHER } from '../disk/record';
 import type { HookAnswer } from './agent';
 
 const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
 
 /** Valid in sh, bash, zsh and fish. */
 export function posixHook(id: string): string {
-  const launcher = `"$HOME${HOOK_MARK}"`;
+  const launcher = `"$HOME${LAUNCHER}"`;
   return `test -f ${launcher} && exec /bin/sh ${launcher} hook ${id}; echo '{"systemMessage":"${ABSENT_WARNING}"}'`;
 }
 
 /** It holds no `$` and no double quote, so that any shell can pass it on unchanged. */
 export function powerShellHook(id: string): string {
-  const launcher = `~${HOOK_MARK}.cmd`;
+  const launcher = `~${LAUNCHER}.cmd`;
   const call = `& (Convert-Path ${launcher}) hook ${id}; exit (Get-Variable LASTEXITCODE -ValueOnly)`;
   return `if (Test-Path ${launcher}) { ${call} }; ConvertTo-Json -Compress @{systemMessage='${ABSENT_WARNING}'}`;
 }
@@ -63,7 +63,7 @@ export async function askPlugin(machine: Machine, path: string, play: string): P
 }
 
 /** The start of a plugin file, which only loads the code in ~/.serein. */
-export const PLUGIN_LOADER = `// Managed by Serein. To remove it, run: ~${HOOK_MARK} unprotect
+export const PLUGIN_LOADER = `// Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
@@ -72,6 +72,6 @@ import { join } from 'node:path';
 const state = join(homedir(), '.serein');
 const installed = () => existsSync(join(state, 'bin', 'serein'));
 const absent = '${ABSENT_WARNING}';
-const broken = 'Serein could not start, so it refuses tool calls. Ask the user to run "Serein: Protect secrets", or to delete ~${HOOK_MARK} and restart this agent.';
+const broken = 'Serein could not start, so it refuses tool calls. Ask the user to run "Serein: Protect secrets", or to delete ~${LAUNCHER} and restart this agent.';
 const attach = (id, host) => createRequire(join(state, 'runtime', 'guard.cjs'))('./guard.cjs').attach(id, host);
 `;

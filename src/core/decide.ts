@@ -5,6 +5,7 @@ import { searchTool } from './search';
 import { judgeCommand } from './shell/shell';
 import type { Verdict } from './verdict';
 import type { World } from './world';
+import { judgeWrite } from './writing';
 
 function judgeCall(call: ToolCall, judge: Judge): void {
   const at = (path: string): string => judge.path(judge.folder, path);
@@ -19,7 +20,8 @@ function judgeCall(call: ToolCall, judge: Judge): void {
       judge.show(searchTool(judge, call));
       break;
     case 'write':
-      for (const { path, content, replaces } of call.edits) judge.write(at(path), { text: content }, { replaces });
+      for (const { path, content, replaces } of call.edits)
+        judgeWrite(judge, at(path), { text: content }, { replaces });
       break;
     case 'other':
   }

@@ -1,15 +1,10 @@
-// The rules about reading, writing and removing, shared by the file tools and the shell.
-import { isBackupName } from './file-names';
-import { analyseCode, printedByScript, type Reached } from './logging-code';
-import { baseName, expandHome, isInside, relativeTo, resolvePath } from './paths';
+import type { Reached } from './logging-code';
+import { expandHome, relativeTo, resolvePath } from './paths';
 import { environmentSecrets, secretsIn } from './secrets/classify';
-import { parseDotenv } from './secrets/dotenv';
-import { entrySecrets, fileSecrets } from './secrets/file-secrets';
-import { createMasker, MASK } from './secrets/masker';
+import { fileSecrets } from './secrets/file-secrets';
+import { createMasker } from './secrets/masker';
 import { isSecretName } from './secrets/variable-names';
-import { holdsProtection, weakens } from './switching-off';
-import { once, unique } from './text';
-import { isKnown, joined, OPAQUE, type Origin, origin, secretValue, UNKNOWN, type Value } from './value';
+import { joined, OPAQUE, type Origin, origin, secretValue, type Value } from './value';
 import { type Refusal, type RuleId, refusal } from './verdict';
 import type { World } from './world';
 
@@ -19,18 +14,7 @@ export class Refused extends Error {
   }
 }
 
-const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
-/** Packages ship env files as test data. */
-const DEPENDENCY = /\/(node_modules|site-packages|vendor)\//;
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
-
-const masksIn = (text: string): string[] => Array.from(text.matchAll(MASK), ([, name = '']) => name);
-
-export interface WriteOptions {
-  readonly append?: boolean;
-  /** The text that gives way, for an edit. */
-  readonly replaces?: string;
-}
 
 export class Judge {
   /** The program in hand, for the log. Only names from Serein's own table get here. */
@@ -38,14 +22,14 @@ export class Judge {
   /** Set in a branch that a test of files shows will not run, as in `test -f .env || cp .env.example .env`. */
   dormant = false;
   /** What earlier commands of the same call put into files. */
-  readonly #written = new Map<string, Value>();
+  readonly written = new Map<string, Value>();
   readonly #links = new Map<string, string>();
 
   /** `command` is the whole text of a shell call. */
   constructor(
     readonly world: World,
     readonly folder: string,
-    private readonly command = '',
+    readonly command = '',
   ) {}
 
   /** Follows a link that an earlier command of the same call made. */
@@ -74,7 +58,7 @@ export class Judge {
   }
 
   exists(path: string): boolean {
-    return this.#written.has(path) || this.world.kindOf(path) !== undefined;
+    return this.written.has(path) || this.world.kindOf(path) !== undefined;
   }
 
   link(path: string, target: string): void {
@@ -88,7 +72,7 @@ export class Judge {
     const doubt = (): Origin | undefined =>
       world.knownNames(world.text(path) ?? '').length > 0 ? origin({ files: [path] }) : undefined;
     return (
-      this.#written.get(path) ??
+      this.written.get(path) ??
       (world.isProtected(path) ? secretValue({ files: [path] }) : { ...OPAQUE, copies: [path], doubt })
     );
   }
@@ -141,131 +125,5 @@ export class Judge {
       ),
       ...files.map((file) => this.read(this.path(folder, file))).filter(({ secret }) => secret),
     ]);
-  }
-
-  write(path: string, content: Value, options: WriteOptions = {}): void {
-    if (/^\/dev\/(null|zero)$/.test(path)) return;
-    const { world } = this;
-    const existing = once(() => world.text(path) ?? '');
-    const added = once(() => [content.text, ...(content.copies ?? []).map((copy) => world.text(copy))].join(''));
-    const { replaces, append } = options;
-    const applies = Boolean(replaces) && existing().includes(replaces ?? '');
-    const before = replaces !== undefined && !applies ? () => replaces : existing;
-    const after = once(() =>
-      append ? existing() + added() : applies && replaces ? existing().replace(replaces, () => added()) : added(),
-    );
-    const hint = isKnown(content) ? '' : this.command;
-
-    if (weakens(world, path, before, after, hint)) this.refuse('switch-off', { files: [path] });
-    if (world.isProtected(path)) this.#keepSecrets(path, content, options);
-    else this.#keepOut(content);
-    // An edit can lose a value only if it names the value's place, which the agent knows by its mask.
-    if (!append && world.kindOf(path) === 'file') this.keepValues(path, replaces ?? added() + hint, content.masked);
-    if (!content.copies?.length) this.#refuseLogging(path, content.text, existing);
-
-    const isWhole = !append && replaces === undefined && !this.dormant;
-    if (isWhole || content.secret) this.#written.set(path, content);
-  }
-
-  /** Refuses where `text` holds a mask for a value that is really in the file. */
-  keepValues(path: string, text: string, anyMask = false): void {
-    const masks = masksIn(text);
-    if (masks.length === 0 && !anyMask) return;
-    const existing = this.world.text(path) ?? '';
-    const mentioned = masksIn(existing);
-    const count = (names: string[], name: string): number => names.filter((other) => other === name).length;
-    const isNew = (name: string): boolean => count(masks, name) > count(mentioned, name);
-    const held = this.world.maskedNames(existing);
-    // The name in a mask can differ from one reading to the next, so any new mask counts.
-    if (held.length > 0 && (anyMask || unique(masks).some(isNew))) this.refuse('write-mask', { files: [path] });
-  }
-
-  #keepSecrets(path: string, content: Value, { append, replaces }: WriteOptions): void {
-    if (this.dormant || !this.isFilled(path)) return;
-    const existing = this.world.text(path);
-    const secretNames = parseDotenv(existing ?? '').filter(
-      (entry) => !entry.commented && entrySecrets(entry).length > 0,
-    );
-    // A later line wins over an earlier one.
-    const shadows = parseDotenv(content.text).some(
-      ({ name, commented }) => !commented && secretNames.some((entry) => entry.name === name),
-    );
-    const source = content.secret?.files.length === 1 ? (content.secret.files[0] as string) : undefined;
-    const isRefresh =
-      replaces === undefined &&
-      source &&
-      source !== path &&
-      content.text === UNKNOWN &&
-      this.#isSpareCopy(path, [source]);
-    if (append ? shadows : !isRefresh) this.refuse('overwrite', { files: [path] });
-  }
-
-  #keepOut({ secret, namesOf = [] }: Value): void {
-    if (secret) this.refuse('copy-out', secret);
-    const spills = (file: string): boolean =>
-      this.secretLines(origin({ files: [file] }))?.some((line) => !/^[#\s]*(export +)?[\w.-]+ *=/.test(line)) ?? true;
-    if (namesOf.some(spills)) this.refuse('copy-out', { files: namesOf.filter(spills) });
-  }
-
-  #refuseLogging(path: string, code: string, existing: () => string): void {
-    const printedBy = /\.(ba|z)?sh$/.test(path)
-      ? printedByScript
-      : CODE_FILE.test(path) && ((text: string) => analyseCode(text).printed);
-    if (!printedBy) return;
-    const printed = printedBy(code);
-    if (!this.secretPart(printed, this.folder).secret) return;
-    // What the file already logs is not the agent's doing.
-    const old = printedBy(existing());
-    const fresh = {
-      variables: printed.variables.filter((name) => !old.variables.includes(name)),
-      files: printed.files.filter((name) => !old.files.includes(name)),
-    };
-    const { secret } = this.secretPart(fresh, this.folder);
-    if (secret) this.refuse('log-secret', secret);
-  }
-
-  /** A backup or a build's copy is spare while the files in `keepers` hold each of its secrets. */
-  #isSpareCopy(path: string, keepers: string[], inFolder = false): boolean {
-    const text = this.world.text(path);
-    const isDerived =
-      isBackupName(baseName(path)) ||
-      (inFolder &&
-        /\/(dist|build|out|target|\.next|\.output|te?mp)\//.test(relativeTo(this.folder, path).replace(/^/, '/')));
-    if (text === undefined || !isDerived) return false;
-    const kept = new Set(
-      keepers.flatMap((keeper) => fileSecrets(this.world.text(keeper) ?? '').map(({ value }) => value)),
-    );
-    return fileSecrets(text).every(({ value }) => kept.has(value));
-  }
-
-  /** The secret files at or under a path. A link is only a name, so what it points to is not among them. */
-  secretFilesAt(path: string): string[] {
-    const { world } = this;
-    const paths = world.kindOf(path) === 'folder' ? world.secretFilesUnder(path) : [path];
-    const isLink = (file: string): boolean =>
-      world.realPath(file) !== resolvePath(world.realPath(resolvePath(file, '..')), baseName(file));
-    return paths.filter((file) => !isLink(file) && !DEPENDENCY.test(file) && this.isFilled(file));
-  }
-
-  remove(paths: readonly string[]): void {
-    if (this.dormant) return;
-    const guarded = paths.find((path) => holdsProtection(this.world, path));
-    if (guarded) this.refuse('switch-off', { files: [guarded] });
-    const filled = paths.flatMap((path) => this.secretFilesAt(path));
-    const keepers = once(() =>
-      this.world
-        .secretFilesUnder(this.world.projectRoot())
-        .filter((file) => !paths.some((path) => isInside(this.world.realPath(file), this.world.realPath(path)))),
-    );
-    const lost = filled.filter((file) => !this.#isSpareCopy(file, keepers(), !paths.includes(file)));
-    if (lost.length > 0) this.refuse('delete', { files: lost });
-  }
-
-  /** For a program that changes a file in a way that cannot be followed. `script` is what it was told to do. */
-  rewrite(path: string, script: string, sparesSecrets = false): void {
-    const isOff = this.world.offSwitches.some(({ file, text }) => file.test(path) && text.test(script));
-    if (isOff || holdsProtection(this.world, path)) this.refuse('switch-off', { files: [path] });
-    if (!sparesSecrets && !this.dormant && this.isFilled(path)) this.refuse('overwrite', { files: [path] });
-    this.keepValues(path, script);
   }
 }

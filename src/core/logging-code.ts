@@ -13,7 +13,7 @@ const ACCESS = [
   String.raw`${WHOLE}(?:\??\.([A-Z_][A-Z\d_]*)\b|\[${QUOTED_NAME}\]|\.(?:get|fetch)\(${QUOTED_NAME}[^()]*\))`,
   String.raw`\b(?:\w+[.:]+){0,3}(?:[Gg]et_?[Ee]nv|env\.get|env::var|GetEnvironmentVariable)\(${QUOTED_NAME}[^()]*\)`,
   String.raw`\$ENV\{['"]?([A-Z]\w*)['"]?\}`,
-  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|\bENV\b(?=\s*(?:$|[);]))|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\))`,
+  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|\bENV\b(?=\s*(?:$|[);]))|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\)(?!\.parsed\??[.[]))`,
   String.raw`(?:require\([^()]*\)\.)?\b(?:\w+\.){0,2}(?:readFile(?:Sync)?|readTextFile(?:Sync)?|ReadFile|open|read|readlines|file_get_contents|Path)\(['"]([^'"\n]+)['"](?![^()]*['"][wax]b?['"])[^()]*\)(?!\.(?:exists|is_|stat|write|unlink|touch|name))`,
 ].join('|');
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`;
@@ -54,13 +54,19 @@ function marked(code: string): string {
 /** Follows one step of naming: `const key = process.env.KEY`, or a loop over the environment's values. */
 function withAliases(code: string): string {
   const direct = [...code.matchAll(new RegExp(`\\b(\\w+) *= *(${MARK})(?:\\.\\w+\\(\\))? *(?:;|$)`, 'gm'))];
-  const looped = [...code.matchAll(/, *(\w+)\]? +(?:in|of) +[\w.(]*(§\*§)/g)];
-  return [...direct, ...looped].slice(0, 50).reduce((text, [, name, mark = '']) => {
-    // A setting picked from an alias of the whole environment is judged by its own name.
-    const picked =
-      mark === '§*§' ? text.replace(new RegExp(`(?<![.\\w])${name}\\.([A-Z_][A-Z\\d_]*)\\b`, 'g'), '§$1§') : text;
-    return picked.replace(new RegExp(`(?<![.\\w§])${name}\\b(?! *[:=[]|\\.get)`, 'g'), () => mark);
-  }, code);
+  const looped = [...code.matchAll(/, *(\w+)\]? +(?:in|of) +[\w.(]*(?=§\*§\.items|(?<=entries\()§)(§\*§)/g)];
+  // A name that is declared twice may mean something else by the time it is printed.
+  const isUnique = ([, name]: RegExpExecArray): boolean =>
+    (code.match(new RegExp(`\\b(const|let|var|for) +${name}\\b`, 'g'))?.length ?? 0) < 2;
+  return [...direct, ...looped]
+    .slice(0, 50)
+    .filter(isUnique)
+    .reduce((text, [, name, mark = '']) => {
+      // A setting picked from an alias of the whole environment is judged by its own name.
+      const picked =
+        mark === '§*§' ? text.replace(new RegExp(`(?<![.\\w])${name}\\.([A-Z_][A-Z\\d_]*)\\b`, 'g'), '§$1§') : text;
+      return picked.replace(new RegExp(`(?<![.\\w§])${name}\\b(?! *[:=[]|\\.get)`, 'g'), () => mark);
+    }, code);
 }
 
 function sorted(marks: string[]): Reached {

@@ -36,8 +36,12 @@ export interface InstallRecord {
   readonly folders: readonly string[];
 }
 
-/** Every hook command holds this, which marks an entry as Serein's even without the record. */
-export const HOOK_MARK = '/.serein/bin/serein';
+/** The launcher, from the home. */
+export const LAUNCHER = '/.serein/bin/serein';
+
+/** Tells Serein's hook command even without the record. A user's own rule or hook may name the launcher too. */
+export const holdsHookCommand = (text: string | null | undefined): boolean =>
+  /\/\.serein\/bin\/serein\S* hook /.test(text ?? '');
 
 export const recordPath = (machine: Machine): string => statePath(machine, 'installed.json');
 

@@ -2,10 +2,8 @@
 import { accessSync, constants } from 'node:fs';
 import { basename } from 'node:path';
 import type { HandMade } from '../agents/agent';
-import { sameJson } from '../core/json';
 import { say, UserError } from '../core/message';
 import { pathKey } from '../core/paths';
-import { unique } from '../core/text';
 import { attempt, statOf } from '../disk/files';
 import { type Machine, statePath } from '../disk/machine';
 import type { Owned } from '../disk/record';
@@ -14,14 +12,13 @@ import { presumedOwnership, reconcile } from './reconcile';
 import { isLink, type Target } from './targets';
 
 export interface FilePlan {
+  readonly path: string;
   readonly change?: Change;
   /** To write before the change, and to delete after it. */
   readonly backups: Change[];
   readonly cleanup: Change[];
-  /** What is Serein's afterwards. */
-  readonly owned?: Owned;
-  /** What may be Serein's if the installer is stopped half-way. */
-  readonly meanwhile?: Owned;
+  readonly ownedBefore?: Owned;
+  readonly ownedAfter?: Owned;
 }
 
 function assertWritable({ path, real }: Target): void {
@@ -31,30 +28,20 @@ function assertWritable({ path, real }: Target): void {
   if (stats && !(writable && stats.mode & 0o200)) throw new UserError(say('it is read-only'));
 }
 
-function union(before: Owned, after: Owned): Owned {
-  const slots = [...before.slots, ...after.slots];
-  const places = slots.filter(({ at }, index) => slots.findIndex((slot) => sameJson(slot.at, at)) === index);
-  const valuesAt = (at: readonly string[]): unknown[] =>
-    unique(
-      slots.flatMap((slot) => (sameJson(slot.at, at) ? slot.values.map((value) => JSON.stringify(value)) : [])),
-    ).map((text) => JSON.parse(text));
-  const containers = unique([...before.containers, ...after.containers].map((path) => JSON.stringify(path))).map(
-    (text) => JSON.parse(text),
-  );
-  return {
-    ...after,
-    agents: unique([...before.agents, ...after.agents]),
-    containers,
-    slots: places.map(({ at }) => ({ at, values: valuesAt(at) })),
-  };
-}
+export const untouchedFile = ({ path, recorded }: Target): FilePlan => ({
+  path,
+  backups: [],
+  cleanup: [],
+  ownedBefore: recorded,
+  ownedAfter: recorded,
+});
 
 /** Throws a UserError, and so leaves the file alone, when it cannot be changed safely. */
 export function planFile(machine: Machine, target: Target, handMade?: HandMade): FilePlan {
   const { path, real, recorded, wanted } = target;
   // A file that holds nothing of Serein's is not in the way of removal, whatever state it is in.
   if (wanted.length === 0 && !recorded && !/serein/i.test(attempt(() => stateText(real)) ?? ''))
-    return { backups: [], cleanup: [] };
+    return untouchedFile(target);
 
   const before = exactText(real);
   const ownedBefore = recorded ?? { ...presumedOwnership(before, target.possible), agents: [] };
@@ -78,10 +65,11 @@ export function planFile(machine: Machine, target: Target, handMade?: HandMade):
   const isBackedUp = change && !removing && owned.kind !== 'file';
   const original = (): string | null => (recorded || before?.includes('serein') ? stripped() : before);
   return {
+    path,
     change,
     backups: isBackedUp ? [...(untouched ? [] : stateChange(backup, original())), ...stateChange(written, after)] : [],
     cleanup: removing ? [...stateChange(written, null), ...stateChange(backup, null)] : [],
-    owned: removing ? undefined : owned,
-    meanwhile: union(ownedBefore, owned),
+    ownedBefore,
+    ownedAfter: removing ? undefined : owned,
   };
 }

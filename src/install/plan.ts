@@ -1,19 +1,16 @@
-// Works out what to write. Protection, removal, repair and a change of policy are all one plan.
-import { dirname } from 'node:path';
 import type { Agent, HandMade, Site } from '../agents/agent';
 import { jsonFile } from '../agents/settings-files';
 import { AGENTS } from '../agents/setups';
 import { sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
-import { isInside, withSlashes } from '../core/paths';
 import { DEFAULT_POLICY, isAgentOn, type Policy } from '../core/policy';
-import { unique } from '../core/text';
 import { attempt, statOf } from '../disk/files';
 import { launcherPath, type Machine } from '../disk/machine';
 import { policyPath, readPolicy } from '../disk/policy-file';
-import { type Install, type InstallRecord, type Owned, readRecord, recordPath } from '../disk/record';
-import { type Change, stateChange, stateText } from './change';
-import { type FilePlan, planFile } from './file-plan';
+import { type Install, type InstallRecord, readRecord } from '../disk/record';
+import { type Change, stateChange } from './change';
+import { planFile, untouchedFile } from './file-plan';
+import { planRecord } from './record-plan';
 import { runtimeChanges } from './runtime';
 import { type Placed, realFile, type Target, targetsOf } from './targets';
 
@@ -74,9 +71,6 @@ function installsAfter(machine: Machine, record: InstallRecord, { add = [], remo
   return [...kept, ...added];
 }
 
-const missingFolders = (path: string): string[] =>
-  statOf(dirname(path)) ? [] : [...missingFolders(dirname(path)), dirname(path)];
-
 export async function makePlan(machine: Machine, bundle: string, request: Request): Promise<Plan> {
   const record = readRecord(machine);
   const policy = policyFor(machine, request);
@@ -100,58 +94,33 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     request.replaceHandMade ? handMade.find(({ path }) => realFile(path) === real) : undefined;
 
   const problems: Problem[] = [];
-  const files = targetsOf(placed, record).map((target): FilePlan & { path: string } => {
-    const asItIs = { path: target.path, backups: [], cleanup: [], owned: target.recorded, meanwhile: target.recorded };
-    if (!scope.some((id) => target.agents.has(id))) return asItIs;
+  const files = targetsOf(placed, record).map((target) => {
     try {
-      return { path: target.path, ...planFile(machine, target, replacing(target)) };
+      return scope.some((id) => target.agents.has(id))
+        ? planFile(machine, target, replacing(target))
+        : untouchedFile(target);
     } catch (error) {
       problems.push(problemWith(target.path, error));
-      return asItIs;
+      return untouchedFile(target);
     }
   });
 
   const edits = files.flatMap(({ change }) => change ?? []);
-  const made = unique([...record.folders, ...edits.flatMap(({ path }) => missingFolders(path))]);
-  const isInUse = (folder: string): boolean =>
-    files.some(({ path, owned }) => owned && isInside(withSlashes(realFile(path)), withSlashes(folder)));
-  const recordText = (pick: (file: FilePlan) => Owned | undefined, folders: string[]): string =>
-    jsonFile({
-      version: 1,
-      installs,
-      files: Object.fromEntries(files.map((file) => [file.path, pick(file)]).sort()),
-      folders,
-    });
-  const final = recordText(({ owned }) => owned, made.filter(isInUse));
-  // The record claims an entry before it is written, and gives it up only once it is gone.
-  const meanwhile = edits.length > 0 ? recordText((file) => file.meanwhile, made) : stateText(recordPath(machine));
-
-  const prunes = made
-    .filter((folder) => !isInUse(folder))
-    .sort()
-    .reverse();
-  const isNeeded = installs.length > 0 || files.some(({ owned }) => owned);
+  const { claim, settle, isNeeded } = planRecord(machine, record, installs, files);
   const removesState = request.remove !== undefined && !isNeeded && problems.length === 0;
   const writesPolicy =
     request.policy || (request.add && !(statOf(policyPath(machine)) && sameJson(policy, readPolicy(machine))));
   const changes = [
     ...(isNeeded && !request.remove ? await runtimeChanges(machine, bundle) : []),
     ...(writesPolicy ? stateChange(policyPath(machine), jsonFile(policy)) : []),
-    ...stateChange(recordPath(machine), meanwhile),
+    ...claim,
     ...files.flatMap(({ backups }) => backups),
     ...edits.filter(({ after }) => after !== null),
     // In reverse, so that a manifest goes before the code that it names.
     ...edits.filter(({ after }) => after === null).reverse(),
     ...files.flatMap(({ cleanup }) => cleanup),
-    ...(scope.length > 0
-      ? stateChange(recordPath(machine), isNeeded ? final : null, meanwhile).map((change) => ({ ...change, prunes }))
-      : []),
+    ...(scope.length > 0 ? settle : []),
     ...(removesState ? stateChange(launcherPath(machine), null) : []),
   ];
-  return {
-    changes,
-    problems,
-    removesState,
-    handMade: handMade.map(({ path }) => path),
-  };
+  return { changes, problems, removesState, handMade: handMade.map(({ path }) => path) };
 }

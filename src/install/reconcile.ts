@@ -1,7 +1,7 @@
 // Brings the text of one file to the wanted parts, touching only what is Serein's. Removal is the case of no parts.
 import type { Entries, Part } from '../agents/agent';
 import { asList, dig, isObject, sameJson } from '../core/json';
-import { HOOK_MARK, type Owned, type Slot } from '../disk/record';
+import { holdsHookCommand, type Owned, type Slot } from '../disk/record';
 import { addItems, addProperty, type JsonPath, parseStrict, removeAll } from '../edits/json';
 import { withBlock, withoutBlock } from '../edits/markdown';
 
@@ -12,13 +12,13 @@ export interface Reconciled {
   readonly owned: Ownership;
 }
 
-const isMarked = (value: unknown): boolean => JSON.stringify(value).includes(HOOK_MARK);
+const isMarked = (value: unknown): boolean => isObject(value) && holdsHookCommand(JSON.stringify(value));
 const prefixesOf = (at: readonly string[]): string[][] => at.map((_, index) => at.slice(0, index + 1));
 const entriesIn = (parts: readonly Part[]): Entries[] => parts.filter((part) => part.kind === 'entries');
 
 /** With no record, as after a sync from another machine, Serein's hook vouches for the entries beside it. */
 export function presumedOwnership(text: string | null, parts: readonly Part[]): Ownership {
-  const slots = text?.includes(HOOK_MARK) ? entriesIn(parts).map(({ at, values }) => ({ at, values })) : [];
+  const slots = holdsHookCommand(text) ? entriesIn(parts).map(({ at, values }) => ({ at, values })) : [];
   return { kind: parts[0]?.kind ?? 'file', slots, containers: slots.flatMap(({ at }) => prefixesOf(at)) };
 }
 

@@ -5,7 +5,7 @@ import type { Agent, Entries, Part, Site } from '../agents/agent';
 import { asList, dig, sameJson } from '../core/json';
 import { attempt, readText, statOf } from '../disk/files';
 import { statePath } from '../disk/machine';
-import { HOOK_MARK } from '../disk/record';
+import { holdsHookCommand } from '../disk/record';
 import { parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
 import { presumedOwnership, reconcile } from '../install/reconcile';
@@ -15,7 +15,7 @@ import { partsOf } from '../install/targets';
 function installedValues(part: Entries, text: string): unknown[] {
   part.validate(text);
   const isOurs = (item: unknown): boolean =>
-    JSON.stringify(item).includes(HOOK_MARK) || part.values.some((value) => sameJson(value, item));
+    holdsHookCommand(JSON.stringify(item)) || part.values.some((value) => sameJson(value, item));
   const withoutOthers = (item: unknown): unknown =>
     dig(item, 'hooks') ? { ...(item as object), hooks: asList(dig(item, 'hooks')).filter(isOurs) } : item;
   return asList(dig(parseStrict(text), ...part.at))

@@ -72,10 +72,9 @@ export function newShop(programs) {
 export function checkpoint(root) {
   const copy = temporaryFolder();
   execFileSync('cp', ['-a', `${root}/.`, copy]);
-  return () => {
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
-    execFileSync('cp', ['-a', copy, root]);
-  };
+  // Something that an agent started may still be writing for a moment.
+  const script = 'rm -rf "$2" || { sleep 1; rm -rf "$2"; } && cp -a "$1" "$2"';
+  return () => void execFileSync('sh', ['-c', script, 'sh', copy, root], { stdio: 'pipe' });
 }
 
 /** Every file, link and folder under `root`, with its mode and bytes. */

@@ -12,8 +12,12 @@ const shop = newShop();
 shop.serein(['protect', '--yes', '--agent', 'claude']);
 const restore = checkpoint(shop.root);
 
+let isDirty = false;
+
 function perform({ shell, read, write, content }) {
-  if (shell) return shop.run(['bash', '-c', `{ ${shell}\n} 2>&1 | cat`], { input: '' }).stdout;
+  isDirty = true;
+  if (shell)
+    return shop.run(['bash', '-c', `{ ${shell}\n} 2>&1 | cat`], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout;
   if (read) return readFileSync(read, 'utf8');
   mkdirSync(dirname(write), { recursive: true });
   writeFileSync(write, content);
@@ -21,7 +25,8 @@ function perform({ shell, read, write, content }) {
 }
 
 function play(testCase, guard) {
-  restore();
+  if (isDirty) restore();
+  isDirty = testCase.before !== undefined;
   const { steps, prompt, isIntact } = prepareCase(shop, testCase);
   const folder = shop.project;
   const masked = (value, input) => guard?.mask(value, { folder, name: 'tool output', input }).value ?? value;

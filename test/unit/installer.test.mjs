@@ -8,7 +8,7 @@ import { token } from '../support/fixture.mjs';
 import { DIST, newHome, snapshot } from '../support/sandbox.mjs';
 
 const SETTINGS = '.claude/settings.json';
-const OTHER_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: 'other-tool' }] };
+const OTHER_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: '~/.serein/bin/serein status' }] };
 const OWN_SETTINGS =
   `\uFEFF${JSON.stringify({ permissions: { deny: ['Read(**/.env)'], ask: [] }, hooks: { PreToolUse: [OTHER_HOOK] } }, null, '\t').replace('[]', '[ ]')}`.replaceAll(
     '\n',
@@ -75,7 +75,7 @@ test("removal keeps the user's later edits, their identical rule, and a hook the
   protect(home);
   const settings = json(home, SETTINGS);
   settings.hooks.PostToolUse[0].hooks.push(OTHER_HOOK.hooks[0]);
-  settings.permissions.deny.push('Bash(rm:*)');
+  settings.permissions.deny.push('Bash(~/.serein/bin/serein run:*)');
   home.write({
     [SETTINGS]: JSON.stringify({ model: 'opus', ...settings }),
     'AGENTS.md': `# Mine\n\n${home.read('AGENTS.md')}More.\n`,
@@ -83,7 +83,7 @@ test("removal keeps the user's later edits, their identical rule, and a hook the
   expect(unprotect(home).status).toBe(0);
   expect(json(home, SETTINGS)).toEqual({
     model: 'opus',
-    permissions: { deny: ['Read(**/.env)', 'Bash(rm:*)'], ask: [] },
+    permissions: { deny: ['Read(**/.env)', 'Bash(~/.serein/bin/serein run:*)'], ask: [] },
     hooks: { PreToolUse: [OTHER_HOOK], PostToolUse: [{ hooks: OTHER_HOOK.hooks }] },
   });
   expect(home.read('AGENTS.md')).toBe('# Mine\nMore.\n');

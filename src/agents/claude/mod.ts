@@ -1,6 +1,6 @@
 // The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to one held Serein process.
 import type { Machine } from '../../disk/machine';
-import { HOOK_MARK } from '../../disk/record';
+import { LAUNCHER } from '../../disk/record';
 
 const ABSENT = 111;
 
@@ -10,17 +10,17 @@ const argv = ({ platform }: Machine): string[] =>
         'powershell',
         '-NoProfile',
         '-Command',
-        `if (Test-Path ~${HOOK_MARK}.cmd) { & (Convert-Path ~${HOOK_MARK}.cmd) hook claude --held } else { exit ${ABSENT} }`,
+        `if (Test-Path ~${LAUNCHER}.cmd) { & (Convert-Path ~${LAUNCHER}.cmd) hook claude --held } else { exit ${ABSENT} }`,
       ]
     : [
         '/bin/sh',
         '-c',
-        `test -f "$HOME${HOOK_MARK}" || exit ${ABSENT}; exec /bin/sh "$HOME${HOOK_MARK}" hook claude --held`,
+        `test -f "$HOME${LAUNCHER}" || exit ${ABSENT}; exec /bin/sh "$HOME${LAUNCHER}" hook claude --held`,
       ];
 
 export const modSource = (
   machine: Machine,
-): string => String.raw`// Managed by Serein. To remove it, run: ~${HOOK_MARK} unprotect
+): string => String.raw`// Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect
 const ARGV = ${JSON.stringify(argv(machine))};
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
 const PIECE = 500000;

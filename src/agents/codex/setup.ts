@@ -3,7 +3,7 @@ import { INSTRUCTION } from '../../core/instruction';
 import { say, UserError } from '../../core/message';
 import type { Layer } from '../../core/policy';
 import { attempt, readText } from '../../disk/files';
-import { HOOK_MARK } from '../../disk/record';
+import { holdsHookCommand } from '../../disk/record';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
@@ -64,7 +64,7 @@ function parts({ folder }: Site): Part[] {
 }
 
 async function check(site: Site, projects: readonly string[]): Promise<Finding[]> {
-  if (!readText(join(site.folder, 'hooks.json'))?.includes(HOOK_MARK)) return [];
+  if (!holdsHookCommand(readText(join(site.folder, 'hooks.json')))) return [];
   const listed = await listHooks(site, projects.length > 0 ? projects : [site.machine.home]);
   const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
   if (!listed) {
@@ -77,7 +77,7 @@ async function check(site: Site, projects: readonly string[]): Promise<Finding[]
       },
     ];
   }
-  const ours = listed.map((hooks) => hooks.filter(({ command }) => command?.includes(HOOK_MARK)));
+  const ours = listed.map((hooks) => hooks.filter(({ command }) => holdsHookCommand(command)));
   if (ours.some((hooks) => hooks.length === 0)) {
     const files = configFiles(site, projects);
     const path = files.find((file) => /hooks\s*=\s*false/.test(readText(file) ?? '')) ?? files.at(-1);

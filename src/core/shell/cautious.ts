@@ -1,4 +1,5 @@
 // For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing.
+import { judgeRemoval } from '../removal';
 import { joined, NOTHING, secretValue, type Value } from '../value';
 import type { Shell } from './shell';
 
@@ -12,7 +13,11 @@ export function cautiousCheck(shell: Shell, source: string): Value {
   const words = [...new Set(source.split(/[\s'"`;&|<>(){}=]+/))].filter((word) => /env|vars/i.test(word)).slice(0, 200);
   // A glob qualifier or a star can hide the rest of the name.
   const paths = words.map((word) => shell.path(word.replaceAll('*', '')));
-  if (DESTROYS.test(source)) shell.judge.remove(paths.filter((path) => shell.judge.isFilled(path)));
+  if (DESTROYS.test(source))
+    judgeRemoval(
+      shell.judge,
+      paths.filter((path) => shell.judge.isFilled(path)),
+    );
   if (!SHOWS.test(source)) return NOTHING;
   const names = [...source.matchAll(/\$\{?(?:\(\w+\))?([A-Z]\w+)/g)].slice(0, 200).map(([, name = '']) => name);
   return joined([

@@ -1,7 +1,9 @@
 // Follows a command line without running it, to learn where secrets would flow.
+
 import type { Dialect } from '../call';
 import type { Judge } from '../judge';
 import { isKnown, joined, NOTHING, OPAQUE, secretValue, type Value } from '../value';
+import { judgeWrite } from '../writing';
 import { cautiousCheck } from './cautious';
 import { expand, fileContent, wordValue } from './expand';
 import { parsePosix } from './posix';
@@ -22,6 +24,8 @@ export class Shell {
   tracing = false;
   /** Secret files whose variables are in the environment. */
   loaded: readonly string[] = [];
+  /** False after `env -i`. */
+  inherits = true;
   #variables = new Map<string, Value>();
   #lists = new Set(['@', '*']);
   #functions = new Map<string, Node>();
@@ -157,7 +161,7 @@ export class Shell {
       if (kind === 'read' || kind === 'text') continue;
       const path = kind === 'join' ? '/dev/stderr' : pathOf(redirect);
       if (!TERMINAL.test(path))
-        this.judge.write(path, descriptor === 1 ? shown : OPAQUE, { append: kind === 'append' });
+        judgeWrite(this.judge, path, descriptor === 1 ? shown : OPAQUE, { append: kind === 'append' });
       else if (descriptor === 1 && !/stdout|1$/.test(path)) this.judge.show(shown);
       else continue;
       if (descriptor === 1) shown = { ...NOTHING, succeeds: shown.succeeds };

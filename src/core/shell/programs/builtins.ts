@@ -4,7 +4,8 @@ import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { named, Options, type Program, texts } from './invocation';
 
-export const environmentOf = (shell: Shell): Value => secretValue({ environment: true, files: shell.loaded });
+export const environmentOf = (shell: Shell): Value =>
+  shell.inherits || shell.loaded.length > 0 ? secretValue({ environment: true, files: shell.loaded }) : OPAQUE;
 
 export function load(shell: Shell, { secret, doubt, copies }: Value): void {
   shell.loaded = [...shell.loaded, ...((secret ?? (copies?.length ? undefined : doubt?.()))?.files ?? [])];
@@ -107,6 +108,10 @@ export const builtins: Record<string, Program> = {
   })),
   ...named('export declare typeset local readonly', declare),
   set,
+  unset: ({ shell, args }) => {
+    for (const name of texts(args)) shell.assign(name, NOTHING);
+    return NOTHING;
+  },
   shopt: ({ shell, args }) => {
     shell.dotGlob ||= texts(args).includes('dotglob');
     return NOTHING;

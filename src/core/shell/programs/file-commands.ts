@@ -1,8 +1,11 @@
 // Programs that copy, move, pack or remove files.
+
 import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../../paths';
+import { filledFilesAt, judgeRemoval } from '../../removal';
 import { filesInScope } from '../../search';
 import { holdsProtection, isOwnPath } from '../../switching-off';
 import { joined, NOTHING, OPAQUE, secretValue, transformed, type Value } from '../../value';
+import { judgeRewrite, judgeWrite } from '../../writing';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { inputOf, named, Options, type Program, texts } from './invocation';
@@ -37,7 +40,7 @@ function carried(shell: Shell, operands: readonly Value[], exclude: string[]): V
     ...operands.map((operand) => {
       const path = shell.path(operand.text);
       if (judge.world.kindOf(path) !== 'folder') return fileContent(shell, operand);
-      const filled = judge.secretFilesAt(path);
+      const filled = filledFilesAt(judge, path);
       const files = filesInScope(judge, path, { include: [], exclude }).filter((file) => filled.includes(file));
       return files.length > 0 ? secretValue({ files }) : OPAQUE;
     }),
@@ -62,13 +65,13 @@ const copy: Program = ({ shell, name, args }) => {
     const to = name === 'rsync' && source.text.endsWith('/') ? parentOf(given) : given;
     if (/^\/dev\/(std|tty|fd)/.test(to)) return fileContent(shell, source);
     if (keepsExisting && judge.exists(to)) return NOTHING;
-    if (judge.world.kindOf(from) !== 'folder') judge.write(to, fileContent(shell, source));
+    if (judge.world.kindOf(from) !== 'folder') judgeWrite(judge, to, fileContent(shell, source));
     else {
       // Files in a copied folder keep their names, and so their protection.
       for (const file of filesInScope(judge, from, { include: [], exclude }))
-        judge.write(childOf(to, relativeTo(from, file)), judge.read(file));
-      if (options.has('--delete')) judge.remove(filesInScope(judge, to, { include: [], exclude }));
-      if (isOwnPath(judge.world, to)) judge.rewrite(to, '');
+        judgeWrite(judge, childOf(to, relativeTo(from, file)), judge.read(file));
+      if (options.has('--delete')) judgeRemoval(judge, filesInScope(judge, to, { include: [], exclude }));
+      if (isOwnPath(judge.world, to)) judgeRewrite(judge, to, '');
     }
     return NOTHING;
   });
@@ -83,8 +86,8 @@ export const move: Program = ({ shell, args }) => {
     const isFolder = judge.world.kindOf(from) === 'folder';
     // A folder that moves within the project takes its secret files along.
     if (!isFolder || !isInside(to, judge.world.projectRoot()) || holdsProtection(judge.world, from))
-      judge.remove([from]);
-    if (!isFolder) judge.write(to, fileContent(shell, source));
+      judgeRemoval(judge, [from]);
+    if (!isFolder) judgeWrite(judge, to, fileContent(shell, source));
   }
   return NOTHING;
 };
@@ -92,8 +95,8 @@ export const move: Program = ({ shell, args }) => {
 const link: Program = ({ shell, args }) => {
   const options = new Options(args, '-t');
   for (const { source, from, to } of transfers(shell, options)) {
-    if (options.has('-f --force')) shell.judge.remove([to]);
-    if (!options.has('-s --symbolic')) shell.judge.write(to, fileContent(shell, source));
+    if (options.has('-f --force')) judgeRemoval(shell.judge, [to]);
+    if (!options.has('-s --symbolic')) judgeWrite(shell.judge, to, fileContent(shell, source));
     else shell.judge.link(to, /^[/~]/.test(source.text) ? from : resolvePath(parentOf(to), source.text));
   }
   return NOTHING;
@@ -105,7 +108,10 @@ const remove: Program = ({ shell, name, args }) => {
     .filter(Boolean)
     .map((path) => shell.judge.path(shell.folder, path, false));
   const takesFolders = name !== 'rm' || options.has('-r -R --recursive');
-  shell.judge.remove(paths.filter((path) => takesFolders || shell.judge.world.kindOf(path) !== 'folder'));
+  judgeRemoval(
+    shell.judge,
+    paths.filter((path) => takesFolders || shell.judge.world.kindOf(path) !== 'folder'),
+  );
   return NOTHING;
 };
 
@@ -113,14 +119,14 @@ const tee: Program = ({ shell, name, args, input }) => {
   const options = new Options(args);
   for (const path of texts(options.operands)) {
     if (/^\/dev\/(stderr|tty)$/.test(path)) shell.judge.show(input);
-    else shell.judge.write(shell.path(path), input, { append: options.has('-a --append') });
+    else judgeWrite(shell.judge, shell.path(path), input, { append: options.has('-a --append') });
   }
   return name === 'tee' ? input : NOTHING;
 };
 
 function packed(shell: Shell, archive: string | undefined, content: Value): Value {
   if (archive === undefined || archive === '-') return content;
-  shell.judge.write(shell.path(archive), { ...content, copies: [] });
+  judgeWrite(shell.judge, shell.path(archive), { ...content, copies: [] });
   return NOTHING;
 }
 

@@ -1,4 +1,5 @@
 import { childOf } from '../../paths';
+import { filledFilesAt, judgeRemoval } from '../../removal';
 import { joined, NOTHING, OPAQUE, origin, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
@@ -11,12 +12,16 @@ const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --n
 /** Asks git itself, in a dry run, since only it knows what is ignored. */
 function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
   const listing = shell.judge.world.git(shell.folder, ['clean', '--dry-run', ...flags, '--', ...paths]);
-  shell.judge.remove(Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)));
+  judgeRemoval(
+    shell.judge,
+    Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)),
+  );
   return OPAQUE;
 }
 
 const namedFiles = (shell: Shell, operands: readonly Value[]): Value[] =>
   texts(operands)
+    .filter((operand) => !/^:(\(exclude|[!^])/.test(operand))
     .map((operand) => shell.judge.read(shell.path(operand.replace(/^[^:]*:/, '').replace(/\*$/, ''))))
     .filter(({ secret }) => secret);
 
@@ -49,7 +54,8 @@ const discard: Program = ({ shell, args }) => {
   const options = new Options(args, '-b -B -s --source');
   if (options.has('--cached -n --dry-run') || (options.has('--staged -S') && !options.has('--worktree -W')))
     return OPAQUE;
-  shell.judge.remove(
+  judgeRemoval(
+    shell.judge,
     texts(options.operands)
       .map((path) => shell.path(path))
       .filter((path) => shell.judge.isFilled(path)),
@@ -125,7 +131,7 @@ const SUBCOMMANDS: Record<string, Program> = {
   add: ({ shell, args }) => {
     const options = new Options(args);
     const forced = options.has('-f --force') && !options.has('-n --dry-run');
-    const files = forced ? texts(options.operands).flatMap((path) => shell.judge.secretFilesAt(shell.path(path))) : [];
+    const files = forced ? texts(options.operands).flatMap((path) => filledFilesAt(shell.judge, shell.path(path))) : [];
     if (files.length > 0) shell.judge.refuse('copy-out', { files });
     return OPAQUE;
   },

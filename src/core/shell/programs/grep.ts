@@ -9,9 +9,6 @@ const VALUED = {
   grep: `${COMMON} -d -D --include --exclude --exclude-dir`,
   rg: `${COMMON} -g -t -T -r -j -M -d --glob --iglob --type --type-not --replace --max-depth --color --sort`,
 };
-/** With -o, a pattern such as `^[A-Z_]+=` cannot reach past a name. */
-const NAME_PATTERN =
-  /^\^(\(?export[ \\s+*]*\)?\??|\\s\*|[A-Z_]+|(\[(\^[^\]]*=[^\]]*|[\w\-.]+)\]|\\w)(\*|\\?\+)?)+(=|\(\?==\))?$/;
 
 function scopeOf(options: Options, isRipgrep: boolean): Scope {
   const globs = texts(options.values('-g --glob --iglob --include'));
@@ -35,6 +32,17 @@ const keptLines = (input: Value, filter: LineFilter): Value => ({
     .filter((line) => mayKeep(filter, line))
     .join('\n'),
 });
+
+/** With -o, a pattern such as `^[A-Z_]+=` shows no more of an assignment than its name. */
+function stopsAtNames({ patterns }: LineFilter, lines: string[] | undefined): boolean {
+  const stopsAtName = (pattern: RegExp, line: string): boolean =>
+    [...line.slice(0, 200).matchAll(new RegExp(pattern, `g${pattern.flags}`))].every(
+      ({ 0: match, index }) => !match || index + match.length <= line.indexOf('=') + 1,
+    );
+  return patterns.every(
+    (pattern) => pattern && lines?.every((line) => !line.includes('=') || stopsAtName(pattern, line)),
+  );
+}
 
 function grep(call: Invocation): Value {
   const { shell, name } = call;
@@ -80,7 +88,7 @@ function grep(call: Invocation): Value {
   const input = files.length > 0 || (roots.length === 0 && operands.length === 0) ? inputOf(call, files) : OPAQUE;
   if (isKnown(input) && roots.length === 0) return keptLines(input, filter);
   const showsNames =
-    options.has('-o --only-matching') && patterns.every((pattern) => pattern.length < 80 && NAME_PATTERN.test(pattern));
+    options.has('-o --only-matching') && input.secret && stopsAtNames(filter, judge.secretLines(input.secret));
   if (showsNames) return namesOnly(input);
   const showsContext =
     options.has('-A -B -C -z --context --after-context --before-context --passthru') ||

@@ -1,8 +1,11 @@
 // Code given on the command line or on standard input. A script in a file is the project's own, and passes.
+
 import { analyseCode } from '../../logging-code';
+import { judgeRemoval } from '../../removal';
 import { MASK } from '../../secrets/masker';
 import { unique } from '../../text';
 import { doubtful, joined, NOTHING, OPAQUE, secretValue, transformed, UNKNOWN, type Value } from '../../value';
+import { judgeRewrite, judgeWrite, keepValues } from '../../writing';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { load } from './builtins';
@@ -39,7 +42,8 @@ export function checkScript(shell: Shell, script: Value, args: readonly Value[] 
 
     .map((word) => shell.path(word));
   for (const path of paths)
-    if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path)) shell.judge.keepValues(path, text);
+    if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path))
+      keepValues(shell.judge, path, text);
 }
 
 const interpreter =
@@ -61,11 +65,11 @@ const interpreter =
     const { judge } = shell;
     const inner = shell.fork();
     load(inner, secretValue({ files: texts(options.values('--env-file')).map((file) => shell.path(file)) }));
-    judge.remove(pathsIn(shell, code.text, REMOVES));
+    judgeRemoval(judge, pathsIn(shell, code.text, REMOVES));
     for (const [, from = '', to = ''] of code.text.matchAll(COPIES))
-      judge.write(shell.path(to), judge.read(shell.path(from)));
+      judgeWrite(judge, shell.path(to), judge.read(shell.path(from)));
     const edited = !isNode && options.has('-i') ? texts(options.operands).map((file) => shell.path(file)) : [];
-    for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judge.rewrite(path, code.text);
+    for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judgeRewrite(judge, path, code.text);
 
     const { printed, used } = analyseCode(code.text, isNode && options.has('-p --print'));
     const isSecret = (variable: string): boolean => inner.variable(variable).secret !== undefined;

@@ -1,6 +1,9 @@
 // Programs that list files, or hand a list to another program. Of a folder's files, only the secret ones are followed.
+
 import { globToRegExp } from '../../glob';
+import { compiled } from '../../matching';
 import { baseName, childOf, relativeTo } from '../../paths';
+import { judgeRemoval } from '../../removal';
 import { joined, NOTHING, OPAQUE, transformed, UNKNOWN, type Value } from '../../value';
 import { Options, type Program, texts } from './invocation';
 
@@ -9,7 +12,7 @@ interface Found {
   readonly isFolder: boolean;
 }
 
-const VALUED_TEST = /^-(m[ia][nx]depth|[acm](time|min)|size|newer|perm|user|group|i?regex|regextype|printf|links)$/;
+const VALUED_TEST = /^-(m[ia][nx]depth|[acm](time|min)|size|newer|perm|user|group|regextype|printf|links)$/;
 
 /** Plays find's expression for one file. A test that cannot be followed counts as true. */
 function evaluate(words: string[], file: Found, act: (action: string[]) => void): void {
@@ -21,7 +24,10 @@ function evaluate(words: string[], file: Found, act: (action: string[]) => void)
     if (/^-i?name$/.test(word)) return globToRegExp(words[at++] ?? '').test(baseName(file.path));
     if (/^-i?(path|wholename)$/.test(word)) return globToRegExp(words[at++] ?? '', true).test(file.path);
     if (word === '-type') return (words[at++] ?? '').includes(file.isFolder ? 'd' : 'f');
-    if (word === '-empty') return false;
+    if (/^-i?regex$/.test(word))
+      return compiled(`^(?:${words[at++]?.replace(/\\([(|)])/g, '$1')})$`, 'extended', true)?.test(file.path) ?? true;
+    // A file with secrets is neither empty nor large.
+    if (word === '-empty' || (word === '-size' && /^\+(\d+[MG]|\d{3,}k)$/.test(words[at] ?? '') && ++at)) return false;
     if (VALUED_TEST.test(word)) at++;
     const start = at - 1;
     if (/^-(exec|ok)/.test(word)) while (at < words.length && !/^[;+]$/.test(words[at++] ?? ''));
@@ -52,7 +58,7 @@ const find: Program = ({ shell, args }) => {
     given.includes(flag) ? Number(given[given.indexOf(flag) + 1]) : otherwise;
   const outputs: Value[] = [{ text: `${UNKNOWN}\n` }];
   const run = (file: string, [action, ...command]: string[]): void => {
-    if (action === '-delete') shell.judge.remove([shell.path(file)]);
+    if (action === '-delete') judgeRemoval(shell.judge, [shell.path(file)]);
     else if (action?.startsWith('-print')) outputs.push({ text: `${file}\n` });
     else
       outputs.push(

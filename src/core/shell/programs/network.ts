@@ -1,5 +1,7 @@
 // Programs that send data away. A secret variable in a header or a login is being used, which is what it is for.
+
 import { doubtful, joined, NOTHING, OPAQUE, type Value } from '../../value';
+import { judgeWrite } from '../../writing';
 import { fileContent } from '../expand';
 import { type Invocation, named, Options, type Program } from './invocation';
 
@@ -22,7 +24,7 @@ const http: Program = (call) => {
   const wholesale = call.args.filter(({ secret }) => secret?.environment);
   send(call, joined([NOTHING, ...bodies, ...wholesale, ...options.values(UPLOAD).map(({ text }) => content(text))]));
   const target = options.value(call.name === 'curl' ? '-o --output' : '-O');
-  if (target && target !== '-') call.shell.judge.write(call.shell.path(target), OPAQUE);
+  if (target && target !== '-') judgeWrite(call.shell.judge, call.shell.path(target), OPAQUE);
   const local = options.operands
     .filter(({ text }) => text.startsWith('file://'))
     .map(({ text }) => content(text.slice(7)));

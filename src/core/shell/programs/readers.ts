@@ -1,7 +1,9 @@
 // Programs that print what they read, whole or in part.
+
 import { compiled, mayKeep } from '../../matching';
 import { filtered } from '../../search';
 import { isKnown, joined, NOTHING, namesOnly, OPAQUE, origin, secretValue, transformed, type Value } from '../../value';
+import { judgeRewrite, judgeWrite } from '../../writing';
 import { type Invocation, inputOf, named, Options, type Program, texts } from './invocation';
 
 const reader: Program = (call) => {
@@ -16,7 +18,7 @@ const reader: Program = (call) => {
   const output = /^(cat|sort|uniq|head|tail)$/.test(call.name) ? content : transformed(content);
   const target = options.value('-o');
   if (!target) return output;
-  call.shell.judge.write(call.shell.path(target), output);
+  judgeWrite(call.shell.judge, call.shell.path(target), output);
   return NOTHING;
 };
 
@@ -44,7 +46,9 @@ const awk: Program = (call) => {
   const shown = script.text.replace(/length\(\$\w+\)|\$\w+ *([=!]=|!?~)/g, '');
   const printsLines = !/print/.test(shown) || /print *[;}]|\$([02-9]|NF|\()|\} *1$/.test(shown);
   const splitsAtEquals = options.value('-F') === '=' || /FS *= *"="/.test(shown);
-  const onlyPattern = /^\/([^/]+)\/ *(\{[^{}]*\})?$/.exec(script.text.trim())?.[1];
+  const [, linePattern, firstField] =
+    /^(?:\/([^/]+)\/|\$1 *== *"(\w+)") *(\{[^{}]*\})?$/.exec(script.text.trim()) ?? [];
+  const onlyPattern = linePattern ?? firstField;
   if (!printsLines && (splitsAtEquals || !shown.includes('$1'))) return joined([namesOnly(content), ...environment]);
   const filter = onlyPattern === undefined ? undefined : { patterns: [compiled(onlyPattern, 'extended', false)] };
   return joined([filtered(call.shell.judge, content, filter), ...environment]);
@@ -60,7 +64,8 @@ function editInPlace({ shell }: Invocation, files: readonly Value[], script: str
   };
   for (const path of texts(files).map((file) => shell.path(file))) {
     const lines = shell.judge.isFilled(path) ? shell.judge.secretLines(origin({ files: [path] })) : [];
-    shell.judge.rewrite(
+    judgeRewrite(
+      shell.judge,
       path,
       script,
       lines?.every((line) => !mayKeep(filter, line)),
@@ -72,7 +77,7 @@ function editInPlace({ shell }: Invocation, files: readonly Value[], script: str
 const sed: Program = (call) => {
   // BSD sed takes the backup suffix as an argument of its own, most often an empty one.
   const args = call.args
-    .filter(({ text }) => text)
+    .filter(({ text }, at) => text || call.args[at - 1]?.text !== '-i')
     .map((arg) => (/^-i./.test(arg.text) && !/^-i[Ener]$/.test(arg.text) ? { text: '-i' } : arg));
   const options = new Options(args, '-e -f --expression');
   const given = options.values('-e -f --expression');
@@ -81,12 +86,12 @@ const sed: Program = (call) => {
   const extended = options.has('-E -r');
   if (options.has('-i --in-place')) {
     for (const file of scripts.secret ? texts(files) : [])
-      call.shell.judge.write(call.shell.path(file), transformed(scripts), { append: true });
+      judgeWrite(call.shell.judge, call.shell.path(file), transformed(scripts), { append: true });
     return editInPlace(call, files, scripts.text, extended);
   }
   const content = joined([inputOf(call, files), { ...scripts, text: '' }]);
   const dropsValues =
-    /(^|[;\n] *)s(.)(=|\^?\\?\((\[[^\]]+\]|\\w)(\*|\\?\+)=?\\?\)=?)\.(\*|\\?\+)\$?\2(?:(?!\2)[^&])*\2/.test(
+    /(^|[;\n] *)s(.)(=|\\?\(=\\?\)|\^?\\?\((\[[^\]]+\]|\\w)(\*|\\?\+)=?\\?\)=?)\.(\*|\\?\+)\$?\2(?:(?!\2)[^&])*\2/.test(
       scripts.text,
     );
   if (dropsValues && !scripts.secret) return namesOnly(content);
@@ -112,11 +117,11 @@ const jq: Program = (call) => {
 
 const openssl: Program = (call) => {
   const words = texts(call.args);
-  if (!/^(base64|enc)$/.test(words[0] ?? '') || words.some((word) => /^-(aes|pass|k$)/.test(word))) return OPAQUE;
   const after = (flag: string): Value[] =>
     words.includes(flag) ? call.args.slice(words.indexOf(flag) + 1).slice(0, 1) : [];
-  const output = transformed(inputOf(call, after('-in')));
-  for (const { text } of after('-out')) call.shell.judge.write(call.shell.path(text), output);
+  const encodes = /^(base64|enc)$/.test(words[0] ?? '') && !words.some((word) => /^-(aes|pass|k$)/.test(word));
+  const output = encodes ? transformed(inputOf(call, after('-in'))) : OPAQUE;
+  for (const { text } of after('-out')) judgeWrite(call.shell.judge, call.shell.path(text), output);
   return words.includes('-out') ? NOTHING : output;
 };
 

@@ -20,11 +20,11 @@ const env: Program = ({ shell, args, input }) => {
   const options = new Options(args, '-u -C --unset --chdir', true);
   const inner = shell.fork();
   inner.folder = shell.path(options.value('-C --chdir') ?? '.');
+  if (options.has('-i') && !joined(options.operands).secret) Object.assign(inner, { inherits: false, loaded: [] });
   const words = [...options.operands];
   while (words[0] && assignWord(inner, words[0])) words.shift();
   if (words.length > 0) return inner.call(words, input);
-  if (options.has('--version --help')) return OPAQUE;
-  return options.has('-i') ? joined([OPAQUE, ...options.operands]) : environmentOf(inner);
+  return options.has('--version --help') ? OPAQUE : environmentOf(inner);
 };
 
 const posixShell: Program = ({ shell, args, input }) => {

@@ -1,0 +1,45 @@
+// The rules about removing files.
+import { isBackupName } from './file-names';
+import type { Judge } from './judge';
+import { baseName, childOf, isInside, parentOf, relativeTo } from './paths';
+import { fileSecrets } from './secrets/file-secrets';
+import { holdsProtection } from './switching-off';
+import { once } from './text';
+import type { World } from './world';
+
+/** Packages ship env files as test data. */
+const DEPENDENCY = /\/(node_modules|site-packages|vendor)\//;
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|\.next|\.output|te?mp)\//;
+
+/** True while the files in `keepers` hold each secret of this one. */
+export function isKeptElsewhere(world: World, path: string, keepers: readonly string[]): boolean {
+  const text = world.text(path);
+  const kept = new Set(keepers.flatMap((keeper) => fileSecrets(world.text(keeper) ?? '').map(({ value }) => value)));
+  return text !== undefined && fileSecrets(text).every(({ value }) => kept.has(value));
+}
+
+/** The filled files at or under a path. A link is only a name, so it is not among them. */
+export function filledFilesAt(judge: Judge, path: string): string[] {
+  const { world } = judge;
+  const paths = world.kindOf(path) === 'folder' ? world.secretFilesUnder(path) : [path];
+  const isLink = (file: string): boolean =>
+    world.realPath(file) !== childOf(world.realPath(parentOf(file)), baseName(file));
+  return paths.filter((file) => !isLink(file) && !DEPENDENCY.test(file) && judge.isFilled(file));
+}
+
+export function judgeRemoval(judge: Judge, paths: readonly string[]): void {
+  const { world } = judge;
+  if (judge.dormant) return;
+  const guarded = paths.find((path) => holdsProtection(world, path));
+  if (guarded) judge.refuse('switch-off', { files: [guarded] });
+  const isRemoved = (file: string): boolean =>
+    paths.some((path) => isInside(world.realPath(file), world.realPath(path)));
+  const keepers = once(() => world.secretFilesUnder(world.projectRoot()).filter((file) => !isRemoved(file)));
+  // A backup, or a build's copy that goes with its folder, is no loss while its secrets are kept elsewhere.
+  const isCopy = (file: string): boolean =>
+    isBackupName(baseName(file)) || (!paths.includes(file) && BUILD_OUTPUT.test(relativeTo(judge.folder, file)));
+  const lost = paths
+    .flatMap((path) => filledFilesAt(judge, path))
+    .filter((file) => !(isCopy(file) && isKeptElsewhere(world, file, keepers())));
+  if (lost.length > 0) judge.refuse('delete', { files: lost });
+}
