@@ -9,7 +9,8 @@ if (!existsSync('node_modules/esbuild')) {
 }
 await import('./build.mjs');
 
-// It links the package's place to its temporary clone, which it then deletes. The link goes once npm is done with it.
+// It links the package's place to its temporary clone, which it then deletes. This script runs twice,
+// and by the second run npm is done with the link.
 const place = join(process.env.npm_config_global_prefix ?? '', process.platform === 'win32' ? '' : 'lib', 'node_modules/serein');
 const isPacking = existsSync('node_modules/.prepared');
 if (basename(process.cwd()).startsWith('git-clone') && existsSync(place) && realpathSync(place) === realpathSync('.')) {
