@@ -36,9 +36,10 @@ function start(command: string[], env: Machine['env'], { stdout, stderr }: Strea
   // Node's pipes are sockets, on which `> /dev/stderr` fails, so real pipes go between. exec keeps the process id.
   const relay = "trap '' INT QUIT TERM HUP; PATH=/bin:/usr/bin:$PATH exec cat";
   const errors = stdout && shareDestination() ? '2>&1' : `2> >(${relay} >&2)`;
-  const script = `exec -- "$@" ${stdout ? `> >(${relay})` : ''} ${stderr ? errors : ''}`;
+  // For a program that is missing, the shell's usual message is kept.
+  const script = `type -t -- "$1" >/dev/null || { "$@"; exit; }; exec -- "$@" ${stdout ? `> >(${relay})` : ''} ${stderr ? errors : ''}`;
   // -p keeps bash from reading BASH_ENV and SHELLOPTS.
-  return spawn('/bin/bash', ['--norc', '-p', '-c', script, 'serein', ...command], { env, stdio });
+  return spawn('/bin/bash', ['--norc', '-p', '-c', script, '/bin/bash', ...command], { env, stdio });
 }
 
 /** Bytes are read as characters, so that whatever is not masked comes out byte for byte. */

@@ -130,6 +130,7 @@ test.each([
   [`SQL=Server=db;User Id=sa;Password=${random};`, `Server=db;Password=${random}`, 'Server=db;Password=[serein:SQL]'],
   [`NEXT_PUBLIC_KEY=sk_${'live'}_${random}`, random, '[serein:NEXT_PUBLIC_KEY]'],
   [`KEY=\${OTHER:-${random}}`, random, '[serein:KEY]'],
+  ['DB_PASS=ab=cd;ef=gh12', 'tried ab=cd;ef=gh12', 'tried [serein:DB_PASS]'],
   [`KEY=${random}`, `${random}${random}`, '[serein:KEY][serein:KEY]'],
   ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD]'],
   ['', `token gh${'p'}_${token(36)}`, 'token [serein:SECRET]'],

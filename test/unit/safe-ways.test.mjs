@@ -98,7 +98,10 @@ describe('run', () => {
     });
     const bytes = Buffer.from(Array.from({ length: 700_000 }, (_, at) => (at * 7) % 256));
     expect(run(home, 'cat', { input: bytes, encoding: 'buffer' }).stdout.equals(bytes)).toBe(true);
-    expect(home.serein(['run', '--', 'no-such-program']).status).toBe(127);
+    expect(home.serein(['run', '--', 'no-such-program'])).toMatchObject({
+      status: 127,
+      stderr: expect.stringContaining('no-such-program: command not found'),
+    });
     expect(home.serein(['run', 'ls']).status).toBe(2);
   });
 

@@ -108,7 +108,7 @@ function byName(name: string, value: string, source: 'file' | 'environment'): Se
   if (isPublicName(name) || (source === 'environment' && !named) || value.includes('-----BEGIN')) return [];
   if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
   const inner = inStructure(name, value);
-  if (inner) return inner;
+  if (inner && (inner.length > 0 || !named)) return inner;
   const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !/PASS|PWD/i.test(name));
   const pieces = value.split(/[\s,'"]+/);
   if (!named || isSetting) return randomPieces(name, pieces);
