@@ -13,7 +13,7 @@ const ACCESS = [
   String.raw`${WHOLE}(?:\??\.([A-Z_][A-Z\d_]*)\b|\[${QUOTED_NAME}\]|\.(?:get|fetch)\(${QUOTED_NAME}[^()]*\))`,
   String.raw`\b(?:\w+[.:]+){0,3}(?:[Gg]et_?[Ee]nv|env\.get|env::var|GetEnvironmentVariable)\(${QUOTED_NAME}[^()]*\)`,
   String.raw`\$ENV\{['"]?([A-Z]\w*)['"]?\}`,
-  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|\bENV\b(?=\s*(?:$|[);]))|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\)(?!\.parsed\??[.[]))`,
+  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|(?<=\b(?:pp?|puts) )ENV\b(?![.[])|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\)(?!\.parsed\??[.[]))`,
   String.raw`(?:require\([^()]*\)\.)?\b(?:\w+\.){0,2}(?:readFile(?:Sync)?|readTextFile(?:Sync)?|ReadFile|open|read|readlines|file_get_contents|Path)\(['"]([^'"\n]+)['"](?![^()]*['"][wax]b?['"])[^()]*\)(?!\.(?:exists|is_|stat|write|unlink|touch|name))`,
 ].join('|');
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`;

@@ -36,6 +36,21 @@ const whenFocused = (): Promise<void> =>
     const listener = vscode.window.onDidChangeWindowState(({ focused }) => focused && resolve(void listener.dispose()));
   });
 
+async function confirmWeakening(keys: string[], detail: string): Promise<boolean> {
+  const names = keys.map((key) => `serein.${key}`).join(', ');
+  const changed = vscode.l10n.t(
+    'Changed: {0}. An agent can edit your settings too, so go on only if this was you.',
+    names,
+  );
+  const [question, confirm] = [
+    vscode.l10n.t('Reduce the protection of your secrets?'),
+    vscode.l10n.t('Reduce protection'),
+  ];
+  return (
+    (await vscode.window.showWarningMessage(question, { modal: true, detail: detail || changed }, confirm)) === confirm
+  );
+}
+
 export class Settings implements vscode.Disposable {
   readonly #listeners: vscode.Disposable;
   #queue: Promise<unknown> = Promise.resolve();
@@ -80,27 +95,16 @@ export class Settings implements vscode.Disposable {
 
   /** False if the user declined. */
   async #write(edit: (policy: Policy) => Policy, detail = ''): Promise<boolean> {
-    const weakened = (): string[] => {
-      const current = readPolicy(this.editor.machine);
-      return weakenedSettings(current, edit(current)).map((key) => `serein.${key}`);
-    };
+    const { machine } = this.editor;
+    const isWeaker = (policy: Policy): boolean => weakenedSettings(policy, edit(policy)).length > 0;
     // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
-    if (weakened().length > 0) await whenFocused();
-    if (weakened().length > 0) {
-      const confirm = vscode.l10n.t('Reduce protection');
-      const changed = vscode.l10n.t(
-        'Changed: {0}. An agent can edit your settings too, so go on only if this was you.',
-        weakened().join(', '),
-      );
-      const answer = await vscode.window.showWarningMessage(
-        vscode.l10n.t('Reduce the protection of your secrets?'),
-        { modal: true, detail: detail || changed },
-        confirm,
-      );
-      if (answer !== confirm) return false;
-    }
-    const current = readPolicy(this.editor.machine);
-    if (!sameJson(edit(current), current)) reportProblems(await this.editor.apply({ policy: edit(current) }));
+    if (isWeaker(readPolicy(machine))) await whenFocused();
+    // What is confirmed is what is written, even if the settings change again meanwhile.
+    const current = readPolicy(machine);
+    const policy = edit(current);
+    const weakened = weakenedSettings(current, policy);
+    if (weakened.length > 0 && !(await confirmWeakening(weakened, detail))) return false;
+    if (!sameJson(policy, current)) reportProblems(await this.editor.apply({ policy }));
     return true;
   }
 

@@ -256,6 +256,7 @@ test.each([
       content: 'console.log(await connect(process.env.DATABASE_URL)); spawn(a, { env: process.env });',
     },
   ],
+  ['allow', 'Write', { file_path: 'a.js', content: "const ENV = 'dev'; console.log(ENV);" }],
   ['allow', 'Edit', { file_path: settings, old_string: '"opus"', new_string: '"sonnet"' }],
   ['switch-off', 'Edit', { file_path: settings, old_string: '"opus"', new_string: '"opus",' }],
   ['switch-off', 'Edit', { file_path: settings, old_string: '"Read(**/.env)",', new_string: '' }],
