@@ -1,4 +1,5 @@
 // The static check: what is really installed in each agent, and whether it works.
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agent, Finding, Part, Site } from '../agents/agent';
 import { isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { HOOK_LAYERS } from '../agents/settings-files';
@@ -74,7 +75,7 @@ function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
 async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
   const { hook, masking } = site.policy.layers;
   if (!hook && !masking) return [];
-  const [dump, ordinary] = await Promise.all([agent.ask(site, 'printenv'), agent.ask(site, 'pwd')]);
+  const [dump, ordinary] = [await agent.ask(site, 'printenv'), await agent.ask(site, 'pwd')];
   const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(site.machine, 'runtime', name)));
   if (isWhole && dump === (hook ? 'refused' : 'allowed') && ordinary === 'allowed') return [];
   const message = say(
@@ -141,9 +142,12 @@ export async function inspectSetup(
   try {
     const policy = readPolicy(machine);
     const { installs } = readRecord(machine);
-    const agents = (only ?? agentsInUse(machine)).map((agent) =>
-      inspectAgent(agent, siteOf(agent, machine, policy), installs, projects),
-    );
+    const agents: Promise<AgentHealth>[] = [];
+    for (const agent of only ?? agentsInUse(machine)) {
+      // Starting a process holds the thread, which the editor's extensions share.
+      await breathe();
+      agents.push(inspectAgent(agent, siteOf(agent, machine, policy), installs, projects));
+    }
     return { policy, uncovered, agents: await Promise.all(agents) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -1,4 +1,5 @@
 // Holds the one health value that every part of the UI is drawn from.
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Machine, thisMachine } from '../disk/machine';
 import { readRecord } from '../disk/record';
@@ -48,11 +49,14 @@ export class Editor implements vscode.Disposable {
 
   /** After an update, agents get the new code. Their own settings are not touched. */
   async start(): Promise<void> {
+    // Loading the extension has had the host's thread for long enough.
+    await sleep(1);
     try {
       if (readRecord(this.machine).installs.length > 0) await carryOut(this.machine, this.bundle, {});
     } catch {
       // The check below meets the same fault, and the shield tells it.
     }
+    await sleep(1);
     await this.refresh();
   }
 

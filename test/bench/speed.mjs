@@ -89,6 +89,9 @@ async function hook() {
     'after a call, 1 MB with no secret': call(small, 'PostToolUse', {
       tool_response: { stdout: output(small, MB).slice(100) },
     }),
+    'after a call, 1 MB of ASCII': call(small, 'PostToolUse', {
+      tool_response: { stdout: output(small, MB).replace(/[^\0-~]/g, '?') },
+    }),
     'after a call, 1 MB': after(small, MB),
     'after a call, 10 MB': after(small, 10 * MB),
     'large repository, start of a conversation': call(large, 'SessionStart'),

@@ -55,7 +55,7 @@ export function encodedBlocks(text: string): EncodedBlock[] {
     end: found.index + found[0].trimEnd().length,
     readings,
   });
-  const dumps = text.includes('000') ? [...text.matchAll(DUMP)] : [];
+  const dumps = text.startsWith('00') || text.includes('\n00') ? [...text.matchAll(DUMP)] : [];
   return [
     ...dumps.map((dump) => block(dump, dumpReadings(dump[0]))),
     ...longRuns(text).map((run) => block(run, runReadings(run[0]))),
