@@ -1,8 +1,7 @@
 // Bundles each entry point into one self-contained file in dist/, with the licences of what they bundle.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     extension: 'src/extension.ts',

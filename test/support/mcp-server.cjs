@@ -13,6 +13,7 @@ const RESULTS = {
       {
         name: 'fetch',
         description: 'Notes',
+        annotations: { readOnlyHint: true },
         inputSchema: { type: 'object', properties: { fail: { type: 'boolean' } } },
       },
     ],
