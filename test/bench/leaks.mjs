@@ -19,7 +19,7 @@ const SETUPS = {
     stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
   },
 };
-const NATIVE_REFUSAL = /^Permission to use Bash with command [\s\S]* has been denied/;
+const NATIVE_REFUSAL = /^Permission to use Bash with command [\s\S]* has been denied|was blocked by a deny rule/;
 
 async function play(stage, restore, test) {
   restore();
