@@ -9,15 +9,16 @@ import { lineAt, unique } from '../core/text';
 import { readText } from '../disk/files';
 import { projectRoot } from '../disk/walk';
 import { type JsonPath, wrongType } from '../edits/json';
-import type { Finding, Site } from './agent';
+import type { Entries, Finding, Part, Site } from './agent';
 
 export const HOOK_LAYERS: readonly Layer[] = ['hook', 'masking'];
 
 /** Each of `names` in each project folder and its parents, up to the root of the repository. */
 export function projectFiles({ machine }: Site, projects: readonly string[], ...names: string[]): string[] {
-  const folders = projects.flatMap((project) =>
-    ancestorsOf(resolvePath(project, '.')).filter((folder) => isInside(folder, projectRoot(project, machine.home))),
-  );
+  const folders = projects.flatMap((project) => {
+    const root = projectRoot(project, machine.home);
+    return ancestorsOf(resolvePath(project, '.')).filter((folder) => isInside(folder, root));
+  });
   return unique(folders).flatMap((folder) => names.map((name) => join(folder, name)));
 }
 
@@ -64,11 +65,24 @@ const isHandler = (handler: unknown): boolean =>
   (handler.type !== 'command' || typeof handler.command === 'string') &&
   ['undefined', 'number'].includes(typeof handler.timeout);
 
-/** The `{ matcher, hooks: [handler] }` groups that several agents share. */
-export function validateHookGroups(text: string, settings: JsonObject, events: readonly string[]): void {
+const GROUP_EVENTS: Record<string, readonly Layer[]> = {
+  SessionStart: ['masking'],
+  UserPromptSubmit: ['masking'],
+  PreToolUse: HOOK_LAYERS,
+  PostToolUse: ['masking'],
+};
+
+/** One `{ hooks: [handler] }` group for each event, in the format that several agents share. */
+export const hookGroups = (file: Pick<Part, 'path'> & Pick<Entries, 'kind' | 'validate'>, handler: object): Part[] =>
+  Object.entries(GROUP_EVENTS).map(([event, layers]) => {
+    const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
+    return { ...file, layers, at: ['hooks', event], values: [{ hooks }] };
+  });
+
+export function validateHookGroups(text: string, settings: JsonObject): void {
   const expect = expecting(text, settings);
   expect(['hooks'], isObject);
-  for (const event of events) {
+  for (const event of Object.keys(GROUP_EVENTS)) {
     expect(['hooks', event], Array.isArray);
     for (const at of ((dig(settings, 'hooks', event) ?? []) as unknown[]).keys()) {
       expect(

@@ -1,4 +1,5 @@
 // Runs a command with its output masked as it comes, and all else as if Serein were not there.
+
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';
@@ -6,6 +7,7 @@ import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import type { Masker } from '../core/secrets/masker';
 import { MaskingStream } from '../core/secrets/stream';
+import { unique } from '../core/text';
 import { attempt, statOf } from '../disk/files';
 import { type Machine, thisMachine } from '../disk/machine';
 import { findProgram, startable } from '../disk/programs';
@@ -107,5 +109,5 @@ export async function runMasked(
   for (const { source } of relays) if (!source.closed) closeWhenQuiet(source);
   await Promise.all(relays.map(({ done }) => done));
   for (const signal of FORWARDED) process.off(signal, forward);
-  return { ...ending, names: [...new Set(relays.flatMap(({ stream }) => [...stream.names]))] };
+  return { ...ending, names: unique(relays.flatMap(({ stream }) => [...stream.names])) };
 }

@@ -8,7 +8,7 @@ import { activeEntries } from './secrets/dotenv';
 import { entrySecrets } from './secrets/file-secrets';
 import { MASK } from './secrets/masker';
 import { holdsProtection, weakens } from './switching-off';
-import { once } from './text';
+import { once, unique } from './text';
 import { isKnown, origin, UNKNOWN, type Value } from './value';
 
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
@@ -27,8 +27,7 @@ export function keepValues(judge: Judge, path: string, text: string, anyMask = f
   if (masks.length === 0 && !anyMask) return;
   const existing = judge.world.text(path) ?? '';
   // A value can get another name from one reading to the next, so the name in the mask does not matter.
-  const bringsMask =
-    anyMask || [...new Set(masks)].some((mask) => text.split(mask).length > existing.split(mask).length);
+  const bringsMask = anyMask || unique(masks).some((mask) => text.split(mask).length > existing.split(mask).length);
   if (bringsMask && judge.world.maskedNames(existing).length > 0) judge.refuse('write-mask', { files: [path] });
 }
 

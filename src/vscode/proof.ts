@@ -1,5 +1,7 @@
 // "Verify protection" and "Scan past conversations", with progress and cancel.
+
 import * as vscode from 'vscode';
+import { unique } from '../core/text';
 import { exposedFiles } from '../install/health';
 import { scanHistory } from '../proof/scan';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
@@ -103,7 +105,7 @@ export async function scan(editor: Editor): Promise<void> {
   );
   if (!result) return;
   await editor.keepLeaks(result.leaks);
-  const variables = [...new Set(result.leaks.map(({ variable }) => variable))];
+  const variables = unique(result.leaks.map(({ variable }) => variable));
   const unread =
     result.unreadable.length > 0
       ? ` ${vscode.l10n.t('Files that could not be read: {0}.', result.unreadable.length)}`

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { asList, asText, dig, isObject, isTextList } from '../../core/json';
 import { say } from '../../core/message';
-import type { Layer } from '../../core/policy';
 import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
 import { findProgram } from '../../disk/programs';
@@ -13,7 +12,7 @@ import { bundledProgram } from '../find';
 import { askCommand, nativeHook } from '../hook-command';
 import {
   expecting,
-  HOOK_LAYERS,
+  hookGroups,
   jsonFile,
   projectFiles,
   switchedOff,
@@ -27,13 +26,6 @@ import { modSource } from './mod';
 import { claudeHome, managedPath } from './protocol';
 
 const EXTENSION = 'anthropic.claude-code';
-
-const EVENTS: Record<string, readonly Layer[]> = {
-  SessionStart: ['masking'],
-  UserPromptSubmit: ['masking'],
-  PreToolUse: HOOK_LAYERS,
-  PostToolUse: ['masking'],
-};
 
 const settingsPath = ({ folder }: Site): string => join(folder, 'settings.json');
 const modPath = ({ folder }: Site, ...names: string[]): string => join(folder, 'skills', 'serein', ...names);
@@ -56,7 +48,7 @@ function validate(text: string): void {
     expect([key], (value) => typeof value === 'boolean');
   }
   expect(['cleanupPeriodDays'], Number.isInteger);
-  validateHookGroups(text, settings, Object.keys(EVENTS));
+  validateHookGroups(text, settings);
 }
 
 function parts(site: Site): Part[] {
@@ -72,10 +64,7 @@ function parts(site: Site): Part[] {
   return [
     // First, so that Serein's negations cannot reopen what the user's own rules deny.
     { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(site), first: true },
-    ...Object.entries(EVENTS).map(([event, layers]) => {
-      const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
-      return { ...inSettings, layers, at: ['hooks', event], values: [{ hooks }] };
-    }),
+    ...hookGroups(inSettings, handler),
     {
       kind: 'file',
       layers: ['instructions'],

@@ -1,24 +1,16 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { say, UserError } from '../../core/message';
-import type { Layer } from '../../core/policy';
 import { attempt, readText } from '../../disk/files';
 import { holdsHookCommand } from '../../disk/record';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { askCommand, posixHook, windowsHook } from '../hook-command';
-import { HOOK_LAYERS, projectFiles, validateHookGroups } from '../settings-files';
+import { HOOK_LAYERS, hookGroups, projectFiles, validateHookGroups } from '../settings-files';
 import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
 import { liveWith } from './live';
 import { codexHome } from './rules';
-
-const EVENTS: Record<string, readonly Layer[]> = {
-  SessionStart: ['masking'],
-  UserPromptSubmit: ['masking'],
-  PreToolUse: HOOK_LAYERS,
-  PostToolUse: ['masking'],
-};
 
 const configFiles = (site: Site, projects: readonly string[]): string[] => [
   ...projectFiles(site, projects, '.codex/config.toml'),
@@ -32,7 +24,7 @@ function validate(text: string): void {
     const line = lineOf(text, [stray]);
     throw new UserError(say('the key on line {0} makes Codex ignore the whole file', line), line);
   }
-  validateHookGroups(text, settings, Object.keys(EVENTS));
+  validateHookGroups(text, settings);
 }
 
 function parts({ folder }: Site): Part[] {
@@ -42,18 +34,8 @@ function parts({ folder }: Site): Part[] {
   const override = join(folder, 'AGENTS.override.md');
   const overridden = (attempt(() => withoutBlock(readText(override) ?? '')) ?? 'unreadable').trim() !== '';
   return [
-    ...Object.entries(EVENTS).map(([event, layers]): Part => {
-      const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
-      // Last, because trust goes by position: an entry put ahead would untrust the others.
-      return {
-        kind: 'entries',
-        path: join(folder, 'hooks.json'),
-        layers,
-        at: ['hooks', event],
-        values: [{ hooks }],
-        validate,
-      };
-    }),
+    // They go last, because trust goes by position: an entry put ahead would untrust the others.
+    ...hookGroups({ kind: 'entries', path: join(folder, 'hooks.json'), validate }, handler),
     {
       kind: 'block',
       layers: ['instructions'],

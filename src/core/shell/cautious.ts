@@ -1,5 +1,7 @@
 // For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing.
+
 import { judgeRemoval } from '../removal';
+import { unique } from '../text';
 import { joined, NOTHING, secretValue, type Value } from '../value';
 import type { Shell } from './shell';
 
@@ -10,7 +12,9 @@ const DUMPS = /(^|[;&|({\n])\s*(printenv|env|export|set|declare -[px]|typeset)\s
 
 export function cautiousCheck(shell: Shell, source: string): Value {
   if (DUMPS.test(source)) return secretValue({ environment: true });
-  const words = [...new Set(source.split(/[\s'"`;&|<>(){}=]+/))].filter((word) => /env|vars/i.test(word)).slice(0, 200);
+  const words = unique(source.split(/[\s'"`;&|<>(){}=]+/))
+    .filter((word) => /env|vars/i.test(word))
+    .slice(0, 200);
   // A glob qualifier or a star can hide the rest of the name.
   const paths = words.map((word) => shell.path(word.replaceAll('*', '')));
   if (DESTROYS.test(source))

@@ -1,5 +1,6 @@
 import { childOf } from '../../paths';
 import { filledFilesAt, judgeRemoval } from '../../removal';
+import { unique } from '../../text';
 import { joined, NOTHING, OPAQUE, origin, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
@@ -41,7 +42,7 @@ function history({ shell, name, args }: Invocation): Value {
     ];
     const operands = texts(options.operands).filter((word) => word[0] !== '-');
     const listing = shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]);
-    const files = [...new Set(listing.split('\n'))]
+    const files = unique(listing.split('\n'))
       .filter((path) => /env|vars/i.test(path))
       .map((path) => childOf(shell.judge.world.projectRoot(), path));
     const secret = files.filter((path) => shell.judge.world.isProtected(path));
