@@ -85,6 +85,19 @@ describe('properties', () => {
     );
   });
 
+  test('the mask takes the place of the secret and of nothing else, however far into the text', () => {
+    const filler = fc.array(fc.constantFrom('%41', '\\u00e9', '\\n', '\x1b[0m', 'é✓', ' '.repeat(300), 'word '), {
+      maxLength: 400,
+      size: 'max',
+    });
+    fc.assert(
+      fc.property(anySecret, filler, fc.constantFrom('plain', 'url', 'unicode'), (secret, pieces, encoding) => {
+        const around = (text) => `${pieces.join('')}<${text}>${pieces.join('')}`;
+        expect(mask(`KEY='k${secret}k'`, around(ENCODINGS[encoding](`k${secret}k`)))).toBe(around('[serein:KEY]'));
+      }),
+    );
+  });
+
   test('text without secrets is unchanged, whole or streamed', () => {
     fc.assert(
       fc.property(
@@ -131,6 +144,17 @@ test.each([
   [`NEXT_PUBLIC_KEY=sk_${'live'}_${random}`, random, '[serein:NEXT_PUBLIC_KEY]'],
   [`KEY=\${OTHER:-${random}}`, random, '[serein:KEY]'],
   ['DB_PASS=ab=cd;ef=gh12', 'tried ab=cd;ef=gh12', 'tried [serein:DB_PASS]'],
+  ...['%', '\\x', '\\u00'].map((sign) => [
+    `KEY=${random}`,
+    `<${Buffer.from(random).toString('hex').replace(/../g, `${sign}$&`)}>`,
+    '<[serein:KEY]>',
+  ]),
+  [
+    `KEY=${random}`,
+    `\x1b[1m${random.slice(0, 9)}\x1b[0;31m\x1b[K${random.slice(9)}\x1b[m`,
+    '\x1b[1m[serein:KEY]\x1b[m',
+  ],
+  [`KEY=z${random}`, `100%z${random} \\uz${random}`, '100%[serein:KEY] \\u[serein:KEY]'],
   [`KEY=${random}`, `${random}${random}`, '[serein:KEY][serein:KEY]'],
   ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD]'],
   ['', `token gh${'p'}_${token(36)}`, 'token [serein:SECRET]'],

@@ -27,7 +27,7 @@ const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
 const INNER_PAIR = /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[; ])([A-Za-z][\w ]{0,30})=([^;\s]{2,})/g;
 
 const isPlaceholder = (value: string): boolean =>
-  STAND_IN.test(value) || (PLACEHOLDER.test(value) && !looksRandom(value));
+  STAND_IN.test(value) || (!looksRandom(value) && PLACEHOLDER.test(value));
 
 // Base64 can start with a slash too.
 const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);

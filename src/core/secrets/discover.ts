@@ -7,7 +7,8 @@ import { isSecretName } from './variable-names';
 const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s/'"@]{8,500})@/g;
 const KEY_BLOCK =
   /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----((?:(?:\\+[nr]|[\r\n])+[^\n\\]{0,200}?[A-Za-z\d+/=]{4,}(?=[\r\n\\]|$))+)/g;
-const ASSIGNED = /([A-Z][A-Z\d_]{2,80})(?:=|: )(?=[^\s=])/g;
+/** It looks back from the sign, which is twice as quick as trying each capital letter. */
+const ASSIGNED = /(?:=|: )(?<=([A-Z][A-Z\d_]{2,80})(?:=|: ))(?=[^\s=])/g;
 /** What diff, grep, blame, cat -n, Compose and shell tracing put in front of an assignment. */
 const LINE_PREFIX = /^(?:\S*[:-]|.*\d\))?[\s\d+<>#→|-]*(?:export |declare -x |ENV )?$/;
 const DIFF_HEADER = /^(?:---|\+\+\+) "?(.+?)"?(?:\t.*)?\r?\n@@|^--- "?(.+?)"?(?:\t.*)?\r?\n\+\+\+ \/dev\/null\b/gm;
@@ -32,7 +33,8 @@ function inDiffs(text: string, isProtected: IsProtected): Secret[] {
 }
 
 function inAssignments(text: string, isProtected: IsProtected): Secret[] {
-  return [...text.matchAll(ASSIGNED)].flatMap(({ 0: head, 1: name = '', index }) => {
+  return [...text.matchAll(ASSIGNED)].flatMap(({ 0: sign, 1: name = '', index: nameEnd }) => {
+    const index = nameEnd - name.length;
     const before = text.slice(Math.max(0, index - 300), index);
     const prefix = before.slice(before.lastIndexOf('\n') + 1);
     const fromSecretFile = prefix.includes(':') && prefix.split(':').some(isProtected);
@@ -40,7 +42,7 @@ function inAssignments(text: string, isProtected: IsProtected): Secret[] {
     const [line = ''] = text.slice(index, index + 5000).split('\n', 1);
     if (fromSecretFile) return fileSecrets(line);
     // Anything with brackets or spaces in it is code.
-    const value = /^(['"]?)([\w+/=.~:@!#%^&*-]{16,})\1,?\s*$/.exec(line.slice(head.length))?.[2] ?? '';
+    const value = /^(['"]?)([\w+/=.~:@!#%^&*-]{16,})\1,?\s*$/.exec(line.slice(name.length + sign.length))?.[2] ?? '';
     return /^[\w]+(\.\w+)+$/.test(value) && !/\d/.test(value) ? [] : onlyRandom(secretsIn(name, value, 'environment'));
   });
 }

@@ -1,88 +1,70 @@
 // Reduces text to the characters that carry a value, so that wrapping, escaping and letter case hide nothing.
+import { MOST_TAKEN_BACK, STATE, STEPS } from './fold-steps';
+
+interface Place {
+  readonly start: number;
+  readonly end: number;
+}
 
 export interface Folded {
   readonly codes: Uint8Array;
-  /** Where a code starts in the text. */
-  offsetOf(index: number): number;
+  /** The character or escape that gave a code. */
+  placeOf(index: number): Place;
 }
 
-const [SKIP, ESCAPES] = [0, 1];
-/** This control character is kept, to part texts that are folded together. */
-export const SEPARATOR = 2;
-const BACKSLASH = 92;
-/** Short calls let V8 switch to optimised code early, and keep `offsetOf` quick. */
-const STRETCH = 1024;
-
-const FOLD = Uint8Array.from({ length: 256 }, (_, code) =>
-  code <= 32 || code === BACKSLASH ? SKIP : code >= 65 && code <= 90 ? code + 32 : code,
-);
-// URL-safe base64 reads as the standard alphabet.
-FOLD[45] = 43;
-FOLD[95] = 47;
-const FOLD_OR_ESCAPE = FOLD.slice();
-FOLD_OR_ESCAPE[SEPARATOR] = SEPARATOR;
-for (const character of '\\%\x1b') FOLD_OR_ESCAPE[character.charCodeAt(0)] = ESCAPES;
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
-const ESCAPE = /%([\da-f]{2})|\\{1,8}(?:u([\da-f]{4})|x([\da-f]{2})|([a-z]))?|\x1b\[[\d;]*[mK]/iy;
-
-function escapeAt(text: string, at: number): { code: number; length: number } {
-  ESCAPE.lastIndex = at;
-  const match = ESCAPE.exec(text);
-  if (!match) return { code: text.charCodeAt(at), length: 1 };
-  const hex = match[1] ?? match[2] ?? match[3];
-  const letter = match[4] && !'nrt'.includes(match[4]) ? match[4].charCodeAt(0) : SKIP;
-  return { code: hex ? Number.parseInt(hex, 16) : letter, length: match[0].length };
+interface Cursor {
+  at: number;
+  count: number;
+  /** The last step, which holds the state. */
+  step: number;
 }
 
-/** The hot loop. It folds in place, with no branch that depends on the text, and stops at an escape. */
-function foldStretch(bytes: Uint8Array, cursor: { at: number; count: number }, to: number): void {
-  let { at, count } = cursor;
+/** Short calls let V8 switch to optimised code early, and keep `placeOf` quick. */
+const STRETCH = 512;
+
+/** The hot loop. It folds in place. */
+function fold(bytes: Uint8Array, cursor: Cursor, to: number): void {
+  let { at, count, step } = cursor;
   for (; at < to; at++) {
-    const code = FOLD_OR_ESCAPE[bytes[at] as number] as number;
-    if (code === ESCAPES) break;
-    bytes[count] = code;
-    count += (code + 255) >> 8;
+    step = STEPS[(step & STATE) | (bytes[at] as number)] as number;
+    count -= step >> 16;
+    bytes[count] = step;
+    count += ((step & 255) + 255) >> 8;
   }
   cursor.at = at;
   cursor.count = count;
+  cursor.step = step;
+}
+
+/** Folds again from the last mark before a code, to learn which characters gave it. */
+function placeOf(text: string, marks: readonly Cursor[], index: number): Place {
+  let [low, high] = [0, marks.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >>> 1;
+    if ((marks[middle] as Cursor).count <= index) low = middle;
+    else high = middle - 1;
+  }
+  let { at, count, step } = marks[low] as Cursor;
+  const place = { start: at, end: at };
+  for (; at < text.length && count <= index + MOST_TAKEN_BACK; at++) {
+    step = STEPS[(step & STATE) | (text.charCodeAt(at) & 255)] as number;
+    const takenBack = step >> 16;
+    count -= takenBack;
+    if (!(step & 255) || count++ !== index) continue;
+    place.start = at - takenBack - (takenBack > 0 && text[at - takenBack] !== '%' ? 1 : 0);
+    place.end = at + 1;
+  }
+  return place;
 }
 
 /** A character counts by its low byte, which is enough to tell values apart. */
 export function folded(text: string): Folded {
   const bytes = Buffer.from(text, 'latin1');
-  const cursor = { at: 0, count: 0 };
-  // Where each stretch starts, in the text and in the codes.
-  const starts: number[] = [];
-  const counts: number[] = [];
-  while (cursor.at < text.length) {
-    starts.push(cursor.at);
-    counts.push(cursor.count);
-    if (FOLD_OR_ESCAPE[bytes[cursor.at] as number] === ESCAPES) {
-      const { code, length } = escapeAt(text, cursor.at);
-      if (FOLD[code & 255] !== SKIP) bytes[cursor.count++] = FOLD[code & 255] as number;
-      cursor.at += length;
-      starts.push(cursor.at);
-      counts.push(cursor.count);
-    }
-    foldStretch(bytes, cursor, Math.min(text.length, cursor.at + STRETCH));
+  const cursor = { at: 0, count: 0, step: 0 };
+  const marks: Cursor[] = [];
+  while (cursor.at < bytes.length) {
+    marks.push({ at: cursor.at, count: cursor.count, step: cursor.step });
+    fold(bytes, cursor, Math.min(bytes.length, cursor.at + STRETCH));
   }
-
-  function offsetOf(index: number): number {
-    let [low, high] = [0, counts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if ((counts[middle] as number) <= index) low = middle;
-      else high = middle - 1;
-    }
-    let at = starts[low] as number;
-    for (let count = counts[low] as number; ; at++) {
-      if (FOLD_OR_ESCAPE[text.charCodeAt(at) & 255] !== SKIP && count++ === index) return at;
-    }
-  }
-
-  return { codes: bytes.subarray(0, cursor.count), offsetOf };
+  return { codes: bytes.subarray(0, cursor.count), placeOf: (index) => placeOf(text, marks, index) };
 }
-
-/** The end, in the text, of the character or escape that starts at `offset`. */
-export const endOf = (text: string, offset: number): number => offset + escapeAt(text, offset).length;

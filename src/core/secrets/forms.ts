@@ -18,13 +18,15 @@ const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 
 const reversed = (text: string): string => text.split('').reverse().join('');
 
-const hex = (bytes: string): string => Buffer.from(bytes, 'latin1').toString('hex');
-
-/** The base64 characters that depend on these bytes alone, when `shift` other bytes come before them. */
-const base64 = (bytes: string, shift: number): string =>
-  Buffer.from('\0'.repeat(shift) + bytes, 'latin1')
-    .toString('base64')
-    .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3));
+/** Hex, then for each of base64's three alignments the characters that depend on the value alone. */
+function encodings(value: string): string[] {
+  const padded = Buffer.from(`\0\0${value}`);
+  const base64 = (shift: number): string =>
+    padded
+      .toString('base64', 2 - shift)
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((padded.length - 2 + shift) * 4) / 3));
+  return [padded.toString('hex', 2), base64(0), base64(1), base64(2)];
+}
 
 /** A value's own backslashes and percent signs would read as escapes. With these stand-ins, they do not. */
 export const withoutEscapes = (text: string): string => text.replace(/[%\\]/g, '\x7f');
@@ -33,7 +35,7 @@ export const withoutEscapes = (text: string): string => text.replace(/[%\\]/g, '
 export function foldedForms({ name, value, kind }: Secret): Form[] {
   if (kind === 'weak') return [];
   const bytes = asBytes(value);
-  const encoded = [hex(bytes), base64(bytes, 0), base64(bytes, 1), base64(bytes, 2)];
+  const encoded = encodings(value);
   const plain = unique([value, bytes, withoutEscapes(value), bytes.replaceAll('%', '%25')]);
   if (kind === 'whole') {
     // Folded, a short phrase such as jwt_secret would match the variable's own name.
@@ -54,9 +56,13 @@ export function foldedForms({ name, value, kind }: Secret): Form[] {
 
 /** Forms that are sought as they are, since they can be shorter than a fragment. */
 export function exactForms({ value, kind }: Secret): string[] {
-  if (kind === 'random' && value.length >= 2 * FRAGMENT) return [];
-  const bytes = asBytes(value);
-  const urlEncoded = bytes.replace(/[^\w.~!*'()-]/g, (byte) => `%${hex(byte).toUpperCase()}`);
-  const spellings = [value, bytes, urlEncoded, JSON.stringify(value).slice(1, -1)];
-  return unique(kind === 'weak' ? spellings : [...spellings, ...[0, 1, 2].map((shift) => base64(bytes, shift))]);
+  // Folding drops white space and escapes, which can leave too little of a short value.
+  if (kind === 'random' && (value.length >= 2 * FRAGMENT || !/[\s\\%]/.test(value))) return [];
+  const spellings = [
+    value,
+    asBytes(value),
+    encodeURIComponent(value.toWellFormed()),
+    JSON.stringify(value).slice(1, -1),
+  ];
+  return unique(kind === 'weak' ? spellings : [...spellings, ...encodings(value).slice(1)]);
 }

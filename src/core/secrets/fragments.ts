@@ -1,6 +1,7 @@
 // Finds runs of many secrets in one pass. Every run of FRAGMENT codes holds a gram that starts at a multiple of
 // STRIDE, so only those are looked up; a comparison then confirms each candidate.
-import { endOf, folded, SEPARATOR } from './folding';
+import { SEPARATOR } from './fold-steps';
+import { type Folded, folded } from './folding';
 import { type Form, FRAGMENT } from './forms';
 
 export interface Span {
@@ -39,6 +40,7 @@ const slotAt = (view: DataView, at: number, shift: number): number =>
 export class FragmentIndex {
   /** All forms, folded, with a zero before each and after the last. */
   readonly #pool: Uint8Array;
+  readonly #poolView: DataView;
   readonly #entries: Entry[] = [];
   /** For each place in the pool, its entry. */
   readonly #owners: Uint32Array;
@@ -54,6 +56,7 @@ export class FragmentIndex {
     const { codes } = folded(`${separator}${texts.join(` ${separator}`)} ${separator}`);
     const bits = Math.max(16, Math.ceil(Math.log2(codes.length)) + 1);
     this.#pool = codes;
+    this.#poolView = viewOf(codes);
     this.#shift = 32 - bits;
     this.#owners = new Uint32Array(codes.length);
     this.#older = new Uint32Array(codes.length);
@@ -64,17 +67,20 @@ export class FragmentIndex {
       const end = codes.indexOf(SEPARATOR, start);
       const [from, to] = [start + (telling?.after ?? 0), end - (telling?.before ?? 0)];
       codes[end] = 0;
-      if (to - from >= FRAGMENT) this.#add({ name, from, to, least: telling ? FRAGMENT : to - from });
+      const least = telling ? FRAGMENT : Math.max(FRAGMENT, to - from);
+      this.#owners.fill(this.#entries.push({ name, from, to, least }) - 1, start, end);
       start = end + 1;
     }
+    this.#chainGrams();
   }
 
-  #add(entry: Entry): void {
-    const [view, newest, older, shift] = [viewOf(this.#pool), this.#newest, this.#older, this.#shift];
-    const end = entry.to - entry.least + STRIDE;
-    this.#owners.fill(this.#entries.push(entry) - 1, entry.from, end);
-    for (let place = entry.from; place < end; place++) {
-      const slot = slotAt(view, place, shift);
+  #chainGrams(): void {
+    const pool = this.#poolView;
+    const newest = this.#newest;
+    const older = this.#older;
+    const shift = this.#shift;
+    for (let place = 1; place <= older.length - GRAM; place++) {
+      const slot = slotAt(pool, place, shift);
       older[place] = newest[slot] as number;
       newest[slot] = place;
     }
@@ -98,14 +104,29 @@ export class FragmentIndex {
     return best;
   }
 
+  /** The hot loop: the next sampled place where one of the grams may start. It is small, so V8 optimises it early. */
+  #nextCandidate(view: DataView, from: number): number {
+    const pool = this.#poolView;
+    const newest = this.#newest;
+    const older = this.#older;
+    const shift = this.#shift;
+    const last = view.byteLength - GRAM;
+    for (let at = from; at <= last; at += STRIDE) {
+      for (let place = newest[slotAt(view, at, shift)]; place; place = older[place])
+        if (pool.getInt32(place, true) === view.getInt32(at, true)) return at;
+    }
+    return -1;
+  }
+
   #matches(codes: Uint8Array): Match[] {
-    const [view, newest, shift] = [viewOf(codes), this.#newest, this.#shift];
+    const view = viewOf(codes);
     const matches: Match[] = [];
     let covered = -1;
-    for (let at = 0; at + GRAM <= codes.length; at += STRIDE) {
-      const place = newest[slotAt(view, at, shift)] as number;
+    for (let at = this.#nextCandidate(view, 0); at >= 0; at = this.#nextCandidate(view, at + STRIDE)) {
       // A run that goes on past the last match has a gram that ends within a stride of its own end.
-      const match = place !== 0 && at + GRAM + STRIDE - 2 > covered && this.#confirm(codes, at, place);
+      const match =
+        at + GRAM + STRIDE - 2 > covered &&
+        this.#confirm(codes, at, this.#newest[slotAt(view, at, this.#shift)] as number);
       if (!match || match.last <= covered) continue;
       covered = match.last;
       matches.push(match);
@@ -113,19 +134,17 @@ export class FragmentIndex {
     return matches;
   }
 
-  find(text: string): Span[] {
-    if (this.#entries.length === 0) return [];
-    const { codes, offsetOf } = folded(text);
+  find({ codes, placeOf }: Folded): Span[] {
     return this.#matches(codes).map(({ first, last, name }) => ({
-      start: offsetOf(first),
-      end: endOf(text, offsetOf(last)),
+      start: placeOf(first).start,
+      end: placeOf(last).end,
       name,
     }));
   }
 
   /** Where the longest end of `text` starts that more text could turn into a fragment, if it has `least` characters. */
   openEnd(text: string, least: number): number | undefined {
-    const { codes, offsetOf } = folded(text);
+    const { codes, placeOf } = folded(text);
     const pool = this.#pool;
     let longest = 0;
     for (let place = 1; place < pool.length - 1; place++) {
@@ -133,6 +152,6 @@ export class FragmentIndex {
       while (pool[place + 1] && back < FRAGMENT && codes[codes.length - 1 - back] === pool[place - back]) back++;
       longest = Math.max(longest, back);
     }
-    return longest >= least ? offsetOf(codes.length - longest) : undefined;
+    return longest >= least ? placeOf(codes.length - longest).start : undefined;
   }
 }

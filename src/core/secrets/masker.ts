@@ -2,6 +2,7 @@ import { once, unique } from '../text';
 import { distinct, type Secret } from './classify';
 import { discoverSecrets } from './discover';
 import { encodedBlocks } from './encoded-blocks';
+import { type Folded, folded } from './folding';
 import { exactForms, foldedForms, withoutEscapes } from './forms';
 import { FragmentIndex, type Span } from './fragments';
 
@@ -31,13 +32,17 @@ function standsAsCredential(text: string, { start, end, name }: Span): boolean {
   return labelled && !/^[\w(-]|^\.\w/.test(text.slice(end, end + 2));
 }
 
-function finder(secrets: readonly Secret[]): Pick<Masker, 'find' | 'openEnd'> {
+interface Finder extends Pick<Masker, 'openEnd'> {
+  find(text: string, codes: Folded): Span[];
+}
+
+function finder(secrets: readonly Secret[]): Finder {
   const fragments = new FragmentIndex(secrets.flatMap(foldedForms));
   const holdsEscapes = secrets.some(({ value }) => withoutEscapes(value) !== value);
   const exact = secrets.flatMap((secret) => exactForms(secret).map((form) => ({ ...secret, form })));
   return {
-    find(text) {
-      const spans = [...fragments.find(text), ...(holdsEscapes ? fragments.find(withoutEscapes(text)) : [])];
+    find(text, codes) {
+      const spans = [...fragments.find(codes), ...(holdsEscapes ? fragments.find(folded(withoutEscapes(text))) : [])];
       for (const { form, name, kind } of exact) {
         for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length)) {
           const span = { start, end: start + form.length, name };
@@ -82,7 +87,9 @@ export function createMasker(secrets: readonly Secret[], isProtected?: (path: st
 
   function plainSpans(text: string): Span[] {
     const others = isProtected ? discoverSecrets(text, isProtected).filter(({ value }) => !values.has(value)) : [];
-    return [...known().find(text), ...(others.length > 0 ? finder(others).find(text) : [])];
+    const finders = [known(), ...(others.length > 0 ? [finder(others)] : [])];
+    const codes = folded(text);
+    return finders.flatMap(({ find }) => find(text, codes));
   }
 
   function find(text: string): Span[] {

@@ -7,22 +7,23 @@ const FOLLOWERS = (
   'aehiloprstu lu acdegiklmnorstuvy acehiklopqstuwy acehiloprstuwy abcdegilmnprst aeio aehinors aeipt elmnops aeio'
 ).split(' ');
 
-const isDigit = (character: string): boolean => character >= '0' && character <= '9';
-const isUpper = (character: string): boolean => character >= 'A' && character <= 'Z';
-const SEPARATORS = '-_./:@, ';
-
-function isOddPair(first: string, second: string): boolean {
-  if (SEPARATORS.includes(first) || SEPARATORS.includes(second)) return false;
-  if (isDigit(first) || isDigit(second)) return isDigit(first) !== isDigit(second);
-  if (!isUpper(first) && isUpper(second)) return true;
-  const followers = FOLLOWERS[first.toLowerCase().charCodeAt(0) - 97];
-  return first < '\x80' && second < '\x80' && !followers?.includes(second.toLowerCase());
-}
+const [OTHER, SEPARATOR, DIGIT, CAPITAL] = [0, 1, 2, 3];
+const KINDS = new Uint8Array(128).fill(DIGIT, 48, 58).fill(CAPITAL, 65, 91);
+for (const separator of '-_./:@, ') KINDS[separator.charCodeAt(0)] = SEPARATOR;
 
 /** The share of neighbouring characters that words seldom put side by side: about 0.1 in prose, 0.7 in a token. */
 export function oddness(text: string): number {
   let odd = 0;
-  for (let at = 1; at < text.length; at++) if (isOddPair(text.charAt(at - 1), text.charAt(at))) odd++;
+  for (let at = 1; at < text.length; at++) {
+    const first = text.charCodeAt(at - 1);
+    const second = text.charCodeAt(at);
+    const firstKind = KINDS[first] ?? OTHER;
+    const secondKind = KINDS[second] ?? OTHER;
+    if (firstKind === SEPARATOR || secondKind === SEPARATOR) continue;
+    if (firstKind === DIGIT || secondKind === DIGIT) odd += firstKind === secondKind ? 0 : 1;
+    else if (firstKind !== CAPITAL && secondKind === CAPITAL) odd++;
+    else if ((first | second) < 128 && !FOLLOWERS[(first | 32) - 97]?.includes(String.fromCharCode(second | 32))) odd++;
+  }
   return odd / Math.max(text.length - 1, 1);
 }
 
