@@ -6,12 +6,12 @@ import { environmentSecrets, type Secret } from '../core/secrets/classify';
 import { discoverSecrets } from '../core/secrets/discover';
 import { createMasker, type Masker } from '../core/secrets/masker';
 import { unique } from '../core/text';
-import { statOf } from './files';
+import { isFolder, statOf } from './files';
 import { gitOutput } from './git';
 import type { Machine } from './machine';
 import { indexedFiles } from './path-index';
 import { SecretFiles, secretsOfFile } from './secret-files';
-import { projectRoot } from './walk';
+import { projectRoot, visit } from './walk';
 
 /** Folders walked for each call, to find files that are newer than the index. */
 const FOLDER_CAP = 100;
@@ -26,12 +26,11 @@ const HISTORY_MILLISECONDS = 1000;
 /** The words of a call that could be paths. */
 function namedPaths(call: string, folder: string, home: string): string[] {
   const text = call.replace(/\$\{?HOME\}?/g, '~');
-  const quoted = [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'|^(.+)$/gm)].map(
-    (match) => match[1] ?? match[2] ?? match[3] ?? '',
-  );
-  const lines = [...text.matchAll(/["']([^"'\n]+)["']/g)].map(([, inside = '']) => inside);
+  const quoted = text.split(/["'\n]/);
   const words = text.split(/(?<!\\)[\s'"`=;&|<>(),]+/).map((word) => word.replaceAll('\\ ', ' '));
-  const paths = unique([...words, ...lines, ...quoted]).filter((word) => word && word.length < 500 && word[0] !== '-');
+  const paths = unique([...words, ...quoted, ...text.split('\n')]).filter(
+    (word) => word && word.length < 500 && word[0] !== '-',
+  );
   return paths.slice(0, 400).map((word) => resolvePath(folder, expandHome(word.replace(/[^/]*[*?].*/, ''), home)));
 }
 
@@ -55,25 +54,25 @@ export class Sources {
     const named = unique(namedPaths(call, folder, machine.home)).filter(
       (path) => statOf(path) && parentOf(path) !== path,
     );
-    const besideNamed = named.slice(0, NAMED_PATHS_CAP).flatMap((path) => this.#around(path, root));
     // What a call loads as an env file is one, whatever it is called.
     const loaded = Array.from(call.matchAll(LOADED_FILE), ([, file = '']) => resolvePath(folder, file));
     return unique([
       ...near,
       ...indexed,
-      ...besideNamed,
+      ...this.#around(named.slice(0, NAMED_PATHS_CAP), root),
       ...loaded.filter((path) => !isTemplateName(baseName(path)) && !files.isException(path)),
     ]);
   }
 
   /** A script in another project loads that project's files, which may be above it. */
-  #around(path: string, root: string): string[] {
-    const isFolder = statOf(path)?.isDirectory();
-    const above = isInside(path, root)
-      ? ancestorsOf(path).filter((folder) => isInside(folder, root))
-      : ancestorsOf(path);
-    const below = isFolder && path !== root ? this.files.under(path, FOLDER_CAP) : [];
-    return [...below, ...above.slice(isFolder ? 0 : 1).flatMap((folder) => this.files.under(folder, 1))];
+  #around(paths: string[], root: string): string[] {
+    const above = paths.flatMap((path) =>
+      ancestorsOf(parentOf(path)).filter((folder) => isInside(folder, root) || !isInside(path, root)),
+    );
+    return [
+      ...paths.filter((path) => path !== root && isFolder(path)).flatMap((path) => this.files.under(path, FOLDER_CAP)),
+      ...unique(above).flatMap((folder) => this.files.among(visit(folder))),
+    ];
   }
 
   #inHistory(folder: string): Secret[] {

@@ -17,6 +17,7 @@ import { projectRoot } from './walk';
 
 /** Folders walked afresh for a recursive command, beside the index. */
 const FOLDER_CAP = 400;
+const UNINDEXED_FOLDER_CAP = 20_000;
 
 type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted'>;
 
@@ -40,17 +41,19 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
   // A secret file that is a link protects its target too, whatever that is called.
   const linkTargets = once(() => new Set(nearby().map(real)));
   const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
+  const indexed = once(() => indexedFiles(machine, files, root()));
   const walked = new Map<string, string[]>();
   const secrets = once(() => sources.secrets(folder));
   const masker = once(() => sources.masker(secrets()));
   const strictMasker = once(() => strongMasker(secrets()));
 
   function secretFilesUnder(start: string): string[] {
-    const indexed = isInside(start, root()) ? indexedFiles(machine, files, root()) : [];
-    const fresh = files.under(start, isInside(start, root()) ? FOLDER_CAP : 20_000);
+    const isIndexed = isInside(start, root());
     return unique([
-      ...fresh,
-      ...indexed.filter((path) => isInside(path, start) && statOf(path) && files.isProtected(path)),
+      ...files.under(start, isIndexed ? FOLDER_CAP : UNINDEXED_FOLDER_CAP),
+      ...(isIndexed ? indexed() : []).filter(
+        (path) => isInside(path, start) && statOf(path) && files.isProtected(path),
+      ),
     ]);
   }
 
