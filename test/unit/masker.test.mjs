@@ -138,6 +138,7 @@ test.each([
     'a correct horse battery staple; correct horse',
     'a [serein:SECRET]; correct horse',
   ],
+  ['SMTP_PASS="tane rilo mesa dopu"', 'login tanerilomesadopu', 'login [serein:SMTP_PASS]'],
   ['SMTP_PASS=Été#2031x', 'auth Été#2031x failed', 'auth [serein:SMTP_PASS] failed'],
   ['SMTP_PASS=Été#2031x', encodeURIComponent('Été#2031x'), '[serein:SMTP_PASS]'],
   [`SQL=Server=db;User Id=sa;Password=${random};`, `Server=db;Password=${random}`, 'Server=db;Password=[serein:SQL]'],
@@ -166,6 +167,17 @@ test.each([
   ],
 ])('masks, case %#', (envFile, text, expected) => {
   expect(mask(envFile, text)).toBe(expected);
+});
+
+test('a random part counts beside any words or digits, under any name', () => {
+  const mostlyDigits = `${String(Math.random()).slice(2, 9)}ab${Date.now()}cdef${Date.now() % 999983}`;
+  for (const value of [
+    `shpat_${mostlyDigits}`,
+    `${mostlyDigits}-us12`,
+    `${Date.now()}|${mostlyDigits}`,
+    `production_service_account_${token(16)}`,
+  ])
+    expect(mask(`SHOP=${value}`, `<${value.slice(-14)}>`)).toBe('<[serein:SHOP]>');
 });
 
 test('a private key is masked line by line, known or not', () => {
@@ -231,4 +243,16 @@ test('a value keeps its shape when it is masked or withheld, and signed blocks a
     file: { content: '[serein:KEY]', lines: 1 },
   });
   expect(withheld(value, 'gone')).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
+});
+
+test('keys are masked, and so is what only calls itself an image; a real picture stays whole', () => {
+  const picture = { type: 'image', data: `iVBORw0KGgo${token(80)}` };
+  const value = (key) => [
+    picture,
+    { type: 'image', env: [key] },
+    { type: 'image_url', url: `/a?k=${key}` },
+    { [key]: { uses: 3 } },
+  ];
+  expect(maskDeep(value(random), maskerOf(`KEY=${random}`)).value).toEqual(value('[serein:KEY]'));
+  expect(withheld(picture, 'gone')).toBe(picture);
 });

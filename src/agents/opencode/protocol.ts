@@ -7,9 +7,10 @@ import { toolCall } from '../tool-call';
 
 /** OpenCode keeps its own references, so only the texts that changed are put into the objects that it passed. */
 function assignChanges(target: JsonObject, source: JsonObject): void {
+  for (const key of Object.keys(target)) if (!(key in source)) delete target[key];
   for (const [key, value] of Object.entries(source)) {
     if (Object.is(value, target[key])) continue;
-    if (typeof value === 'object') assignChanges(target[key] as JsonObject, value as JsonObject);
+    if (typeof value === 'object' && key in target) assignChanges(target[key] as JsonObject, value as JsonObject);
     else target[key] = value;
   }
 }

@@ -60,6 +60,7 @@ export function exactForms({ value, kind }: Secret): string[] {
   if (kind === 'random' && (value.length >= 2 * FRAGMENT || !/[\s\\%]/.test(value))) return [];
   const spellings = [
     value,
+    value.replaceAll(' ', ''),
     asBytes(value),
     encodeURIComponent(value.toWellFormed()),
     JSON.stringify(value).slice(1, -1),

@@ -30,8 +30,11 @@ export function oddness(text: string): number {
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
 const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
 
+const isRandomRun = (text: string): boolean => !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= 0.3);
+
+/** Words or digits beside a random part, as in `shpat_…` and `…-us12`, do not make it any less so. */
 export const looksRandom = (text: string): boolean =>
-  text.length >= 12 && !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= 0.3);
+  text.length >= 12 && (isRandomRun(text) || (text.match(/[A-Za-z\d]{16,}/g)?.some(isRandomRun) ?? false));
 
 /** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
 const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;
