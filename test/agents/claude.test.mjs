@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { TYPED_KEYS } from '../../src/agents/claude/validate';
 import { startModel } from '../../src/proof/model';
 import { leaks, sentText } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
@@ -154,4 +155,26 @@ test('a crashed runtime fails closed; with no ~/.serein the agent works', async 
   expect([crashed.isLeaked, crashed.log]).toEqual([false, expect.stringContaining('Serein could not')]);
   rmSync(stage.path('.serein'), { recursive: true });
   expect((await stage.play([{ shell: 'echo works' }])).results).toEqual(['works']);
+});
+
+test('each value that Serein calls wrong in the settings, Claude Code does too', async () => {
+  const stage = await newStage('claude');
+  const model = await startModel([]);
+  onTestFinished(model.close);
+  const { env } = stage.live.start(model.url, '');
+  for (const value of [true, 'text', 1, [1], {}, null]) {
+    const wrong = TYPED_KEYS.flatMap(([isRight, keys]) => (isRight(value) ? [] : keys.split(/\s+/)));
+    for (const depth of [1, 2]) {
+      const keys = wrong.filter((key) => key.split('.').length === depth);
+      const settings = {};
+      for (const [outer, inner] of keys.map((key) => key.split('.')))
+        settings[outer] = inner ? { ...settings[outer], [inner]: value } : value;
+      stage.write({ '.claude/settings.json': JSON.stringify(settings) });
+      const { stdout } = stage.run([stage.program, 'doctor'], { env });
+      expect(
+        keys.filter((key) => !stdout.includes(`› ${key}`)),
+        JSON.stringify(value),
+      ).toEqual([]);
+    }
+  }
 });

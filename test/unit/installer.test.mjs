@@ -229,6 +229,16 @@ describe('status never says protected when', () => {
       edit(SETTINGS, (text) => text.replace(/("PreToolUse": \[\s*\{)/, '$1"matcher":"Read",')),
     ],
     ['claude', 'a known key has the wrong type', edit(SETTINGS, (text) => text.replace('{', '{"model":1,'))],
+    [
+      'claude',
+      'a rarer key has the wrong type',
+      edit(SETTINGS, (text) => text.replace('{', '{"sandbox":{"enabled":"true"},')),
+    ],
+    [
+      'claude',
+      'the mode is unknown',
+      edit(SETTINGS, (text) => text.replace('"deny"', '"defaultMode":"bypass","deny"')),
+    ],
     ['claude', 'the project disables hooks', setting('shop/.claude/settings.local.json', { disableAllHooks: true })],
     [
       'claude',

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
-import { asList, asText, dig, isObject, isTextList } from '../../core/json';
+import { asList, asText, dig } from '../../core/json';
 import { say } from '../../core/message';
 import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
@@ -10,20 +10,13 @@ import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { bundledProgram } from '../find';
 import { askCommand, nativeHook } from '../hook-command';
-import {
-  expecting,
-  hookGroups,
-  jsonFile,
-  projectFiles,
-  switchedOff,
-  switchWhen,
-  validateHookGroups,
-} from '../settings-files';
+import { hookGroups, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { denyRules, readDenied } from './deny-rules';
 import { handMade } from './hand-made';
 import { live } from './live';
 import { modSource } from './mod';
 import { claudeHome, managedPath } from './protocol';
+import { validate } from './validate';
 
 const EXTENSION = 'anthropic.claude-code';
 
@@ -34,22 +27,6 @@ const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
   managedPath(site.machine),
   ...projectFiles(site, projects, '.claude/settings.json', '.claude/settings.local.json'),
 ];
-
-/** Claude Code ignores the whole file when one known key has the wrong type. */
-function validate(text: string): void {
-  const settings = parseStrict(text);
-  const expect = expecting(text, settings);
-  for (const key of ['permissions', 'env', 'enabledPlugins', 'sandbox', 'statusLine']) expect([key], isObject);
-  for (const key of ['allow', 'deny', 'ask']) expect(['permissions', key], Array.isArray);
-  expect(['permissions', 'additionalDirectories'], isTextList);
-  for (const key of ['model', 'apiKeyHelper', 'outputStyle', 'language'])
-    expect([key], (value) => typeof value === 'string');
-  for (const key of ['disableAllHooks', 'includeCoAuthoredBy', 'enableAllProjectMcpServers', 'alwaysThinkingEnabled']) {
-    expect([key], (value) => typeof value === 'boolean');
-  }
-  expect(['cleanupPeriodDays'], Number.isInteger);
-  validateHookGroups(text, settings);
-}
 
 function parts(site: Site): Part[] {
   const inSettings = { kind: 'entries', path: settingsPath(site), validate } as const;
@@ -77,10 +54,23 @@ function parts(site: Site): Part[] {
   ];
 }
 
+const time = (date: Date | undefined): number => date?.getTime() ?? 0;
+const lastHookCall = ({ machine }: Site): number => time(lastSeen(machine, sessionWitness('claude')));
+
+/** An unknown mode voids the file too. A newer Claude Code may know it, which a hook call since the edit shows. */
+function unknownMode(site: Site): Finding[] {
+  if (lastHookCall(site) > time(statOf(settingsPath(site))?.mtime)) return [];
+  const isOff = (mode: unknown): boolean =>
+    !/^(acceptEdits|auto|bypassPermissions|default|dontAsk|manual|plan)$/.test(asText(mode));
+  return switchedOff(
+    [settingsPath(site)],
+    [{ at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff }],
+  );
+}
+
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
 function modNotLoaded(site: Site): Finding[] {
-  const time = (date: Date | undefined): number => date?.getTime() ?? 0;
-  const hook = time(lastSeen(site.machine, sessionWitness('claude')));
+  const hook = lastHookCall(site);
   const mod = time(lastSeen(site.machine, heldWitness('claude')));
   const installed = time(statOf(modPath(site, 'hooks', 'register.js'))?.mtime);
   if (hook <= installed || hook - mod < 60_000) return [];
@@ -118,6 +108,7 @@ export const claude: Agent = {
         switchWhen(['allowManagedPermissionRulesOnly'], true, ['denyRules']),
       ],
     ),
+    ...unknownMode(site),
     ...modNotLoaded(site),
   ],
   watched: settingsFiles,
