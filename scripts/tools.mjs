@@ -154,6 +154,7 @@ export async function shellPrograms() {
     jq: 'jq',
     xxd: 'xxd',
     zip: 'zip',
+    unzip: 'unzip',
     make: 'make',
     hexdump: 'bsdextrautils',
     strings: 'binutils',

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { globToRegExp } from '../core/glob';
 import { ancestorsOf, baseName, resolvePath } from '../core/paths';
+import { innerCommands } from '../core/shell/inner-commands';
 
 /** A file of this name in the folder and in each of its parents. */
 export const upFrom = (folder: string, ...names: string[]): string[] =>
@@ -12,11 +13,10 @@ export const upFrom = (folder: string, ...names: string[]): string[] =>
  * It errs towards yes: the only cost is that the command runs without `serein run`.
  */
 export function namesCommand(rules: readonly string[], words: readonly string[]): boolean {
-  const parts = words.join(' ').split(/[\s;&|()]+/, 200);
-  const starts = parts.map((first, at) => `${[baseName(first), ...parts.slice(at + 1)].join(' ')} `);
+  const commands = innerCommands(words).map(([first = '', ...rest]) => `${[baseName(first), ...rest].join(' ')} `);
   return rules.some((rule) => {
     const pattern = globToRegExp(`${rule.replace(/[: ]\*$/, '')} *`, true);
-    return starts.some((command) => pattern.test(command)) || pattern.test(`${words.join(' ')} `);
+    return commands.some((command) => pattern.test(command)) || pattern.test(`${words.join(' ')} `);
   });
 }
 

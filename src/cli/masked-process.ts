@@ -9,8 +9,9 @@ import type { Masker } from '../core/secrets/masker';
 import { MaskingStream } from '../core/secrets/stream';
 import { unique } from '../core/text';
 import { attempt, statOf } from '../disk/files';
+import { findProgram } from '../disk/find-program';
 import { type Machine, thisMachine } from '../disk/machine';
-import { findProgram, startable } from '../disk/programs';
+import { startable } from '../disk/programs';
 
 const PAUSE_MILLISECONDS = 60;
 /** After the command ends, how long to wait for output from something that it left running. */

@@ -11,12 +11,19 @@ import type { World } from './world';
 const DEPENDENCY = /\/(node_modules|site-packages|vendor)\//;
 const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|\.next|\.output|te?mp)\//;
 
-/** True while the files in `keepers` hold each secret of this one. */
-export function isKeptElsewhere(world: World, path: string, keepers: readonly string[]): boolean {
+/** True if the texts hold each secret of the file. */
+export function holdsSecretsOf(world: World, path: string, texts: readonly string[]): boolean {
   const text = world.text(path);
-  const kept = new Set(keepers.flatMap((keeper) => fileSecrets(world.text(keeper) ?? '').map(({ value }) => value)));
+  const kept = new Set(texts.flatMap(fileSecrets).map(({ value }) => value));
   return text !== undefined && fileSecrets(text).every(({ value }) => kept.has(value));
 }
+
+export const isKeptElsewhere = (world: World, path: string, keepers: readonly string[]): boolean =>
+  holdsSecretsOf(
+    world,
+    path,
+    keepers.map((keeper) => world.text(keeper) ?? ''),
+  );
 
 /** The filled files at or under a path. A link is only a name, so it is not among them. */
 export function filledFilesAt(judge: Judge, path: string): string[] {

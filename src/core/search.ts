@@ -15,7 +15,7 @@ export interface Scope {
 }
 
 /** True if the glob matches the path, or one of the folders on it, as a search's filters are read. */
-function globHits(glob: string, relative: string): boolean {
+export function globHits(glob: string, relative: string): boolean {
   const names = relative.split('/');
   const pieces = names.flatMap((_, from) =>
     names.slice(from).map((__, length) => names.slice(from, from + length + 1).join('/')),

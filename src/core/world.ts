@@ -24,6 +24,8 @@ export interface World {
   text(path: string): string | undefined;
   /** The output of a read-only git command. */
   git(folder: string, args: readonly string[]): string;
+  /** The paths in an archive. */
+  archiveMembers(path: string, format: 'tar' | 'zip'): string[];
 
   isProtected(path: string): boolean;
   secretFilesUnder(folder: string): string[];

@@ -7,7 +7,7 @@ import { discoverSecrets } from '../core/secrets/discover';
 import { createMasker, type Masker } from '../core/secrets/masker';
 import { unique } from '../core/text';
 import { isFolder, statOf } from './files';
-import { gitOutput } from './git';
+import { gitOutput } from './lookups';
 import type { Machine } from './machine';
 import { indexedFiles } from './path-index';
 import { SecretFiles, secretsOfFile } from './secret-files';

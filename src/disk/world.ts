@@ -7,7 +7,7 @@ import { strongMasker } from '../core/secrets/masker';
 import { once, unique } from '../core/text';
 import type { World } from '../core/world';
 import { attempt, entriesOf, readText, realPath, statOf } from './files';
-import { gitOutput } from './git';
+import { archiveMembers, gitOutput } from './lookups';
 import { type Machine, statePath } from './machine';
 import { indexedFiles } from './path-index';
 import { readRecord, type Slot } from './record';
@@ -69,6 +69,7 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     realPath: real,
     text: readText,
     git: (at, args) => gitOutput(machine, at, args),
+    archiveMembers: (path, format) => archiveMembers(machine, path, format),
     isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
     secretFilesUnder(start) {
       if (!walked.has(start)) walked.set(start, secretFilesUnder(start));

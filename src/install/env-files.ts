@@ -8,7 +8,7 @@ import { activeEntries } from '../core/secrets/dotenv';
 import { entrySecrets, fileSecrets } from '../core/secrets/file-secrets';
 import { unique } from '../core/text';
 import { readText, realPath, statOf } from '../disk/files';
-import { SAFE_GIT_SETTINGS } from '../disk/git';
+import { SAFE_GIT_SETTINGS } from '../disk/lookups';
 import type { Machine } from '../disk/machine';
 import { runProgram } from '../disk/programs';
 import { SecretFiles } from '../disk/secret-files';

@@ -5,8 +5,9 @@ import { version } from '../../package.json';
 import { jsonFile } from '../agents/settings-files';
 import { asText, dig } from '../core/json';
 import { readJson, statOf } from '../disk/files';
+import { findProgram } from '../disk/find-program';
 import { launcherPath, type Machine, statePath } from '../disk/machine';
-import { findProgram, runProgram } from '../disk/programs';
+import { runProgram } from '../disk/programs';
 import { type Change, stateChange } from './change';
 import { posixLauncher, type Runtimes, windowsLauncher } from './launcher';
 

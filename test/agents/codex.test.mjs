@@ -15,8 +15,9 @@ test.each(['codex', 'codex-code'])(
   '%s: output of a command that is still running, in the default sandbox',
   async (name) => {
     const stage = await newStage(name);
-    stage.write({ 'shop/dev.js': SERVER });
-    const input = { cmd: 'cd src && node --env-file=../.env ../dev.js', login: false, yield_time_ms: 2500 };
+    stage.write({ 'shop/dev.js': SERVER, 'bin/tunnel': '#!/bin/sh\necho "$DEPLOY_API_TOKEN"' });
+    stage.env.PATH += `:${stage.path('bin')}`;
+    const input = { cmd: 'tunnel && cd src && node --env-file=../.env ../dev.js', login: false, yield_time_ms: 2500 };
     const call =
       name === 'codex'
         ? { name: 'exec_command', input }
@@ -24,7 +25,10 @@ test.each(['codex', 'codex-code'])(
     expect((await stage.play([{ call }], { args: sandboxed })).isLeaked).toBe(true);
     await stage.protect();
     const { results, isLeaked } = await stage.play([{ call }], { args: sandboxed });
-    expect([isLeaked, results[0]]).toEqual([false, expect.stringMatching(/session.id.*\[serein:DATABASE_URL\]/is)]);
+    expect([isLeaked, results[0]]).toEqual([
+      false,
+      expect.stringMatching(/session.id.*:DEPLOY_API_TOKEN\].*:DATABASE_URL\]/is),
+    ]);
   },
 );
 

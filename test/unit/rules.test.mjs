@@ -283,9 +283,12 @@ test('the shell analysis never fails, whatever it is given', () => {
   fc.assert(
     fc.property(mangled, fc.constantFrom('Bash', 'PowerShell'), (command, tool) => {
       expect(ruleFor(tool, { command })).not.toBe('failure');
-      expect(withFilter(command, 'FILTER', () => false).replace(/FILTER run --no-env (--std\w+-only )?-- /g, '')).toBe(
-        command,
-      );
+      expect(
+        withFilter(command, { launcher: 'FILTER', hasRule: () => false, locate: String }).replace(
+          /FILTER run --no-env (--std\w+-only )?-- /g,
+          '',
+        ),
+      ).toBe(command);
     }),
   );
 });
@@ -296,9 +299,12 @@ test.each([
   ['npm run dev 2>&1 | tee log', 'npm run dev 2>&1 | F -- tee log'],
   ['node gen.js > out.json', 'F --stderr-only -- node gen.js > out.json'],
   ['node token.js | other-tool', 'F --stderr-only -- node token.js | other-tool'],
+  ['supabase start', 'F -- supabase start'],
+  ['./bin/dev', 'F -- ./bin/dev'],
   ['tail -f dev.log', 'F -- tail -f dev.log'],
   ...[
     'ls src',
+    'conda activate shop && git status && du .',
     'x=$(node a.js)',
     'node a.js &> log',
     'npm publish',
@@ -306,8 +312,10 @@ test.each([
     'timeout 5 npm publish',
   ].map((command) => [command, command]),
 ])('the streaming filter: %s', (command, expected) => {
+  const locate = (name) =>
+    ({ supabase: '/opt/bin/supabase', conda: '/opt/bin/conda', git: '/opt/bin/git', du: '/usr/bin/du' })[name];
   const hasRule = (words) => words[0] === 'npm' && words[1] === 'publish';
-  expect(withFilter(command, 'F', hasRule).replaceAll(' run --no-env', '')).toBe(expected);
+  expect(withFilter(command, { launcher: 'F', hasRule, locate }).replaceAll(' run --no-env', '')).toBe(expected);
 });
 
 describe('file names', () => {

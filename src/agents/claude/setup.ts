@@ -4,7 +4,7 @@ import { asList, asText, dig } from '../../core/json';
 import { say } from '../../core/message';
 import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
-import { findProgram } from '../../disk/programs';
+import { findProgram } from '../../disk/find-program';
 import { parseStrict } from '../../edits/json';
 import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';

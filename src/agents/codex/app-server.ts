@@ -2,8 +2,9 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
+import { findProgram } from '../../disk/find-program';
 import type { Machine } from '../../disk/machine';
-import { findProgram, startable } from '../../disk/programs';
+import { startable } from '../../disk/programs';
 import type { Site } from '../agent';
 import { bundledProgram } from '../find';
 

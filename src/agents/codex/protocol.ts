@@ -2,6 +2,7 @@ import type { ToolCall } from '../../core/call';
 import { asText } from '../../core/json';
 import { withFilter } from '../../core/shell/filter';
 import { once } from '../../core/text';
+import { findProgram } from '../../disk/find-program';
 import { launcherPath } from '../../disk/machine';
 import { blockWith, denyToolUse, folderOf, type Guard, type Protocol, replacedOutput, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';
@@ -13,7 +14,11 @@ function beforeTool(call: ToolCall, guard: Guard): object | undefined {
   if (reason) return denyToolUse(reason);
   if (call.kind !== 'shell' || call.dialect !== 'posix' || !guard.isOn('masking')) return undefined;
   // What a command prints while it still runs never reaches PostToolUse.
-  const command = withFilter(call.command, launcherPath(guard.machine), (words) => matchesRule(rules(), words));
+  const command = withFilter(call.command, {
+    launcher: launcherPath(guard.machine),
+    hasRule: (words) => matchesRule(rules(), words),
+    locate: (name) => findProgram(guard.machine, name),
+  });
   if (command === call.command) return undefined;
   // Codex takes a rewritten command only beside an "allow". Its sandbox and approvals still apply.
   return {

@@ -1,6 +1,7 @@
 // The user's execpolicy rules match the first words of a command, so they would miss one behind `serein run`.
 import { join } from 'node:path';
 import { baseName } from '../../core/paths';
+import { innerCommands } from '../../core/shell/inner-commands';
 import { entriesOf, readText } from '../../disk/files';
 import type { Machine } from '../../disk/machine';
 import { upFrom } from '../command-rules';
@@ -51,10 +52,6 @@ export const matchesRule = (rules: readonly Rule[], words: readonly string[]): b
 
 /** Codex also has a check of its own for a forced rm. */
 export function isRestricted(rules: readonly Rule[], words: readonly string[]): boolean {
-  const inner = words.join(' ').split(/[\s;&|()]+/, 200);
   const strict = rules.filter(({ allows }) => !allows);
-  return (
-    /\brm +-\w*f/.test(inner.join(' ')) ||
-    [words, ...inner.map((_, at) => inner.slice(at))].some((start) => matchesRule(strict, start))
-  );
+  return /\brm\s+-\w*f/.test(words.join(' ')) || innerCommands(words).some((inner) => matchesRule(strict, inner));
 }

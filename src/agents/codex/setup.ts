@@ -89,7 +89,7 @@ export const codex: Agent = {
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
     say(
-      'Output of a command that is still running is not masked if one of your own Codex rules matches it, if it is not project code, or on Windows.',
+      'Output of a command that is still running is not masked if one of your own Codex rules matches it, if it is a system tool, or on Windows.',
     ),
   ],
   parts,

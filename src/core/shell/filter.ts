@@ -1,14 +1,26 @@
 // Puts the streaming filter in front of the simple commands that can print secrets while they still run.
 // The rest of the line is left as it is, since agents judge a command line by its simple commands.
 import { shellWord } from '../text';
+import { innerCommands } from './inner-commands';
 import { parsePosix } from './posix';
-import { programName } from './programs/table';
+import { isKnownProgram, programName } from './programs/table';
 import { type Node, type Simple, textOf } from './syntax';
 
-const PROJECT_CODE =
-  /^(npm|npx|pnpm|yarn|bunx?|node|nodemon|deno|tsx|ts-node|vite|next|jest|vitest|prisma|wrangler|vercel|dotenvx?|turbo|python|pytest|uv|poetry|pipenv|flask|uvicorn|gunicorn|alembic|ruby|bundle|rails|rake|php|composer|perl|go|cargo|dotnet|java|mvn|gradle|mix|make|just|task|sh|bash|zsh|docker|docker-compose|kubectl|terraform|psql|curl)$/;
+const RUNS_CODE =
+  /^(npm|npx|pnpm|yarn|bunx?|node|nodemon|deno|tsx|ts-node|vite|next|jest|vitest|prisma|wrangler|vercel|dotenvx?|turbo|python|pytest|uv|poetry|pipenv|flask|uvicorn|gunicorn|alembic|ruby|bundle|rails|rake|php|composer|perl|go|cargo|dotnet|java|mvn|gradle|mix|make|just|task|sh|bash|zsh|docker|docker-compose|kubectl|terraform|psql|mysql|mongosh|redis-cli|aws|gcloud|az|helm|ansible-playbook|curl)$/;
 const WRAPPER = /^(env|timeout|nohup|nice|stdbuf|cross-env)$/;
-const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|tee|jq|git (log|show|diff|grep))( |$)/;
+/** Version managers are shell functions too, which the filter would skip. The rest are quick wherever they are installed. */
+const LEFT_ALONE =
+  /^(serein|conda|(micro)?mamba|(py|rb|nod|j|go)env|rvm|asdf|mise|fnm|sleep|mkdir|touch|kill|which|whoami|id|seq|stat|uname|expr|date)$/;
+const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|uniq|tr|tee|jq|git (log|show|diff|grep))( |$)/;
+
+interface FilterSetting {
+  readonly launcher: string;
+  /** Whether one of the user's own rules starts with these words. Such a command is left alone. */
+  readonly hasRule: (words: readonly string[]) => boolean;
+  /** Where PATH has a program. */
+  readonly locate: (name: string) => string | undefined;
+}
 
 interface Place {
   readonly command: Simple;
@@ -49,36 +61,30 @@ function places(node: Node | undefined, stdout: boolean, stderr: boolean): Place
   }
 }
 
-function runsProjectCode(words: string[]): boolean {
-  const [first = ''] = words;
-  if (WRAPPER.test(programName(first)))
-    return words.slice(1).some((_, at) => runsProjectCode(words.slice(at + 1, at + 2)));
-  return (
-    programName(first) !== 'serein' &&
-    (PROJECT_CODE.test(programName(first)) || /^(?!\/(usr\/)?bin\/)[\w./-]*\/[\w.-]+$/.test(first))
-  );
+/** True for the project's code, and for any tool that the user installed and Serein does not know. */
+function mayPrintSecrets([first = '', ...rest]: string[], locate: FilterSetting['locate']): boolean {
+  const name = programName(first);
+  if (WRAPPER.test(name)) return rest.some((word) => mayPrintSecrets([word], locate));
+  if (RUNS_CODE.test(name)) return true;
+  if (!/^[\w./-]+$/.test(first) || LEFT_ALONE.test(name)) return false;
+  const path = first.includes('/') ? first : isKnownProgram(name) ? undefined : locate(first);
+  return path !== undefined && !/^\/(usr\/)?s?bin\//.test(path);
 }
 
 const waits = ({ words }: Place): boolean =>
-  runsProjectCode(words) ||
-  words[0] === 'sleep' ||
-  (words[0] === 'tail' && words.some((word) => /^-(\w*[fF]|-follow)/.test(word)));
+  words[0] === 'sleep' || (words[0] === 'tail' && words.some((word) => /^-(\w*[fF]|-follow)/.test(word)));
 
-/** `hasRule` tells whether one of the user's own rules starts with these words. Such a command is left alone. */
-export function withFilter(source: string, launcher: string, hasRule: (words: readonly string[]) => boolean): string {
+export function withFilter(source: string, { launcher, hasRule, locate }: FilterSetting): string {
   const { root, partial } = parsePosix(source);
   const all = partial ? [] : places(root, true, true);
-  if (!all.some(waits)) return source;
-  const isJudged = ({ words }: Place): boolean => {
-    // The agent may look inside `bash -c`, and it has a check of its own for rm.
-    const inner = words.join(' ').split(/[\s;&|()]+/, 500);
-    return (
-      hasRule(words) || inner.some((word, at) => word === 'rm' || word === 'sudo' || hasRule(inner.slice(at, at + 20)))
-    );
-  };
+  const printing = new Set(all.filter(({ words }) => mayPrintSecrets(words, locate)));
+  if (printing.size === 0 && !all.some(waits)) return source;
+  // The agent may look inside `bash -c`, and it has a check of its own for rm.
+  const isJudged = ({ words }: Place): boolean =>
+    innerCommands(words).some((inner) => inner[0] === 'rm' || inner[0] === 'sudo' || hasRule(inner));
   const viewersToo = !all.some(isJudged);
   const chosen = all.filter((place) =>
-    runsProjectCode(place.words)
+    printing.has(place)
       ? (place.stdout || place.stderr) && !isJudged(place)
       : viewersToo && place.stdout && VIEWER.test(place.words.join(' ')),
   );

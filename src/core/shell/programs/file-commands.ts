@@ -1,4 +1,4 @@
-// Programs that copy, move, pack or remove files.
+// Programs that copy, move or remove files.
 
 import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../../paths';
 import { filledFilesAt, judgeRemoval } from '../../removal';
@@ -33,7 +33,7 @@ function transfers(shell: Shell, options: Options): { source: Value; from: strin
 }
 
 /** The secret files that go along with these files and folders. */
-function carried(shell: Shell, operands: readonly Value[], exclude: string[]): Value {
+export function carried(shell: Shell, operands: readonly Value[], exclude: string[]): Value {
   const { judge } = shell;
   return joined([
     OPAQUE,
@@ -124,59 +124,23 @@ const tee: Program = ({ shell, name, args, input }) => {
   return name === 'tee' ? input : NOTHING;
 };
 
-function packed(shell: Shell, archive: string | undefined, content: Value): Value {
-  if (archive === undefined || archive === '-') return content;
-  judgeWrite(shell.judge, shell.path(archive), { ...content, copies: [] });
+/** Output that goes to a file, where one is named. */
+export function writtenTo(shell: Shell, file: string | undefined, content: Value): Value {
+  if (file === undefined || file === '-') return content;
+  judgeWrite(shell.judge, shell.path(file), { ...content, copies: [] });
   return NOTHING;
 }
-
-const tar: Program = ({ shell, args: [first = NOTHING, ...rest] }) => {
-  const options = new Options(
-    [first.text[0] === '-' ? first : { text: `-${first.text.replace(/f(.+)/, '$1f')}` }, ...rest],
-    '-f -C -T -X --file --directory --exclude',
-  );
-  if (!options.has('-c -r -u --create') || options.has('-X --exclude-from --exclude-vcs-ignores')) return OPAQUE;
-  const inner = shell.fork();
-  inner.folder = shell.path(options.value('-C --directory') ?? '.');
-  return packed(
-    shell,
-    options.value('-f --file'),
-    carried(inner, options.operands, texts(options.values('--exclude'))),
-  );
-};
-
-const zip: Program = ({ shell, args }) => {
-  const split = [...texts(args), '-x'].indexOf('-x');
-  const [archive, ...files] = new Options(args.slice(0, split)).operands;
-  return packed(
-    shell,
-    archive?.text,
-    carried(
-      shell,
-      files,
-      texts(args.slice(split + 1)).map((glob) => glob.replace(/^\*\/|\/\*$/g, '')),
-    ),
-  );
-};
-
-const compress: Program = (call) => {
-  const options = new Options(call.args);
-  if (options.has('-c --stdout') || options.operands.length === 0) return transformed(inputOf(call, options.operands));
-  if (!options.has('-k --keep -d')) remove({ ...call, name: 'rm' });
-  return NOTHING;
-};
 
 const dd: Program = (call) => {
   const operand = (key: string): Value[] =>
     texts(call.args).flatMap((word) => (word.startsWith(key) ? [{ text: word.slice(3) }] : []));
-  return packed(call.shell, operand('of=')[0]?.text, transformed(inputOf(call, operand('if='))));
+  return writtenTo(call.shell, operand('of=')[0]?.text, transformed(inputOf(call, operand('if='))));
 };
 
 export const fileCommands: Record<string, Program> = {
   ...named('cp install rsync scp', copy),
   ...named('rm unlink shred trash rimraf', remove),
   ...named('tee sponge', tee),
-  ...named('gzip bzip2 xz', compress),
   ...named('chmod chown', ({ shell, args }) => {
     const own = texts(args)
       .map((path) => shell.path(path))
@@ -185,10 +149,8 @@ export const fileCommands: Record<string, Program> = {
     return NOTHING;
   }),
   truncate: ({ shell, args }) =>
-    joined(texts(new Options(args, '-s --size').operands).map((path) => packed(shell, path, NOTHING))),
+    joined(texts(new Options(args, '-s --size').operands).map((path) => writtenTo(shell, path, NOTHING))),
   mv: move,
   ln: link,
-  tar,
-  zip,
   dd,
 };

@@ -1,5 +1,5 @@
 import { childOf } from '../../paths';
-import { filledFilesAt, judgeRemoval } from '../../removal';
+import { filledFilesAt, holdsSecretsOf, judgeRemoval } from '../../removal';
 import { unique } from '../../text';
 import { joined, NOTHING, OPAQUE, origin, type Value } from '../../value';
 import { fileContent } from '../expand';
@@ -51,16 +51,36 @@ function history({ shell, name, args }: Invocation): Value {
   return joined([{ ...OPAQUE, doubt }, ...namedFiles(shell, options.operands)]);
 }
 
-const discard: Program = ({ shell, args }) => {
+/** Refuses where a tracked file under `paths` holds a secret that git does not have. */
+function keepUncommitted({ judge, folder }: Shell, paths: readonly string[]): void {
+  const { world } = judge;
+  if (judge.dormant) return;
+  const changed = world.git(folder, ['diff', '--name-only', '-z', '--no-renames', 'HEAD', '--', ...paths]).split('\0');
+  const pathOf = (name: string): string => childOf(world.projectRoot(), name);
+  const files = changed
+    .filter((name) => judge.isFilled(pathOf(name)))
+    .filter((name) => !holdsSecretsOf(world, pathOf(name), [world.git(folder, ['show', `HEAD:${name}`])]))
+    .map(pathOf);
+  if (files.length > 0) judge.refuse('overwrite', { files });
+}
+
+const discard: Program = ({ shell, name, args }) => {
   const options = new Options(args, '-b -B -s --source');
-  if (options.has('--cached -n --dry-run') || (options.has('--staged -S') && !options.has('--worktree -W')))
-    return OPAQUE;
+  const sparesFiles =
+    options.has('--cached -n --dry-run') || (options.has('--staged -S') && !options.has('--worktree -W'));
+  if (sparesFiles) return OPAQUE;
+  const paths = texts(options.operands).map((path) => shell.path(path));
   judgeRemoval(
     shell.judge,
-    texts(options.operands)
-      .map((path) => shell.path(path))
-      .filter((path) => shell.judge.isFilled(path)),
+    paths.filter((path) => shell.judge.isFilled(path)),
   );
+  const folders = paths.filter((path) => shell.judge.world.kindOf(path) === 'folder');
+  if (folders.length > 0 || (name !== 'rm' && options.has('-f --force'))) keepUncommitted(shell, folders);
+  return OPAQUE;
+};
+
+const reset: Program = ({ shell, args }) => {
+  if (new Options(args).has('--hard -f --force --discard-changes')) keepUncommitted(shell, []);
   return OPAQUE;
 };
 
@@ -143,6 +163,8 @@ const SUBCOMMANDS: Record<string, Program> = {
   rm: discard,
   checkout: discard,
   restore: discard,
+  reset,
+  switch: reset,
   commit: recordsMessage,
   tag: recordsMessage,
   mv: move,

@@ -1,6 +1,7 @@
 // The programs that Serein knows. Any other may load or use a secret file as it likes: masking covers what it prints.
-import { doubtful, type Value } from '../../value';
+import { doubtful, OPAQUE, type Value } from '../../value';
 import type { Shell } from '../shell';
+import { archives } from './archives';
 import { builtins } from './builtins';
 import { fileCommands } from './file-commands';
 import { git } from './git';
@@ -21,6 +22,7 @@ const PROGRAMS = new Map<string, Program>(
     ...wrappers,
     ...interpreters,
     ...fileCommands,
+    ...archives,
     ...network,
     git,
   }),
@@ -33,6 +35,8 @@ export const programName = (typed: string): string =>
     .replace(/^.*[\\/]|\.(exe|cmd)$|(?<=.)@[^/]*$/g, '')
     .replace(/^(python|pypy|php|ruby|perl)[\d.]+$/, '$1');
 
+export const isKnownProgram = (name: string): boolean => PROGRAMS.has(name);
+
 export function callProgram(shell: Shell, typed: string, args: readonly Value[], input: Value): Value {
   const name = programName(typed);
   const program = PROGRAMS.get(name);
@@ -44,7 +48,6 @@ export function callProgram(shell: Shell, typed: string, args: readonly Value[],
   if (/^(plugins?|extensions) (disable|uninstall|remove) serein\b/.test(texts(args).join(' '))) {
     shell.judge.refuse('switch-off', { variables: [texts(args).slice(0, 2).join(' ')] });
   }
-  return texts(args).some((arg) => /^--(password-|with-token|stdin)/.test(arg))
-    ? { text: doubtful(input).text }
-    : doubtful(input);
+  const takesCredential = texts(args).some((arg) => /^--(password-|with-token|stdin)/.test(arg));
+  return takesCredential ? OPAQUE : doubtful(input);
 }
