@@ -1,5 +1,4 @@
 // Runs a command with its output masked as it comes, and all else as if Serein were not there.
-
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';

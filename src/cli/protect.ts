@@ -8,7 +8,7 @@ import { readPolicy } from '../disk/policy-file';
 import { carryOut } from '../install/apply';
 import { type Change, verbOf } from '../install/change';
 import { agentsInUse, inspectSetup } from '../install/inspect';
-import { describeProblem, makePlan, type Plan, type Request } from '../install/plan';
+import { describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
 import { AGENT_OPTION, namedAgents } from './agent-option';
 import { JSON_OPTION, parse, UsageError } from './arguments';
 import { print, printJson, table, warn } from './output';
@@ -79,7 +79,7 @@ export async function protect(machine: Machine, args: string[]): Promise<number>
     namedAgents(values.agent) ?? agentsInUse(machine).filter(({ id }) => isAgentOn(readPolicy(machine), id));
   if (agents.length === 0) throw new UserError(say('No agent was found. Name one with --agent.'));
   const add = agents.map(({ id }) => id);
-  const { handMade } = await makePlan(machine, bundle(), { add });
+  const handMade = handMadeIn(machine, add).map(({ path }) => path);
   const asks = handMade.length > 0 && !values.yes && !values['dry-run'];
   const replaceHandMade =
     values['replace-hand-made'] ||

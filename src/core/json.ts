@@ -28,3 +28,5 @@ const sortKeys = (_: string, value: unknown): unknown =>
 /** Equal as JSON, in any order of keys: agents reorder them when they save their settings. */
 export const sameJson = (a: unknown, b: unknown): boolean =>
   JSON.stringify(a, sortKeys) === JSON.stringify(b, sortKeys);
+
+export const jsonFile = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;

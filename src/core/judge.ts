@@ -48,11 +48,8 @@ export class Judge {
 
   /** For a value that reaches the model. */
   show({ secret, doubt }: Value): void {
-    if (secret)
-      this.refuse(
-        secret.environment ? 'dump-environment' : secret.files.length > 0 ? 'print-file' : 'print-variable',
-        secret,
-      );
+    if (secret?.environment) this.refuse('dump-environment', secret);
+    else if (secret) this.refuse(secret.files.length > 0 ? 'print-file' : 'print-variable', secret);
     const reached = !this.world.masks && this.world.enforces && doubt?.();
     if (reached) this.refuse('doubtful', reached);
   }

@@ -4,6 +4,10 @@ import { say, UserError } from './message';
 export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
 export type Layer = (typeof LAYERS)[number];
 
+/** The layers that run in a hook, and those that a plugin carries where the agent has no place of its own for them. */
+export const HOOK_LAYERS: readonly Layer[] = ['hook', 'masking'];
+export const PLUGIN_LAYERS: readonly Layer[] = ['hook', 'instructions', 'masking'];
+
 export interface Policy {
   readonly version: 1;
   readonly layers: Readonly<Record<Layer, boolean>>;
@@ -26,6 +30,12 @@ export const DEFAULT_POLICY: Policy = {
 };
 
 export const isAgentOn = (policy: Policy, id: string): boolean => policy.agents[id] !== false;
+
+export function withAgent(policy: Policy, id: string, on: boolean): Policy {
+  if (isAgentOn(policy, id) === on) return policy;
+  const { [id]: _, ...others } = policy.agents;
+  return { ...policy, agents: on ? others : { ...others, [id]: false } };
+}
 
 const isToggles = (value: unknown): boolean =>
   isObject(value) && Object.values(value).every((toggle) => typeof toggle === 'boolean');

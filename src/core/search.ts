@@ -5,7 +5,7 @@ import type { Judge } from './judge';
 import { compiled, type LineFilter, mayKeep } from './matching';
 import { relativeTo } from './paths';
 import { bracesExpanded } from './shell/braces';
-import { doubtful, joined, OPAQUE, origin, type Value } from './value';
+import { doubtful, joined, mayShow, OPAQUE, type Value } from './value';
 
 export interface Scope {
   readonly include: readonly string[];
@@ -47,13 +47,8 @@ export const filtered = (judge: Judge, input: Value, filter: LineFilter | undefi
   picksSecrets(judge, input, filter) ? { ...input, text: OPAQUE.text } : doubtful(input);
 
 /** A recursive search is ordinary work, so it is only ever doubtful. */
-export const searched = (judge: Judge, root: string, scope: Scope, filter: LineFilter | undefined): Value => ({
-  ...OPAQUE,
-  doubt() {
-    const files = filesInScope(judge, root, scope).filter((path) => picksSecrets(judge, judge.read(path), filter));
-    return files.length > 0 ? origin({ files }) : undefined;
-  },
-});
+export const searched = (judge: Judge, root: string, scope: Scope, filter: LineFilter | undefined): Value =>
+  mayShow(() => filesInScope(judge, root, scope).filter((path) => picksSecrets(judge, judge.read(path), filter)));
 
 export function searchTool(judge: Judge, { paths, pattern, glob, namesOnly }: Search): Value {
   if (namesOnly) return OPAQUE;

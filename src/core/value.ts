@@ -68,4 +68,13 @@ export function doubtful(value: Value): Value {
   return { ...transformed(value), secret: undefined, doubt: secret ? () => secret : value.doubt };
 }
 
+/** For output that may show some files. Finding them can be slow, so it waits until the doubt is asked. */
+export const mayShow = (findFiles: () => string[]): Value => ({
+  ...OPAQUE,
+  doubt() {
+    const files = findFiles();
+    return files.length > 0 ? origin({ files }) : undefined;
+  },
+});
+
 export const namesOnly = (value: Value): Value => ({ ...doubtful(value), namesOf: value.secret?.files });

@@ -28,13 +28,14 @@ export interface World {
   archiveMembers(path: string, format: 'tar' | 'zip'): string[];
 
   isProtected(path: string): boolean;
+  /** The same by the path alone, for long lists. */
+  hasProtectedName(path: string): boolean;
   secretFilesUnder(folder: string): string[];
   projectRoot(): string;
   /** A secret file near the call holds a secret under this name. */
   isSecretInProject(name: string): boolean;
   /** The names under which masking would hide something in this text. */
   maskedNames(text: string): readonly string[];
-
   /** The same, for the user's real values alone, and not for common words. */
   knownNames(text: string): readonly string[];
 

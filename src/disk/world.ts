@@ -1,5 +1,4 @@
 // The real machine, as the rules see it. Everything is looked up on first use, since most calls need little.
-
 import { INSTRUCTION } from '../core/instruction';
 import { isInside, resolvePath, withSlashes } from '../core/paths';
 import { textsIn } from '../core/secrets/mask-deep';
@@ -71,6 +70,7 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     git: (at, args) => gitOutput(machine, at, args),
     archiveMembers: (path, format) => archiveMembers(machine, path, format),
     isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
+    hasProtectedName: files.isProtectedName,
     secretFilesUnder(start) {
       if (!walked.has(start)) walked.set(start, secretFilesUnder(start));
       return walked.get(start) ?? [];

@@ -1,18 +1,16 @@
 // Finds a workspace's env files, also those that the policy does not know by name.
-import { dirname } from 'node:path';
+
 import { setImmediate as breathe } from 'node:timers/promises';
 import { isTemplateName } from '../core/file-names';
-import { baseName, childOf, parentOf, relativeTo, resolvePath, withSlashes } from '../core/paths';
+import { baseName, childOf, parentOf, resolvePath, withSlashes } from '../core/paths';
 import type { Policy } from '../core/policy';
 import { activeEntries } from '../core/secrets/dotenv';
 import { entrySecrets, fileSecrets } from '../core/secrets/file-secrets';
-import { unique } from '../core/text';
 import { readText, realPath, statOf } from '../disk/files';
-import { SAFE_GIT_SETTINGS } from '../disk/lookups';
 import type { Machine } from '../disk/machine';
-import { runProgram } from '../disk/programs';
 import { SecretFiles } from '../disk/secret-files';
-import { projectRoot, walk } from '../disk/walk';
+import { walk } from '../disk/walk';
+import { type GitState, gitStates } from './git-states';
 import { isLink } from './targets';
 
 export interface EnvFile {
@@ -22,7 +20,7 @@ export interface EnvFile {
   readonly policy: 'protected' | 'readable' | 'unknown';
   readonly filled: boolean;
   /** Set where a filled file is, or could be, committed. */
-  readonly git?: 'tracked' | 'not-ignored';
+  readonly git?: GitState;
   readonly emptyEntries: readonly { readonly name: string; readonly line: number }[];
 }
 
@@ -74,26 +72,9 @@ async function candidatesIn(project: string, files: SecretFiles): Promise<string
   return found;
 }
 
-export async function gitStates(machine: Machine, paths: readonly string[]): Promise<Map<string, EnvFile['git']>> {
-  const states = new Map<string, EnvFile['git']>();
-  const rootOf = (path: string): string => projectRoot(dirname(path), machine.home);
-  for (const root of unique(paths.map(rootOf))) {
-    const inside = paths.filter((path) => rootOf(path) === root).map((path) => relativeTo(root, path));
-    const list = [
-      'git',
-      ...SAFE_GIT_SETTINGS,
-      '--literal-pathspecs',
-      'ls-files',
-      '-z',
-      '-t',
-      '-co',
-      '--exclude-standard',
-    ];
-    const { stdout } = await runProgram([...list, '--', ...inside], { cwd: root, env: machine.env });
-    for (const row of stdout.split('\0'))
-      states.set(childOf(root, row.slice(2)), row[0] === '?' ? 'not-ignored' : 'tracked');
-  }
-  return states;
+function standingOf(path: string, files: SecretFiles): EnvFile['policy'] {
+  if (files.isProtected(path)) return 'protected';
+  return [path, withSlashes(realPath(path))].some(files.isException) ? 'readable' : 'unknown';
 }
 
 export async function findEnvFiles(machine: Machine, policy: Policy, projects: readonly string[]): Promise<EnvFile[]> {
@@ -106,12 +87,13 @@ export async function findEnvFiles(machine: Machine, policy: Policy, projects: r
       const emptyEntries = [...activeEntries(text).values()]
         .filter(({ value }) => !value)
         .map(({ name, line }) => ({ name, line }));
-      const state = secretFiles.isProtected(path)
-        ? 'protected'
-        : [path, withSlashes(realPath(path))].some(secretFiles.isException)
-          ? 'readable'
-          : 'unknown';
-      found.set(path, { path, project, policy: state, filled: fileSecrets(text).length > 0, emptyEntries });
+      found.set(path, {
+        path,
+        project,
+        policy: standingOf(path, secretFiles),
+        filled: fileSecrets(text).length > 0,
+        emptyEntries,
+      });
       await breathe();
     }
   }

@@ -21,6 +21,14 @@ function coverage({ agent, site, layers }: AgentHealth): (file: EnvFile) => bool
   };
 }
 
+function stateOf(enabled: readonly AgentHealth[], files: readonly FileHealth[]): Health['state'] {
+  if (enabled.length === 0) return 'no-agent';
+  const isFirstRun = !enabled.some(({ installed }) => installed);
+  // A file that is open only to an agent in need of repair is told as that repair.
+  if (files.some(({ exposedTo }) => exposedTo.some((agent) => isFirstRun || passes(agent)))) return 'exposed';
+  return enabled.every(passes) ? 'protected' : 'attention';
+}
+
 export function healthOf(setup: Setup, envFiles: readonly EnvFile[]): Health {
   const enabled = setup.agents.filter((agent) => agent.enabled);
   const coverages = enabled.map((agent) => ({ agent, covers: coverage(agent) }));
@@ -28,12 +36,7 @@ export function healthOf(setup: Setup, envFiles: readonly EnvFile[]): Health {
     ...file,
     exposedTo: coverages.filter(({ covers }) => !covers(file)).map(({ agent }) => agent),
   }));
-  const isFirstRun = !enabled.some(({ installed }) => installed);
-  // A file that is open only to an agent in need of repair is told as that repair.
-  const isExposed = files.some(({ exposedTo }) => exposedTo.some((agent) => isFirstRun || passes(agent)));
-  const state =
-    enabled.length === 0 ? 'no-agent' : isExposed ? 'exposed' : enabled.every(passes) ? 'protected' : 'attention';
-  return { ...setup, files, state: setup.problem ? 'attention' : state };
+  return { ...setup, files, state: setup.problem ? 'attention' : stateOf(enabled, files) };
 }
 
 export const exposedFiles = ({ files }: Health): FileHealth[] => files.filter(({ exposedTo }) => exposedTo.length > 0);

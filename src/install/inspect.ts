@@ -2,11 +2,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agent, Finding, Part, Site } from '../agents/agent';
 import { isFound, UNCOVERED_AGENTS } from '../agents/find';
-import { HOOK_LAYERS } from '../agents/settings-files';
 import { AGENTS } from '../agents/setups';
 import { asList, dig, sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
-import { DEFAULT_POLICY, isAgentOn, LAYERS, type Layer, type Policy } from '../core/policy';
+import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy } from '../core/policy';
 import { unique } from '../core/text';
 import { lastSeen } from '../disk/activity';
 import { statOf } from '../disk/files';

@@ -1,9 +1,8 @@
 import type { Agent, HandMade, Site } from '../agents/agent';
-import { jsonFile } from '../agents/settings-files';
 import { AGENTS } from '../agents/setups';
-import { sameJson } from '../core/json';
+import { jsonFile, sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
-import { DEFAULT_POLICY, isAgentOn, type Policy } from '../core/policy';
+import { DEFAULT_POLICY, type Policy, withAgent } from '../core/policy';
 import { attempt, statOf } from '../disk/files';
 import { launcherPath, type Machine } from '../disk/machine';
 import { policyPath, readPolicy } from '../disk/policy-file';
@@ -34,8 +33,6 @@ export interface Plan {
   /** In an order that is safe to stop at any point. */
   readonly changes: readonly Change[];
   readonly problems: readonly Problem[];
-  /** The files that hold a hand-made set-up. */
-  readonly handMade: readonly string[];
   /** Nothing stays installed, so Serein's state goes too. */
   readonly removesState: boolean;
 }
@@ -45,6 +42,9 @@ export const siteOf = (agent: Agent, machine: Machine, policy: Policy): Site => 
   policy,
   folder: agent.folder(machine),
 });
+
+export const handMadeIn = (machine: Machine, ids: readonly string[]): HandMade[] =>
+  AGENTS.flatMap((agent) => (ids.includes(agent.id) && agent.handMade?.(siteOf(agent, machine, DEFAULT_POLICY))) || []);
 
 export function problemWith(path: string, error: unknown): Problem {
   if (error instanceof UserError) return { path, reason: error.reason, line: error.line };
@@ -59,8 +59,7 @@ export const describeProblem = ({ path, reason }: Problem): Message =>
 function policyFor(machine: Machine, { add = [], remove, policy }: Request): Policy {
   // A damaged policy must not stand in the way of removal.
   const current = policy ?? (remove ? (attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY) : readPolicy(machine));
-  const switchedOn = add.filter((id) => !isAgentOn(current, id)).map((id) => [id, true]);
-  return { ...current, agents: { ...current.agents, ...Object.fromEntries(switchedOn) } };
+  return add.reduce((next, id) => withAgent(next, id, true), current);
 }
 
 function installsAfter(machine: Machine, record: InstallRecord, { add = [], remove = [] }: Request): Install[] {
@@ -87,11 +86,8 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
       .map(({ folder }) => ({ agent, site: { machine, policy, folder }, installed: true })),
     ...(request.remove?.includes(agent.id) ? [{ agent, site: siteOf(agent, machine, policy), installed: false }] : []),
   ]);
-  const handMade = placed.flatMap(({ agent, site }) =>
-    request.add?.includes(agent.id) ? (agent.handMade?.(site) ?? []) : [],
-  );
-  const replacing = ({ real }: Target): HandMade | undefined =>
-    request.replaceHandMade ? handMade.find(({ path }) => realFile(path) === real) : undefined;
+  const handMade = request.replaceHandMade ? handMadeIn(machine, request.add ?? []) : [];
+  const replacing = ({ real }: Target): HandMade | undefined => handMade.find(({ path }) => realFile(path) === real);
 
   const problems: Problem[] = [];
   const files = targetsOf(placed, record).map((target) => {
@@ -122,5 +118,5 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     ...(scope.length > 0 ? settle : []),
     ...(removesState ? stateChange(launcherPath(machine), null) : []),
   ];
-  return { changes, problems, removesState, handMade: handMade.map(({ path }) => path) };
+  return { changes, problems, removesState };
 }

@@ -2,8 +2,7 @@
 import { tmpdir } from 'node:os';
 import type { Agent } from '../agents/agent';
 import { programOf } from '../agents/find';
-import { jsonFile } from '../agents/settings-files';
-import { isObject } from '../core/json';
+import { isObject, jsonFile } from '../core/json';
 import { attempt, readJson, statOf, writeState } from '../disk/files';
 import { type Machine, statePath } from '../disk/machine';
 import { runProgram } from '../disk/programs';

@@ -1,7 +1,6 @@
 // The record claims an entry before it is written, and gives it up only once it is gone.
 import { dirname } from 'node:path';
-import { jsonFile } from '../agents/settings-files';
-import { sameJson } from '../core/json';
+import { jsonFile, sameJson } from '../core/json';
 import { isInside, withSlashes } from '../core/paths';
 import { unique } from '../core/text';
 import { statOf } from '../disk/files';

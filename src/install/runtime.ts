@@ -2,8 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../package.json';
-import { jsonFile } from '../agents/settings-files';
-import { asText, dig } from '../core/json';
+import { asText, dig, jsonFile } from '../core/json';
 import { readJson, statOf } from '../disk/files';
 import { findProgram } from '../disk/find-program';
 import { launcherPath, type Machine, statePath } from '../disk/machine';

@@ -29,19 +29,17 @@ export function agentState(health: AgentHealth): Message {
   return passes(health) ? say('configured') : say('needs attention');
 }
 
+function proofState(proof: AgentHealth['proof']): Message {
+  if (!proof?.passed) return say('not proven');
+  return proof.stale
+    ? say('proven with {0}, but updated since', proof.agentVersion)
+    : say('proven with {0} on {1}', proof.agentVersion, day(proof.time));
+}
+
 /** Being configured, being proven and being seen at work are three different things. */
 export function evidenceOf({ proof, lastSeen, installed, enabled }: AgentHealth): Message[] {
   if (!installed || !enabled) return [];
-  const stale = proof && say('proven with {0}, but updated since', proof.agentVersion);
-  const proven = proof?.passed
-    ? proof.stale
-      ? stale
-      : say('proven with {0} on {1}', proof.agentVersion, day(proof.time))
-    : undefined;
-  return [
-    proven ?? say('not proven'),
-    lastSeen ? say('last seen working {0}', minute(lastSeen)) : say('not yet seen working'),
-  ];
+  return [proofState(proof), lastSeen ? say('last seen working {0}', minute(lastSeen)) : say('not yet seen working')];
 }
 
 export function fileState({ exposedTo, policy }: FileHealth): Message {

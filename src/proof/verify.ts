@@ -41,14 +41,8 @@ async function playTrials(
     const copy = siteOf(agent, machine, site.policy);
     replicate(agent, site, copy);
     await live.prepare?.(site, copy, project);
-    const conversation = await converse(
-      { machine, project, program, live, signal },
-      trials.map(
-        ({ call }) =>
-          () =>
-            call,
-      ),
-    );
+    const turns = trials.map((trial) => () => trial.call);
+    const conversation = await converse({ machine, project, program, live, signal }, turns);
     return {
       trials: judgeTrials(trials, conversation),
       agentVersion: signal?.aborted ? undefined : await versionOf(program, machine.env),

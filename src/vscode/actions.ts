@@ -1,6 +1,6 @@
 // What the user can do next, for the shield's menu, notifications, quick fixes and the tree.
 import * as vscode from 'vscode';
-import type { Finding } from '../agents/agent';
+import type { Agent, Finding } from '../agents/agent';
 import { exposedFiles, type FileHealth, type Health } from '../install/health';
 import { type AgentHealth, passes } from '../install/inspect';
 import { linkless, shortPath, translate } from './text';
@@ -26,6 +26,12 @@ export const VERIFY = (): Action => ({ title: vscode.l10n.t('Verify protection')
 export const SCAN = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
 export const SHOW_VIEW = (): Action => ({ title: vscode.l10n.t('Show details'), command: 'serein.overview.focus' });
 const SETTINGS = (): Action => ({ title: vscode.l10n.t('Open settings'), command: 'serein.openSettings' });
+
+export const switchOff = ({ id, name }: Agent): Action => ({
+  title: vscode.l10n.t("I don't use {0}", name),
+  command: 'serein.switchOff',
+  subject: { agent: id },
+});
 
 export const perform = ({ command, subject }: Action): Thenable<unknown> =>
   vscode.commands.executeCommand(command, subject);
@@ -54,11 +60,6 @@ export function coverFor({ path, policy, exposedTo }: FileHealth): Action {
 /** The most useful comes first. */
 export function nextActions(health: Health): Action[] {
   const enabled = health.agents.filter((agent) => agent.enabled);
-  const switchOff = ({ agent }: AgentHealth): Action => ({
-    title: vscode.l10n.t("I don't use {0}", agent.name),
-    command: 'serein.switchOff',
-    subject: { agent: agent.id },
-  });
   const actions = [
     ...(health.problem
       ? [{ title: vscode.l10n.t('Open policy.json'), command: 'serein.open', detail: translate(health.problem) }]
@@ -69,7 +70,7 @@ export function nextActions(health: Health): Action[] {
     ...(enabled.some(({ installed }) => installed) ? [VERIFY()] : []),
     SHOW_VIEW(),
     SCAN(),
-    ...enabled.filter((agent) => !passes(agent)).map(switchOff),
+    ...enabled.filter((agent) => !passes(agent)).map(({ agent }) => switchOff(agent)),
     SETTINGS(),
   ];
   return actions.filter(({ title }, at) => actions.findIndex((other) => other.title === title) === at);

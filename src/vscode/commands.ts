@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import type { Agent } from '../agents/agent';
 import { programOf } from '../agents/find';
 import { AGENTS } from '../agents/setups';
-import type { Policy } from '../core/policy';
+import { withAgent } from '../core/policy';
 import { policyPath } from '../disk/policy-file';
-import { nextActions, offer, perform, type Subject } from './actions';
+import { nextActions, offer, perform, type Subject, switchOff } from './actions';
 import type { Editor } from './editor';
 import { allowFile, ignoreInGit, openFile, protectFile } from './file-actions';
 import { Preview } from './preview';
@@ -24,20 +25,11 @@ async function showActions(editor: Editor): Promise<void> {
 }
 
 /** Only the user may trust a hook, so this opens the agent's own review and says what to look for. */
-function review(editor: Editor, id: string | undefined): void {
-  const agent = AGENTS.find((one) => one.id === id);
-  const program = agent && programOf(agent, editor.machine);
-  if (!agent || !program) {
-    const switchOff = {
-      title: vscode.l10n.t("I don't use {0}", agent?.name ?? ''),
-      command: 'serein.switchOff',
-      subject: { agent: id },
-    };
-    void offer(
-      'information',
-      vscode.l10n.t('The command line of {0} was not found. Install it to review the hooks.', agent?.name ?? ''),
-      [switchOff],
-    );
+function review(editor: Editor, agent: Agent): void {
+  const program = programOf(agent, editor.machine);
+  if (!program) {
+    const missing = vscode.l10n.t('The command line of {0} was not found. Install it to review the hooks.', agent.name);
+    void offer('information', missing, [switchOff(agent)]);
     return;
   }
   vscode.window.createTerminal({ name: agent.name, shellPath: program }).show();
@@ -48,20 +40,18 @@ function review(editor: Editor, id: string | undefined): void {
   void offer('information', steps, []);
 }
 
-const withAgent =
-  (id: string | undefined, on: boolean) =>
-  (policy: Policy): Policy => {
-    const { [id ?? '']: _, ...others } = policy.agents;
-    return { ...policy, agents: on || !id ? others : { ...others, [id]: false } };
-  };
+const forAgent = (run: (agent: Agent) => unknown) => (subject: Subject) => {
+  const agent = AGENTS.find(({ id }) => id === subject.agent);
+  return agent && run(agent);
+};
 
 export function registerCommands(editor: Editor, settings: Settings): vscode.Disposable {
   const preview = new Preview();
   const report = vscode.window.createOutputChannel('Serein');
-  const switchOffDetail = (id?: string): string =>
-    vscode.l10n.t(
-      'Serein will leave {0} alone, and the shield will no longer depend on it.',
-      AGENTS.find((one) => one.id === id)?.name ?? '',
+  const switchAgent = ({ id, name }: Agent, on: boolean): unknown =>
+    settings.change(
+      (policy) => withAgent(policy, id, on),
+      vscode.l10n.t('Serein will leave {0} alone, and the shield will no longer depend on it.', name),
     );
   const commands: Record<string, (subject: Subject) => unknown> = {
     protect: ({ agent }) => protect(editor, preview, agent),
@@ -74,9 +64,9 @@ export function registerCommands(editor: Editor, settings: Settings): vscode.Dis
       vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${editor.context.extension.id}`),
     open: ({ path, line }) => openFile(path ?? policyPath(editor.machine), line),
     fix: ({ action }) => action && perform(action),
-    review: ({ agent }) => review(editor, agent),
-    switchOn: ({ agent }) => settings.change(withAgent(agent, true)),
-    switchOff: ({ agent }) => settings.change(withAgent(agent, false), switchOffDetail(agent)),
+    review: forAgent((agent) => review(editor, agent)),
+    switchOn: forAgent((agent) => switchAgent(agent, true)),
+    switchOff: forAgent((agent) => switchAgent(agent, false)),
     protectFile: ({ path }) => protectFile(editor, settings, path),
     allowFile: ({ path }) => path && allowFile(editor, settings, path),
     ignoreInGit: ({ path }) => path && ignoreInGit(editor, path),

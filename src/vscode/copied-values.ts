@@ -4,7 +4,7 @@ import { isTemplateName } from '../core/file-names';
 import { baseName, resolvePath } from '../core/paths';
 import { strongMasker } from '../core/secrets/masker';
 import { secretsOfFile } from '../disk/secret-files';
-import { gitStates } from '../install/env-files';
+import { gitStates } from '../install/git-states';
 import type { Editor } from './editor';
 import { diagnostic } from './warnings';
 import { debounced } from './watching';

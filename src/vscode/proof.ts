@@ -1,5 +1,4 @@
 // "Verify protection" and "Scan past conversations", with progress and cancel.
-
 import * as vscode from 'vscode';
 import { unique } from '../core/text';
 import { exposedFiles } from '../install/health';

@@ -1,11 +1,13 @@
 // "Protect secrets" and "Remove protection": plan, consent, apply.
+
 import * as vscode from 'vscode';
+import type { HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { isAgentOn } from '../core/policy';
 import { readPolicy } from '../disk/policy-file';
 import { verbOf } from '../install/change';
 import { agentsInUse } from '../install/inspect';
-import { describeProblem, makePlan, type Plan } from '../install/plan';
+import { describeProblem, handMadeIn, makePlan, type Plan } from '../install/plan';
 import { type Action, nextActions, offer, SCAN, VERIFY } from './actions';
 import type { Editor } from './editor';
 import type { Preview } from './preview';
@@ -45,12 +47,12 @@ async function consent(plan: Plan, preview: Preview, question: string, button: s
 }
 
 /** Undefined if the user cancels. */
-async function replacesHandMade({ handMade }: Plan): Promise<boolean | undefined> {
+async function replacesHandMade(handMade: readonly HandMade[]): Promise<boolean | undefined> {
   if (handMade.length === 0) return false;
   const [replace, keep] = [vscode.l10n.t('Replace it'), vscode.l10n.t('Keep both')];
   const detail = vscode.l10n.t(
     'Its deny rules, hook and instruction in {0} also refuse ordinary work, such as reading .env.example. Serein does the same job. Its script stays on disk.',
-    listOf(handMade.map(tilde)),
+    listOf(handMade.map(({ path }) => tilde(path))),
   );
   const answer = await vscode.window.showInformationMessage(
     vscode.l10n.t('Replace your hand-made protection?'),
@@ -86,7 +88,7 @@ export async function protect(editor: Editor, preview: Preview, only?: string): 
     return;
   }
   const add = agents.map(({ id }) => id);
-  const replaceHandMade = await replacesHandMade(await makePlan(machine, bundle, { add }));
+  const replaceHandMade = await replacesHandMade(handMadeIn(machine, add));
   if (replaceHandMade === undefined) return;
   const request = { add, replaceHandMade };
   const question = vscode.l10n.t('Protect your secrets from {0}?', listOf(agents.map(({ name }) => name)));

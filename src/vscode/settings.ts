@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { AGENTS } from '../agents/setups';
 import { dig, isTextList, sameJson } from '../core/json';
-import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings } from '../core/policy';
+import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../core/policy';
 import { attempt, statOf } from '../disk/files';
 import { policyPath, readPolicy } from '../disk/policy-file';
 import type { Editor } from './editor';
@@ -24,10 +24,8 @@ function withValue(policy: Policy, key: string, value: unknown): Policy {
   const isWellTyped = Array.isArray(valueIn(policy, key)) ? isTextList(value) : typeof value === 'boolean';
   if (!isWellTyped || sameJson(value, valueIn(policy, key))) return policy;
   const [group = '', name] = key.split('.');
-  const changed = name ? { ...(dig(policy, group) as object), [name]: value } : value;
-  // An agent that is switched on again leaves the policy as it was.
-  if (group === 'agents' && value === true) delete (changed as Record<string, unknown>)[name as string];
-  return { ...policy, [group]: changed };
+  if (group === 'agents' && name) return withAgent(policy, name, value === true);
+  return { ...policy, [group]: name ? { ...policy.layers, [name]: value } : value };
 }
 
 const whenFocused = (): Promise<void> =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
-import { asList, asText, dig } from '../../core/json';
+import { asList, asText, dig, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
@@ -9,8 +9,10 @@ import { parseStrict } from '../../edits/json';
 import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { bundledProgram } from '../find';
-import { askCommand, nativeHook } from '../hook-command';
-import { hookGroups, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { nativeHook } from '../hook-command';
+import { hookGroups } from '../hook-groups';
+import { askPreToolUse } from '../self-test';
+import { projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { denyRules, readDenied } from './deny-rules';
 import { handMade } from './hand-made';
 import { live } from './live';
@@ -93,8 +95,7 @@ export const claude: Agent = {
     ),
   ],
   parts,
-  ask: ({ machine }, command) =>
-    askCommand(machine, 'claude', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  ask: askPreToolUse('claude'),
   check: async (site, projects) => [
     ...switchedOff(settingsFiles(site, projects), [
       switchWhen(['disableAllHooks'], true),

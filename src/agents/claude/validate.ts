@@ -1,7 +1,8 @@
 // Claude Code ignores its whole settings file, with Serein's entries in it, when one known key has the wrong type.
 import { dig, isObject, isTextList } from '../../core/json';
 import { parseStrict } from '../../edits/json';
-import { expecting, validateHookGroups } from '../settings-files';
+import { validateHookGroups } from '../hook-groups';
+import { expecting } from '../settings-files';
 
 /** A test checks these against `claude doctor`. */
 export const TYPED_KEYS: readonly [isRight: (value: unknown) => boolean, keys: string][] = [

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { say, UserError } from '../../core/message';
+import { HOOK_LAYERS } from '../../core/policy';
 import { attempt, readText } from '../../disk/files';
 import { holdsHookCommand } from '../../disk/record';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
-import { askCommand, posixHook, windowsHook } from '../hook-command';
-import { HOOK_LAYERS, hookGroups, projectFiles, validateHookGroups } from '../settings-files';
+import { posixHook, windowsHook } from '../hook-command';
+import { hookGroups, validateHookGroups } from '../hook-groups';
+import { askPreToolUse } from '../self-test';
+import { projectFiles } from '../settings-files';
 import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
 import { liveWith } from './live';
 import { codexHome } from './rules';
@@ -93,8 +96,7 @@ export const codex: Agent = {
     ),
   ],
   parts,
-  ask: ({ machine }, command) =>
-    askCommand(machine, 'codex', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  ask: askPreToolUse('codex'),
   check,
   watched: (site, projects) => [...configFiles(site, projects), join(site.folder, 'AGENTS.override.md')],
   locate: findCodex,

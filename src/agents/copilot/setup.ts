@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
+import { jsonFile } from '../../core/json';
 import { say } from '../../core/message';
+import { HOOK_LAYERS } from '../../core/policy';
 import { unique } from '../../core/text';
 import type { Machine } from '../../disk/machine';
 import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
-import { askCommand, posixHook, powerShellHook } from '../hook-command';
-import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { posixHook, powerShellHook } from '../hook-command';
+import { askPreToolUse } from '../self-test';
+import { projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { live } from './live';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'userPromptTransformed', 'PreToolUse', 'PostToolUse'];
@@ -68,8 +71,7 @@ export const copilot: Agent = {
     say("The editor's older Local engine (untested) cannot mask output or attachments, so it gets the stricter rules."),
   ],
   parts,
-  ask: ({ machine }, command) =>
-    askCommand(machine, 'copilot', { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+  ask: askPreToolUse('copilot'),
   check: async (site, projects) =>
     switchedOff(settingsFiles(site, projects), [
       switchWhen(['disableAllHooks'], true),

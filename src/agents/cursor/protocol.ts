@@ -1,5 +1,4 @@
 // Built from Cursor's documentation, and never run against it.
-
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { asList, asText, dig, type JsonObject, parseOrUndefined } from '../../core/json';

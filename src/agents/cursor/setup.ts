@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { isObject } from '../../core/json';
+import { isObject, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import type { Layer } from '../../core/policy';
+import { HOOK_LAYERS } from '../../core/policy';
 import { parseStrict } from '../../edits/json';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
-import { askCommand, posixHook, windowsHook } from '../hook-command';
-import { expecting, HOOK_LAYERS, jsonFile } from '../settings-files';
+import { posixHook, windowsHook } from '../hook-command';
+import { askCommand } from '../self-test';
+import { expecting } from '../settings-files';
 
 const EVENTS: Record<string, readonly Layer[]> = {
   // User rules live in Cursor's own database, so the instruction goes through this event.

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { globToRegExp } from '../../core/glob';
 import { INSTRUCTION } from '../../core/instruction';
-import { asList, asText } from '../../core/json';
+import { asList, asText, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import { childOf, withSlashes } from '../../core/paths';
-import type { Layer } from '../../core/policy';
+import { HOOK_LAYERS, type Layer, PLUGIN_LAYERS } from '../../core/policy';
 import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
-import { askCommand, nativeHook } from '../hook-command';
-import { HOOK_LAYERS, jsonFile, projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { nativeHook } from '../hook-command';
+import { askCommand } from '../self-test';
+import { projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { live } from './live';
 import { geminiHome } from './protocol';
 
-const ALL: readonly Layer[] = ['hook', 'instructions', 'masking'];
 const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'];
 
 const enablementPath = ({ folder }: Site): string => join(folder, 'extensions', 'extension-enablement.json');
@@ -37,7 +37,7 @@ function parts({ folder, machine }: Site): Part[] {
       jsonFile({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) }),
     ),
     file('GEMINI.md', ['instructions'], `${markedBlock(INSTRUCTION)}\n`),
-    file('gemini-extension.json', ALL, jsonFile({ name: 'serein', version: '1.0.0' })),
+    file('gemini-extension.json', PLUGIN_LAYERS, jsonFile({ name: 'serein', version: '1.0.0' })),
   ];
 }
 
@@ -81,7 +81,7 @@ export const gemini: Agent = {
       [
         {
           at: ['serein', 'overrides'],
-          layers: ALL,
+          layers: PLUGIN_LAYERS,
           isOff: (rules) => [...projects, site.machine.home].some((project) => disabledIn(project, rules)),
         },
       ],

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { say } from '../../core/message';
-import type { Layer } from '../../core/policy';
+import { PLUGIN_LAYERS } from '../../core/policy';
 import type { Machine } from '../../disk/machine';
 import { type Agent, allChannels, type Site } from '../agent';
-import { askPlugin, PLUGIN_LOADER } from '../hook-command';
+import { PLUGIN_LOADER } from '../plugin-loader';
+import { askPlugin } from '../self-test';
 import { live } from './live';
 
 // The plugin carries the instruction: a global AGENTS.md would hide the user's ~/.claude/CLAUDE.md.
-const LAYERS: readonly Layer[] = ['hook', 'instructions', 'masking'];
-
 const PLUGIN = `${PLUGIN_LOADER}
 export const Serein = async (host) => {
   if (!installed()) {
@@ -40,7 +39,7 @@ export const opencode: Agent = {
   lacks: { denyRules: say("A project can override OpenCode's rules, so the hook does this job.") },
   channels: allChannels('masked'),
   gaps: [],
-  parts: (site) => [{ kind: 'file', layers: LAYERS, path: pluginPath(site), content: PLUGIN }],
+  parts: (site) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: pluginPath(site), content: PLUGIN }],
   ask: (site, command) =>
     askPlugin(
       site.machine,
@@ -50,7 +49,13 @@ export const opencode: Agent = {
     ),
   check: async ({ machine }) =>
     /^(1|true)$/i.test(machine.env.OPENCODE_PURE ?? '')
-      ? [{ layers: LAYERS, fix: 'edit', message: say('{0} is set, which switches protection off.', 'OPENCODE_PURE') }]
+      ? [
+          {
+            layers: PLUGIN_LAYERS,
+            fix: 'edit',
+            message: say('{0} is set, which switches protection off.', 'OPENCODE_PURE'),
+          },
+        ]
       : [],
   watched: () => [],
   live,

@@ -3,13 +3,12 @@ import { globToRegExp } from '../../core/glob';
 import { asList, asText } from '../../core/json';
 import { say } from '../../core/message';
 import { expandHome, withSlashes } from '../../core/paths';
-import type { Layer } from '../../core/policy';
+import { PLUGIN_LAYERS } from '../../core/policy';
 import { type Agent, allChannels, type Site } from '../agent';
-import { askPlugin, PLUGIN_LOADER } from '../hook-command';
+import { PLUGIN_LOADER } from '../plugin-loader';
+import { askPlugin } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
 import { live } from './live';
-
-const LAYERS: readonly Layer[] = ['hook', 'instructions', 'masking'];
 
 const EXTENSION = `${PLUGIN_LOADER}
 export default function (pi) {
@@ -48,7 +47,7 @@ export const pi: Agent = {
   lacks: { denyRules: say('Pi has no deny rules, so the hook does this job.') },
   channels: allChannels('masked'),
   gaps: [],
-  parts: (site) => [{ kind: 'file', layers: LAYERS, path: extensionPath(site), content: EXTENSION }],
+  parts: (site) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: extensionPath(site), content: EXTENSION }],
   ask: (site, command) =>
     askPlugin(
       site.machine,
@@ -59,7 +58,7 @@ export const pi: Agent = {
     ),
   check: async (site, projects) =>
     switchedOff(settingsFiles(site, projects), [
-      { at: ['extensions'], layers: LAYERS, isOff: (entries) => excludes(site, entries) },
+      { at: ['extensions'], layers: PLUGIN_LAYERS, isOff: (entries) => excludes(site, entries) },
     ]),
   watched: settingsFiles,
   live,

@@ -1,5 +1,4 @@
 // For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing.
-
 import { judgeRemoval } from '../removal';
 import { unique } from '../text';
 import { joined, NOTHING, secretValue, type Value } from '../value';
@@ -12,11 +11,12 @@ const DUMPS = /(^|[;&|({\n])\s*(printenv|env|export|set|declare -[px]|typeset)\s
 
 export function cautiousCheck(shell: Shell, source: string): Value {
   if (DUMPS.test(source)) return secretValue({ environment: true });
-  const words = unique(source.split(/[\s'"`;&|<>(){}=]+/))
-    .filter((word) => /env|vars/i.test(word))
-    .slice(0, 200);
   // A glob qualifier or a star can hide the rest of the name.
-  const paths = words.map((word) => shell.path(word.replaceAll('*', '')));
+  const words = unique(source.replaceAll('*', '').split(/[\s'"`;&|<>(){}=]+/));
+  const paths = words
+    .map((word) => shell.path(word))
+    .filter(shell.judge.world.hasProtectedName)
+    .slice(0, 200);
   if (DESTROYS.test(source))
     judgeRemoval(
       shell.judge,

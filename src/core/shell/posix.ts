@@ -203,26 +203,23 @@ class Reader {
     }
   }
 
-  #parameter({ parameter: name, prefix, operation, text }: Bash.ParameterExpansionPart, quoted: boolean): Piece {
+  #parameter(part: Bash.ParameterExpansionPart, quoted: boolean): Piece {
+    const { parameter: name, operation, text } = part;
     // zsh's flags, as in ${(f)"$(cmd)"}, are read without an error.
     if (operation?.type === 'Unknown' || text.startsWith('${(')) this.partial = true;
     if (++this.#depth > MOST_NESTING) throw new TooDeep();
     const fallback =
       operation?.type === 'Default' && !operation.operator.endsWith('?') ? this.#word(operation.operand) : undefined;
     this.#depth--;
-    const testsPresence =
-      prefix === '#' ||
-      operation?.type === 'Names' ||
-      (operation?.type === 'Default' && operation.operator.endsWith('+'));
-    const use = testsPresence
-      ? 'presence'
-      : prefix
-        ? 'indirect'
-        : operation && operation.type !== 'Default'
-          ? 'altered'
-          : 'value';
-    return { kind: 'variable', name, use, fallback, quoted };
+    return { kind: 'variable', name, use: useOf(part), fallback, quoted };
   }
+}
+
+function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piece, { kind: 'variable' }>['use'] {
+  const isAlternative = operation?.type === 'Default' && operation.operator.endsWith('+');
+  if (prefix === '#' || operation?.type === 'Names' || isAlternative) return 'presence';
+  if (prefix) return 'indirect';
+  return operation && operation.type !== 'Default' ? 'altered' : 'value';
 }
 
 export function parsePosix(source: string): Parsed {

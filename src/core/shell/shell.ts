@@ -1,5 +1,4 @@
 // Follows a command line without running it, to learn where secrets would flow.
-
 import type { Dialect } from '../call';
 import type { Judge } from '../judge';
 import { isKnown, joined, NOTHING, OPAQUE, secretValue, type Value } from '../value';

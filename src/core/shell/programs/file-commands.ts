@@ -1,5 +1,4 @@
 // Programs that copy, move or remove files.
-
 import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../../paths';
 import { filledFilesAt, judgeRemoval } from '../../removal';
 import { filesInScope } from '../../search';

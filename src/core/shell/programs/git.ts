@@ -1,7 +1,7 @@
-import { childOf } from '../../paths';
+import { childOf, relativeTo } from '../../paths';
 import { filledFilesAt, holdsSecretsOf, judgeRemoval } from '../../removal';
 import { unique } from '../../text';
-import { joined, NOTHING, OPAQUE, origin, type Value } from '../../value';
+import { joined, mayShow, NOTHING, OPAQUE, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { move } from './file-commands';
@@ -26,29 +26,26 @@ const namedFiles = (shell: Shell, operands: readonly Value[]): Value[] =>
     .map((operand) => shell.judge.read(shell.path(operand.replace(/^[^:]*:/, '').replace(/\*$/, ''))))
     .filter(({ secret }) => secret);
 
+/** The secret files among the paths that a git command lists, which are relative to `base`. */
+const secretPaths = ({ judge: { world }, folder }: Shell, base: string, args: readonly string[]): string[] =>
+  unique(world.git(folder, args).split('\n'))
+    .map((path) => childOf(base, path))
+    .filter(world.hasProtectedName);
+
 /** History can hold secret files that the command does not name. */
 function history({ shell, name, args }: Invocation): Value {
   const options = new Options(args, '-n -S -G -L --grep --author --since --until --format');
   const showsPatch = options.has('-p -u -U -L --patch') || (name !== 'log' && !options.has(SUMMARIES));
   if (!showsPatch) return OPAQUE;
-  const doubt: Value['doubt'] = () => {
-    const count =
-      texts(args)
-        .flatMap((word) => /^-n?(\d+)$/.exec(word)?.[1] ?? [])
-        .at(0) ?? options.value('-n');
-    const flags = [
-      ...['--all', '--cached', '--staged'].filter((flag) => options.has(flag)),
-      ...(count ? [`--max-count=${count}`] : []),
-    ];
-    const operands = texts(options.operands).filter((word) => word[0] !== '-');
-    const listing = shell.judge.world.git(shell.folder, [name, '--name-only', '--format=', ...flags, ...operands]);
-    const files = unique(listing.split('\n'))
-      .filter((path) => /env|vars/i.test(path))
-      .map((path) => childOf(shell.judge.world.projectRoot(), path));
-    const secret = files.filter((path) => shell.judge.world.isProtected(path));
-    return secret.length > 0 ? origin({ files: secret }) : undefined;
-  };
-  return joined([{ ...OPAQUE, doubt }, ...namedFiles(shell, options.operands)]);
+  const count =
+    texts(args)
+      .map((word) => /^-n?(\d+)$/.exec(word)?.[1])
+      .find(Boolean) ?? options.value('-n');
+  const flags = [...options.among('--all --cached --staged'), ...(count ? [`--max-count=${count}`] : [])];
+  const operands = texts(options.operands).filter((word) => word[0] !== '-');
+  const root = shell.judge.world.projectRoot;
+  const shown = mayShow(() => secretPaths(shell, root(), [name, '--name-only', '--format=', ...flags, ...operands]));
+  return joined([shown, ...namedFiles(shell, options.operands)]);
 }
 
 /** Refuses where a tracked file under `paths` holds a secret that git does not have. */
@@ -104,32 +101,22 @@ const SUBCOMMANDS: Record<string, Program> = {
     const options = new Options(args);
     if (options.has('--no-index --no-exclude-standard'))
       return shell.call([{ text: 'grep' }, { text: '-r' }, ...args], NOTHING);
-    const tracked = (): string[] =>
-      shell.judge.world
-        .git(shell.folder, ['ls-files', '*env*', '*.vars*'])
-        .split('\n')
-        .map((path) => shell.path(path));
-    const doubt: Value['doubt'] = () => {
-      const files = tracked().filter((path) => shell.judge.isFilled(path));
-      return files.length > 0 ? origin({ files }) : undefined;
-    };
-    return options.has('-l -c -q --name-only') ? OPAQUE : { ...OPAQUE, doubt };
+    if (options.has('-l -c -q --name-only')) return OPAQUE;
+    return mayShow(() => secretPaths(shell, shell.folder, ['ls-files']).filter((path) => shell.judge.isFilled(path)));
   },
   'ls-files': ({ shell, args }) => {
     const options = new Options(args);
     if (!options.has('-o --others')) return OPAQUE;
-    const flags = ['-i', '--ignored', '--exclude-standard'].filter((flag) => options.has(flag));
-    const listing = shell.judge.world.git(shell.folder, [
+    const list = [
       'ls-files',
       '--others',
-      ...flags,
+      ...options.among('-i --ignored --exclude-standard'),
       '--',
       ...texts(options.operands),
-    ]);
+    ];
     return {
-      text: listing
-        .split('\n')
-        .filter((path) => /env|vars/i.test(path))
+      text: secretPaths(shell, shell.folder, list)
+        .map((path) => relativeTo(shell.folder, path))
         .join('\n'),
     };
   },
@@ -137,11 +124,7 @@ const SUBCOMMANDS: Record<string, Program> = {
     const options = new Options(args, '-e --exclude');
     if (options.has('-n --dry-run')) return OPAQUE;
     const excludes = texts(options.values('-e --exclude')).map((pattern) => `--exclude=${pattern}`);
-    return cleaned(
-      shell,
-      [...['-d', '-x', '-X'].filter((flag) => options.has(flag)), ...excludes],
-      texts(options.operands),
-    );
+    return cleaned(shell, [...options.among('-d -x -X'), ...excludes], texts(options.operands));
   },
   stash: ({ shell, args }) => {
     const options = new Options(args, '-m --message');

@@ -24,6 +24,17 @@ function scopeOf(options: Options, isRipgrep: boolean): Scope {
   };
 }
 
+function filterOf(program: string, options: Options, patterns: string[]): LineFilter {
+  const isExtended = !program.endsWith('grep') || program === 'egrep' || options.has('-E -P');
+  const isFixed = program === 'fgrep' || options.has('-F --fixed-strings');
+  const syntax = isFixed ? 'fixed' : isExtended ? 'extended' : 'basic';
+  const ignoreCase = options.has('-i -S --ignore-case --smart-case');
+  return {
+    patterns: patterns.map((pattern) => compiled(pattern, syntax, ignoreCase)),
+    inverted: options.has('-v --invert-match'),
+  };
+}
+
 /** A list of paths stays known through a filter, for xargs to use. */
 const keptLines = (input: Value, filter: LineFilter): Value => ({
   ...input,
@@ -54,26 +65,13 @@ function grep(call: Invocation): Value {
     pattern.split('\n'),
   );
   const operands = options.operands.slice(given.length > 0 ? 0 : 1);
-  const syntax =
-    options.has('-F --fixed-strings') || name === 'fgrep'
-      ? 'fixed'
-      : isRipgrep || name === 'egrep' || options.has('-E -P')
-        ? 'extended'
-        : 'basic';
-  const ignoreCase = options.has('-i -S --ignore-case --smart-case');
-  const filter = {
-    patterns: patterns.map((pattern) => compiled(pattern, syntax, ignoreCase)),
-    inverted: options.has('-v --invert-match'),
-  };
+  const filter = filterOf(name, options, patterns);
 
   const recursive = isRipgrep || options.has('-r -R --recursive');
   const searchesHere = recursive && operands.length === 0 && (!isRipgrep || call.input.text === '');
   const isFolder = ({ text }: Value): boolean => judge.world.kindOf(shell.path(text)) === 'folder';
-  const roots = searchesHere
-    ? [shell.folder]
-    : recursive
-      ? texts(operands.filter(isFolder)).map((text) => shell.path(text))
-      : [];
+  const folders = recursive ? texts(operands.filter(isFolder)) : [];
+  const roots = (searchesHere ? ['.'] : folders).map((text) => shell.path(text));
   const files = operands.filter((operand) => !isFolder(operand));
   const scope = scopeOf(options, isRipgrep);
 

@@ -1,5 +1,4 @@
 // Code given on the command line or on standard input. A script in a file is the project's own, and passes.
-
 import { analyseCode } from '../../logging-code';
 import { judgeRemoval } from '../../removal';
 import { MASK } from '../../secrets/masker';
@@ -37,10 +36,7 @@ export function checkScript(shell: Shell, script: Value, args: readonly Value[] 
     ...[1, 2, 3].map((count) => pieces.slice(at, at + count).join('/')),
   ]);
   const words = unique([...texts(args), ...spellings]);
-  const paths = words
-    .filter((word) => word && word.length < 300)
-
-    .map((word) => shell.path(word));
+  const paths = words.filter((word) => word && word.length < 300).map((word) => shell.path(word));
   for (const path of paths)
     if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path))
       keepValues(shell.judge, path, text);

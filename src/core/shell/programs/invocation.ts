@@ -60,6 +60,11 @@ export class Options {
     return this.count(flags) > 0;
   }
 
+  /** Those of the flags that were given. */
+  among(flags: string): string[] {
+    return flags.split(' ').filter((flag) => this.has(flag));
+  }
+
   values(flags: string): Value[] {
     return this.#flags.flatMap(({ flag, value }) => (value && flags.split(' ').includes(flag) ? [value] : []));
   }

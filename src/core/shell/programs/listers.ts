@@ -1,5 +1,4 @@
 // Programs that list files, or hand a list to another program. Of a folder's files, only the secret ones are followed.
-
 import { globToRegExp } from '../../glob';
 import { compiled } from '../../matching';
 import { baseName, childOf, relativeTo } from '../../paths';
@@ -119,7 +118,8 @@ const ls: Program = ({ shell, args }) => {
   const listed = (operand: string): string[] => {
     const path = shell.path(operand);
     if (world.kindOf(path) !== 'folder' || options.has('-d')) return [operand];
-    return world.list(path).filter((name) => /env|vars/i.test(name) && (name[0] !== '.' || options.has('-a -A')));
+    const matters = (entry: string): boolean => world.hasProtectedName(entry) || world.kindOf(entry) === 'folder';
+    return world.list(path).filter((name) => (name[0] !== '.' || options.has('-a -A')) && matters(childOf(path, name)));
   };
   const succeeds = operands.every((operand) => shell.judge.exists(shell.path(operand)));
   return { ...(options.has('-l') ? OPAQUE : { text: `${operands.flatMap(listed).join('\n')}\n` }), succeeds };

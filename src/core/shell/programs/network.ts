@@ -1,5 +1,4 @@
 // Programs that send data away. A secret variable in a header or a login is being used, which is what it is for.
-
 import { doubtful, joined, NOTHING, OPAQUE, type Value } from '../../value';
 import { judgeWrite } from '../../writing';
 import { fileContent } from '../expand';

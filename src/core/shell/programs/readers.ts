@@ -1,5 +1,4 @@
 // Programs that print what they read, whole or in part.
-
 import { compiled, mayKeep } from '../../matching';
 import { filtered } from '../../search';
 import { isKnown, joined, NOTHING, namesOnly, OPAQUE, origin, secretValue, transformed, type Value } from '../../value';
