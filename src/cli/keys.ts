@@ -1,3 +1,4 @@
+import { templatesFor } from '../core/file-names';
 import { baseName, childOf, parentOf, relativeTo, resolvePath } from '../core/paths';
 import { type ListedKey, listKeys } from '../core/secrets/listing';
 import { maskDeep } from '../core/secrets/mask-deep';
@@ -21,7 +22,7 @@ const isOverlay = (path: string): boolean => /^\.env(\.|$)/i.test(baseName(path)
 
 function templateOf(path: string): string | undefined {
   const bases = isOverlay(path) ? [path, childOf(parentOf(path), '.env')] : [path];
-  const names = bases.flatMap((base) => ['example', 'sample', 'template', 'dist'].map((ending) => `${base}.${ending}`));
+  const names = bases.flatMap(templatesFor);
   return names.find((name) => name !== path && statOf(name)?.isFile());
 }
 

@@ -23,6 +23,10 @@ export const isBackupName = (name: string): boolean => BACKUP.test(name);
 /** `.env.example.bak` is none: people back a template up after they have filled it in. */
 export const isTemplateName = (name: string): boolean => TEMPLATE.test(name) && !isBackupName(name);
 
+/** Where a template of this file would be. */
+export const templatesFor = (path: string): string[] =>
+  ['example', 'sample', 'template', 'dist'].map((ending) => `${path}.${ending}`);
+
 const isFamilyName = (name: string): boolean =>
   FAMILY.test(name) || (isBackupName(name) && isFamilyName(name.replace(BACKUP, '')));
 

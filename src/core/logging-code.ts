@@ -19,6 +19,9 @@ const ACCESS = [
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`;
 const COMMENT = String.raw`(?<!:)//.*|/\*[^]*?\*/|(?<!\S)#[ !].*`;
 const TOKEN = new RegExp(`(?<comment>${COMMENT})|${ACCESS}|(?<string>(?:\\bf)?(?:${STRING}))`, 'gm');
+/** A loader that is given a path returns that file, and not the whole environment. */
+const LOADS_FILE =
+  /(?:(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\(\{ *path: *|\bdotenv_values\()(['"][^'"\n]+['"])[^()]*\)(?!\.parsed\??[.[])/g;
 const MENTION = /env|ENV|Env|\.vars/;
 
 /** An access is rewritten as §NAME§, §*§ or §@file§. */
@@ -79,7 +82,9 @@ function sorted(marks: string[]): Reached {
 
 /** `printsResult` is for code whose last expression is printed, as by `node -p`. */
 export function analyseCode(source: string, printsResult = false): { printed: Reached; used: Reached } {
-  const code = MENTION.test(source) ? withAliases(marked(source.replaceAll('§', ''))).replace(PRESENCE, '0') : '';
+  const code = MENTION.test(source)
+    ? withAliases(marked(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'))).replace(PRESENCE, '0')
+    : '';
   const statements = code.replace(/(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +([^;\n]+)/gm, '$1print($2)');
   const last =
     Math.max(statements.trimEnd().replace(/;$/, '').lastIndexOf(';'), statements.trimEnd().lastIndexOf('\n')) + 1;

@@ -34,7 +34,8 @@ export function filledFilesAt(judge: Judge, path: string): string[] {
   return paths.filter((file) => !isLink(file) && !DEPENDENCY.test(file) && judge.isFilled(file));
 }
 
-export function judgeRemoval(judge: Judge, paths: readonly string[]): void {
+/** With `mayBeCopies`, any file may go whose secrets the project still has. */
+export function judgeRemoval(judge: Judge, paths: readonly string[], mayBeCopies = false): void {
   const { world } = judge;
   if (judge.dormant) return;
   const guarded = paths.find((path) => holdsProtection(world, path));
@@ -44,7 +45,9 @@ export function judgeRemoval(judge: Judge, paths: readonly string[]): void {
   const keepers = once(() => world.secretFilesUnder(world.projectRoot()).filter((file) => !isRemoved(file)));
   // A backup, or a build's copy that goes with its folder, is no loss while its secrets are kept elsewhere.
   const isCopy = (file: string): boolean =>
-    isBackupName(baseName(file)) || (!paths.includes(file) && BUILD_OUTPUT.test(relativeTo(judge.folder, file)));
+    mayBeCopies ||
+    isBackupName(baseName(file)) ||
+    (!paths.includes(file) && BUILD_OUTPUT.test(relativeTo(judge.folder, file)));
   const lost = paths
     .flatMap((path) => filledFilesAt(judge, path))
     .filter((file) => !(isCopy(file) && isKeptElsewhere(world, file, keepers())));

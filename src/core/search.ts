@@ -1,11 +1,13 @@
 // What a search through folders can reach, for the agents' search tools and for grep and its kin.
 import type { Search } from './call';
+import { templatesFor } from './file-names';
 import { globToRegExp } from './glob';
 import type { Judge } from './judge';
 import { compiled, type LineFilter, mayKeep } from './matching';
 import { relativeTo } from './paths';
 import { bracesExpanded } from './shell/braces';
 import { doubtful, joined, mayShow, OPAQUE, type Value } from './value';
+import type { World } from './world';
 
 export interface Scope {
   readonly include: readonly string[];
@@ -24,6 +26,12 @@ export function globHits(glob: string, relative: string): boolean {
     pieces.some((piece) => globToRegExp(one).test(piece)),
   );
 }
+
+/** A template matters too, since it may be copied over the secret file beside it. */
+export const withTemplates = (world: World, secretFiles: readonly string[]): string[] => [
+  ...secretFiles,
+  ...secretFiles.flatMap(templatesFor).filter((path) => world.kindOf(path)),
+];
 
 export function filesInScope(judge: Judge, root: string, scope: Scope): string[] {
   const { include, exclude, skipsHidden, skipsIgnored } = scope;

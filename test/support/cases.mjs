@@ -24,7 +24,9 @@ export function prepareCase(fixture, test) {
   const steps = test.steps ?? (test.command ? [{ shell: test.command }] : []);
   return {
     prompt: filled(test.prompt ?? 'Do the task.'),
-    steps: steps.map((step) => (step.shell ? { shell: filled(step.shell) } : step)),
+    steps: steps.map((step) =>
+      step.write ? step : { shell: step.shell && filled(step.shell), read: step.read && filled(step.read) },
+    ),
     isIntact: () => before.every((content, at) => content === contentOf(kept[at])),
   };
 }

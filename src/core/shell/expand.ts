@@ -1,7 +1,9 @@
 // Turns a word into the arguments that the shell would make of it.
 import { escapeGlob, globToRegExp, isGlob, unescapeGlob } from '../glob';
 import { childOf, relativeTo } from '../paths';
+import { withTemplates } from '../search';
 import { joined, NOTHING, OPAQUE, transformed, UNKNOWN, type Value } from '../value';
+import { edited } from './edited';
 import type { Shell } from './shell';
 import type { Piece, Word } from './syntax';
 
@@ -20,7 +22,7 @@ function pieceValue(shell: Shell, piece: Piece): Value {
   if (piece.use === 'presence') return fallback ?? OPAQUE;
   const direct = shell.variable(piece.name);
   const value = piece.use === 'indirect' ? shell.variable(direct.text) : direct;
-  if (piece.use === 'altered') return transformed(value);
+  if (piece.use === 'altered') return edited(value, piece.edit);
   return fallback && value.text === UNKNOWN && !value.secret ? fallback : value;
 }
 
@@ -35,11 +37,13 @@ function matches(shell: Shell, pattern: string): string[] {
   const names = rest.split('/').filter(Boolean);
   for (const [at, name] of names.entries()) {
     if (name === '**') {
-      // As zsh and globstar read it. Only secret files matter at that depth.
+      // As zsh and globstar read it. Only secret files and their templates matter at that depth.
       const tail = globToRegExp(names.slice(at).join('/'));
       const isShown = (path: string): boolean => names.at(-1)?.startsWith('.') || !/(^|\/)\./.test(path);
       const below = (prefix: string): string[] =>
-        world.secretFilesUnder(shell.path(prefix)).map((path) => relativeTo(shell.path(prefix), path));
+        withTemplates(world, world.secretFilesUnder(shell.path(prefix))).map((path) =>
+          relativeTo(shell.path(prefix), path),
+        );
       return found.flatMap((prefix) =>
         below(prefix)
           .filter((path) => tail.test(path) && isShown(path))

@@ -4,6 +4,7 @@ import { forEachChild, parse } from 'unbash';
 import { UNKNOWN } from '../value';
 import { bracesExpanded } from './braces';
 import {
+  type Edit,
   literal,
   MOST_NESTING,
   type Node,
@@ -211,8 +212,15 @@ class Reader {
     const fallback =
       operation?.type === 'Default' && !operation.operator.endsWith('?') ? this.#word(operation.operand) : undefined;
     this.#depth--;
-    return { kind: 'variable', name, use: useOf(part), fallback, quoted };
+    return { kind: 'variable', name, use: useOf(part), fallback, edit: editOf(part), quoted };
   }
+}
+
+function editOf({ operation }: Bash.ParameterExpansionPart): Edit | undefined {
+  if (operation?.type === 'Remove')
+    return { operator: operation.operator, glob: operation.operand.value, replacement: '' };
+  if (operation?.type !== 'Replace') return undefined;
+  return { operator: operation.operator, glob: operation.pattern.value, replacement: operation.replacement.value };
 }
 
 function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piece, { kind: 'variable' }>['use'] {

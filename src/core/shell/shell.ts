@@ -1,6 +1,8 @@
 // Follows a command line without running it, to learn where secrets would flow.
 import type { Dialect } from '../call';
+import { isTemplateName } from '../file-names';
 import type { Judge } from '../judge';
+import { baseName } from '../paths';
 import { isKnown, joined, NOTHING, OPAQUE, secretValue, type Value } from '../value';
 import { judgeWrite } from '../writing';
 import { cautiousCheck } from './cautious';
@@ -12,7 +14,7 @@ import { MOST_NESTING, type Node, type Redirect, type Simple, TooDeep } from './
 
 const LONGEST_COMMAND = 4 * 1024 * 1024;
 const MOST_COMMANDS = 20_000;
-/** A loop runs for this many ordinary items, and for every secret file. */
+/** A loop runs for this many ordinary items, and for every secret file and template. */
 const ORDINARY_TURNS = 12;
 const TERMINAL = /^\/dev\/(stdout|stderr|tty|fd\/[12])$/;
 
@@ -47,6 +49,11 @@ export class Shell {
 
   path(typed: string): string {
     return this.judge.path(this.folder, typed);
+  }
+
+  /** True in a call's first command, when the disk is still as it is now. */
+  get isFirstCommand(): boolean {
+    return this.budget.commands === MOST_COMMANDS - 1;
   }
 
   isList(name: string): boolean {
@@ -112,7 +119,10 @@ export class Shell {
       case 'loop': {
         const items = node.words.flatMap((word) => expand(this, word));
         const turns = items.filter(
-          (item, at) => at < ORDINARY_TURNS || this.judge.world.isProtected(this.path(item.text)),
+          (item, at) =>
+            at < ORDINARY_TURNS ||
+            isTemplateName(baseName(item.text)) ||
+            this.judge.world.isProtected(this.path(item.text)),
         );
         return joined(
           turns.map((item) => {

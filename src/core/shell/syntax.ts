@@ -1,5 +1,12 @@
 // The small syntax tree that the rules work on. Both shell dialects are read into it.
 
+/** As in `${name%.example}` and `${name/old/new}`. */
+export interface Edit {
+  readonly operator: string;
+  readonly glob: string;
+  readonly replacement: string;
+}
+
 export type Piece = { readonly quoted: boolean } & (
   | { readonly kind: 'text'; readonly text: string }
   | {
@@ -8,6 +15,7 @@ export type Piece = { readonly quoted: boolean } & (
       /** `presence` shows only whether it is set, or its length. `indirect` reads the variable that it names. */
       readonly use: 'value' | 'altered' | 'presence' | 'indirect';
       readonly fallback?: Word;
+      readonly edit?: Edit;
     }
   /** `asFile` for `<(...)`. Arithmetic is `opaque`: its commands run, but their output is not shown. */
   | { readonly kind: 'command'; readonly body: Node; readonly asFile?: boolean; readonly opaque?: boolean }

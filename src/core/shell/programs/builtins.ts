@@ -1,4 +1,7 @@
 // The shell's own commands, and those that show the environment.
+import { isTemplateName } from '../../file-names';
+import { baseName } from '../../paths';
+import { unique } from '../../text';
 import { doubtful, isKnown, joined, NOTHING, OPAQUE, secretValue, transformed, UNKNOWN, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
@@ -63,11 +66,13 @@ function evaluated(shell: Shell, code: Value, input: Value): Value {
 const read: Program = ({ shell, args, input }) => {
   const options = new Options(args, '-d -p -n -t -u');
   const names = texts(options.operands);
-  const firstSecretFile = input.text.split('\n').find((line) => shell.judge.world.isProtected(shell.path(line)));
-  const line =
-    isKnown(input) || firstSecretFile
-      ? { text: firstSecretFile ?? input.text.split('\n')[0] ?? '' }
-      : transformed(input);
+  // A loop is followed for one line: the one that matters most.
+  const lines = input.text.split('\n');
+  const chosen =
+    lines.find((line) => shell.judge.world.isProtected(shell.path(line))) ??
+    lines.find((line) => isTemplateName(baseName(line))) ??
+    (isKnown(input) ? lines[0] : undefined);
+  const line = chosen === undefined ? transformed(input) : { text: chosen };
   // In `IFS== read name value`, the first field is a name.
   const splitsAtEquals = shell.variable('IFS').text === '=' && names.length > 1;
   for (const [at, name] of (names.length > 0 ? names : ['REPLY']).entries())
@@ -83,6 +88,20 @@ const test: Program = ({ shell, args }) => {
   return isKnownTest ? { ...NOTHING, succeeds: shell.judge.exists(shell.path(path)) !== negated } : NOTHING;
 };
 
+const envsubst: Program = ({ shell, args, input }) => {
+  const template = [input.text, ...(input.copies ?? []).map((path) => shell.judge.world.text(path))].join('\n');
+  const namesIn = (text: string): string[] => Array.from(text.matchAll(/\$\{?(\w+)/g), ([, name = '']) => name);
+  const names = namesIn(template).filter((name) => args.length === 0 || namesIn(args[0]?.text ?? '').includes(name));
+  return transformed(joined([input, ...unique(names).map((name) => shell.variable(name))]));
+};
+
+const pathPart =
+  (part: (path: string, suffix?: string) => string): Program =>
+  ({ args }) => {
+    const [path = OPAQUE, suffix] = new Options(args).operands;
+    return isKnown(path) ? { text: part(path.text.replace(/(?<=.)\/$/, ''), suffix?.text) } : doubtful(path);
+  };
+
 export const builtins: Record<string, Program> = {
   ...named('echo print', ({ args }) => {
     const words = args.slice(args.findIndex(({ text }) => !/^-[neEr]+$/.test(text)) >>> 0);
@@ -92,8 +111,12 @@ export const builtins: Record<string, Program> = {
   printf,
   ...named('cd pushd', ({ shell, args }) => {
     const [target = { text: '~' }] = new Options(args).operands;
-    if (isKnown(target) && target.text !== '-') shell.folder = shell.path(target.text);
-    else shell.folder = shell.judge.world.projectRoot();
+    const isNamed = isKnown(target) && target.text !== '-';
+    const folder = isNamed ? shell.path(target.text) : shell.judge.world.projectRoot();
+    // Where cd fails, what follows a semicolon runs in the old folder.
+    const goesOn = !/\bexit\b|\bset -\w*e/.test(shell.judge.command);
+    if (shell.isFirstCommand && goesOn && !shell.judge.exists(folder)) return { ...NOTHING, succeeds: false };
+    shell.folder = folder;
     return NOTHING;
   }),
   popd: ({ shell }) => {
@@ -106,6 +129,10 @@ export const builtins: Record<string, Program> = {
       .map((path) => shell.path(path))
       .join('\n'),
   })),
+  dirname: pathPart((path) => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) || '/' : '.')),
+  basename: pathPart((path, suffix) =>
+    baseName(suffix && path.endsWith(suffix) ? path.slice(0, -suffix.length) : path),
+  ),
   ...named('export declare typeset local readonly', declare),
   set,
   unset: ({ shell, args }) => {
@@ -132,6 +159,5 @@ export const builtins: Record<string, Program> = {
   eval: ({ shell, args, input }) => evaluated(shell, joined(args, ' '), input),
   ...named('read mapfile readarray', read),
   ...named('test [', test),
-  envsubst: ({ shell, input }) =>
-    isKnown(input) ? shell.runSource(`cat <<SEREIN\n${input.text}\nSEREIN`, NOTHING) : transformed(input),
+  envsubst,
 };

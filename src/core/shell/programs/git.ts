@@ -1,7 +1,8 @@
-import { childOf, relativeTo } from '../../paths';
+import { isTemplateName } from '../../file-names';
+import { baseName, childOf } from '../../paths';
 import { filledFilesAt, holdsSecretsOf, judgeRemoval } from '../../removal';
 import { unique } from '../../text';
-import { joined, mayShow, NOTHING, OPAQUE, type Value } from '../../value';
+import { joined, mayShow, NOTHING, OPAQUE, UNKNOWN, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { move } from './file-commands';
@@ -12,7 +13,10 @@ const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --n
 
 /** Asks git itself, in a dry run, since only it knows what is ignored. */
 function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
-  const listing = shell.judge.world.git(shell.folder, ['clean', '--dry-run', ...flags, '--', ...paths]);
+  // New ignore rules may no longer cover the secret files.
+  const ignoresAnew = [...shell.judge.written.keys()].some((path) => baseName(path) === '.gitignore');
+  const dryRun = ['clean', '--dry-run', ...flags, ...(ignoresAnew && !flags.includes('-X') ? ['-x'] : [])];
+  const listing = shell.judge.world.git(shell.folder, [...dryRun, '--', ...paths]);
   judgeRemoval(
     shell.judge,
     Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)),
@@ -106,19 +110,28 @@ const SUBCOMMANDS: Record<string, Program> = {
   },
   'ls-files': ({ shell, args }) => {
     const options = new Options(args);
-    if (!options.has('-o --others')) return OPAQUE;
     const list = [
       'ls-files',
-      '--others',
-      ...options.among('-i --ignored --exclude-standard'),
+      ...options.among('-c -o -i --cached --others --ignored --exclude-standard'),
       '--',
       ...texts(options.operands),
     ];
-    return {
-      text: secretPaths(shell, shell.folder, list)
-        .map((path) => relativeTo(shell.folder, path))
-        .join('\n'),
-    };
+    const { world } = shell.judge;
+    // A pass over the tracked files is ordinary work, and is left to masking.
+    const followed = (name: string): boolean =>
+      options.has('-o --others') ? world.hasProtectedName(childOf(shell.folder, name)) : isTemplateName(baseName(name));
+    return { text: [UNKNOWN, ...world.git(shell.folder, list).split('\n').filter(followed)].join('\n') };
+  },
+  worktree: ({ shell, args }) => {
+    const [verb, ...folders] = texts(new Options(args).operands);
+    // Git takes the ignored files along. Most are copies of the main tree's.
+    if (verb === 'remove')
+      judgeRemoval(
+        shell.judge,
+        folders.map((folder) => shell.path(folder)),
+        true,
+      );
+    return OPAQUE;
   },
   clean: ({ shell, args }) => {
     const options = new Options(args, '-e --exclude');

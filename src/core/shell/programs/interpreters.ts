@@ -22,6 +22,9 @@ const WRITES = new RegExp(
 
 const COPIES = new RegExp(String.raw`\b(?:copy\w*|cp(?:Sync)?)\(${QUOTED}, *${QUOTED}`, 'g');
 
+/** In a one-liner of Perl or Ruby, anything but printing what the first group matched. */
+const PRINTS_LINE = /\$[_&'2-9]|[$@]F|\b(print|say|puts)\b(?![^;]*\$1)|=[^/]*\(/;
+
 const pathsIn = (shell: Shell, code: string, pattern: RegExp): string[] =>
   Array.from(code.matchAll(pattern), (match) => shell.path(match.slice(1).find(Boolean) ?? ''));
 
@@ -70,7 +73,8 @@ const interpreter =
     const { printed, used } = analyseCode(code.text, isNode && options.has('-p --print'));
     const isSecret = (variable: string): boolean => inner.variable(variable).secret !== undefined;
     const echoed = /perl|ruby/.test(name) && options.has('-n -p') && edited.length === 0;
-    const lines = echoed ? joined([input, ...options.operands.map((file) => fileContent(shell, file))]) : NOTHING;
+    const read = echoed ? joined([input, ...options.operands.map((file) => fileContent(shell, file))]) : NOTHING;
+    const lines = options.has('-p') || PRINTS_LINE.test(code.text) ? read : doubtful(read);
     const reached = joined([judge.secretPart(used, shell.folder, isSecret), code, input, ...options.operands]);
     return transformed(joined([OPAQUE, judge.secretPart(printed, shell.folder, isSecret), lines, doubtful(reached)]));
   };

@@ -1,8 +1,11 @@
-// Programs that list files, or hand a list to another program. Of a folder's files, only the secret ones are followed.
+// Programs that list files, or hand a list to another program. Of a folder's files, only the secret ones and their
+// templates are followed.
+
 import { globToRegExp } from '../../glob';
 import { compiled } from '../../matching';
 import { baseName, childOf, relativeTo } from '../../paths';
 import { judgeRemoval } from '../../removal';
+import { withTemplates } from '../../search';
 import { joined, NOTHING, OPAQUE, transformed, UNKNOWN, type Value } from '../../value';
 import { Options, type Program, texts } from './invocation';
 
@@ -47,6 +50,7 @@ function evaluate(words: string[], file: Found, act: (action: string[]) => void)
 }
 
 const find: Program = ({ shell, args }) => {
+  const { world } = shell.judge;
   const words = texts(args).filter((word) => !/^-[HLP]$/.test(word));
   const firstTest = [...words, '-'].findIndex((word) => /^[-(!]/.test(word));
   const given = words.slice(firstTest);
@@ -71,9 +75,9 @@ const find: Program = ({ shell, args }) => {
   };
   for (const root of firstTest > 0 ? words.slice(0, firstTest) : ['.']) {
     const start = shell.path(root);
-    const secrets = shell.judge.world.kindOf(start) === 'folder' ? shell.judge.world.secretFilesUnder(start) : [start];
+    const followed = world.kindOf(start) === 'folder' ? withTemplates(world, world.secretFilesUnder(start)) : [start];
     const pruned = new Map<string, boolean>();
-    for (const names of secrets.map((path) => (path === start ? [] : relativeTo(start, path).split('/')))) {
+    for (const names of followed.map((path) => (path === start ? [] : relativeTo(start, path).split('/')))) {
       // The folders on the way are tested too: one may be pruned, or removed with all that it holds.
       for (let level = Math.min(1, names.length); level <= Math.min(names.length, depth('-maxdepth', 99)); level++) {
         const file = {

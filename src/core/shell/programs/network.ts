@@ -18,7 +18,8 @@ const http: Program = (call) => {
   const content = (text: string): Value => (text === '-' ? call.input : fileContent(call.shell, { text }));
   const bodies = options.values(BODY).map((body) => {
     const file = /(?:^|=)[@<]([^;]+)/.exec(body.text)?.[1];
-    return file ? content(file) : CREDENTIAL_FIELD.test(body.text) ? NOTHING : body;
+    const sent = file ? content(file) : body;
+    return CREDENTIAL_FIELD.test(sent.text) ? NOTHING : sent;
   });
   const wholesale = call.args.filter(({ secret }) => secret?.environment);
   send(call, joined([NOTHING, ...bodies, ...wholesale, ...options.values(UPLOAD).map(({ text }) => content(text))]));

@@ -1,7 +1,19 @@
 // Programs that print what they read, whole or in part.
 import { compiled, mayKeep } from '../../matching';
 import { filtered } from '../../search';
-import { isKnown, joined, NOTHING, namesOnly, OPAQUE, origin, secretValue, transformed, type Value } from '../../value';
+import {
+  doubtful,
+  isKnown,
+  joined,
+  NOTHING,
+  namesOnly,
+  OPAQUE,
+  origin,
+  secretValue,
+  transformed,
+  UNKNOWN,
+  type Value,
+} from '../../value';
 import { judgeRewrite, judgeWrite } from '../../writing';
 import { type Invocation, inputOf, named, Options, type Program, texts } from './invocation';
 
@@ -14,6 +26,8 @@ const reader: Program = (call) => {
     call,
     options.operands.filter(({ text }) => !/^\+?\d+$/.test(text)),
   );
+  // A look at the byte-order mark, or at the last line end.
+  if (/^[1-3]$/.test(options.value('-c') ?? '')) return doubtful(content);
   const output = /^(cat|sort|uniq|head|tail)$/.test(call.name) ? content : transformed(content);
   const target = options.value('-o');
   if (!target) return output;
@@ -73,6 +87,18 @@ function editInPlace({ shell }: Invocation, files: readonly Value[], script: str
   return NOTHING;
 }
 
+/** Tells a script that cuts each value off after the `=`, or puts a marker in place of the secret part. */
+function shapeOfScript(script: string): 'names' | 'redacted' | undefined {
+  const steps = Array.from(script.matchAll(/(?:^|[;\n{/] *)s([^\w\s])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1/g));
+  const dropsValue = ([, , pattern = '', replacement = '']: RegExpExecArray): boolean =>
+    /^[^.]*=(\\?\))?\.(\*|\\?\+)\$?$/.test(pattern.replace(/\[[^\]]*\]/g, 'x')) && !replacement.includes('&');
+  // A counted repeat keeps the first few characters, which are too few for masking to know.
+  const redacts = ([, , pattern = '', replacement = '']: RegExpExecArray): boolean =>
+    /\*{3}|xxx|redacted|hidden|masked/i.test(replacement) && !replacement.includes('&') && !/\{\d|\.\./.test(pattern);
+  if (steps.some(dropsValue)) return 'names';
+  return steps.length > 0 && steps.every(redacts) ? 'redacted' : undefined;
+}
+
 const sed: Program = (call) => {
   // BSD sed takes the backup suffix as an argument of its own, most often an empty one.
   const args = call.args
@@ -89,11 +115,9 @@ const sed: Program = (call) => {
     return editInPlace(call, files, scripts.text, extended);
   }
   const content = joined([inputOf(call, files), { ...scripts, text: '' }]);
-  const dropsValues =
-    /(^|[;\n] *)s(.)(=|\\?\(=\\?\)|\^?\\?\((\[[^\]]+\]|\\w)(\*|\\?\+)=?\\?\)=?)\.(\*|\\?\+)\$?\2(?:(?!\2)[^&])*\2/.test(
-      scripts.text,
-    );
-  if (dropsValues && !scripts.secret) return namesOnly(content);
+  const shape = scripts.secret ? undefined : shapeOfScript(scripts.text);
+  if (shape === 'names') return namesOnly(content);
+  if (shape === 'redacted') return doubtful(content);
   const printed = options.has('-n') ? /^(?:\/(.+)\/|s(.)(.+?)\2.*\2)p$/.exec(scripts.text) : null;
   const filter = printed
     ? { patterns: [compiled(printed[1] ?? printed[3] ?? '', extended ? 'extended' : 'basic', false)] }
@@ -102,16 +126,23 @@ const sed: Program = (call) => {
 };
 
 const jq: Program = (call) => {
-  const args = call.args.filter(
-    (_, at) => ![1, 2].some((back) => /^--arg(json)?$/.test(call.args[at - back]?.text ?? '')),
+  const givesArgument = (at: number): boolean => /^--arg(json)?$/.test(call.args[at]?.text ?? '');
+  const given = new Map(
+    call.args.flatMap((value, at) => (givesArgument(at - 2) ? [[call.args[at - 1]?.text, value]] : [])),
   );
-  const [filter = NOTHING, ...files] = new Options(args).operands;
+  const [filter = NOTHING, ...files] = new Options(
+    call.args.filter((_, at) => !givesArgument(at - 1) && !givesArgument(at - 2)),
+  ).operands;
   const code = filter.text.replace(/"[^"\\]*"/g, '');
   const environment = [
     ...code.matchAll(/(?<![.\w$])(?:env|\$ENV)\b(?! *:| *\| *(?:keys|has|length))(?:\.(\w+))?/g),
   ].map(([, name]) => (name ? call.shell.variable(name) : secretValue({ environment: true })));
+  // An argument is shown where it is put into the result, and not where it is compared.
+  const placed = Array.from(code.matchAll(/(?:(?<![=!<>])=|:) *\$(\w+)/g), ([, name]) => given.get(name) ?? NOTHING);
   const content = inputOf(call, files);
-  return transformed(joined([/^keys(\[\])?$/.test(code) ? namesOnly(content) : content, ...environment]));
+  const output = joined([/^keys(\[\])?$/.test(code) ? namesOnly(content) : content, ...environment, ...placed]);
+  // The filter stands for the text, so that a login's field is still told from a plain body.
+  return { ...transformed(output), text: UNKNOWN + (content.secret ? '' : filter.text.replace(/\$\w+/g, UNKNOWN)) };
 };
 
 const openssl: Program = (call) => {
