@@ -15,17 +15,17 @@ export interface Entries extends Slot {
   readonly kind: 'entries';
   /** Ahead of the user's items. Otherwise after them. */
   readonly first?: boolean;
-  /** What a new file starts as. */
-  readonly initial?: string;
   /** Throws a UserError if the agent would reject this JSON text. */
   readonly validate: (text: string) => void;
 }
 
 /** Something to install. It is wanted while any of its layers is on. */
-export type Part = { readonly path: string; readonly layers: readonly Layer[] } & (
-  | { readonly kind: 'file' | 'block'; readonly content: string }
-  | Entries
-);
+export type Part = {
+  readonly path: string;
+  readonly layers: readonly Layer[];
+  /** What a new file starts as, before a block or entries go in. */
+  readonly initial?: string;
+} & ({ readonly kind: 'file' | 'block'; readonly content: string } | Entries);
 
 /** Something that keeps layers from working. */
 export interface Finding {

@@ -5,7 +5,7 @@ import { lineAt, lineEndOf } from '../core/text';
 const START = '<!-- serein:start -->';
 const END = '<!-- serein:end -->';
 
-export const markedBlock = (body: string): string => `${START}\n${body}\n${END}`;
+const markedBlock = (body: string): string => `${START}\n${body}\n${END}`;
 
 function locate(text: string): { start: number; end: number } | undefined {
   // A marker counts only alone on its line, so that a document can quote it.

@@ -1,6 +1,6 @@
 // Plans the change to one of the user's files, with its backup.
 import { accessSync, constants } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { HandMade } from '../agents/agent';
 import { say, UserError } from '../core/message';
 import { pathKey } from '../core/paths';
@@ -36,6 +36,21 @@ export const untouchedFile = ({ path, recorded }: Target): FilePlan => ({
   ownedAfter: recorded,
 });
 
+function ownership({ path, recorded, possible }: Target, text: string | null): Owned {
+  const [part] = possible;
+  const asCreated = { kind: 'block', createdAs: part?.initial ?? '' } as const;
+  // Earlier builds recorded the instruction's own files as wholly Serein's.
+  if (recorded) return recorded.kind === 'file' && part?.kind === 'block' ? { ...recorded, ...asCreated } : recorded;
+  const isNamedForSerein = part?.kind === 'block' && /serein/.test(basename(dirname(path)) + basename(path));
+  if (part?.kind === 'file' && text && text !== part.content && !/serein/i.test(text))
+    throw new UserError(say('it holds text that Serein did not write; move or rename it'));
+  return {
+    ...presumedOwnership(text, possible),
+    ...(isNamedForSerein && text?.includes('serein:start') && asCreated),
+    agents: [],
+  };
+}
+
 /** Throws a UserError, and so leaves the file alone, when it cannot be changed safely. */
 export function planFile(machine: Machine, target: Target, handMade?: HandMade): FilePlan {
   const { path, real, recorded, wanted } = target;
@@ -44,7 +59,7 @@ export function planFile(machine: Machine, target: Target, handMade?: HandMade):
     return untouchedFile(target);
 
   const before = exactText(real);
-  const ownedBefore = recorded ?? { ...presumedOwnership(before, target.possible), agents: [] };
+  const ownedBefore = ownership(target, before);
   const stripped = (): string | null => reconcile(before, ownedBefore, []).text;
   const replaced = handMade && before !== null ? handMade.without(stripped() ?? before) : before;
   const result = reconcile(replaced, ownedBefore, wanted);

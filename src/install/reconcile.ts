@@ -84,12 +84,12 @@ export function reconcile(text: string | null, owned: Ownership, parts: readonly
     return { text: text?.replaceAll('\r\n', '\n') === content ? text : (content ?? null), owned };
 
   const entries = entriesIn(parts);
-  const blank = owned.kind === 'block' ? '' : (entries[0]?.initial ?? '{}\n');
+  const blank = part?.initial ?? (owned.kind === 'block' ? '' : '{}\n');
   const started = text === null ? { ...owned, createdAs: blank } : owned;
   let result: Reconciled;
   if (owned.kind === 'block') {
     result = {
-      text: content === undefined ? withoutBlock(text ?? '') : withBlock(text ?? '', content),
+      text: content === undefined ? withoutBlock(text ?? '') : withBlock(text ?? blank, content),
       owned: started,
     };
   } else {

@@ -6,7 +6,6 @@ import { heldWitness, lastSeen, sessionWitness } from '../../disk/activity';
 import { attempt, readText, statOf } from '../../disk/files';
 import { findProgram } from '../../disk/find-program';
 import { parseStrict } from '../../edits/json';
-import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { bundledProgram } from '../find';
 import { nativeHook } from '../hook-command';
@@ -45,10 +44,10 @@ function parts(site: Site): Part[] {
     { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(site), first: true },
     ...hookGroups(inSettings, handler),
     {
-      kind: 'file',
+      kind: 'block',
       layers: ['instructions'],
       path: join(site.folder, 'rules', 'serein.md'),
-      content: `${markedBlock(INSTRUCTION)}\n`,
+      content: INSTRUCTION,
     },
     inMod('hooks/register.js', modSource(site.machine)),
     inMod('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),

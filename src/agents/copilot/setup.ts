@@ -5,7 +5,6 @@ import { say } from '../../core/message';
 import { HOOK_LAYERS } from '../../core/policy';
 import { unique } from '../../core/text';
 import type { Machine } from '../../disk/machine';
-import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, powerShellHook } from '../hook-command';
 import { askPreToolUse } from '../self-test';
@@ -41,15 +40,15 @@ function parts({ folder, machine }: Site): Part[] {
     timeoutSec: 30,
   };
   const hooks = jsonFile({ version: 1, hooks: Object.fromEntries(EVENTS.map((event) => [event, [handler]])) });
-  const instruction = `---\napplyTo: "**"\n---\n${markedBlock(INSTRUCTION)}\n`;
   // The editor's Local engine does not follow COPILOT_HOME.
   return unique([folder, join(machine.home, '.copilot')]).flatMap((base): Part[] => [
     { kind: 'file', layers: HOOK_LAYERS, path: join(base, 'hooks', 'serein.json'), content: hooks },
     {
-      kind: 'file',
+      kind: 'block',
       layers: ['instructions'],
       path: join(base, 'instructions', 'serein.instructions.md'),
-      content: instruction,
+      initial: '---\napplyTo: "**"\n---\n',
+      content: INSTRUCTION,
     },
   ]);
 }

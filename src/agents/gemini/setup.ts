@@ -5,7 +5,6 @@ import { asList, asText, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import { childOf, withSlashes } from '../../core/paths';
 import { HOOK_LAYERS, type Layer, PLUGIN_LAYERS } from '../../core/policy';
-import { markedBlock } from '../../edits/markdown';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
@@ -24,9 +23,10 @@ const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
 function parts({ folder, machine }: Site): Part[] {
   // The timeout is in milliseconds.
   const hooks = [{ type: 'command', name: 'serein', command: nativeHook(machine, 'gemini'), timeout: 30_000 }];
+  const inExtension = (name: string): string => join(folder, 'extensions', 'serein', name);
   const file = (name: string, layers: readonly Layer[], content: string): Part => ({
     kind: 'file',
-    path: join(folder, 'extensions', 'serein', name),
+    path: inExtension(name),
     layers,
     content,
   });
@@ -36,7 +36,7 @@ function parts({ folder, machine }: Site): Part[] {
       HOOK_LAYERS,
       jsonFile({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) }),
     ),
-    file('GEMINI.md', ['instructions'], `${markedBlock(INSTRUCTION)}\n`),
+    { kind: 'block', path: inExtension('GEMINI.md'), layers: ['instructions'], content: INSTRUCTION },
     file('gemini-extension.json', PLUGIN_LAYERS, jsonFile({ name: 'serein', version: '1.0.0' })),
   ];
 }
