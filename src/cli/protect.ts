@@ -91,7 +91,9 @@ export async function protect(machine: Machine, args: string[]): Promise<number>
     findings.filter(({ path }) => !outcome.plan.problems.some((problem) => problem.path === path)),
   );
   return conclude(outcome, values, [
-    ...(outcome.applied ? ['Written. Restart any agent session that is open, then run "serein verify".'] : []),
+    ...(outcome.applied && outcome.plan.problems.length === 0
+      ? ['Written. Restart any agent session that is open, then run "serein verify".']
+      : []),
     ...stillToDo.map(({ message }) => `Still to do: ${inEnglish(message)}`),
     ...(handMade.length > 0 && !replaceHandMade
       ? ['A hand-made set-up was found and kept. Pass --replace-hand-made to replace its rules, hook and instruction.']

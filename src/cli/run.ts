@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolvePath } from '../core/paths';
-import { parseDotenv } from '../core/secrets/dotenv';
 import { fileSecrets } from '../core/secrets/file-secrets';
+import { loadedEnvironment } from '../core/secrets/loading';
 import { logActivity } from '../disk/activity';
 import { statOf } from '../disk/files';
 import type { Machine } from '../disk/machine';
@@ -30,16 +30,6 @@ function callersEnv({ env }: Machine): Record<string, string | undefined> {
   };
 }
 
-/** A later file wins over an earlier one, and a variable that is already set wins over all. */
-function withFiles(env: Record<string, string | undefined>, texts: string[]): Record<string, string | undefined> {
-  const loaded = new Map<string, string>();
-  for (const { name, value, quote, commented } of texts.flatMap(parseDotenv)) {
-    const expanded = value.replace(/\$\{(\w+)\}/g, (reference, other) => env[other] ?? loaded.get(other) ?? reference);
-    if (!commented && env[name] === undefined) loaded.set(name, quote === "'" ? value : expanded);
-  }
-  return { ...env, ...Object.fromEntries(loaded) };
-}
-
 /** Here alone a named pipe is opened: loading it is what 1Password mounts it for. */
 const loadedText = (path: string): string => (statOf(path)?.isFIFO() ? readFileSync(path, 'utf8') : requiredText(path));
 
@@ -51,7 +41,7 @@ export async function run(machine: Machine, args: string[]): Promise<number> {
   const folder = resolvePath(process.cwd(), '.');
   const defaults = values['no-env'] ? [] : DEFAULT_FILES.filter((name) => statOf(name)?.isDirectory() === false);
   const texts = [...defaults, ...(values['env-file'] ?? [])].map(loadedText);
-  const env = withFiles(callersEnv(machine), texts);
+  const env = loadedEnvironment(callersEnv(machine), texts);
 
   const sources = new Sources({ ...machine, env }, readPolicy(machine));
   const secrets = [

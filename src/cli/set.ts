@@ -22,7 +22,8 @@ function edited(path: string, bytes: Buffer, change: (text: string) => string): 
     const encoded = Buffer.from(value, encoding === 'utf-8' ? 'utf8' : 'utf16le');
     return encoding === 'utf-16be' ? encoded.swap16() : encoded;
   };
-  if (!encode(text).equals(bytes)) throw new UserError(say('{0} is not saved as UTF-8, so it was left alone.', path));
+  if (!encode(text).equals(bytes) || text.includes('\0'))
+    throw new UserError(say('{0} is not saved as UTF-8, so it was left alone.', path));
   return encode(change(text));
 }
 

@@ -22,7 +22,9 @@ export function withSetting(text: string, name: string, value: string | undefine
   }
   if (entry) {
     const rest = text.slice(entry.end);
-    return text.slice(0, entry.start) + written(value ?? '') + (rest.startsWith('#') ? ' ' : '') + rest;
+    // A space between the sign and the value would make a shell run the value.
+    const head = text.slice(0, entry.start).replace(entry.end > entry.start ? /$/ : /(?<=\S=)[ \t]+$/, '');
+    return head + written(value ?? '') + (rest.startsWith('#') ? ' ' : '') + rest;
   }
   const lineEnd = lineEndOf(text);
   return `${text}${/^\uFEFF?$|\n$/.test(text) ? '' : lineEnd}${prefix}${name}=${written(value ?? '')}${lineEnd}`;

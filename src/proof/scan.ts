@@ -7,7 +7,7 @@ import { isAgentOn, type Policy } from '../core/policy';
 import { type Masker, strongMasker } from '../core/secrets/masker';
 import { type Provider, providerOf } from '../core/secrets/providers';
 import { unique } from '../core/text';
-import { attempt, realPath, statOf } from '../disk/files';
+import { attempt, isFolder, realPath, statOf } from '../disk/files';
 import type { Machine } from '../disk/machine';
 import { readRecord } from '../disk/record';
 import { secretsOfFile } from '../disk/secret-files';
@@ -52,10 +52,13 @@ function historyFiles(agent: Agent, machine: Machine, policy: Policy): string[] 
   const places = unique(
     folders.flatMap((folder) => agent.history?.places({ ...siteOf(agent, machine, policy), folder }) ?? []),
   );
-  const paths = places.flatMap((place) => [
-    place,
-    ...[...walk(place)].flatMap(({ folder, files }) => files.map(({ name }) => childOf(folder, name))),
-  ]);
+  const filesUnder = (place: string): string[] =>
+    [...walk(place)].flatMap(({ folder, files }) => files.map(({ name }) => childOf(folder, name)));
+  // The walk gives a link to a folder as a file. People link a project's history to another disk.
+  const paths = [
+    ...places,
+    ...places.flatMap(filesUnder).flatMap((path) => (isFolder(path) ? filesUnder(path) : path)),
+  ];
   return paths.filter((path) => statOf(path)?.isFile());
 }
 

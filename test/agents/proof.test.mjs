@@ -1,5 +1,5 @@
 // `serein verify` and `serein scan`, with the real agents.
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
@@ -136,3 +136,11 @@ test.each(['claude', 'codex', 'pi'])(
     expect(leaks(JSON.stringify(snapshot(stage.path('.serein'))), stage.secrets)).toBe(false);
   },
 );
+
+test("scan follows a link to a project's history", () => {
+  const key = token(32);
+  const home = newHome({ 'shop/.env': `API_KEY=${key}`, 'disk/shop/1.jsonl': JSON.stringify({ text: key }) });
+  mkdirSync(home.path('.claude/projects'), { recursive: true });
+  symlinkSync(home.path('disk/shop'), home.path('.claude/projects/shop'));
+  expect(JSON.parse(home.serein(['scan', '--json']).stdout).findings).toMatchObject([{ variable: 'API_KEY' }]);
+});

@@ -51,6 +51,15 @@ describe('set', () => {
     expect(readFileSync(home.path('shop/.env'))).toEqual(saved('NOM=Zoé\r\nPORT=1\r\nA=b\r\n'));
   });
 
+  test('fills an empty entry so that a shell can read it, and leaves UTF-16 with no mark alone', () => {
+    const home = project({ 'shop/.env': 'A= # note\n', 'shop/b.env': Buffer.from('A=1\n', 'utf16le') });
+    home.serein(['set', 'A=2']);
+    expect([home.read('shop/.env'), home.serein(['set', 'A=2', '--file', 'b.env']).status]).toEqual([
+      'A=2 # note\n',
+      1,
+    ]);
+  });
+
   test.each([
     [['API_KEY=other'], 1],
     [['COPY=[serein:API_KEY]'], 1],
@@ -87,6 +96,16 @@ describe('run', () => {
     expect(run(home, script, { flags: ['--env-file', '.env.production'] }).stdout).toBe('1 2 2 4 http://h:1\n');
     expect(run(home, script, { flags: ['--no-env'] }).stdout).toBe('    \n');
     expect(run(home, script, { flags: ['--env-file', 'gone'] })).toMatchObject({ status: 1, stdout: '' });
+  });
+
+  test('a reference gets the value that wins, or its default', () => {
+    const home = project({
+      'shop/.env': 'A=1\nB=${A}-${C}-${U:-${A}}-\\${A}-${U}\nD=x\nE=${F}\nF=${E}\n',
+      'shop/.env.local': 'A=2\nC=3\nD=${D}y\n',
+      'shop/more.env': 'G=${A}',
+    });
+    expect(run(home, 'echo "$B $D"').stdout).toBe('2-3-2-${A}-${U} xy\n');
+    expect(home.run([CLI, 'run', '--env-file', 'more.env', '--', 'printenv', 'G']).stdout).toBe('2\n');
   });
 
   test('masks both streams, and keeps input, other bytes and the exit status', () => {
