@@ -2,8 +2,10 @@
 import { escapeGlob, globSource } from './glob';
 import { baseName, expandHome, withSlashes } from './paths';
 import type { Policy } from './policy';
+import { bracesExpanded } from './shell/braces';
+import { unique } from './text';
 
-const TEMPLATE_WORDS = ['example', 'sample', 'template', 'dist', 'schema', 'tpl', 'tmpl', 'j2'];
+const TEMPLATE_WORDS = ['example', 'sample', 'template', 'dist', 'schema(?![_-])', 'tpl', 'tmpl', 'j2'];
 const BACKUP_ENDINGS = ['bak', 'backup', 'old', 'orig', 'save', 'swp', 'tmp'];
 const MODES = ['local', 'dev', 'development', 'prod', 'production', 'staging', 'preview', 'test'];
 
@@ -30,15 +32,21 @@ export const templatesFor = (path: string): string[] =>
 const isFamilyName = (name: string): boolean =>
   FAMILY.test(name) || (isBackupName(name) && isFamilyName(name.replace(BACKUP, '')));
 
-/** A user's pattern as a glob over whole paths. One that starts at neither `/` nor `~/` matches at any depth. */
-export function anchored(pattern: string, home: string): string {
-  const glob = expandHome(pattern.trim(), escapeGlob(withSlashes(home))).replace(/^\.\/|\/$/g, '');
+function anchored(pattern: string, home: string): string {
+  const glob = expandHome(pattern, escapeGlob(withSlashes(home))).replace(/^\.\/|\/$/g, '');
   if (/^[a-z]:\\/i.test(glob)) return withSlashes(glob);
   return /^(\/|[a-z]:\/|\*\*\/)/i.test(glob) ? glob : `**/${glob}`;
 }
 
+/** The user's patterns as globs over whole paths. One that starts at neither `/` nor `~/` matches at any depth. */
+export const globsOf = (patterns: readonly string[], home: string): string[] =>
+  patterns
+    .flatMap((pattern) => unique([pattern.trim(), ...bracesExpanded(pattern.trim())]))
+    .filter(Boolean)
+    .map((pattern) => anchored(pattern, home));
+
 export function matchesAny(patterns: readonly string[], home: string): (path: string) => boolean {
-  const sources = patterns.filter((pattern) => pattern.trim()).map((pattern) => globSource(anchored(pattern, home)));
+  const sources = globsOf(patterns, home).map((glob) => globSource(glob));
   const expression = new RegExp(`^${anyOf(sources)}(?:/|$)`, 'is');
   return (path) => sources.length > 0 && expression.test(path.startsWith('/') || path[1] === ':' ? path : `/${path}`);
 }

@@ -1,5 +1,5 @@
 import { isObject, isTextList, parseOrUndefined } from './json';
-import { say, UserError } from './message';
+import { type Message, say, UserError } from './message';
 
 export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -47,12 +47,22 @@ export function parsePolicy(text: string): Policy {
   if (policy.version > DEFAULT_POLICY.version) {
     throw new UserError(say('~/.serein/policy.json comes from a newer Serein. Update Serein.'));
   }
-  const valid =
-    isObject(stored) &&
-    [policy.layers, policy.agents].every(isToggles) &&
-    [policy.protectedFiles, policy.readableFiles].every(isTextList);
-  if (!valid) throw new UserError(say('~/.serein/policy.json is damaged. Mend it, or delete it to get the defaults.'));
+  if (!isObject(stored))
+    throw new UserError(say('~/.serein/policy.json is damaged. Mend it, or delete it to get the defaults.'));
+  const [wrong] = [
+    ...(['layers', 'agents'] as const).filter((key) => !isToggles(policy[key])),
+    ...(['protectedFiles', 'readableFiles'] as const).filter((key) => !isTextList(policy[key])),
+  ];
+  if (wrong) throw new UserError(say('"{0}" in ~/.serein/policy.json has the wrong type.', wrong));
   return { ...policy, layers: { ...DEFAULT_POLICY.layers, ...policy.layers } };
+}
+
+/** A misspelt key does nothing, while its author believes that it protects. */
+export function unknownKeyIn(policy: Policy): Message | undefined {
+  const key = Object.keys(policy).find((one) => !(one in DEFAULT_POLICY) && one !== '$schema');
+  return key === undefined
+    ? undefined
+    : say('"{0}" in ~/.serein/policy.json is no setting. Correct it, or take it out.', key);
 }
 
 /** The settings, by their names under `serein.`, in which `next` protects less than `current`. */

@@ -5,7 +5,7 @@ import { isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
 import { asList, dig, sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
-import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy } from '../core/policy';
+import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy, unknownKeyIn } from '../core/policy';
 import { unique } from '../core/text';
 import { lastSeen } from '../disk/activity';
 import { statOf } from '../disk/files';
@@ -40,7 +40,7 @@ export interface Setup {
   readonly agents: readonly AgentHealth[];
   /** The names of agents found that Serein has no adapter for. */
   readonly uncovered: readonly string[];
-  /** Serein's own state cannot be read. */
+  /** Serein's own state cannot be read, or holds a mistake. */
   readonly problem?: Message;
 }
 
@@ -147,7 +147,7 @@ export async function inspectSetup(
       await breathe();
       agents.push(inspectAgent(agent, siteOf(agent, machine, policy), installs, projects));
     }
-    return { policy, uncovered, agents: await Promise.all(agents) };
+    return { policy, uncovered, agents: await Promise.all(agents), problem: unknownKeyIn(policy) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { policy: DEFAULT_POLICY, uncovered, agents: [], problem: error.reason };

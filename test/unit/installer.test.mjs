@@ -89,6 +89,34 @@ test("removal keeps the user's later edits, their identical rule, and a hook the
   expect(home.read('AGENTS.md')).toBe('# Mine\nMore.\n');
 });
 
+const INSTRUCTION_FILES = [
+  '.claude/rules/serein.md',
+  '.copilot/instructions/serein.instructions.md',
+  '.gemini/extensions/serein/GEMINI.md',
+];
+
+test.each(['as recorded now', 'as earlier builds recorded them', 'with no record'])(
+  "what the user adds to Serein's instruction files stays, %s",
+  (state) => {
+    for (const added of ['', 'Mine.\n']) {
+      const home = newHome();
+      protect(home, ...EVERY_AGENT);
+      const record = json(home, '.serein/installed.json');
+      for (const name of INSTRUCTION_FILES) {
+        home.write({ [name]: home.read(name) + added });
+        record.files[home.path(name)] = { ...record.files[home.path(name)], kind: 'file', createdAs: undefined };
+      }
+      if (state !== 'as recorded now')
+        home.write({ '.serein/installed.json': state === 'with no record' ? '' : JSON.stringify(record) });
+      expect([protect(home, ...EVERY_AGENT).status, unprotect(home).status]).toEqual([0, 0]);
+      const left = INSTRUCTION_FILES.filter((name) => existsSync(home.path(name))).map((name) =>
+        home.read(name).replace(/^---.*---\n/s, ''),
+      );
+      expect(left).toEqual(added ? [added, added, added] : []);
+    }
+  },
+);
+
 test('one agent is removed alone, and the shared block goes with the last', () => {
   const home = newHome();
   protect(home, '--agent', 'claude', '--agent', 'pi');
@@ -137,6 +165,7 @@ test.each([
   [SETTINGS, Buffer.from('\uFEFF{}', 'utf16le'), 'UTF-16'],
   ['.codex/hooks.json', '{\n"version": 1}', 'line 2 makes Codex ignore the whole file'],
   ['AGENTS.md', Buffer.from('caf\xe9', 'latin1'), 'not saved as UTF-8'],
+  ['.claude/skills/serein/hooks/register.js', '// Mine', 'text that Serein did not write'],
   ['AGENTS.md', 'a\n<!-- serein:start -->\nb', 'line 2 has lost its partner'],
 ])('an invalid %s is left alone and named, case %#', (name, content, cause) => {
   const home = newHome({ '.claude/a': '', [name]: content });
@@ -249,6 +278,11 @@ describe('status never says protected when', () => {
     ['claude', 'the launcher is gone', (home) => rmSync(home.path('.serein/bin'), { recursive: true })],
     ['claude', 'the hook allows everything', edit('.serein/runtime/hook.cjs', () => '')],
     ['claude', 'the policy is damaged', edit('.serein/policy.json', () => '{')],
+    [
+      'claude',
+      'the policy has a misspelt key',
+      edit('.serein/policy.json', (text) => text.replace('protectedF', 'protectF')),
+    ],
     ['claude', 'an env file has an odd name', (home) => home.write({ 'shop/secrets.conf': `TOKEN=${token(24)}` })],
     [
       'pi',

@@ -256,3 +256,56 @@ test('keys are masked, and so is what only calls itself an image; a real picture
   expect(maskDeep(value(random), maskerOf(`KEY=${random}`)).value).toEqual(value('[serein:KEY]'));
   expect(withheld(picture, 'gone')).toBe(picture);
 });
+
+describe('a password that a person chose', () => {
+  const password = `Sun${token(3).toLowerCase()}42!`;
+
+  test.each([
+    ...'DBPASS DBPWD DB_PASSWORD_READ_USER ADMIN_PASSCODE WIFI_PSK RABBITMQ_ERLANG_COOKIE MOT_DE_PASSE SENHA_DB VITE_ADMIN_PASSWORD'
+      .split(' ')
+      .map((name) => `${name}=PW`),
+    'REDIS=cache:6380,password=PW,ssl=True',
+    'DB=jdbc:oracle:thin:scott/PW@db:1521/shop',
+    'DB=shop:PW@tcp(db:3306)/shop',
+    'DB="Driver={x};Uid=sa;Pwd={PW}"',
+    'JAVA_OPTS="-Xmx1g -Ddb.password=PW"',
+    'REDIS_ARGS="--requirepass PW --port 1"',
+    'NEO4J_AUTH=neo4j/PW',
+    'MAIL_CREDS=me@example.com:PW',
+    'export A=1 DB_PASSWORD=PW',
+    'export DB_PASSWORD=PW A=1',
+    'DB_PASSWORD=PW; export DB_PASSWORD',
+    'if true; then export DB_PASSWORD=PW; fi',
+    ': ${DB_PASSWORD:=PW}',
+    '# prod: DB_PASSWORD=PW',
+    '// DB_PASSWORD=PW',
+    'set DB_PASSWORD=PW',
+    'DB_PASSWORD=“PW”',
+  ])('is found in %s', (line) => {
+    expect(mask(line.replace(/\bPW\b/, password), `denied for ${password}.`)).toMatch(/^denied for \[serein:\w+\]\.$/);
+  });
+
+  test.each([
+    [`#${password}`, `#${password}`],
+    [password, password.replace('42', '\x1b[01;31m\x1b[K42\x1b[m\x1b[K')],
+    [`"a ${password}'s"`, String(new URLSearchParams({ '': `a ${password}'s` })).slice(1)],
+    [`"${password}'s"`, `${password}'\\''s`],
+    [`a&<${password}`, `a&amp;&lt;${password}`],
+    [`a$$${password}`, `a$${password}`],
+  ])('is masked as programs print it, case %#', (written, printed) => {
+    expect(mask(`DB_PASSWORD=${written}`, `<${printed}>`)).toBe('<[serein:DB_PASSWORD]>');
+  });
+});
+
+test('a wallet phrase, a PIN, and a key inside base64 are secrets; a name for a token is not', () => {
+  const words = 'river stone apple garden window yellow market silver forest letter candle summer';
+  const account = btoa(JSON.stringify({ type: 'service_account', project: 'shop', private_key: random }));
+  const envFile = `WALLET_MNEMONIC="${words}"\nADMIN_PIN=921556\nFIREBASE=${account}`;
+  expect(mask(envFile, `${words}, ADMIN_PIN=921556, ${random}`)).toBe(
+    '[serein:WALLET_MNEMONIC], ADMIN_PIN=[serein:ADMIN_PIN], [serein:FIREBASE]',
+  );
+  const settings =
+    'TOKEN_STORAGE_KEY=accessToken\nCSRF_TOKEN_COOKIE=csrftoken\nPASSWORD_HASHER=argon2id\nLED_PIN=13\nCACHE_BYPASS=always\nAPI_KEY= # fill in';
+  expect(fileSecrets(settings)).toEqual([]);
+  expect(mask('RABBITMQ_DEFAULT_PASS=rabbitmq', 'image: rabbitmq:3')).toBe('image: rabbitmq:3');
+});

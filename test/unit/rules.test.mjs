@@ -321,7 +321,7 @@ test.each([
 describe('file names', () => {
   const policy = {
     ...DEFAULT_POLICY,
-    protectedFiles: ['config/*.key', '~/vault', 'D:\\keys\\a.txt'],
+    protectedFiles: ['config/*.{key,p8}', '~/vault', 'D:\\keys\\a.txt'],
     readableFiles: ['.env.ci'],
   };
   const isProtected = protectedBy(policy, '/home/a', (folder) => folder.endsWith('/py/.env'));
@@ -342,6 +342,7 @@ describe('file names', () => {
     ],
     ...[
       '.env.example.bak',
+      'schema-registry.env',
       '.env.local.php',
       '.env/db',
       '.envs/.local/.django',

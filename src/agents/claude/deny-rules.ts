@@ -1,6 +1,6 @@
 // Claude Code reads these as gitignore patterns, in order and in any letter case.
 import ignore from 'ignore';
-import { anchored } from '../../core/file-names';
+import { globsOf } from '../../core/file-names';
 import { globToRegExp } from '../../core/glob';
 import { baseName, isInside, relativeTo, resolvePath } from '../../core/paths';
 import { unique } from '../../core/text';
@@ -32,8 +32,9 @@ const rooted = (glob: string): string =>
   glob.startsWith('**/') ? glob : `/${glob.replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`)}`;
 
 export function denyRules({ policy, machine }: Site): string[] {
+  // Claude Code warns about a rule with a {a,b} in it.
   const globs = (patterns: readonly string[]): string[] =>
-    patterns.filter((pattern) => pattern.trim()).map((pattern) => anchored(pattern, machine.home));
+    globsOf(patterns, machine.home).filter((glob) => !/\{.*,.*\}/.test(glob));
   const readable = globs(policy.readableFiles).filter((glob) => glob.startsWith('**/'));
   const hasException = (name: string): boolean => readable.some((glob) => globToRegExp(baseName(glob)).test(name));
   const patterns = [

@@ -1,4 +1,5 @@
 // Which parts of a variable's value are secret.
+import { innerCredentials } from './inner-credentials';
 import { KNOWN_TOKEN } from './providers';
 import { looksRandom, oddness } from './randomness';
 import { isPublicName, isSecretName } from './variable-names';
@@ -24,7 +25,8 @@ const PATH =
   /^(~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/][\w .@~-]+([\\/][\w .@~-]*)*$|^[\w./-]+\.(pem|key|json|p8|p12|crt|txt|ya?ml)$/;
 const HOST_OR_ADDRESS = /^([\w.+-]+@)?([a-z\d-]+\.)+[a-z]{2,12}(:\d+)?$/;
 const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
-const INNER_PAIR = /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[; ])([A-Za-z][\w ]{0,30})=([^;\s]{2,})/g;
+const INNER_PAIR =
+  /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
 
 const isPlaceholder = (value: string): boolean =>
   STAND_IN.test(value) || (!looksRandom(value) && PLACEHOLDER.test(value));
@@ -36,7 +38,8 @@ const isPath = (value: string): boolean => PATH.test(value) && (value.includes('
 export function credential(name: string, value: string): Secret[] {
   if (!value || isPlaceholder(value)) return [];
   if (looksRandom(value) || /^\d{16,}$/.test(value)) return [{ name, value, kind: 'random' }];
-  const wordy = COMMON_WORDS.test(value) && oddness(value) < 0.35;
+  // A default is often the name of the service, as in RABBITMQ_DEFAULT_PASS=rabbitmq.
+  const wordy = COMMON_WORDS.test(value) && (oddness(value) < 0.35 || name.toLowerCase().includes(value));
   const short = value.length < 6 || (value.length < 8 && oddness(value) < 0.4);
   return [{ name, value, kind: wordy || short ? 'weak' : 'whole' }];
 }
@@ -103,16 +106,29 @@ function inStructure(name: string, value: string): Secret[] | undefined {
     .map((secret) => ({ ...secret, name }));
 }
 
-function byName(name: string, value: string, source: 'file' | 'environment'): Secret[] {
-  const named = isSecretName(name);
-  if (isPublicName(name) || (source === 'environment' && !named) || value.includes('-----BEGIN')) return [];
-  if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
+/** A service account or a key, kept in base64 to fit on one line. The program that uses it prints it decoded. */
+function inBase64(name: string, value: string): Secret[] {
+  const isDocument = /^(eyJ|ewo|ew0K|LS0tLS1CRUdJT)[\w+/=-]{60,}$/.test(value);
+  return isDocument ? secretsIn(name, Buffer.from(value, 'base64').toString(), 'file') : [];
+}
+
+function inPlainValue(name: string, value: string): Secret[] {
+  const isPin = /(^|_)PIN$/i.test(name) && /^\d{4,}$/.test(value);
+  const named = isPin || isSecretName(name);
   const inner = inStructure(name, value);
   if (inner && (inner.length > 0 || !named)) return inner;
-  const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !/PASS|PWD/i.test(name));
+  const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !isPin && !/PASS|PWD/i.test(name));
   const pieces = value.split(/[\s,'"]+/);
   if (!named || isSetting) return randomPieces(name, pieces);
   return [...credential(name, value), ...(pieces.length > 1 ? randomPieces(name, pieces) : [])];
+}
+
+function byName(name: string, value: string, source: 'file' | 'environment'): Secret[] {
+  if (isPublicName(name) || (source === 'environment' && !isSecretName(name)) || value.includes('-----BEGIN'))
+    return [];
+  if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
+  const inner = isPath(value) ? [] : innerCredentials(name, value).flatMap((text) => credential(name, text));
+  return [...inPlainValue(name, value), ...inner, ...inBase64(name, value)];
 }
 
 /** In a protected file a random-looking value is secret under any name but a public one. */

@@ -44,7 +44,8 @@ function unquoted(written: string, start: number): Reading {
   const quote = /^(['"`]).*\1$/s.exec(written)?.[1] ?? '';
   const inside = (quote ? written.slice(1, -1) : written).replace(/\r\n?/g, '\n');
   const value = written.startsWith('"') ? inside.replaceAll('\\n', '\n').replaceAll('\\r', '\r') : inside;
-  return { value, otherReadings: [inside, value.replace(/\\(["$\\`'])/g, '$1')], quote, end: start + written.length };
+  const unescaped = value.replace(/\\(["$\\`'])|\$(\$)/g, '$1$2');
+  return { value, otherReadings: [inside, unescaped], quote, end: start + written.length };
 }
 
 function readValue(text: string, start: number, commented: boolean): Reading {
@@ -55,8 +56,12 @@ function readValue(text: string, start: number, commented: boolean): Reading {
     return unquoted(text.slice(start, closing + 1), start);
   }
   const reading = unquoted(matchAt(BARE_KEY, text, start) ?? line.replace(/#.*/, '').trimEnd(), start);
-  const keepingHash = line.replace(/(^|\s)#.*/, '').trim();
-  return { ...reading, otherReadings: [...reading.otherReadings, keepingHash.replace(/^['"`]|['"`;]$/g, '')] };
+  // In a shell, a comment starts only after a space, and the value ends with its command.
+  const inShell = line
+    .replace(text[start - 1] === '=' ? /\s#.*|^#\s.*/ : /(^|\s)#.*/, '')
+    .replace(/; .*| \w+=.*/, '')
+    .trim();
+  return { ...reading, otherReadings: [...reading.otherReadings, inShell.replace(/^['"`‘“]|['"`;’”]$/g, '')] };
 }
 
 export function parseDotenv(text: string): Entry[] {

@@ -1,6 +1,7 @@
 import { unique } from '../text';
 import { distinct, keySecrets, PRIVATE_KEY, type Secret, secretsIn, UNNAMED } from './classify';
 import { type Entry, parseDotenv } from './dotenv';
+import { labelledCredentials } from './inner-credentials';
 
 export const entrySecrets = ({ name, value, otherReadings }: Entry): Secret[] =>
   unique([value, ...otherReadings]).flatMap((reading) => secretsIn(name, reading, 'file'));
@@ -19,7 +20,8 @@ function looseSecrets(text: string): Secret[] {
     .replace(/-----BEGIN.*?-----END/gs, '')
     .split(/[\s'"`,;<>()]+/);
   const bare = words.flatMap((word) => (word.length < 16 ? [] : secretsIn('', word.replace(/^[A-Z_]+=/, ''), 'file')));
-  return [...pairs, ...keys, ...bare.map((secret) => ({ ...secret, name: UNNAMED }))];
+  const labelled = labelledCredentials(text).flatMap(({ label, value }) => secretsIn(label, value, 'file'));
+  return [...pairs, ...labelled, ...keys, ...bare.map((secret) => ({ ...secret, name: UNNAMED }))];
 }
 
 /** Every secret in the text of a protected file. */

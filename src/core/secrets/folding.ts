@@ -7,7 +7,7 @@ interface Place {
 }
 
 export interface Folded {
-  readonly codes: Uint8Array;
+  readonly codes: Buffer;
   /** The character or escape that gave a code. */
   placeOf(index: number): Place;
 }

@@ -31,15 +31,26 @@ function encodings(value: string): string[] {
 /** A value's own backslashes and percent signs would read as escapes. With these stand-ins, they do not. */
 export const withoutEscapes = (text: string): string => text.replace(/[%\\]/g, '\x7f');
 
+const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** A value with signs or spaces, as a web page, a form and a shell's trace write it. */
+function quotings(value: string): string[] {
+  if (!/[&<>"' ]/.test(value)) return [];
+  const html = value.replace(/[&<>"]/g, (sign) => HTML[sign] ?? sign);
+  const apostrophes = ['&#39;', '&#x27;', '&#039;'].map((entity) => html.replaceAll("'", entity));
+  return [html, ...apostrophes, value.replaceAll(' ', '+'), value.replaceAll("'", "'''")];
+}
+
 /** Forms that are sought in folded text. */
 export function foldedForms({ name, value, kind }: Secret): Form[] {
   if (kind === 'weak') return [];
   const bytes = asBytes(value);
   const encoded = encodings(value);
-  const plain = unique([value, bytes, withoutEscapes(value), bytes.replaceAll('%', '%25')]);
+  const plain = unique([value, bytes, withoutEscapes(value), bytes.replaceAll('%', '%25'), ...quotings(value)]);
   if (kind === 'whole') {
-    // Folded, a short phrase such as jwt_secret would match the variable's own name.
-    return [...encoded, reversed(withoutEscapes(value)), ...(value.length >= 20 ? plain : [])].map((text) => ({
+    // Folded, a short phrase such as jwt_secret would match the variable's own name. One with a sign in it does not.
+    const isDistinct = value.length >= 20 || /[^\w ./%\\-]/.test(value);
+    return [...encoded, reversed(withoutEscapes(value)), ...(isDistinct ? plain : [])].map((text) => ({
       name,
       text,
     }));

@@ -11,6 +11,7 @@ export interface Span {
 }
 
 const GRAM = 8;
+const SHORTEST = 8;
 /** Every character whose low byte is the separator's. */
 const READS_AS_SEPARATOR = new RegExp(
   `[${String.fromCharCode(...Array.from({ length: 256 }, (_, high) => high * 256 + SEPARATOR))}]`,
@@ -42,6 +43,8 @@ export class FragmentIndex {
   readonly #pool: Uint8Array;
   readonly #poolView: DataView;
   readonly #entries: Entry[] = [];
+  /** Whole forms that are too short to hold a sampled gram. Each is sought by itself. */
+  readonly #short: { name: string; codes: Uint8Array }[] = [];
   /** For each place in the pool, its entry. */
   readonly #owners: Uint32Array;
   /** For each hash slot, the newest place where a gram starts; `#older` chains the others. */
@@ -68,6 +71,8 @@ export class FragmentIndex {
       const [from, to] = [start + (telling?.after ?? 0), end - (telling?.before ?? 0)];
       codes[end] = 0;
       const least = telling ? FRAGMENT : Math.max(FRAGMENT, to - from);
+      if (!telling && to - from >= SHORTEST && to - from < FRAGMENT)
+        this.#short.push({ name, codes: codes.subarray(from, to) });
       this.#owners.fill(this.#entries.push({ name, from, to, least }) - 1, start, end);
       start = end + 1;
     }
@@ -134,8 +139,15 @@ export class FragmentIndex {
     return matches;
   }
 
+  *#shortMatches(codes: Buffer): Generator<Match> {
+    for (const { name, codes: form } of this.#short) {
+      for (let first = codes.indexOf(form); first >= 0; first = codes.indexOf(form, first + form.length))
+        yield { first, last: first + form.length - 1, name };
+    }
+  }
+
   find({ codes, placeOf }: Folded): Span[] {
-    return this.#matches(codes).map(({ first, last, name }) => ({
+    return [...this.#matches(codes), ...this.#shortMatches(codes)].map(({ first, last, name }) => ({
       start: placeOf(first).start,
       end: placeOf(last).end,
       name,
