@@ -49,3 +49,18 @@ test.each(AGENTS)("the docs' table agrees with the entry of $name", (agent) => {
   for (const gap of agent.gaps)
     expect(page.replaceAll('`', '').replace(/\s+/g, ' ')).toContain(inEnglish(gap).replaceAll('"', ''));
 });
+
+test.each(['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((path) => path.endsWith('.md')))(
+  'the tables in %s are whole',
+  (path) => {
+    for (const paragraph of read(path)
+      .split('\n\n')
+      .filter((text) => /\|$/m.test(text))) {
+      const widths = paragraph
+        .trim()
+        .split('\n')
+        .map((row) => row.startsWith('|') && row.split(/(?<!\\)\|/).length);
+      expect([...new Set(widths)], paragraph).toEqual([expect.any(Number)]);
+    }
+  },
+);
