@@ -70,7 +70,9 @@ export class Judge {
       world.knownNames(world.text(path) ?? '').length > 0 ? origin({ files: [path] }) : undefined;
     return (
       this.written.get(path) ??
-      (world.isProtected(path) ? secretValue({ files: [path] }) : { ...OPAQUE, copies: [path], doubt })
+      (world.isProtected(path)
+        ? { ...secretValue({ files: [path] }), keeps: [path] }
+        : { ...OPAQUE, copies: [path], doubt })
     );
   }
 

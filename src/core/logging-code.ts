@@ -85,7 +85,10 @@ export function analyseCode(source: string, printsResult = false): { printed: Re
   const code = MENTION.test(source)
     ? withAliases(marked(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'))).replace(PRESENCE, '0')
     : '';
-  const statements = code.replace(/(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +([^;\n]+)/gm, '$1print($2)');
+  const statements = code.replace(
+    /(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +(?![ =]|in )([^;\n]+)/gm,
+    '$1print($2)',
+  );
   const last =
     Math.max(statements.trimEnd().replace(/;$/, '').lastIndexOf(';'), statements.trimEnd().lastIndexOf('\n')) + 1;
   const whole = printsResult ? `${statements.slice(0, last)}print(${statements.slice(last)})` : statements;

@@ -6,7 +6,7 @@ import type { Judge } from './judge';
 import { compiled, type LineFilter, mayKeep } from './matching';
 import { relativeTo } from './paths';
 import { bracesExpanded } from './shell/braces';
-import { doubtful, joined, mayShow, OPAQUE, type Value } from './value';
+import { doubtful, joined, mayShow, OPAQUE, transformed, type Value } from './value';
 import type { World } from './world';
 
 export interface Scope {
@@ -52,7 +52,15 @@ const picksSecrets = (judge: Judge, { secret }: Value, filter: LineFilter | unde
 
 /** The lines of named inputs that pass a filter. Without `filter`, neighbouring lines are shown too. */
 export const filtered = (judge: Judge, input: Value, filter: LineFilter | undefined): Value =>
-  picksSecrets(judge, input, filter) ? { ...input, text: OPAQUE.text } : doubtful(input);
+  picksSecrets(judge, input, filter) ? transformed(input) : doubtful(input);
+
+/** True if a change to the lines that these patterns match leaves every secret of the input as it is. */
+export const sparesSecrets = (judge: Judge, { secret }: Value, patterns: LineFilter['patterns']): boolean =>
+  !secret || (judge.secretLines(secret)?.every((line) => !mayKeep({ patterns }, line)) ?? false);
+
+/** The same, for an input that has secrets to keep. */
+export const passesSecretsOn = (judge: Judge, input: Value, patterns: LineFilter['patterns']): boolean =>
+  picksSecrets(judge, input, { patterns: [undefined] }) && sparesSecrets(judge, input, patterns);
 
 /** A recursive search is ordinary work, so it is only ever doubtful. */
 export const searched = (judge: Judge, root: string, scope: Scope, filter: LineFilter | undefined): Value =>

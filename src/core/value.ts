@@ -18,6 +18,10 @@ export interface Value {
   readonly doubt?: () => Origin | undefined;
   /** Files whose lines it shows up to the first `=`, which is all of a line inside a multi-line key. */
   readonly namesOf?: readonly string[];
+  /** Secrets that a filter was to blank out. Masking catches any that it missed, but not on the way to a file. */
+  readonly redacted?: Origin;
+  /** Secret files of which it carries every secret, each under its name. */
+  readonly keeps?: readonly string[];
   /** Ordinary files whose content it carries. */
   readonly copies?: readonly string[];
   /** It has been through `serein run`, so masks stand where the values were. */
@@ -54,13 +58,20 @@ export function joined(values: readonly Value[], separator = ''): Value {
     secret: joinedOrigin(values.map(({ secret }) => secret)),
     doubt: doubts.length > 1 ? once(() => joinedOrigin(doubts.map((doubt) => doubt()))) : doubts[0],
     namesOf: unique(values.flatMap(({ namesOf }) => namesOf ?? [])),
+    redacted: joinedOrigin(values.map(({ redacted }) => redacted)),
+    keeps: unique(values.flatMap(({ keeps }) => keeps ?? [])),
     copies: unique(values.flatMap(({ copies }) => copies ?? [])),
     masked: values.some(({ masked }) => masked),
   };
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const transformed = (value: Value): Value => ({ ...value, text: UNKNOWN, succeeds: undefined });
+export const transformed = (value: Value): Value => ({
+  ...value,
+  text: UNKNOWN,
+  keeps: undefined,
+  succeeds: undefined,
+});
 
 /** For output that reaches secrets but may print none. */
 export function doubtful(value: Value): Value {

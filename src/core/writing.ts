@@ -19,6 +19,8 @@ interface WriteOptions {
   readonly append?: boolean;
   /** The text that gives way, for an edit. */
   readonly replaces?: string;
+  /** The content was read before the file is opened, as it is by cp and mv, and not by a redirect. */
+  readonly isCopy?: boolean;
 }
 
 /** Refuses where `text` brings a new mask to a file that holds a real value. With `anyMask`, the text is unknown but masked. */
@@ -31,7 +33,7 @@ export function keepValues(judge: Judge, path: string, text: string, anyMask = f
   if (bringsMask && judge.world.maskedNames(existing).length > 0) judge.refuse('write-mask', { files: [path] });
 }
 
-function keepSecrets(judge: Judge, path: string, content: Value, { append, replaces }: WriteOptions): void {
+function keepSecrets(judge: Judge, path: string, content: Value, { append, replaces, isCopy }: WriteOptions): void {
   if (judge.dormant || !judge.isFilled(path)) return;
   const current = activeEntries(judge.world.text(path) ?? '');
   // A later line wins over an earlier one.
@@ -40,10 +42,12 @@ function keepSecrets(judge: Judge, path: string, content: Value, { append, repla
   const sources = content.text === UNKNOWN && replaces === undefined ? (content.secret?.files ?? []) : [];
   const renewsBackup =
     isBackupName(baseName(path)) && !sources.includes(path) && isKeptElsewhere(judge.world, path, sources);
-  if (append ? shadows : !renewsBackup) judge.refuse('overwrite', { files: [path] });
+  const losesNothing = (): boolean =>
+    renewsBackup || (isCopy === true && isKeptElsewhere(judge.world, path, content.keeps ?? []));
+  if (append ? shadows : !losesNothing()) judge.refuse('overwrite', { files: [path] });
 }
 
-function keepOut(judge: Judge, { secret, namesOf = [] }: Value): void {
+function keepOut(judge: Judge, { redacted, secret = redacted, namesOf = [] }: Value): void {
   const holdsNone = (file: string): boolean => judge.world.kindOf(file) === 'file' && !judge.isFilled(file);
   if (secret && (secret.environment || secret.variables.length > 0 || !secret.files.every(holdsNone)))
     judge.refuse('copy-out', secret);

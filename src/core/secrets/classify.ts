@@ -18,7 +18,7 @@ export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-
 const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
 
 const PLACEHOLDER =
-  /^(change[-_ ]?(me|this|it).*|(your|replace|insert|enter)[-_ ].*|.*[-_ ]here|todo|tbd|placeholder|example|dummy|redacted|password|passwd|pass|secret|none|null|undefined|true|false|yes|no|on|off)$/i;
+  /^(change[-_ ]?(me|this|it).*|(your|replace|insert|enter)[-_ ].*|(test|dummy|fake|mock)([-_][a-z]+){0,3}|.*[-_ ]here|todo|tbd|placeholder|example|dummy|redacted|password|passwd|pass|secret|none|null|undefined|true|false|yes|no|on|off)$/i;
 const STAND_IN =
   /^(<.*>|\[.*\]|\{\{.*\}\}|%\w+%|\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z_\d]*|(op|vault):\/\/.*|encrypted:.*)$|EXAMPLE|x{6}|X{6}|\*{3}|\.{3}$|\[serein:/s;
 const PATH =

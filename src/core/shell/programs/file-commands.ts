@@ -3,6 +3,7 @@ import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '
 import { filledFilesAt, judgeRemoval } from '../../removal';
 import { filesInScope } from '../../search';
 import { holdsProtection, isOwnPath } from '../../switching-off';
+import { escapeRegExp } from '../../text';
 import { joined, NOTHING, OPAQUE, secretValue, transformed, type Value } from '../../value';
 import { judgeRewrite, judgeWrite } from '../../writing';
 import { fileContent } from '../expand';
@@ -64,7 +65,7 @@ const copy: Program = ({ shell, name, args }) => {
     const to = name === 'rsync' && source.text.endsWith('/') ? parentOf(given) : given;
     if (/^\/dev\/(std|tty|fd)/.test(to)) return fileContent(shell, source);
     if (keepsExisting && judge.exists(to)) return NOTHING;
-    if (judge.world.kindOf(from) !== 'folder') judgeWrite(judge, to, fileContent(shell, source));
+    if (judge.world.kindOf(from) !== 'folder') judgeWrite(judge, to, fileContent(shell, source), { isCopy: true });
     else {
       // Files in a copied folder keep their names, and so their protection.
       for (const file of filesInScope(judge, from, { include: [], exclude }))
@@ -84,9 +85,15 @@ export const move: Program = ({ shell, args }) => {
     if (options.has('-n -i --no-clobber') && judge.exists(to)) continue;
     const isFolder = judge.world.kindOf(from) === 'folder';
     // A folder that moves within the project takes its secret files along.
-    if (!isFolder || !isInside(to, judge.world.projectRoot()) || holdsProtection(judge.world, from))
-      judgeRemoval(judge, [from]);
-    if (!isFolder) judgeWrite(judge, to, fileContent(shell, source));
+    const takesAlong = isFolder && isInside(to, judge.world.projectRoot());
+    // Moving a file aside for one test is undone by the same call, unless a failure can skip that.
+    const back = new RegExp(
+      `[;\\n] *mv (-f )?${escapeRegExp(`${options.operands.at(-1)?.text} ${source.text}`)}(\\s|;|$)`,
+    );
+    const comesBack =
+      judge.world.isProtected(to) && !judge.written.has(from) && !judge.exists(to) && back.test(judge.command);
+    if (!(takesAlong || comesBack) || holdsProtection(judge.world, from)) judgeRemoval(judge, [from]);
+    if (!isFolder) judgeWrite(judge, to, fileContent(shell, source), { isCopy: true });
   }
   return NOTHING;
 };

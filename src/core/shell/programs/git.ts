@@ -2,12 +2,12 @@ import { isTemplateName } from '../../file-names';
 import { baseName, childOf } from '../../paths';
 import { filledFilesAt, holdsSecretsOf, judgeRemoval } from '../../removal';
 import { unique } from '../../text';
-import { joined, mayShow, NOTHING, OPAQUE, UNKNOWN, type Value } from '../../value';
+import { isKnown, joined, mayShow, NOTHING, OPAQUE, UNKNOWN, type Value } from '../../value';
 import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { move } from './file-commands';
 import { checkScript } from './interpreters';
-import { type Invocation, Options, type Program, texts } from './invocation';
+import { type Invocation, named, Options, type Program, texts } from './invocation';
 
 const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --no-patch --quiet --summary';
 
@@ -65,6 +65,14 @@ function keepUncommitted({ judge, folder }: Shell, paths: readonly string[]): vo
   if (files.length > 0) judge.refuse('overwrite', { files });
 }
 
+/** Git overwrites an ignored file without a word when the commit that it moves to has one of that name. */
+function keepIgnored(shell: Shell, [commit]: readonly Value[]): void {
+  if (!commit || commit.text.startsWith('-') || !isKnown(commit) || shell.judge.dormant) return;
+  const added = ['diff', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', commit.text, '--'];
+  const files = secretPaths(shell, shell.judge.world.projectRoot(), added).filter((path) => shell.judge.isFilled(path));
+  if (files.length > 0) shell.judge.refuse('overwrite', { files });
+}
+
 const discard: Program = ({ shell, name, args }) => {
   const options = new Options(args, '-b -B -s --source');
   const sparesFiles =
@@ -75,13 +83,17 @@ const discard: Program = ({ shell, name, args }) => {
     shell.judge,
     paths.filter((path) => shell.judge.isFilled(path)),
   );
+  if (name === 'checkout' && paths.length === 1) keepIgnored(shell, options.operands);
   const folders = paths.filter((path) => shell.judge.world.kindOf(path) === 'folder');
   if (folders.length > 0 || (name !== 'rm' && options.has('-f --force'))) keepUncommitted(shell, folders);
   return OPAQUE;
 };
 
-const reset: Program = ({ shell, args }) => {
-  if (new Options(args).has('--hard -f --force --discard-changes')) keepUncommitted(shell, []);
+const moveHead: Program = ({ shell, name, args }) => {
+  const options = new Options(args, '-c -C -m');
+  const isForced = options.has('--hard -f --force --discard-changes');
+  if (isForced) keepUncommitted(shell, []);
+  if (isForced || name !== 'reset') keepIgnored(shell, options.operands);
   return OPAQUE;
 };
 
@@ -159,8 +171,7 @@ const SUBCOMMANDS: Record<string, Program> = {
   rm: discard,
   checkout: discard,
   restore: discard,
-  reset,
-  switch: reset,
+  ...named('reset switch merge', moveHead),
   commit: recordsMessage,
   tag: recordsMessage,
   mv: move,

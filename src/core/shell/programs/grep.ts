@@ -1,5 +1,5 @@
 import { compiled, type LineFilter, mayKeep } from '../../matching';
-import { filesInScope, filtered, type Scope, searched } from '../../search';
+import { filesInScope, filtered, passesSecretsOn, type Scope, searched } from '../../search';
 import { isSecretName } from '../../secrets/variable-names';
 import { isKnown, joined, namesOnly, OPAQUE, transformed, type Value } from '../../value';
 import { type Invocation, inputOf, named, Options, type Program, texts } from './invocation';
@@ -92,6 +92,7 @@ function grep(call: Invocation): Value {
     options.has('-A -B -C -z --context --after-context --before-context --passthru') ||
     texts(call.args).some((arg) => /^-\d/.test(arg));
   const lines = showsContext ? undefined : filter;
+  if (filter.inverted && !options.has('-m -o') && passesSecretsOn(judge, input, filter.patterns)) return input;
   // The agent's shell can hold variables that the hook does not see.
   const seeksSecrets =
     input.secret?.environment &&

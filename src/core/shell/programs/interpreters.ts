@@ -1,4 +1,5 @@
 // Code given on the command line or on standard input. A script in a file is the project's own, and passes.
+import { changesIn } from '../../changing-code';
 import { analyseCode } from '../../logging-code';
 import { judgeRemoval } from '../../removal';
 import { MASK } from '../../secrets/masker';
@@ -9,24 +10,10 @@ import { fileContent } from '../expand';
 import type { Shell } from '../shell';
 import { load } from './builtins';
 import { named, Options, type Program, texts } from './invocation';
-
-const QUOTED = String.raw`['"\x60]([^'"\x60\n]+)['"\x60]`;
-const REMOVES = new RegExp(
-  String.raw`\b(?:unlink|rm|remove|rmtree|rename|delete)(?:Sync)?\(${QUOTED}|Path\(${QUOTED}\)\.(?:unlink|rename)`,
-  'g',
-);
-const WRITES = new RegExp(
-  String.raw`\b(?:writeFile(?:Sync)?|File\.write|file_put_contents)\(${QUOTED}|\bopen\(${QUOTED}, *(?:mode=)?['"]w|Path\(${QUOTED}\)\.write`,
-  'g',
-);
-
-const COPIES = new RegExp(String.raw`\b(?:copy\w*|cp(?:Sync)?)\(${QUOTED}, *${QUOTED}`, 'g');
+import { changedLines, editInPlace } from './line-editors';
 
 /** In a one-liner of Perl or Ruby, anything but printing what the first group matched. */
 const PRINTS_LINE = /\$[_&'2-9]|[$@]F|\b(print|say|puts)\b(?![^;]*\$1)|=[^/]*\(/;
-
-const pathsIn = (shell: Shell, code: string, pattern: RegExp): string[] =>
-  Array.from(code.matchAll(pattern), (match) => shell.path(match.slice(1).find(Boolean) ?? ''));
 
 /** A script or a patch that holds a mask may write it into any file that it, or the command, names. */
 export function checkScript(shell: Shell, script: Value, args: readonly Value[] = []): void {
@@ -43,6 +30,17 @@ export function checkScript(shell: Shell, script: Value, args: readonly Value[] 
   for (const path of paths)
     if (shell.judge.world.kindOf(path) === 'file' && !script.copies?.includes(path))
       keepValues(shell.judge, path, text);
+}
+
+function judgeChanges(shell: Shell, code: string): void {
+  const { judge } = shell;
+  const { removed, written, copied } = changesIn(code);
+  judgeRemoval(
+    judge,
+    removed.map((path) => shell.path(path)),
+  );
+  for (const { from, to } of copied) judgeWrite(judge, shell.path(to), judge.read(shell.path(from)), { isCopy: true });
+  for (const path of written) judgeRewrite(judge, shell.path(path), code);
 }
 
 const interpreter =
@@ -64,15 +62,21 @@ const interpreter =
     const { judge } = shell;
     const inner = shell.fork();
     load(inner, secretValue({ files: texts(options.values('--env-file')).map((file) => shell.path(file)) }));
-    judgeRemoval(judge, pathsIn(shell, code.text, REMOVES));
-    for (const [, from = '', to = ''] of code.text.matchAll(COPIES))
-      judgeWrite(judge, shell.path(to), judge.read(shell.path(from)));
-    const edited = !isNode && options.has('-i') ? texts(options.operands).map((file) => shell.path(file)) : [];
-    for (const path of [...pathsIn(shell, code.text, WRITES), ...edited]) judgeRewrite(judge, path, code.text);
+    judgeChanges(shell, code.text);
+    const editsInPlace = !isNode && options.has('-i');
+    if (editsInPlace) {
+      const asSed = code.text.replace(/\bs\{([^{}]*)\}\{([^{}]*)\}/g, 's\x01$1\x01$2\x01').replace(/;$/, '');
+      editInPlace(
+        shell,
+        options.operands,
+        code.text,
+        options.has('-p') && !options.has('-0') ? changedLines(asSed, 'extended') : [undefined],
+      );
+    }
 
     const { printed, used } = analyseCode(code.text, isNode && options.has('-p --print'));
     const isSecret = (variable: string): boolean => inner.variable(variable).secret !== undefined;
-    const echoed = /perl|ruby/.test(name) && options.has('-n -p') && edited.length === 0;
+    const echoed = /perl|ruby/.test(name) && options.has('-n -p') && !editsInPlace;
     const read = echoed ? joined([input, ...options.operands.map((file) => fileContent(shell, file))]) : NOTHING;
     const lines = options.has('-p') || PRINTS_LINE.test(code.text) ? read : doubtful(read);
     const reached = joined([judge.secretPart(used, shell.folder, isSecret), code, input, ...options.operands]);

@@ -8,6 +8,7 @@ import { git } from './git';
 import { greps } from './grep';
 import { interpreters } from './interpreters';
 import { type Program, texts } from './invocation';
+import { lineEditors } from './line-editors';
 import { listers } from './listers';
 import { network } from './network';
 import { readers } from './readers';
@@ -16,6 +17,7 @@ import { wrappers } from './wrappers';
 const PROGRAMS = new Map<string, Program>(
   Object.entries({
     ...readers,
+    ...lineEditors,
     ...greps,
     ...listers,
     ...builtins,
