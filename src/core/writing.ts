@@ -9,7 +9,7 @@ import { entrySecrets } from './secrets/file-secrets';
 import { MASK } from './secrets/masker';
 import { holdsProtection, weakens } from './switching-off';
 import { once, unique } from './text';
-import { isKnown, origin, UNKNOWN, type Value } from './value';
+import { isKnown, origin, transformed, UNKNOWN, type Value } from './value';
 
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
 const SHELL_SCRIPT = /\.(ba|z)?sh$/;
@@ -101,4 +101,6 @@ export function judgeRewrite(judge: Judge, path: string, script: string, sparesS
   if (isOff || holdsProtection(judge.world, path)) judge.refuse('switch-off', { files: [path] });
   if (!sparesSecrets && !judge.dormant && judge.isFilled(path)) judge.refuse('overwrite', { files: [path] });
   keepValues(judge, path, script);
+  const earlier = judge.written.get(path);
+  if (earlier && !sparesSecrets) judge.written.set(path, transformed(earlier));
 }

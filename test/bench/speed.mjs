@@ -45,6 +45,9 @@ function output(shop, size) {
   return `${shop.secrets[1].value}\n${text.repeat(Math.ceil(size / text.length))}`.slice(0, size);
 }
 
+const jsonLog = (at) =>
+  `${JSON.stringify({ id: crypto.randomUUID(), file: 'C:\\shop\\a.js', request: JSON.stringify({ url: `/orders?q=%20${at}` }) })}\n`;
+
 /** Peak memory of a Node script, in MB. */
 function peakMemory(shop, script, args, input) {
   const probe = `process.on('exit', () => console.error(process.resourceUsage().maxRSS)); process.argv.splice(1, 0, ''); require(${JSON.stringify(script)})`;
@@ -81,6 +84,10 @@ async function hook() {
   };
   const response = (shop, size) => ({ tool_response: { stdout: output(shop, size), stderr: '' } });
   const after = (shop, size) => call(shop, 'PostToolUse', response(shop, size));
+  const repeated = (shop, line) => {
+    const text = Array.from({ length: 20_000 }, (_, at) => line(at)).join('');
+    return call(shop, 'PostToolUse', { tool_response: { stdout: `${shop.secrets[1].value}\n\n${text}`.slice(0, MB) } });
+  };
   const work = {
     'node -e 0': () => small.run([process.execPath, '-e', '0']),
     'cc-safety-net, before a call': call(small, 'PreToolUse', undefined, await peerGuard()),
@@ -93,6 +100,12 @@ async function hook() {
       tool_response: { stdout: output(small, MB).replace(/[^\0-~]/g, '?') },
     }),
     'after a call, 1 MB': after(small, MB),
+    'after a call, 1 MB of JSON logs': repeated(small, jsonLog),
+    'after a call, 1 MB in colour': repeated(
+      small,
+      (at) => `\x1b[32m✓\x1b[39m case ${at} \x1b[2m(3 ms)\x1b[22m passed in src/server.js\n`,
+    ),
+    'after a call, 1 MB of base64': repeated(small, (at) => `${btoa(`line ${at} of a text file`.padEnd(57, '.'))}\n`),
     'after a call, 10 MB': after(small, 10 * MB),
     'large repository, start of a conversation': call(large, 'SessionStart'),
     'large repository, before a call': call(large, 'PreToolUse'),

@@ -50,15 +50,10 @@ on(ESCAPE, '[', COLOUR, 0);
 on(COLOUR, '0123456789;', COLOUR, 0);
 on(COLOUR, 'mK', PLAIN, 0);
 for (const pair of [PAIR, UNICODE_PAIR]) {
+  const takenBack = pair === PAIR ? '%4'.length : MOST_TAKEN_BACK;
   for (let high = 0; high < 16; high++) {
     on(pair, DIGITS[high] as string, pair + 1 + high);
     for (let low = 0; low < 16; low++)
-      on(
-        pair + 1 + high,
-        DIGITS[low] as string,
-        PLAIN,
-        CODES[high * 16 + low],
-        pair === PAIR ? '%4'.length : MOST_TAKEN_BACK,
-      );
+      on(pair + 1 + high, DIGITS[low] as string, PLAIN, CODES[high * 16 + low], takenBack);
   }
 }

@@ -11,6 +11,7 @@ export interface Span {
 }
 
 const GRAM = 8;
+/** Folded, a shorter form would match by chance. */
 const SHORTEST = 8;
 /** Every character whose low byte is the separator's. */
 const READS_AS_SEPARATOR = new RegExp(

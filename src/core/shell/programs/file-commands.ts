@@ -78,6 +78,13 @@ const copy: Program = ({ shell, name, args }) => {
   return joined(outputs);
 };
 
+/** For a file that is moved aside for one test, where no failure can skip its return. */
+function isMovedBack(shell: Shell, name: string, aside: string): boolean {
+  const { judge } = shell;
+  const isFreeName = judge.world.isProtected(shell.path(aside)) && !judge.exists(shell.path(aside));
+  return isFreeName && new RegExp(`[;\\n] *mv (-f )?${escapeRegExp(`${aside} ${name}`)}(\\s|;|$)`).test(judge.command);
+}
+
 export const move: Program = ({ shell, args }) => {
   const { judge } = shell;
   const options = new Options(args, '-t --target-directory');
@@ -86,12 +93,7 @@ export const move: Program = ({ shell, args }) => {
     const isFolder = judge.world.kindOf(from) === 'folder';
     // A folder that moves within the project takes its secret files along.
     const takesAlong = isFolder && isInside(to, judge.world.projectRoot());
-    // Moving a file aside for one test is undone by the same call, unless a failure can skip that.
-    const back = new RegExp(
-      `[;\\n] *mv (-f )?${escapeRegExp(`${options.operands.at(-1)?.text} ${source.text}`)}(\\s|;|$)`,
-    );
-    const comesBack =
-      judge.world.isProtected(to) && !judge.written.has(from) && !judge.exists(to) && back.test(judge.command);
+    const comesBack = isMovedBack(shell, source.text, options.operands.at(-1)?.text ?? '');
     if (!(takesAlong || comesBack) || holdsProtection(judge.world, from)) judgeRemoval(judge, [from]);
     if (!isFolder) judgeWrite(judge, to, fileContent(shell, source), { isCopy: true });
   }

@@ -21,7 +21,7 @@ export function changedLines(script: string, syntax: 'basic' | 'extended'): Patt
 export function editInPlace(shell: Shell, files: readonly Value[], script: string, changed: Patterns): Value {
   const { judge } = shell;
   for (const path of texts(files).map((file) => shell.path(file))) {
-    const secrets = judge.isFilled(path) ? secretValue({ files: [path] }) : NOTHING;
+    const secrets = judge.isFilled(path) || judge.written.has(path) ? judge.read(path) : NOTHING;
     judgeRewrite(judge, path, script, sparesSecrets(judge, secrets, changed));
   }
   return NOTHING;
