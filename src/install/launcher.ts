@@ -13,6 +13,9 @@ const FAILURE =
   'Serein could not run, so it blocks this. Ask the user to run Serein: Protect secrets in the editor, ' +
   'or to delete the folder ~/.serein/bin and work unprotected.';
 
+/** A short run gains nothing from a new hash seed, or from compiling each regular expression twice. */
+const QUICK_START = '--no-rehash-snapshot --no-regexp-tier-up';
+
 const ownFailures = (): [id: string, answer: string][] =>
   PROTOCOLS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
 
@@ -34,7 +37,9 @@ fi
 shift
 # Loading certificates would slow every call, and the hook uses no network.
 unset NODE_EXTRA_CA_CERTS
-"$serein_node" -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
+"$serein_node" ${QUICK_START} -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
+# Status 9 is from a Node that does not know an option. It has read nothing yet.
+[ $? = 9 ] && "$serein_node" -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
 rm -f "$serein_runtime/guard.cache" 2>/dev/null
 case \${1-} in
 ${ownFailures()
