@@ -8,13 +8,15 @@ export interface EncodedBlock {
 
 /** Lines of xxd, od and hexdump: an offset, then groups of hex digits or spaced characters. */
 const DUMP = /(?:^00[\da-f]{4,6}:? .{2,140}(?:\r?\n|$))+/gm;
-const DIGIT = String.raw`[\w+/-]`;
+/** Spelled out, since V8 runs a counted repeat several times slower. */
+const atLeast = (digits: number): string => `${String.raw`[\w+/-]`.repeat(digits)}+`;
+
 /**
  * Base64 or hex of 32 digits or more, then the lines that it wraps onto. Such a run fills one of the text's blocks of 16,
- * so the search hops from block to block. They are spelled out, since V8 runs a counted repeat five times slower.
+ * so the search hops from block to block.
  */
 const LONG_RUN = new RegExp(
-  String.raw`(?:${'.'.repeat(16)})*?${DIGIT.repeat(16)}+(?<=(${DIGIT}{32,}))((?:\r?\n${DIGIT}{4,}(?![^\r\n=]))*)`,
+  String.raw`(?:${'.'.repeat(16)})*?${atLeast(16)}(?<=(${atLeast(32)}))((?:\r?\n${atLeast(4)}(?![^\r\n=]))*)`,
   'gsy',
 );
 
