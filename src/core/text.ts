@@ -21,3 +21,13 @@ export function once<T>(compute: () => T): () => T {
     return result.value;
   };
 }
+
+/** Computes once for each list of arguments. */
+export function remembered<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
+  const results = new Map<string, T>();
+  return (...args) => {
+    const key = JSON.stringify(args);
+    if (!results.has(key)) results.set(key, compute(...args));
+    return results.get(key) as T;
+  };
+}

@@ -4,6 +4,7 @@ import { ancestorsOf, childOf, resolvePath, withSlashes } from '../core/paths';
 import type { Policy } from '../core/policy';
 import type { Secret } from '../core/secrets/classify';
 import { fileSecrets } from '../core/secrets/file-secrets';
+import { remembered } from '../core/text';
 import { isFolder, readText, realPath, statOf } from './files';
 import type { Machine } from './machine';
 import { type Visit, visit, walk } from './walk';
@@ -18,11 +19,7 @@ export class SecretFiles {
 
   constructor(machine: Machine, policy: Policy) {
     this.isException = matchesAny(policy.readableFiles, machine.home);
-    const verdicts = new Map<string, boolean>();
-    this.isProtectedName = protectedBy(policy, machine.home, (folder) => {
-      if (!verdicts.has(folder)) verdicts.set(folder, isVirtualenv(folder));
-      return verdicts.get(folder) === true;
-    });
+    this.isProtectedName = protectedBy(policy, machine.home, remembered(isVirtualenv));
   }
 
   /** True for a protected file and for a link to one, whether or not it exists yet. */

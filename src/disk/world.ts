@@ -3,7 +3,7 @@ import { INSTRUCTION } from '../core/instruction';
 import { isInside, resolvePath, withSlashes } from '../core/paths';
 import { textsIn } from '../core/secrets/mask-deep';
 import { strongMasker } from '../core/secrets/masker';
-import { once, unique } from '../core/text';
+import { once, remembered, unique } from '../core/text';
 import type { World } from '../core/world';
 import { attempt, entriesOf, readText, realPath, statOf } from './files';
 import { archiveMembers, gitOutput } from './lookups';
@@ -41,7 +41,6 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
   const linkTargets = once(() => new Set(nearby().map(real)));
   const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
   const indexed = once(() => indexedFiles(machine, files, root()));
-  const walked = new Map<string, string[]>();
   const secrets = once(() => sources.secrets(folder));
   const masker = once(() => sources.masker(secrets()));
   const strictMasker = once(() => strongMasker(secrets()));
@@ -67,14 +66,11 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     list: (path) => entriesOf(path).map(({ name }) => name),
     realPath: real,
     text: readText,
-    git: (at, args) => gitOutput(machine, at, args),
+    git: remembered((at, args) => gitOutput(machine, at, args)),
     archiveMembers: (path, format) => archiveMembers(machine, path, format),
     isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
     hasProtectedName: files.isProtectedName,
-    secretFilesUnder(start) {
-      if (!walked.has(start)) walked.set(start, secretFilesUnder(start));
-      return walked.get(start) ?? [];
-    },
+    secretFilesUnder: remembered(secretFilesUnder),
     projectRoot: root,
     isSecretInProject: (name) => nearbyNames().has(name),
     maskedNames: (text) => masker().mask(text).names,

@@ -1,4 +1,5 @@
 // The one value from which the shield, the warnings and `serein status` are drawn.
+import { remembered } from '../core/text';
 import type { EnvFile } from './env-files';
 import { type AgentHealth, passes, type Setup } from './inspect';
 
@@ -13,12 +14,9 @@ export interface Health extends Setup {
 }
 
 function coverage({ agent, site, layers }: AgentHealth): (file: EnvFile) => boolean {
-  const rules = new Map<string, ((path: string) => boolean) | undefined>();
-  return ({ path, project, policy }) => {
-    if (policy === 'readable' || (policy === 'protected' && layers.hook === 'on')) return true;
-    if (!rules.has(project)) rules.set(project, agent.denies?.(site, project));
-    return rules.get(project)?.(path) ?? false;
-  };
+  const rulesFor = remembered((project: string) => agent.denies?.(site, project));
+  return ({ path, project, policy }) =>
+    policy === 'readable' || (policy === 'protected' && layers.hook === 'on') || (rulesFor(project)?.(path) ?? false);
 }
 
 function stateOf(enabled: readonly AgentHealth[], files: readonly FileHealth[]): Health['state'] {

@@ -54,6 +54,7 @@ test.each([
   ['5,000 nested subshells', `${'( '.repeat(5000)}cat .env${' )'.repeat(5000)}`, refused('too-complex')],
   ['100,000 commands', `${'true;'.repeat(100_000)}cat .env`, refused('too-complex')],
   ['nested loops', `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(20)}true${'; done'.repeat(20)}`, refused('too-complex')],
+  ['a 1 MB script on one line', `node -e '${'a='.repeat(500_000)}'`, ALLOWED],
   ['a text that doubles', `a=xx; ${'a=$a$a; '.repeat(100)}cat .env`, refused('print-file')],
   ['a pattern that backtracks', "grep -E '(.*)*(.*)*!' .env", refused('print-file')],
   [

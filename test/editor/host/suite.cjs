@@ -135,4 +135,22 @@ describe('Serein in the extension host', () => {
       .update('layers.instructions', true, vscode.ConfigurationTarget.Global);
     await becomes(() => fs.existsSync(at('AGENTS.md')), true);
   });
+
+  it('switches an agent on again', async () => {
+    const agents = () => JSON.parse(read('.serein/policy.json')).agents;
+    write('.serein/policy.json', JSON.stringify({ ...JSON.parse(read('.serein/policy.json')), agents: { pi: false } }));
+    serein('protect', '--yes');
+    await vscode.commands.executeCommand('serein.switchOn', { agent: 'pi' });
+    assert.deepEqual([agents(), fs.existsSync(at('.pi/agent/extensions/serein.js'))], [{}, true]);
+  });
+
+  it("starts the Codex of its extension in a terminal, for the user's review", async function () {
+    // The stand-in is a shell script.
+    if (process.platform === 'win32') this.skip();
+    const program = '.vscode/extensions/openai.chatgpt-1.0.0/bin/any/codex';
+    write(program, `#!/bin/sh\n[ $# = 0 ] && [ -t 0 ] && touch '${at('reviewed')}'\n`);
+    fs.chmodSync(at(program), 0o755);
+    await vscode.commands.executeCommand('serein.review', { agent: 'codex' });
+    await becomes(() => fs.existsSync(at('reviewed')), true);
+  });
 });

@@ -13,7 +13,7 @@ import { named, Options, type Program, texts } from './invocation';
 import { changedLines, editInPlace } from './line-editors';
 
 /** In a one-liner of Perl or Ruby, anything but printing what the first group matched. */
-const PRINTS_LINE = /\$[_&'2-9]|[$@]F|\b(print|say|puts)\b(?![^;]*\$1)|=[^/]*\(/;
+const PRINTS_LINE = /\$[_&'2-9]|[$@]F|\b(print|say|puts)\b(?![^;]{0,200}\$1)|=[^/]{0,200}\(/;
 
 /** A script or a patch that holds a mask may write it into any file that it, or the command, names. */
 export function checkScript(shell: Shell, script: Value, args: readonly Value[] = []): void {
