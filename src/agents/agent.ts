@@ -101,6 +101,8 @@ export interface Agent {
   /** The leaks that the agent gives no way to close. */
   readonly gaps: readonly Message[];
   parts(site: Site): Part[];
+  /** What blocks any event when the hook cannot run. The default is the message on standard error, and status 2. */
+  failure?(message: string): object;
   /** Puts a shell command to the hook exactly as it is installed. */
   ask(site: Site, command: string): Promise<HookAnswer>;
   /** Looks for what silently switches the installed parts off. */

@@ -42,8 +42,6 @@ export interface Protocol {
   readonly recognises?: (payload: JsonObject) => boolean;
   /** For agents that run a command: the JSON to print, or nothing. Throws on a payload that it cannot read. */
   readonly answer?: (payload: JsonObject, guard: Guard) => object | undefined;
-  /** What blocks any event when the hook cannot run. The default is the message on standard error, and status 2. */
-  readonly failure?: (message: string) => object;
   /** For agents that load Serein into their own process. */
   readonly attach?: (host: never, guard: Guard) => unknown;
 }

@@ -25,8 +25,9 @@ export function parseOrUndefined(text: string | undefined): unknown {
 const sortKeys = (_: string, value: unknown): unknown =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-/** Equal as JSON, in any order of keys: agents reorder them when they save their settings. */
-export const sameJson = (a: unknown, b: unknown): boolean =>
-  JSON.stringify(a, sortKeys) === JSON.stringify(b, sortKeys);
+/** The same for any order of keys: agents reorder them when they save their settings. */
+export const canonicalJson = (value: unknown): string => JSON.stringify(value, sortKeys);
+
+export const sameJson = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
 
 export const jsonFile = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;

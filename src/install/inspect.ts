@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agent, Finding, Part, Site } from '../agents/agent';
 import { isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
-import { asList, dig, sameJson } from '../core/json';
+import { asList, canonicalJson, dig } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
 import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy, unknownKeyIn } from '../core/policy';
 import { unique } from '../core/text';
@@ -49,9 +49,8 @@ function isInPlace(part: Part, text: string | null): boolean {
   if (part.kind === 'file') return text.replaceAll('\r\n', '\n') === part.content;
   if (part.kind !== 'entries') return withBlock(text, part.content) === text;
   if (!text.trim()) return false;
-  part.validate(text);
-  const items = asList(dig(parseStrict(text), ...part.at));
-  return part.values.every((value) => items.some((item) => sameJson(item, value)));
+  const items = new Set(asList(dig(parseStrict(text), ...part.at)).map(canonicalJson));
+  return part.values.every((value) => items.has(canonicalJson(value)));
 }
 
 function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
@@ -61,6 +60,7 @@ function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
     const layersOf = (chosen: Part[]): Layer[] => unique(chosen.flatMap(({ layers }) => layers));
     try {
       const text = exactText(path);
+      if (text?.trim()) parts.find((part) => part.kind === 'entries')?.validate(text);
       const lost = parts.filter((part) => !isInPlace(part, text));
       const message = say("Serein's entries in {0} are missing or changed.", path);
       return lost.length > 0 && installed ? [{ layers: layersOf(lost), message, fix: 'protect', path }] : [];
@@ -85,6 +85,7 @@ async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
 
 async function workingFindings(agent: Agent, site: Site, projects: readonly string[]): Promise<Finding[]> {
   const parts = partFindings(agent, site, true);
+  await breathe();
   const isHookInPlace = !parts.some(({ layers }) => layers.includes('hook'));
   const others = await Promise.all([isHookInPlace ? selfTest(agent, site) : [], agent.check(site, projects)]);
   const { layers } = site.policy;

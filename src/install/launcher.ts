@@ -1,5 +1,5 @@
 // The scripts at ~/.serein/bin, which find a Node at each call and fail closed when there is none.
-import { PROTOCOLS } from '../agents/protocols';
+import { AGENTS } from '../agents/setups';
 import { shellWord } from '../core/text';
 
 export interface Runtimes {
@@ -17,7 +17,7 @@ const FAILURE =
 const QUICK_START = '--no-rehash-snapshot --no-regexp-tier-up';
 
 const ownFailures = (): [id: string, answer: string][] =>
-  PROTOCOLS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
+  AGENTS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
 
 export const posixLauncher = ({ node = '', editor = '' }: Runtimes): string => `#!/bin/sh
 # Written by Serein. To remove all of it, run this file with the argument "unprotect".

@@ -10,7 +10,7 @@ const isLocalEngine = (payload: JsonObject): boolean =>
   'tool_use_id' in payload || LOCAL_TOOLS.test(asText(payload.tool_name)) || 'transcript_path' in payload;
 
 /** The Local engine reads only the nested form. */
-const deny = (reason: string): object => ({
+export const deny = (reason: string): object => ({
   permissionDecision: 'deny',
   permissionDecisionReason: reason,
   ...denyToolUse(reason),
@@ -28,8 +28,6 @@ export const copilot: Protocol = {
   // With chat.useClaudeHooks, the editor runs Claude Code's hooks too.
   recognises: (payload) =>
     'timestamp' in payload && /^(P\w+ToolUse|UserPromptSubmit)$/.test(asText(payload.hook_event_name)),
-  // Standard error does not reach the model.
-  failure: (message) => ({ ...deny(message), ...blockWith(message) }),
   answer(payload, guard) {
     const folder = folderOf(payload);
     // This event exists only in the spelling whose payloads carry no event name.

@@ -7,9 +7,11 @@ import { unique } from '../../core/text';
 import type { Machine } from '../../disk/machine';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, powerShellHook } from '../hook-command';
+import { blockWith } from '../protocol';
 import { askPreToolUse } from '../self-test';
 import { projectFiles, switchedOff, switchWhen } from '../settings-files';
 import { live } from './live';
+import { deny } from './protocol';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'userPromptTransformed', 'PreToolUse', 'PostToolUse'];
 
@@ -70,6 +72,8 @@ export const copilot: Agent = {
     say("The editor's older Local engine (untested) cannot mask output or attachments, so it gets the stricter rules."),
   ],
   parts,
+  // Standard error does not reach the model.
+  failure: (message) => ({ ...deny(message), ...blockWith(message) }),
   ask: askPreToolUse('copilot'),
   check: async (site, projects) =>
     switchedOff(settingsFiles(site, projects), [

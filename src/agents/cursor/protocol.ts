@@ -9,7 +9,7 @@ import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { folderOf, type Protocol, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';
 
-const deny = (reason: string): object => ({ permission: 'deny', user_message: reason, agent_message: reason });
+export const deny = (reason: string): object => ({ permission: 'deny', user_message: reason, agent_message: reason });
 
 /** Cursor expects JSON from a fail-closed hook. This answer decides nothing, so Cursor's own approvals still apply. */
 const NO_OBJECTION = {};
@@ -33,7 +33,6 @@ export const cursor: Protocol = {
   offSwitches: [],
   // Cursor runs Claude Code's hooks too, with its own payload. The answer depends on the payload alone.
   recognises: (payload) => 'cursor_version' in payload,
-  failure: (message) => ({ ...deny(message), continue: false }),
   answer(payload, guard) {
     const folder = projectOf(payload);
     const answer = (reason: string | undefined): object => (reason ? deny(reason) : NO_OBJECTION);

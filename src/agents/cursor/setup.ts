@@ -8,6 +8,7 @@ import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { askCommand } from '../self-test';
 import { expecting } from '../settings-files';
+import { deny } from './protocol';
 
 const EVENTS: Record<string, readonly Layer[]> = {
   // User rules live in Cursor's own database, so the instruction goes through this event.
@@ -59,6 +60,7 @@ export const cursor: Agent = {
     ),
   ],
   parts,
+  failure: (message) => ({ ...deny(message), continue: false }),
   ask: ({ machine }, command) =>
     askCommand(machine, 'cursor', {
       cursor_version: '0',
