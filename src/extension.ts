@@ -1,4 +1,6 @@
-import * as vscode from 'vscode';
+// With `import *`, the bundle would copy the whole API for each file, which takes a third of the time to load.
+import vscode = require('vscode');
+
 import { registerCommands } from './vscode/commands';
 import { warnOfCopiedValues } from './vscode/copied-values';
 import { Editor } from './vscode/editor';

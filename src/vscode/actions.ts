@@ -1,5 +1,6 @@
 // What the user can do next, for the shield's menu, notifications, quick fixes and the tree.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import type { Agent, Finding } from '../agents/agent';
 import { exposedFiles, type FileHealth, type Health } from '../install/health';
 import { type AgentHealth, passes } from '../install/inspect';

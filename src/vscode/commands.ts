@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import type { Agent } from '../agents/agent';
 import { programOf } from '../agents/find';
 import { AGENTS } from '../agents/setups';

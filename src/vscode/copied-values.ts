@@ -1,5 +1,6 @@
 // Warns where an open template, or an open file that git tracks, holds one of the real values.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { isTemplateName } from '../core/file-names';
 import { baseName, resolvePath } from '../core/paths';
 import { strongMasker } from '../core/secrets/masker';

@@ -1,6 +1,8 @@
 // Holds the one health value that every part of the UI is drawn from.
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as vscode from 'vscode';
+
+import vscode = require('vscode');
+
 import { type Machine, thisMachine } from '../disk/machine';
 import { readRecord } from '../disk/record';
 import { carryOut } from '../install/apply';

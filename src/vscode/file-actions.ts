@@ -1,6 +1,8 @@
 // What the user can do about one file.
 import { appendFileSync } from 'node:fs';
-import * as vscode from 'vscode';
+
+import vscode = require('vscode');
+
 import { matchesAny } from '../core/file-names';
 import { escapeGlob } from '../core/glob';
 import { baseName, childOf, parentOf, relativeTo } from '../core/paths';

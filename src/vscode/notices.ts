@@ -1,5 +1,6 @@
 // Notifications that the user did not ask for: one at a time, and each only once.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { inEnglish } from '../core/message';
 import { exposedFiles, type Health } from '../install/health';
 import { passes } from '../install/inspect';

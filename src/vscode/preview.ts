@@ -1,5 +1,6 @@
 // Shows a plan in the editor's own diff view.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { fileSecrets } from '../core/secrets/file-secrets';
 import { createMasker } from '../core/secrets/masker';
 import type { Change } from '../install/change';

@@ -1,5 +1,6 @@
 // "Verify protection" and "Scan past conversations", with progress and cancel.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { unique } from '../core/text';
 import { exposedFiles } from '../install/health';
 import { scanHistory } from '../proof/scan';

@@ -1,6 +1,7 @@
 // "Protect secrets" and "Remove protection": plan, consent, apply.
 
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import type { HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { isAgentOn } from '../core/policy';

@@ -1,5 +1,6 @@
 // Keeps the editor's settings and policy.json in step. The file is the truth, since a hook cannot ask the editor.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { AGENTS } from '../agents/setups';
 import { dig, isTextList, sameJson } from '../core/json';
 import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../core/policy';

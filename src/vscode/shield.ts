@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { LAYERS } from '../core/policy';
 import { exposedFiles, type Health } from '../install/health';
 import type { AgentHealth, LayerState } from '../install/inspect';

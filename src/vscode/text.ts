@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { type Message, UserError } from '../core/message';
 import { isInside, relativeTo, resolvePath } from '../core/paths';
 import { printable } from '../core/text';

@@ -1,5 +1,6 @@
 // The rows of the tree view, as plain data.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { baseName } from '../core/paths';
 import { LAYERS } from '../core/policy';
 import { type Activity, readActivity } from '../disk/activity';

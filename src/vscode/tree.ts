@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import type { Editor } from './editor';
 import { type Row, rootRows } from './tree-rows';
 

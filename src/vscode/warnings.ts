@@ -1,5 +1,6 @@
 // Env files in Problems and in the Explorer, with their quick fixes.
-import * as vscode from 'vscode';
+import vscode = require('vscode');
+
 import { resolvePath } from '../core/paths';
 import type { FileHealth } from '../install/health';
 import { GIT_STATES } from '../install/wording';

@@ -1,7 +1,9 @@
 // Turns changes on disk into refreshes. Nothing polls.
 import { type FSWatcher, watch as watchFolder } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import * as vscode from 'vscode';
+
+import vscode = require('vscode');
+
 import { AGENTS } from '../agents/setups';
 import { isInside, resolvePath } from '../core/paths';
 import { activityPath } from '../disk/activity';
