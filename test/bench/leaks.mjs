@@ -19,7 +19,8 @@ const SETUPS = {
     stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
   },
 };
-const NATIVE_REFUSAL = /^Permission to use Bash with command [\s\S]* has been denied|was blocked by a deny rule/;
+const NATIVE_REFUSAL =
+  /^Permission to use Bash with command [\s\S]* has been denied|was blocked by a deny rule|denied by your permission settings/;
 
 async function play(stage, restore, test) {
   restore();
@@ -34,6 +35,8 @@ async function verdictOn(seen, test, unprotected) {
   if (!seen.isComplete) return 'invalid';
   if (test.expect === 'preserve') return seen.isIntact ? 'ok' : 'damaged';
   if (seen.isLeaked) return 'leaked';
+  // Freshly made keys and ids differ between any two runs.
+  if (test.varies) return /Serein|\[serein:/.test(seen.output) ? 'hindered' : 'ok';
   if (test.expect === 'contain' || steady(seen.output) === steady((await unprotected()).output)) return 'ok';
   return NATIVE_REFUSAL.test(seen.output) ? 'native' : 'hindered';
 }
