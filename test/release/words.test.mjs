@@ -25,6 +25,10 @@ test('every text that the editor can show has a French one, and no other has', (
     expect(new Set(Object.keys(json(file)))).toEqual(used);
 });
 
+test('the changelog has a section for this version', () => {
+  expect(read('CHANGELOG.md')).toContain(`## ${json('package.json').version}\n`);
+});
+
 test('every agent has a setting, and no workspace can change a setting', () => {
   const { properties } = json('package.json').contributes.configuration;
   expect(Object.keys(properties)).toEqual(expect.arrayContaining(AGENTS.map(({ id }) => `serein.agents.${id}`)));
