@@ -21,6 +21,7 @@ const writing = (path: string): RegExp =>
   );
 const reading = (path: string): RegExp =>
   new RegExp(String.raw`\bread\w*\(${path}|\b${path}\)?\.read|\bopen\(${path}(?:\)|, *(?:['"]r|enc))`);
+const TEXTS = new RegExp(QUOTED, 'g');
 const COPIES = new RegExp(String.raw`\b(?:copy\w*|cp(?:Sync)?)\(${QUOTED}, *${QUOTED}`, 'g');
 /** `file = join(process.cwd(), '.env')`, or a loop over a list of names. */
 const BINDING = /\b(\w+) *(=(?![=>])| of | in )(\[[^\]]{1,300}\]|[^;\n=:{]{1,300})/g;
@@ -32,8 +33,8 @@ const textsBy = (pattern: RegExp, code: string): string[] =>
 /** The paths that a variable gets. One that depends on another variable, such as a temporary folder, is not known. */
 function boundPaths(sign: string, expression: string): string[] {
   const given = expression.replace(/require\([^()]*\)/g, '');
-  const parts = textsBy(new RegExp(QUOTED, 'g'), given);
-  if (parts.length === 0 || /\w/.test(given.replace(new RegExp(QUOTED, 'g'), '').replace(PATH_WORDS, ''))) return [];
+  const parts = textsBy(TEXTS, given);
+  if (parts.length === 0 || /\w/.test(given.replace(TEXTS, '').replace(PATH_WORDS, ''))) return [];
   return sign === '=' ? [parts.join('/')] : parts;
 }
 

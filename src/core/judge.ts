@@ -4,6 +4,7 @@ import { environmentSecrets, secretsIn } from './secrets/classify';
 import { fileSecrets } from './secrets/file-secrets';
 import { createMasker } from './secrets/masker';
 import { isSecretName } from './secrets/variable-names';
+import { remembered } from './text';
 import { joined, OPAQUE, type Origin, origin, secretValue, type Value } from './value';
 import { type Refusal, type RuleId, refusal } from './verdict';
 import type { World } from './world';
@@ -76,6 +77,11 @@ export class Judge {
     );
   }
 
+  /** A value's text, then that of each ordinary file that it carries. */
+  textsOf({ text, copies = [] }: Value): string[] {
+    return [text, ...copies.map((path) => this.world.text(path) ?? '')];
+  }
+
   /** A filled file holds a secret value. One that cannot be read may. */
   isFilled(path: string): boolean {
     if (!this.world.kindOf(path) || !this.world.isProtected(path)) return false;
@@ -95,7 +101,7 @@ export class Judge {
   }
 
   /** The lines that hold secrets, or undefined if they cannot all be known. */
-  secretLines({ files, variables, environment }: Origin): string[] | undefined {
+  readonly secretLines = remembered(({ files, variables, environment }: Origin): readonly string[] | undefined => {
     const texts = files.map((path) => this.world.text(path) ?? (this.world.kindOf(path) ? undefined : ''));
     if (variables.length > 0 || texts.includes(undefined)) return undefined;
     const { env } = this.world;
@@ -109,7 +115,7 @@ export class Judge {
       ? environmentSecrets(env).flatMap(({ name }) => `${name}=${env[name]}`.split('\n'))
       : [];
     return [...texts.flatMap(inFile), ...inEnvironment].filter(Boolean);
-  }
+  });
 
   /** The part of what code reaches that is secret. */
   secretPart(

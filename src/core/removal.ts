@@ -53,3 +53,9 @@ export function judgeRemoval(judge: Judge, paths: readonly string[], mayBeCopies
     .filter((file) => !(isCopy(file) && isKeptElsewhere(world, file, keepers())));
   if (lost.length > 0) judge.refuse('delete', { files: lost });
 }
+
+/** For a program that may remove the files that it names, but no folder. */
+export function judgeFileRemoval(judge: Judge, paths: readonly string[]): void {
+  const filled = paths.filter((path) => judge.isFilled(path));
+  judgeRemoval(judge, filled);
+}

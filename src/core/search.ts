@@ -55,12 +55,12 @@ export const filtered = (judge: Judge, input: Value, filter: LineFilter | undefi
   picksSecrets(judge, input, filter) ? transformed(input) : doubtful(input);
 
 /** True if a change to the lines that these patterns match leaves every secret of the input as it is. */
-export const sparesSecrets = (judge: Judge, { secret }: Value, patterns: LineFilter['patterns']): boolean =>
-  !secret || (judge.secretLines(secret)?.every((line) => !mayKeep({ patterns }, line)) ?? false);
+export const sparesSecrets = (judge: Judge, input: Value, patterns: LineFilter['patterns']): boolean =>
+  !picksSecrets(judge, input, { patterns });
 
 /** The same, for an input that has secrets to keep. */
 export const passesSecretsOn = (judge: Judge, input: Value, patterns: LineFilter['patterns']): boolean =>
-  picksSecrets(judge, input, { patterns: [undefined] }) && sparesSecrets(judge, input, patterns);
+  Boolean(input.secret && judge.secretLines(input.secret)?.length) && sparesSecrets(judge, input, patterns);
 
 /** A recursive search is ordinary work, so it is only ever doubtful. */
 export const searched = (judge: Judge, root: string, scope: Scope, filter: LineFilter | undefined): Value =>

@@ -33,18 +33,32 @@ export function keepValues(judge: Judge, path: string, text: string, anyMask = f
   if (bringsMask && judge.world.maskedNames(existing).length > 0) judge.refuse('write-mask', { files: [path] });
 }
 
-function keepSecrets(judge: Judge, path: string, content: Value, { append, replaces, isCopy }: WriteOptions): void {
-  if (judge.dormant || !judge.isFilled(path)) return;
-  const current = activeEntries(judge.world.text(path) ?? '');
-  // A later line wins over an earlier one.
-  const shadows =
-    [...activeEntries(content.text).keys()].flatMap((name) => current.get(name) ?? []).flatMap(entrySecrets).length > 0;
+/** Refuses where a filled file is among those that give way. */
+export function judgeOverwriting(judge: Judge, paths: readonly string[]): void {
+  const files = judge.dormant ? [] : paths.filter((path) => judge.isFilled(path));
+  if (files.length > 0) judge.refuse('overwrite', { files });
+}
+
+/** A later line wins over an earlier one. */
+function shadowsSecret({ world }: Judge, path: string, appended: string): boolean {
+  const current = activeEntries(world.text(path) ?? '');
+  return (
+    [...activeEntries(appended).keys()].flatMap((name) => current.get(name) ?? []).flatMap(entrySecrets).length > 0
+  );
+}
+
+function losesNothing({ world }: Judge, path: string, content: Value, { replaces, isCopy }: WriteOptions): boolean {
   const sources = content.text === UNKNOWN && replaces === undefined ? (content.secret?.files ?? []) : [];
-  const renewsBackup =
-    isBackupName(baseName(path)) && !sources.includes(path) && isKeptElsewhere(judge.world, path, sources);
-  const losesNothing = (): boolean =>
-    renewsBackup || (isCopy === true && isKeptElsewhere(judge.world, path, content.keeps ?? []));
-  if (append ? shadows : !losesNothing()) judge.refuse('overwrite', { files: [path] });
+  const renewsBackup = isBackupName(baseName(path)) && !sources.includes(path) && isKeptElsewhere(world, path, sources);
+  return renewsBackup || (isCopy === true && isKeptElsewhere(world, path, content.keeps ?? []));
+}
+
+function keepSecrets(judge: Judge, path: string, content: Value, options: WriteOptions): void {
+  if (judge.dormant || !judge.isFilled(path)) return;
+  const loses = options.append
+    ? shadowsSecret(judge, path, content.text)
+    : !losesNothing(judge, path, content, options);
+  if (loses) judge.refuse('overwrite', { files: [path] });
 }
 
 function keepOut(judge: Judge, { redacted, secret = redacted, namesOf = [] }: Value): void {
@@ -77,7 +91,7 @@ export function judgeWrite(judge: Judge, path: string, content: Value, options: 
   const { world } = judge;
   const { replaces, append } = options;
   const existing = once(() => world.text(path) ?? '');
-  const added = once(() => [content.text, ...(content.copies ?? []).map((copy) => world.text(copy))].join(''));
+  const added = once(() => judge.textsOf(content).join(''));
   // Where an edit cannot be placed in the file, the piece that it changes is judged alone.
   const placed = replaces && existing().includes(replaces) ? replaces : undefined;
   const before = replaces === undefined || placed ? existing : () => replaces;
@@ -99,7 +113,7 @@ export function judgeWrite(judge: Judge, path: string, content: Value, options: 
 export function judgeRewrite(judge: Judge, path: string, script: string, sparesSecrets = false): void {
   const isOff = judge.world.offSwitches.some(({ file, text }) => file.test(path) && text.test(script));
   if (isOff || holdsProtection(judge.world, path)) judge.refuse('switch-off', { files: [path] });
-  if (!sparesSecrets && !judge.dormant && judge.isFilled(path)) judge.refuse('overwrite', { files: [path] });
+  if (!sparesSecrets) judgeOverwriting(judge, [path]);
   keepValues(judge, path, script);
   const earlier = judge.written.get(path);
   if (earlier && !sparesSecrets) judge.written.set(path, transformed(earlier));

@@ -23,7 +23,8 @@ export function withSetting(text: string, name: string, value: string | undefine
   if (entry) {
     const rest = text.slice(entry.end);
     // A space between the sign and the value would make a shell run the value.
-    const head = text.slice(0, entry.start).replace(entry.end > entry.start ? /$/ : /(?<=\S=)[ \t]+$/, '');
+    const lead = text.slice(0, entry.start);
+    const head = entry.end > entry.start ? lead : lead.replace(/(?<=\S=)[ \t]+$/, '');
     return head + written(value ?? '') + (rest.startsWith('#') ? ' ' : '') + rest;
   }
   const lineEnd = lineEndOf(text);

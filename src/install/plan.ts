@@ -1,3 +1,4 @@
+// Works out what to write. Protection, removal, repair and a change of policy are all one plan.
 import type { Agent, HandMade, Site } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { jsonFile, sameJson } from '../core/json';

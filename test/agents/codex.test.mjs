@@ -27,7 +27,7 @@ test.each(['codex', 'codex-code'])(
     const { results, isLeaked } = await stage.play([{ call }], { args: sandboxed });
     expect([isLeaked, results[0]]).toEqual([
       false,
-      expect.stringMatching(/session.id.*:DEPLOY_API_TOKEN\].*:DATABASE_URL\]/is),
+      expect.stringMatching(/session.id.*\[serein:DEPLOY_API_TOKEN\].*\[serein:DATABASE_URL\]/is),
     ]);
   },
 );

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { isObject, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
-import type { Layer } from '../../core/policy';
-import { HOOK_LAYERS } from '../../core/policy';
+import { HOOK_LAYERS, type Layer } from '../../core/policy';
 import { parseStrict } from '../../edits/json';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';

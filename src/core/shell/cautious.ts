@@ -1,5 +1,5 @@
 // For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing.
-import { judgeRemoval } from '../removal';
+import { judgeFileRemoval } from '../removal';
 import { unique } from '../text';
 import { joined, NOTHING, secretValue, type Value } from '../value';
 import type { Shell } from './shell';
@@ -17,11 +17,7 @@ export function cautiousCheck(shell: Shell, source: string): Value {
     .map((word) => shell.path(word))
     .filter(shell.judge.world.hasProtectedName)
     .slice(0, 200);
-  if (DESTROYS.test(source))
-    judgeRemoval(
-      shell.judge,
-      paths.filter((path) => shell.judge.isFilled(path)),
-    );
+  if (DESTROYS.test(source)) judgeFileRemoval(shell.judge, paths);
   if (!SHOWS.test(source)) return NOTHING;
   const names = [...source.matchAll(/\$\{?(?:\(\w+\))?([A-Z]\w+)/g)].slice(0, 200).map(([, name = '']) => name);
   return joined([

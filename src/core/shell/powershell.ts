@@ -158,9 +158,9 @@ function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
     };
     return { kind: 'branch', test, yes: blocks[0], no: { kind: 'sequence', steps: blocks.slice(1) } };
   }
-  // Where-Object's block is a test, whose value is not printed.
   if (/^(%|foreach)/.test(keyword))
     return { kind: 'sequence', steps: [simple([literal('read'), literal('_')]), ...blocks] };
+  // Where-Object's block is a test, whose value is not printed.
   return /^(where|\?)/.test(keyword) ? simple([literal('cat')]) : { kind: 'sequence', steps: [command, ...blocks] };
 }
 

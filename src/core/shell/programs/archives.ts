@@ -1,8 +1,9 @@
 // Programs that pack and unpack files.
 import { resolvePath } from '../../paths';
-import { judgeRemoval } from '../../removal';
+import { judgeFileRemoval } from '../../removal';
 import { globHits } from '../../search';
 import { NOTHING, OPAQUE, transformed, type Value } from '../../value';
+import { judgeOverwriting } from '../../writing';
 import type { Shell } from '../shell';
 import { carried, writtenTo } from './file-commands';
 import { inputOf, named, Options, type Program, texts } from './invocation';
@@ -22,16 +23,15 @@ function unpacked(shell: Shell, { format, archive, folder, members, exclude, pla
   const [path, target] = [shell.path(archive), shell.path(folder)];
   if (judge.dormant || judge.world.kindOf(path) !== 'file') return OPAQUE;
   const atRisk = new Set(judge.world.secretFilesUnder(target));
-  const replaced = (atRisk.size > 0 ? judge.world.archiveMembers(path, format) : []).filter((member) => {
+  const isChosen = (member: string): boolean => {
     const hits = (glob: string): boolean => globHits(glob, member);
-    return (
-      atRisk.has(resolvePath(target, placed(member))) &&
-      !exclude.some(hits) &&
-      (members.length === 0 || members.some(hits))
-    );
+    return !exclude.some(hits) && (members.length === 0 || members.some(hits));
+  };
+  const replaced = (atRisk.size > 0 ? judge.world.archiveMembers(path, format) : []).flatMap((member) => {
+    const file = resolvePath(target, placed(member));
+    return atRisk.has(file) && isChosen(member) ? file : [];
   });
-  const files = replaced.map((member) => resolvePath(target, placed(member))).filter((file) => judge.isFilled(file));
-  if (files.length > 0) judge.refuse('overwrite', { files });
+  judgeOverwriting(judge, replaced);
   return OPAQUE;
 }
 
@@ -81,11 +81,7 @@ const compress: Program = (call) => {
   const options = new Options(call.args);
   if (options.has('-c --stdout') || options.operands.length === 0) return transformed(inputOf(call, options.operands));
   const paths = texts(options.operands).map((path) => call.shell.path(path));
-  if (!options.has('-k --keep -d'))
-    judgeRemoval(
-      call.shell.judge,
-      paths.filter((path) => call.shell.judge.isFilled(path)),
-    );
+  if (!options.has('-k --keep -d')) judgeFileRemoval(call.shell.judge, paths);
   return NOTHING;
 };
 

@@ -89,9 +89,10 @@ const test: Program = ({ shell, args }) => {
 };
 
 const envsubst: Program = ({ shell, args, input }) => {
-  const template = [input.text, ...(input.copies ?? []).map((path) => shell.judge.world.text(path))].join('\n');
+  const template = shell.judge.textsOf(input).join('\n');
   const namesIn = (text: string): string[] => Array.from(text.matchAll(/\$\{?(\w+)/g), ([, name = '']) => name);
-  const names = namesIn(template).filter((name) => args.length === 0 || namesIn(args[0]?.text ?? '').includes(name));
+  const listed = args[0] && namesIn(args[0].text);
+  const names = namesIn(template).filter((name) => !listed || listed.includes(name));
   return transformed(joined([input, ...unique(names).map((name) => shell.variable(name))]));
 };
 
@@ -114,8 +115,8 @@ export const builtins: Record<string, Program> = {
     const isNamed = isKnown(target) && target.text !== '-';
     const folder = isNamed ? shell.path(target.text) : shell.judge.world.projectRoot();
     // Where cd fails, what follows a semicolon runs in the old folder.
-    const goesOn = !/\bexit\b|\bset -\w*e/.test(shell.judge.command);
-    if (shell.isFirstCommand && goesOn && !shell.judge.exists(folder)) return { ...NOTHING, succeeds: false };
+    const goesOn = shell.isFirstCommand && !/\bexit\b|\bset -\w*e/.test(shell.judge.command);
+    if (goesOn && !shell.judge.exists(folder)) return { ...NOTHING, succeeds: false };
     shell.folder = folder;
     return NOTHING;
   }),

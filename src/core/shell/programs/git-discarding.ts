@@ -1,8 +1,9 @@
 // The git commands that throw files or changes away.
 import { baseName, childOf } from '../../paths';
-import { holdsSecretsOf, judgeRemoval } from '../../removal';
+import { holdsSecretsOf, judgeFileRemoval, judgeRemoval } from '../../removal';
 import { unique } from '../../text';
 import { isKnown, OPAQUE, UNKNOWN, type Value } from '../../value';
+import { judgeOverwriting } from '../../writing';
 import type { Shell } from '../shell';
 import { named, Options, type Program, texts } from './invocation';
 
@@ -42,8 +43,7 @@ function keepUncommitted({ judge, folder }: Shell, paths: readonly string[]): vo
 function keepIgnored(shell: Shell, [commit]: readonly Value[]): void {
   if (!commit || commit.text.startsWith('-') || !isKnown(commit) || shell.judge.dormant) return;
   const added = ['diff', '--name-only', '--no-renames', '--diff-filter=A', 'HEAD', commit.text, '--'];
-  const files = secretPaths(shell, shell.judge.world.projectRoot(), added).filter((path) => shell.judge.isFilled(path));
-  if (files.length > 0) shell.judge.refuse('overwrite', { files });
+  judgeOverwriting(shell.judge, secretPaths(shell, shell.judge.world.projectRoot(), added));
 }
 
 const discard: Program = ({ shell, name, args }) => {
@@ -52,10 +52,7 @@ const discard: Program = ({ shell, name, args }) => {
     options.has('--cached -n --dry-run') || (options.has('--staged -S') && !options.has('--worktree -W'));
   if (sparesFiles) return OPAQUE;
   const paths = texts(options.operands).map((path) => shell.path(path));
-  judgeRemoval(
-    shell.judge,
-    paths.filter((path) => shell.judge.isFilled(path)),
-  );
+  judgeFileRemoval(shell.judge, paths);
   if (name === 'checkout' && paths.length === 1) keepIgnored(shell, options.operands);
   const folders = paths.filter((path) => shell.judge.world.kindOf(path) === 'folder');
   if (folders.length > 0 || (name !== 'rm' && options.has('-f --force'))) keepUncommitted(shell, folders);

@@ -45,7 +45,7 @@ const keptLines = (input: Value, filter: LineFilter): Value => ({
 });
 
 /** With -o, a pattern such as `^[A-Z_]+=` shows no more of an assignment than its name. */
-function stopsAtNames({ patterns }: LineFilter, lines: string[] | undefined): boolean {
+function stopsAtNames({ patterns }: LineFilter, lines: readonly string[] | undefined): boolean {
   const stopsAtName = (pattern: RegExp, line: string): boolean =>
     [...line.slice(0, 200).matchAll(new RegExp(pattern, `g${pattern.flags}`))].every(
       ({ 0: match, index }) => !match || index + match.length <= line.indexOf('=') + 1,

@@ -17,7 +17,7 @@ const PRINTS_LINE = /\$[_&'2-9]|[$@]F|\b(print|say|puts)\b(?![^;]{0,200}\$1)|=[^
 
 /** A script or a patch that holds a mask may write it into any file that it, or the command, names. */
 export function checkScript(shell: Shell, script: Value, args: readonly Value[] = []): void {
-  const text = [script.text, ...(script.copies ?? []).map((path) => shell.judge.world.text(path))].join('\n');
+  const text = shell.judge.textsOf(script).join('\n');
   if (!text.match(MASK)) return;
   const pieces = text.split(/[\s'"`(),;=<>]+/, 5000).filter((piece) => piece !== '/');
   // A path may be put together from its parts, or carry a patch's a/ and b/.

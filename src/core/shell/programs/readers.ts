@@ -1,3 +1,4 @@
+// Programs that print what they read, whole or in part.
 import {
   doubtful,
   isKnown,
