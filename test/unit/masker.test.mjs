@@ -287,6 +287,8 @@ describe('a password that a person chose', () => {
 
   test.each([
     [`#${password}`, `#${password}`],
+    [`a#b; ${password}`, `a#b; ${password}`],
+    [`a#b c=${password}`, `a#b c=${password}`],
     [password, password.replace('42', '\x1b[01;31m\x1b[K42\x1b[m\x1b[K')],
     [`"a ${password}'s"`, String(new URLSearchParams({ '': `a ${password}'s` })).slice(1)],
     [`"${password}'s"`, `${password}'\\''s`],

@@ -56,12 +56,12 @@ function readValue(text: string, start: number, commented: boolean): Reading {
     return unquoted(text.slice(start, closing + 1), start);
   }
   const reading = unquoted(matchAt(BARE_KEY, text, start) ?? line.replace(/#.*/, '').trimEnd(), start);
-  // In a shell, a comment starts only after a space, and the value ends with its command.
-  const inShell = line
-    .replace(text[start - 1] === '=' ? /\s#.*|^#\s.*/ : /(^|\s)#.*/, '')
-    .replace(/; .*| \w+=.*/, '')
-    .trim();
-  return { ...reading, otherReadings: [...reading.otherReadings, inShell.replace(/^['"`‘“]|['"`;’”]$/g, '')] };
+  // In a shell, a comment starts only after a space, and the value ends with its command. Other loaders read on.
+  const keepingHash = line.replace(text[start - 1] === '=' ? /\s#.*|^#\s.*/ : /(^|\s)#.*/, '');
+  const others = [keepingHash, keepingHash.replace(/; .*| \w+=.*/, '')].map((value) =>
+    value.trim().replace(/^['"`‘“]|['"`;’”]$/g, ''),
+  );
+  return { ...reading, otherReadings: [...reading.otherReadings, ...others] };
 }
 
 export function parseDotenv(text: string): Entry[] {

@@ -19,7 +19,9 @@ const http: Program = (call) => {
   const bodies = options.values(BODY).map((body) => {
     const file = /(?:^|=)[@<]([^;]+)/.exec(body.text)?.[1];
     const sent = file ? content(file) : body;
-    return CREDENTIAL_FIELD.test(sent.text) ? NOTHING : sent;
+    // A field's name in front of a secret file, or of the environment, does not make that a login.
+    const isWholesale = file && (sent.secret?.environment || sent.secret?.files.length);
+    return !isWholesale && CREDENTIAL_FIELD.test(sent.text) ? NOTHING : sent;
   });
   const wholesale = call.args.filter(({ secret }) => secret?.environment);
   send(call, joined([NOTHING, ...bodies, ...wholesale, ...options.values(UPLOAD).map(({ text }) => content(text))]));
