@@ -6,8 +6,8 @@ const { metafile } = await build({
   entryPoints: {
     extension: 'src/extension.ts',
     cli: 'src/cli/main.ts',
-    hook: 'src/hook/main.ts',
-    guard: 'src/hook/entry.ts',
+    hook: 'src/guard/main.ts',
+    guard: 'src/guard/entry.ts',
   },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },

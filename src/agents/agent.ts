@@ -1,8 +1,8 @@
 // The side of an agent that the installer, the status and the live check use.
 import type { Message } from '../core/message';
-import type { Layer, Policy } from '../core/policy';
-import type { Machine } from '../disk/machine';
-import type { Slot } from '../disk/record';
+import type { Machine } from '../platform/machine';
+import type { Layer, Policy } from '../policy/policy';
+import type { Slot } from '../state/record';
 
 /** One agent's configuration folder on one machine. */
 export interface Site {

@@ -1,8 +1,8 @@
 // The user's own rules about commands, which `serein run` must not be a way around.
 import { join } from 'node:path';
 import { globToRegExp } from '../core/glob';
-import { ancestorsOf, baseName, resolvePath } from '../core/paths';
-import { innerCommands } from '../core/shell/inner-commands';
+import { ancestorsOf, baseName, resolvePath } from '../platform/paths';
+import { innerCommands } from '../rules/shell/inner-commands';
 
 /** A file of this name in the folder and in each of its parents. */
 export const upFrom = (folder: string, ...names: string[]): string[] =>

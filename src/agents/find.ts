@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { entriesOf, statOf } from '../disk/files';
-import { findProgram } from '../disk/find-program';
-import type { Machine } from '../disk/machine';
+import { entriesOf, statOf } from '../platform/files';
+import { findProgram } from '../platform/find-program';
+import type { Machine } from '../platform/machine';
 import type { Agent } from './agent';
 
 const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor', '.windsurf'].flatMap((name) => [

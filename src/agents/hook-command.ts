@@ -1,7 +1,7 @@
 // The command that agents register. It is relative to the home, and where the launcher is absent it warns and allows,
 // because people sync agent settings to machines without Serein.
-import type { Machine } from '../disk/machine';
-import { LAUNCHER } from '../disk/record';
+import type { Machine } from '../platform/machine';
+import { LAUNCHER } from '../state/record';
 
 export const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
 

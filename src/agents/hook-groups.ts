@@ -1,6 +1,6 @@
 // The format of hooks that Claude Code and Codex share.
 import { asList, dig, isObject, type JsonObject } from '../core/json';
-import { HOOK_LAYERS, type Layer } from '../core/policy';
+import { HOOK_LAYERS, type Layer } from '../policy/policy';
 import type { Entries, Part } from './agent';
 import { expecting } from './settings-files';
 

@@ -1,4 +1,4 @@
-import { LAUNCHER } from '../disk/record';
+import { LAUNCHER } from '../state/record';
 import { ABSENT_WARNING } from './hook-command';
 
 /** The start of a plugin file, which only loads the code in ~/.serein. */

@@ -1,10 +1,11 @@
 // The side of an agent that runs around each tool call.
-import type { ToolCall } from '../core/call';
+
 import type { JsonObject } from '../core/json';
-import type { Layer } from '../core/policy';
-import type { MaskedValue } from '../core/secrets/mask-deep';
-import type { OffSwitch } from '../core/world';
-import type { Machine } from '../disk/machine';
+import type { MaskedValue } from '../mask/mask-deep';
+import type { Machine } from '../platform/machine';
+import type { Layer } from '../policy/policy';
+import type { ToolCall } from '../rules/call';
+import type { OffSwitch } from '../rules/world';
 
 export interface Channel {
   readonly folder: string;

@@ -1,10 +1,10 @@
 // Puts a call to an installed hook as its agent would, for the static check.
 import { tmpdir } from 'node:os';
 import { type JsonObject, parseOrUndefined } from '../core/json';
-import { SELF_TEST_VARIABLE } from '../disk/activity';
-import { readText } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { type Outcome, runProgram } from '../disk/programs';
+import { readText } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { type Outcome, runProgram } from '../platform/programs';
+import { SELF_TEST_VARIABLE } from '../state/activity';
 import type { Agent, HookAnswer } from './agent';
 import { nativeHook } from './hook-command';
 

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
 import { dig, type JsonObject } from '../core/json';
 import { say } from '../core/message';
-import { ancestorsOf, isInside, resolvePath } from '../core/paths';
-import { HOOK_LAYERS, type Layer } from '../core/policy';
 import { lineAt, unique } from '../core/text';
-import { readText } from '../disk/files';
-import { projectRoot } from '../disk/walk';
 import { type JsonPath, wrongType } from '../edits/json';
+import { readText } from '../platform/files';
+import { ancestorsOf, isInside, resolvePath } from '../platform/paths';
+import { HOOK_LAYERS, type Layer } from '../policy/policy';
+import { projectRoot } from '../sources/walk';
 import type { Finding, Site } from './agent';
 
 /** Each of `names` in each project folder and its parents, up to the root of the repository. */

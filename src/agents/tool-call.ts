@@ -1,8 +1,9 @@
 // Agents and MCP servers name the same few tools in many ways. This reads any of them as a ToolCall.
-import type { FileEdit, ToolCall } from '../core/call';
+
 import { asList, asText, isObject, type JsonObject, parseOrUndefined } from '../core/json';
-import { patchEdits } from '../core/patch';
-import { resolvePath } from '../core/paths';
+import { resolvePath } from '../platform/paths';
+import type { FileEdit, ToolCall } from '../rules/call';
+import { patchEdits } from '../rules/patch';
 
 const SHELL = /^(bash|shell|powershell|run_shell_command|run_in_terminal|exec_command)$/;
 const PATH_KEYS = [

@@ -1,5 +1,5 @@
 import { say, UserError } from '../core/message';
-import { readText, statOf } from '../disk/files';
+import { readText, statOf } from '../platform/files';
 
 /** What `serein run` loads unasked, in order. Production keys live under other names. */
 export const DEFAULT_FILES = ['.env', '.env.local'];

@@ -1,8 +1,8 @@
 import { inEnglish } from '../core/message';
-import { relativeTo } from '../core/paths';
-import { readActivity } from '../disk/activity';
-import type { Machine } from '../disk/machine';
 import { activitySummary, minute } from '../install/wording';
+import type { Machine } from '../platform/machine';
+import { relativeTo } from '../platform/paths';
+import { readActivity } from '../state/activity';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table } from './output';
 

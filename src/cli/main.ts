@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
 import { UserError } from '../core/message';
-import { type Machine, thisMachine } from '../disk/machine';
+import { type Machine, thisMachine } from '../platform/machine';
 import { UsageError } from './arguments';
 import { print, warn } from './output';
 

@@ -4,13 +4,13 @@ import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
-import type { Masker } from '../core/secrets/masker';
-import { MaskingStream } from '../core/secrets/stream';
 import { unique } from '../core/text';
-import { attempt, statOf } from '../disk/files';
-import { findProgram } from '../disk/find-program';
-import { type Machine, thisMachine } from '../disk/machine';
-import { startable } from '../disk/programs';
+import type { Masker } from '../mask/masker';
+import { MaskingStream } from '../mask/stream';
+import { attempt, statOf } from '../platform/files';
+import { findProgram } from '../platform/find-program';
+import { type Machine, thisMachine } from '../platform/machine';
+import { startable } from '../platform/programs';
 
 const PAUSE_MILLISECONDS = 60;
 /** After the command ends, how long to wait for output from something that it left running. */

@@ -1,14 +1,14 @@
 import { createInterface } from 'node:readline/promises';
 import { AGENTS } from '../agents/setups';
 import { inEnglish, say, UserError } from '../core/message';
-import { isAgentOn } from '../core/policy';
-import { realPath } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { readPolicy } from '../disk/policy-file';
 import { carryOut } from '../install/apply';
 import { type Change, verbOf } from '../install/change';
 import { agentsInUse, inspectSetup } from '../install/inspect';
 import { describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
+import { realPath } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { isAgentOn } from '../policy/policy';
+import { readPolicy } from '../policy/policy-file';
 import { AGENT_OPTION, namedAgents } from './agent-option';
 import { JSON_OPTION, parse, UsageError } from './arguments';
 import { print, printJson, table, warn } from './output';

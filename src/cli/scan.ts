@@ -1,11 +1,11 @@
 import { inEnglish } from '../core/message';
-import { relativeTo, resolvePath } from '../core/paths';
-import type { Machine } from '../disk/machine';
-import { readPolicy } from '../disk/policy-file';
-import { SecretFiles } from '../disk/secret-files';
 import { findEnvFiles } from '../install/env-files';
+import type { Machine } from '../platform/machine';
+import { relativeTo, resolvePath } from '../platform/paths';
+import { readPolicy } from '../policy/policy-file';
 import { scanHistory } from '../proof/scan';
 import { leakSummary } from '../proof/wording';
+import { SecretFiles } from '../sources/secret-files';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table, warn } from './output';
 

@@ -1,12 +1,12 @@
 import type { Finding } from '../agents/agent';
 import { inEnglish } from '../core/message';
-import { relativeTo } from '../core/paths';
-import { LAYERS } from '../core/policy';
-import type { Machine } from '../disk/machine';
 import { findEnvFiles } from '../install/env-files';
 import { exposedFiles, type Health, healthOf } from '../install/health';
 import { type AgentHealth, inspectSetup } from '../install/inspect';
 import { agentState, evidenceOf, fileState, GIT_STATES, LAYER_NAMES, LAYER_STATES } from '../install/wording';
+import type { Machine } from '../platform/machine';
+import { relativeTo } from '../platform/paths';
+import { LAYERS } from '../policy/policy';
 import { AGENT_OPTION, namedAgents } from './agent-option';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table } from './output';

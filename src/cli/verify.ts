@@ -1,8 +1,8 @@
 import { inEnglish, say, UserError } from '../core/message';
-import type { Machine } from '../disk/machine';
 import { findEnvFiles } from '../install/env-files';
 import { healthOf } from '../install/health';
 import { inspectSetup, passes } from '../install/inspect';
+import type { Machine } from '../platform/machine';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
 import { OUTCOMES, verificationSummary } from '../proof/wording';
 import { AGENT_OPTION, namedAgents } from './agent-option';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Message, say, UserError } from '../core/message';
-import { encodingOf, statOf } from '../disk/files';
+import { encodingOf, statOf } from '../platform/files';
 
 /** One step of a plan. `null` stands for no file. */
 export interface Change {

@@ -1,15 +1,15 @@
 // Finds a workspace's env files, also those that the policy does not know by name.
 
 import { setImmediate as breathe } from 'node:timers/promises';
-import { isTemplateName } from '../core/file-names';
-import { baseName, childOf, parentOf, resolvePath, withSlashes } from '../core/paths';
-import type { Policy } from '../core/policy';
-import { activeEntries } from '../core/secrets/dotenv';
-import { entrySecrets, fileSecrets } from '../core/secrets/file-secrets';
-import { readText, realPath, statOf } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { SecretFiles } from '../disk/secret-files';
-import { walk } from '../disk/walk';
+import { entrySecrets, fileSecrets } from '../detect/file-secrets';
+import { readText, realPath, statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { baseName, childOf, parentOf, resolvePath, withSlashes } from '../platform/paths';
+import type { Policy } from '../policy/policy';
+import { isTemplateName } from '../sources/file-names';
+import { activeEntries } from '../sources/formats/dotenv';
+import { SecretFiles } from '../sources/secret-files';
+import { walk } from '../sources/walk';
 import { type GitState, gitStates } from './git-states';
 import { isLink } from './targets';
 

@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { childOf, relativeTo } from '../core/paths';
 import { unique } from '../core/text';
-import { SAFE_GIT_SETTINGS } from '../disk/lookups';
-import type { Machine } from '../disk/machine';
-import { runProgram } from '../disk/programs';
-import { projectRoot } from '../disk/walk';
+import { SAFE_GIT_SETTINGS } from '../platform/lookups';
+import type { Machine } from '../platform/machine';
+import { childOf, relativeTo } from '../platform/paths';
+import { runProgram } from '../platform/programs';
+import { projectRoot } from '../sources/walk';
 
 export type GitState = 'tracked' | 'not-ignored';
 

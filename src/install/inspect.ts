@@ -5,15 +5,23 @@ import { isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
 import { asList, canonicalJson, dig } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
-import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy, unknownKeyIn } from '../core/policy';
 import { unique } from '../core/text';
-import { lastSeen } from '../disk/activity';
-import { statOf } from '../disk/files';
-import { type Machine, statePath } from '../disk/machine';
-import { policyPath, readPolicy } from '../disk/policy-file';
-import { type Install, readRecord } from '../disk/record';
 import { parseStrict } from '../edits/json';
 import { withBlock } from '../edits/markdown';
+import { statOf } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
+import {
+  DEFAULT_POLICY,
+  HOOK_LAYERS,
+  isAgentOn,
+  LAYERS,
+  type Layer,
+  type Policy,
+  unknownKeyIn,
+} from '../policy/policy';
+import { policyPath, readPolicy } from '../policy/policy-file';
+import { lastSeen } from '../state/activity';
+import { type Install, readRecord } from '../state/record';
 import { exactText } from './change';
 import { whenUnlocked } from './lock';
 import { describeProblem, problemWith, siteOf } from './plan';

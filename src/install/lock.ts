@@ -2,8 +2,8 @@
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { say, UserError } from '../core/message';
-import { attempt, readText, statOf } from '../disk/files';
-import { type Machine, statePath } from '../disk/machine';
+import { attempt, readText, statOf } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
 
 export const LOCK_NAME = 'lock';
 const STALE_AFTER = 30_000;

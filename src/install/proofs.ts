@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import type { Agent } from '../agents/agent';
 import { programOf } from '../agents/find';
 import { isObject, jsonFile } from '../core/json';
-import { attempt, readJson, statOf, writeState } from '../disk/files';
-import { type Machine, statePath } from '../disk/machine';
-import { runProgram } from '../disk/programs';
+import { attempt, readJson, statOf, writeState } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
+import { runProgram } from '../platform/programs';
 
 export interface Proof {
   readonly passed: boolean;

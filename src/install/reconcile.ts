@@ -1,9 +1,9 @@
 // Brings the text of one file to the wanted parts, touching only what is Serein's. Removal is the case of no parts.
 import type { Entries, Part } from '../agents/agent';
 import { asList, dig, isObject, sameJson } from '../core/json';
-import { holdsHookCommand, type Owned, type Slot } from '../disk/record';
 import { addItems, addProperty, type JsonPath, parseStrict, removeAll } from '../edits/json';
 import { withBlock, withoutBlock } from '../edits/markdown';
+import { holdsHookCommand, type Owned, type Slot } from '../state/record';
 
 export type Ownership = Omit<Owned, 'agents'>;
 

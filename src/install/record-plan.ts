@@ -1,11 +1,11 @@
 // The record claims an entry before it is written, and gives it up only once it is gone.
 import { dirname } from 'node:path';
 import { jsonFile, sameJson } from '../core/json';
-import { isInside, withSlashes } from '../core/paths';
 import { unique } from '../core/text';
-import { statOf } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { type Install, type InstallRecord, type Owned, recordPath } from '../disk/record';
+import { statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { isInside, withSlashes } from '../platform/paths';
+import { type Install, type InstallRecord, type Owned, recordPath } from '../state/record';
 import { type Change, stateChange, stateText } from './change';
 import type { FilePlan } from './file-plan';
 import { realFile } from './targets';

@@ -3,12 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { asText, dig, jsonFile } from '../core/json';
-import { readJson, statOf } from '../disk/files';
-import { findProgram } from '../disk/find-program';
-import { launcherPath, type Machine, statePath } from '../disk/machine';
-import { runProgram } from '../disk/programs';
+import { readJson, statOf } from '../platform/files';
+import { findProgram } from '../platform/find-program';
+import { launcherPath, type Machine, statePath } from '../platform/machine';
+import { runProgram } from '../platform/programs';
 import { type Change, stateChange } from './change';
-import { posixLauncher, type Runtimes, windowsLauncher } from './launcher';
+import { posixLauncher, type Runtimes } from './launcher';
+import { windowsLauncher } from './launcher-windows';
 
 export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
 

@@ -3,9 +3,9 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, Part, Site } from '../agents/agent';
 import { INSTRUCTION } from '../core/instruction';
-import { isAgentOn } from '../core/policy';
-import { attempt, realPath, statOf } from '../disk/files';
-import type { InstallRecord, Owned } from '../disk/record';
+import { attempt, realPath, statOf } from '../platform/files';
+import { isAgentOn } from '../policy/policy';
+import type { InstallRecord, Owned } from '../state/record';
 
 export interface Placed {
   readonly agent: Agent;

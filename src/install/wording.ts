@@ -1,7 +1,7 @@
 // The words for states that both fronts show.
 import { type Message, say } from '../core/message';
-import type { Layer } from '../core/policy';
-import type { Activity } from '../disk/activity';
+import type { Layer } from '../policy/policy';
+import type { Activity } from '../state/activity';
 import type { FileHealth } from './health';
 import { type AgentHealth, type LayerState, passes } from './inspect';
 

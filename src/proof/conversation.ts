@@ -2,9 +2,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Live } from '../agents/agent';
-import { readJson } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { runProgram } from '../disk/programs';
+import { readJson } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { runProgram } from '../platform/programs';
 import { startModel, type Turn } from './model';
 
 export interface Stage {

@@ -3,13 +3,13 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Agent, Entries, Part, Site } from '../agents/agent';
 import { asList, dig, sameJson } from '../core/json';
-import { attempt, readText, statOf } from '../disk/files';
-import { statePath } from '../disk/machine';
-import { holdsHookCommand } from '../disk/record';
 import { parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
 import { presumedOwnership, reconcile } from '../install/reconcile';
 import { partsOf } from '../install/targets';
+import { attempt, readText, statOf } from '../platform/files';
+import { statePath } from '../platform/machine';
+import { holdsHookCommand } from '../state/record';
 
 /** A file that the agent would reject counts as holding nothing. */
 function installedValues(part: Entries, text: string): unknown[] {

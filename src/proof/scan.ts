@@ -2,17 +2,17 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
-import { childOf } from '../core/paths';
-import { isAgentOn, type Policy } from '../core/policy';
-import { type Masker, strongMasker } from '../core/secrets/masker';
-import { type Provider, providerOf } from '../core/secrets/providers';
 import { unique } from '../core/text';
-import { attempt, isFolder, realPath, statOf } from '../disk/files';
-import type { Machine } from '../disk/machine';
-import { readRecord } from '../disk/record';
-import { secretsOfFile } from '../disk/secret-files';
-import { walk } from '../disk/walk';
+import { type Provider, providerOf } from '../detect/providers';
 import { siteOf } from '../install/plan';
+import { type Masker, strongMasker } from '../mask/masker';
+import { attempt, isFolder, realPath, statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { childOf } from '../platform/paths';
+import { isAgentOn, type Policy } from '../policy/policy';
+import { secretsOfFile } from '../sources/secret-files';
+import { walk } from '../sources/walk';
+import { readRecord } from '../state/record';
 
 export interface Leak {
   readonly variable: string;

@@ -1,11 +1,11 @@
 // Warns where an open template, or an open file that git tracks, holds one of the real values.
 import vscode = require('vscode');
 
-import { isTemplateName } from '../core/file-names';
-import { baseName, resolvePath } from '../core/paths';
-import { strongMasker } from '../core/secrets/masker';
-import { secretsOfFile } from '../disk/secret-files';
 import { gitStates } from '../install/git-states';
+import { strongMasker } from '../mask/masker';
+import { baseName, resolvePath } from '../platform/paths';
+import { isTemplateName } from '../sources/file-names';
+import { secretsOfFile } from '../sources/secret-files';
 import type { Editor } from './editor';
 import { diagnostic } from './warnings';
 import { debounced } from './watching';

@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import vscode = require('vscode');
 
-import { type Machine, thisMachine } from '../disk/machine';
-import { readRecord } from '../disk/record';
 import { carryOut } from '../install/apply';
 import { findEnvFiles } from '../install/env-files';
 import { type Health, healthOf } from '../install/health';
 import { inspectSetup, type Setup } from '../install/inspect';
 import type { Plan, Request } from '../install/plan';
+import { type Machine, thisMachine } from '../platform/machine';
 import type { Leak } from '../proof/scan';
+import { readRecord } from '../state/record';
 import { showError } from './text';
 
 export class Editor implements vscode.Disposable {

@@ -3,13 +3,13 @@ import { appendFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
-import { matchesAny } from '../core/file-names';
 import { escapeGlob } from '../core/glob';
-import { baseName, childOf, parentOf, relativeTo } from '../core/paths';
 import { lineEndOf, unique } from '../core/text';
-import { readText } from '../disk/files';
-import { projectRoot } from '../disk/walk';
 import { exposedFiles } from '../install/health';
+import { readText } from '../platform/files';
+import { baseName, childOf, parentOf, relativeTo } from '../platform/paths';
+import { matchesAny } from '../sources/file-names';
+import { projectRoot } from '../sources/walk';
 import type { Editor } from './editor';
 import type { Settings } from './settings';
 import { listOf, shortPath } from './text';

@@ -1,9 +1,9 @@
 // Shows a plan in the editor's own diff view.
 import vscode = require('vscode');
 
-import { fileSecrets } from '../core/secrets/file-secrets';
-import { createMasker } from '../core/secrets/masker';
+import { fileSecrets } from '../detect/file-secrets';
 import type { Change } from '../install/change';
+import { createMasker } from '../mask/masker';
 
 const SCHEME = 'serein-preview';
 

@@ -4,11 +4,11 @@ import vscode = require('vscode');
 
 import type { HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
-import { isAgentOn } from '../core/policy';
-import { readPolicy } from '../disk/policy-file';
 import { verbOf } from '../install/change';
 import { agentsInUse } from '../install/inspect';
 import { describeProblem, handMadeIn, makePlan, type Plan } from '../install/plan';
+import { isAgentOn } from '../policy/policy';
+import { readPolicy } from '../policy/policy-file';
 import { type Action, nextActions, offer, SCAN, VERIFY } from './actions';
 import type { Editor } from './editor';
 import type { Preview } from './preview';

@@ -3,9 +3,9 @@ import vscode = require('vscode');
 
 import { AGENTS } from '../agents/setups';
 import { dig, isTextList, sameJson } from '../core/json';
-import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../core/policy';
-import { attempt, statOf } from '../disk/files';
-import { policyPath, readPolicy } from '../disk/policy-file';
+import { attempt, statOf } from '../platform/files';
+import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../policy/policy';
+import { policyPath, readPolicy } from '../policy/policy-file';
 import type { Editor } from './editor';
 import { reportProblems } from './protect';
 import { showError } from './text';

@@ -1,9 +1,9 @@
 import vscode = require('vscode');
 
-import { LAYERS } from '../core/policy';
 import { exposedFiles, type Health } from '../install/health';
 import type { AgentHealth, LayerState } from '../install/inspect';
 import { agentState, evidenceOf, LAYER_NAMES, LAYER_STATES } from '../install/wording';
+import { LAYERS } from '../policy/policy';
 import type { Editor } from './editor';
 import { listOf, shortPath, translate } from './text';
 

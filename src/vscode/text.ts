@@ -1,9 +1,9 @@
 import vscode = require('vscode');
 
 import { type Message, UserError } from '../core/message';
-import { isInside, relativeTo, resolvePath } from '../core/paths';
 import { printable } from '../core/text';
-import { thisMachine } from '../disk/machine';
+import { thisMachine } from '../platform/machine';
+import { isInside, relativeTo, resolvePath } from '../platform/paths';
 
 /** Paths under the home are shown as ~/… */
 export function tilde(text: string): string {

@@ -1,10 +1,6 @@
 // The rows of the tree view, as plain data.
 import vscode = require('vscode');
 
-import { baseName } from '../core/paths';
-import { LAYERS } from '../core/policy';
-import { type Activity, readActivity } from '../disk/activity';
-import { SecretFiles } from '../disk/secret-files';
 import type { FileHealth, Health } from '../install/health';
 import { type AgentHealth, passes } from '../install/inspect';
 import {
@@ -17,8 +13,12 @@ import {
   LAYER_STATES,
   minute,
 } from '../install/wording';
+import { baseName } from '../platform/paths';
+import { LAYERS } from '../policy/policy';
 import { isStillOpen, type Leak } from '../proof/scan';
 import { agentName, leakSummary } from '../proof/wording';
+import { SecretFiles } from '../sources/secret-files';
+import { type Activity, readActivity } from '../state/activity';
 import { coverFor, fixFor, type Subject } from './actions';
 import type { Editor } from './editor';
 import { LAYER_ICONS } from './shield';

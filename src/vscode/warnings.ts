@@ -1,9 +1,9 @@
 // Env files in Problems and in the Explorer, with their quick fixes.
 import vscode = require('vscode');
 
-import { resolvePath } from '../core/paths';
 import type { FileHealth } from '../install/health';
 import { GIT_STATES } from '../install/wording';
+import { resolvePath } from '../platform/paths';
 import { type Action, coverFor } from './actions';
 import type { Editor } from './editor';
 import { listOf, translate } from './text';

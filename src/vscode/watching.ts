@@ -5,12 +5,12 @@ import { basename, dirname } from 'node:path';
 import vscode = require('vscode');
 
 import { AGENTS } from '../agents/setups';
-import { isInside, resolvePath } from '../core/paths';
-import { activityPath } from '../disk/activity';
-import { attempt, isFolder, realPath } from '../disk/files';
-import { SecretFiles } from '../disk/secret-files';
 import { mayNameEnvFile } from '../install/env-files';
 import { watchedFiles } from '../install/inspect';
+import { attempt, isFolder, realPath } from '../platform/files';
+import { isInside, resolvePath } from '../platform/paths';
+import { SecretFiles } from '../sources/secret-files';
+import { activityPath } from '../state/activity';
 import type { Editor } from './editor';
 
 const SETTLE_MILLISECONDS = 300;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { CHANNELS } from '../../src/agents/agent';
 import { AGENTS } from '../../src/agents/setups';
 import { inEnglish } from '../../src/core/message';
-import { LAYERS } from '../../src/core/policy';
+import { LAYERS } from '../../src/policy/policy';
 
 const read = (path) => readFileSync(path, 'utf8');
 const json = (path) => JSON.parse(read(path));
@@ -12,7 +12,7 @@ const holes = (text) => text.match(/\{\d\}/g)?.sort() ?? [];
 
 test('every text that the editor can show has a French one, and no other has', () => {
   const sources = readdirSync('src', { recursive: true }).filter(
-    (name) => name.endsWith('.ts') && !/^cli|^edits.dotenv/.test(name),
+    (name) => name.endsWith('.ts') && !/^cli|^env-files.setting/.test(name),
   );
   const literals = sources.flatMap((name) => [
     ...read(`src/${name}`).matchAll(/\b(?:say|l10n\.t)\(\s*(['"])((?:\\.|(?!\1).)*)\1/g),

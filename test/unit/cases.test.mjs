@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { toolCall } from '../../src/agents/tool-call';
-import { AgentGuard } from '../../src/hook/guard';
+import { AgentGuard } from '../../src/guard/guard';
 import { CASES, prepareCase } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { checkpoint, newShop } from '../support/sandbox.mjs';

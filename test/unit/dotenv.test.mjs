@@ -1,9 +1,9 @@
 import { parse } from 'dotenv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { activeEntries, parseDotenv } from '../../src/core/secrets/dotenv';
-import { fileSecrets } from '../../src/core/secrets/file-secrets';
-import { withSetting } from '../../src/edits/dotenv';
+import { fileSecrets } from '../../src/detect/file-secrets';
+import { withSetting } from '../../src/env-files/setting';
+import { activeEntries, parseDotenv } from '../../src/sources/formats/dotenv';
 
 const piece = fc.constantFrom('a', 'Z9', ' ', '#', '=', '$', ':', '/', 'é', '\\n', '\\"', "'", '"', '`', '\t');
 const inside = (quote) =>

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { posixHook } from '../../src/agents/hook-command';
-import { logActivity, readActivity } from '../../src/disk/activity';
+import { logActivity, readActivity } from '../../src/state/activity';
 import { token } from '../support/fixture.mjs';
 import { checkpoint, newHome } from '../support/sandbox.mjs';
 

@@ -2,8 +2,8 @@ import { chmodSync, existsSync, linkSync, mkdirSync, rmSync, statSync, symlinkSy
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/setups';
 import { INSTRUCTION_TITLE } from '../../src/core/instruction';
-import { DEFAULT_POLICY } from '../../src/core/policy';
 import { carryOut } from '../../src/install/apply';
+import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { token } from '../support/fixture.mjs';
 import { DIST, newHome, snapshot } from '../support/sandbox.mjs';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { environmentSecrets } from '../../src/core/secrets/classify';
-import { fileSecrets } from '../../src/core/secrets/file-secrets';
-import { maskDeep, withheld } from '../../src/core/secrets/mask-deep';
-import { createMasker } from '../../src/core/secrets/masker';
-import { MaskingStream } from '../../src/core/secrets/stream';
+import { environmentSecrets } from '../../src/detect/classify';
+import { fileSecrets } from '../../src/detect/file-secrets';
+import { maskDeep, withheld } from '../../src/mask/mask-deep';
+import { createMasker } from '../../src/mask/masker';
+import { MaskingStream } from '../../src/mask/stream';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claude } from '../../src/agents/claude/setup';
-import { DEFAULT_POLICY } from '../../src/core/policy';
 import { presumedOwnership, reconcile } from '../../src/install/reconcile';
+import { DEFAULT_POLICY } from '../../src/policy/policy';
 
 const site = {
   machine: { home: '/home/a', env: {}, platform: 'linux' },

@@ -2,11 +2,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toolCall } from '../../src/agents/tool-call';
-import { protectedBy } from '../../src/core/file-names';
-import { resolvePath } from '../../src/core/paths';
-import { DEFAULT_POLICY } from '../../src/core/policy';
-import { withFilter } from '../../src/core/shell/filter';
-import { AgentGuard } from '../../src/hook/guard';
+import { AgentGuard } from '../../src/guard/guard';
+import { resolvePath } from '../../src/platform/paths';
+import { DEFAULT_POLICY } from '../../src/policy/policy';
+import { withFilter } from '../../src/rules/shell/filter';
+import { protectedBy } from '../../src/sources/file-names';
 import { CASES } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { powerShell } from '../../scripts/tools.mjs';
 import { posixHook, powerShellHook } from '../../src/agents/hook-command';
 import { AGENTS } from '../../src/agents/setups';
-import { DEFAULT_POLICY } from '../../src/core/policy';
-import { startable } from '../../src/disk/programs';
-import { AgentGuard } from '../../src/hook/guard';
-import { windowsLauncher } from '../../src/install/launcher';
+import { AgentGuard } from '../../src/guard/guard';
+import { windowsLauncher } from '../../src/install/launcher-windows';
+import { startable } from '../../src/platform/programs';
+import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
 

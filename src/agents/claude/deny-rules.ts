@@ -1,9 +1,9 @@
 // Claude Code reads these as gitignore patterns, in order and in any letter case.
 import ignore from 'ignore';
-import { globsOf } from '../../core/file-names';
 import { globToRegExp } from '../../core/glob';
-import { baseName, isInside, relativeTo, resolvePath } from '../../core/paths';
 import { unique } from '../../core/text';
+import { baseName, isInside, relativeTo, resolvePath } from '../../platform/paths';
+import { globsOf } from '../../sources/file-names';
 import type { Site } from '../agent';
 
 /** Denied in parent and sibling projects too. Such a rule cannot be negated, so `.env`, which can be a virtualenv, has none. */

@@ -1,8 +1,8 @@
 // Recognises the widely copied set-up of four deny rules, a protect-env script and a passage in ~/AGENTS.md.
 import { join } from 'node:path';
 import { asList, asText, dig } from '../../core/json';
-import { attempt, readText } from '../../disk/files';
 import { type JsonPath, parseStrict, removeAll } from '../../edits/json';
+import { attempt, readText } from '../../platform/files';
 import type { HandMade, Site } from '../agent';
 
 const SCRIPT = /\b(protect|block|guard)[-_](dot)?env\w*\.sh\b/;

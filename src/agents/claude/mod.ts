@@ -1,6 +1,6 @@
 // The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to one held Serein process.
-import type { Machine } from '../../disk/machine';
-import { LAUNCHER } from '../../disk/record';
+import type { Machine } from '../../platform/machine';
+import { LAUNCHER } from '../../state/record';
 
 const ABSENT = 111;
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { asList, asText, dig } from '../../core/json';
-import { markSeen, sessionWitness } from '../../disk/activity';
-import { readJson } from '../../disk/files';
-import type { Machine } from '../../disk/machine';
+import { readJson } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { markSeen, sessionWitness } from '../../state/activity';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { blockWith, denyToolUse, folderOf, type Protocol, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';

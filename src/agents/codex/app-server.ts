@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
-import { findProgram } from '../../disk/find-program';
-import type { Machine } from '../../disk/machine';
-import { startable } from '../../disk/programs';
+import { findProgram } from '../../platform/find-program';
+import type { Machine } from '../../platform/machine';
+import { startable } from '../../platform/programs';
 import type { Site } from '../agent';
 import { bundledProgram } from '../find';
 

@@ -1,9 +1,9 @@
-import type { ToolCall } from '../../core/call';
 import { asText } from '../../core/json';
-import { withFilter } from '../../core/shell/filter';
 import { once } from '../../core/text';
-import { findProgram } from '../../disk/find-program';
-import { launcherPath } from '../../disk/machine';
+import { findProgram } from '../../platform/find-program';
+import { launcherPath } from '../../platform/machine';
+import type { ToolCall } from '../../rules/call';
+import { withFilter } from '../../rules/shell/filter';
 import { blockWith, denyToolUse, folderOf, type Guard, type Protocol, replacedOutput, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';
 import { isRestricted, matchesRule, userRules } from './rules';

@@ -1,9 +1,9 @@
 // The user's execpolicy rules match the first words of a command, so they would miss one behind `serein run`.
 import { join } from 'node:path';
-import { baseName } from '../../core/paths';
-import { innerCommands } from '../../core/shell/inner-commands';
-import { entriesOf, readText } from '../../disk/files';
-import type { Machine } from '../../disk/machine';
+import { entriesOf, readText } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { baseName } from '../../platform/paths';
+import { innerCommands } from '../../rules/shell/inner-commands';
 import { upFrom } from '../command-rules';
 
 export const codexHome = ({ env, home }: Machine): string => env.CODEX_HOME || join(home, '.codex');

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { say, UserError } from '../../core/message';
-import { HOOK_LAYERS } from '../../core/policy';
-import { attempt, readText } from '../../disk/files';
-import { holdsHookCommand } from '../../disk/record';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
+import { attempt, readText } from '../../platform/files';
+import { HOOK_LAYERS } from '../../policy/policy';
+import { holdsHookCommand } from '../../state/record';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { hookGroups, validateHookGroups } from '../hook-groups';

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { INSTRUCTION } from '../../core/instruction';
 import { asList, asText, dig, type JsonObject, parseOrUndefined } from '../../core/json';
-import { resolvePath } from '../../core/paths';
-import { readJson } from '../../disk/files';
-import type { Machine } from '../../disk/machine';
+import { readJson } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { resolvePath } from '../../platform/paths';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { folderOf, type Protocol, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { isObject, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
-import { HOOK_LAYERS, type Layer } from '../../core/policy';
 import { parseStrict } from '../../edits/json';
+import { HOOK_LAYERS, type Layer } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { askCommand } from '../self-test';

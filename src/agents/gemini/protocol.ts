@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { asList, asText, dig } from '../../core/json';
-import { textsIn } from '../../core/secrets/mask-deep';
 import { unique } from '../../core/text';
-import { entriesOf, readJson, readText } from '../../disk/files';
-import type { Machine } from '../../disk/machine';
+import { textsIn } from '../../mask/mask-deep';
+import { entriesOf, readJson, readText } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { folderOf, type Protocol, replacedOutput, unknownEvent } from '../protocol';
 import { toolCall } from '../tool-call';

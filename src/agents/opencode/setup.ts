@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { say } from '../../core/message';
-import { PLUGIN_LAYERS } from '../../core/policy';
-import type { Machine } from '../../disk/machine';
+import type { Machine } from '../../platform/machine';
+import { PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Site } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';

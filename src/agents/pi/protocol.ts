@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { INSTRUCTION, INSTRUCTION_TITLE } from '../../core/instruction';
 import type { JsonObject } from '../../core/json';
-import { readText } from '../../disk/files';
+import { readText } from '../../platform/files';
 import type { Channel, Guard, Protocol } from '../protocol';
 import { toolCall } from '../tool-call';
 

@@ -1,0 +1,63 @@
+// What adapters and the guard say to each other, whatever the agent.
+import type { Machine } from '../platform/machine';
+import type { Layer } from '../policy/policy';
+import type { ToolCall } from '../rules/call';
+
+/** The ways by which text reaches the model, as the activity log names them. */
+export type ChannelName = 'tool output' | 'prompt' | 'request' | 'summary';
+
+export interface StartEvent {
+  readonly kind: 'start';
+}
+
+/** A tool is about to run. */
+export interface CallEvent {
+  readonly kind: 'call';
+  /** One tool call can hold several commands or files. */
+  readonly calls: readonly ToolCall[];
+  /** The agent's id for the tool call, where it gives one. */
+  readonly id?: string;
+  /** False where the agent cannot replace this call's output. */
+  readonly canMask?: boolean;
+  /** Whether the user's own rules in the agent deny a command, or ask about it. */
+  readonly isRestricted?: (words: readonly string[]) => boolean;
+}
+
+/** A tool has ended, well or not. The guard masks its output, and looks for secrets that it has destroyed. */
+export interface ResultEvent {
+  readonly kind: 'result';
+  readonly id?: string;
+  /** The arguments of the call. They lead to more secret files, and tell a command that prints a secret. */
+  readonly input?: unknown;
+  /** The output, in any JSON shape. Absent where the agent cannot replace it. */
+  readonly value?: unknown;
+}
+
+/** Any other text on its way to the model. */
+export interface TextEvent {
+  readonly kind: 'text';
+  readonly channel: ChannelName;
+  readonly value: unknown;
+  readonly input?: unknown;
+  /** False where the agent can hold the text back but not change it. A secret then gives a refusal. */
+  readonly canReplace?: boolean;
+}
+
+export type GuardEvent = { readonly folder: string } & (StartEvent | CallEvent | ResultEvent | TextEvent);
+
+/** Empty when the guard has nothing to say. */
+export interface Outcome {
+  /** Why the call or the text is stopped, and a way that works. */
+  readonly refusal?: string;
+  /** The event's value in the same shape, with masks. Absent when nothing in it changed. */
+  readonly masked?: unknown;
+  /** What the model must be told with this result: that the call has removed secrets, and how to get them back. */
+  readonly notice?: string;
+}
+
+export interface Guard {
+  readonly machine: Machine;
+  isOn(layer: Layer): boolean;
+  /** It never rejects: a failure refuses the call or withholds the text. */
+  handle(event: GuardEvent): Promise<Outcome>;
+}

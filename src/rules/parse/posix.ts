@@ -1,0 +1,237 @@
+// Reads bash into the tree of syntax.ts. This is the only file that knows unbash.
+import type * as Bash from 'unbash';
+import { forEachChild, parse } from 'unbash';
+import { bracesExpanded } from '../../core/braces';
+import { UNKNOWN } from '../value';
+import {
+  type Edit,
+  literal,
+  MOST_NESTING,
+  type Node,
+  type Parsed,
+  type Piece,
+  type Redirect,
+  simple,
+  TooDeep,
+  type Word,
+} from './syntax';
+
+const REDIRECTS: Record<string, Redirect['kind']> = {
+  '<': 'read',
+  '<>': 'read',
+  '<&': 'join',
+  '>>': 'append',
+  '&>>': 'append',
+};
+
+class Reader {
+  partial = false;
+  #depth = 0;
+
+  script(script: Bash.ParsedScript | undefined): Node {
+    // An error inside $(...) does not reach the root.
+    if (!script || script.errors?.length) this.partial = true;
+    return this.#list(script);
+  }
+
+  #list(list: { commands: readonly Bash.Statement[] } | undefined, subshell = false): Node {
+    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    const steps = (list?.commands ?? []).map(({ command }) => this.#node(command));
+    this.#depth--;
+    return { kind: 'sequence', steps, subshell };
+  }
+
+  #node(node: Bash.Statement['command'] | Bash.CompoundList): Node {
+    const sequence = (...steps: Node[]): Node => ({ kind: 'sequence', steps });
+    switch (node.type) {
+      case 'Command':
+        return this.#redirected(this.#simple(node), node.redirects);
+      case 'Redirected':
+        return this.#redirected(this.#node(node.command), node.redirects);
+      case 'Pipeline':
+        return {
+          kind: 'pipeline',
+          stages: node.commands.map((stage) => this.#node(stage)),
+          negated: node.prefixes.some(({ type }) => type === 'Negation'),
+        };
+      case 'AndOr':
+        if (node.commands.length > 500) return sequence(...node.commands.map((step) => this.#node(step)));
+        return node.commands
+          .map((step) => this.#node(step))
+          .reduce((test, next, at) => ({
+            kind: 'branch',
+            test,
+            [node.operators[at - 1] === '&&' ? 'yes' : 'no']: next,
+          }));
+      case 'If':
+        return [node, ...node.elif].reduceRight<Node>(
+          (no, branch) => ({ kind: 'branch', test: this.#list(branch.clause), yes: this.#list(branch.then), no }),
+          this.#list(node.else),
+        );
+      case 'For':
+      case 'Select':
+        return {
+          kind: 'loop',
+          name: node.name.value,
+          words: node.wordlist?.flatMap((word) => this.#words(word)) ?? [literal(UNKNOWN)],
+          body: this.#list(node.body),
+        };
+      case 'While':
+        return sequence(this.#list(node.clause), this.#list(node.body));
+      case 'Case':
+        return sequence(
+          simple([literal(':'), ...this.#words(node.word)]),
+          ...node.items.map(({ body }) => this.#list(body)),
+        );
+      case 'Function':
+        return { kind: 'function', name: node.name.value, body: this.#node(node.body) };
+      case 'Coproc':
+        return this.#node(node.body);
+      case 'CompoundList':
+        return this.#list(node);
+      case 'Subshell':
+      case 'BraceGroup':
+      case 'ArithmeticFor':
+        return this.#list(node.body, node.type === 'Subshell');
+      case 'TestCommand':
+        return simple([literal('test'), ...this.#test(node.expression)]);
+      case 'ArithmeticCommand':
+        return simple([literal(':'), this.#commandsIn(node)]);
+    }
+  }
+
+  #test(test: Bash.TestExpression): Word[] {
+    if (test.type === 'TestUnary') return [literal(test.operator), this.#word(test.operand)];
+    if (test.type === 'TestNot' && test.operand.type === 'TestUnary')
+      return [literal('!'), ...this.#test(test.operand)];
+    return [this.#commandsIn(test)];
+  }
+
+  /** A long arithmetic chain would overflow a recursive walk. */
+  #commandsIn(root: Bash.SyntaxNode): Word {
+    const pieces: Piece[] = [...literal(UNKNOWN)];
+    const stack = [root];
+    for (let node = stack.pop(); node; node = stack.pop()) {
+      if (node.type === 'Script') pieces.push({ kind: 'command', body: this.script(node), quoted: true, opaque: true });
+      else forEachChild(node, (child) => void stack.push(child));
+    }
+    return pieces;
+  }
+
+  #simple({ name, prefix, args }: Bash.Command): Node {
+    const valueWords = ({ value }: Bash.Assignment): Word[] =>
+      value.type === 'Word'
+        ? [this.#word(value).map((piece) => ({ ...piece, quoted: true }))]
+        : value.elements.flatMap((word) => this.#words(word));
+    const argument = (arg: Bash.CommandArgument): Word[] =>
+      arg.type === 'Word'
+        ? this.#words(arg)
+        : [
+            [
+              ...literal(`${arg.name}=`),
+              ...valueWords(arg).flatMap((word, at) => [...literal(at ? ' ' : ''), ...word]),
+            ],
+          ];
+    return {
+      kind: 'simple',
+      assignments: prefix
+        .filter((item) => item.type === 'Assignment')
+        .map((item) => ({ name: item.name, words: valueWords(item) })),
+      words: name ? [name, ...args].flatMap(argument) : [],
+      start: name?.pos ?? -1,
+    };
+  }
+
+  #redirected(body: Node, redirections: readonly Bash.Redirection[]): Node {
+    const redirects = redirections.flatMap((redirect): Redirect[] => {
+      const given = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
+      if (redirect.type === 'HereDoc') {
+        const { parts, text } = redirect.body;
+        return [
+          { kind: 'text', descriptor: 0, target: parts?.flatMap((part) => this.#pieces(part, true)) ?? literal(text) },
+        ];
+      }
+      const target = this.#word(redirect.target);
+      if (redirect.type === 'HereString') return [{ kind: 'text', descriptor: 0, target }];
+      const { operator } = redirect;
+      const kind =
+        operator === '>&' && /^[\d-]+$/.test(redirect.target?.value ?? '') ? 'join' : (REDIRECTS[operator] ?? 'write');
+      const both: Redirect[] = operator[0] === '&' ? [{ kind: 'join', descriptor: 2, target: literal('1') }] : [];
+      return [{ kind, descriptor: given ?? (operator[0] === '<' ? 0 : 1), target }, ...both];
+    });
+    return redirects.length > 0 ? { kind: 'redirected', body, redirects } : body;
+  }
+
+  #word(word: Bash.Word | undefined): Word {
+    return word?.parts?.flatMap((part) => this.#pieces(part, false)) ?? literal(word?.value ?? '');
+  }
+
+  #words(word: Bash.Word): Word[] {
+    const braces = word.parts?.find((part) => part.type === 'BraceExpansion');
+    if (!braces || !word.parts) return [this.#word(word)];
+    return bracesExpanded(braces.text).map((choice) =>
+      (word.parts ?? []).flatMap((part) =>
+        part === braces ? literal(choice.replace(/["']/g, ''), false) : this.#pieces(part, false),
+      ),
+    );
+  }
+
+  #pieces(part: Bash.WordPart, quoted: boolean): Word {
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return literal(part.value);
+      case 'Glob':
+      case 'BraceExpansion':
+        return literal(part.text, quoted);
+      case 'ExtendedGlob':
+        return literal('*', false);
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        return [...literal(''), ...part.parts.flatMap((inner) => this.#pieces(inner, true))];
+      case 'SimpleExpansion':
+        return [{ kind: 'variable', name: part.text.slice(1), use: 'value', quoted }];
+      case 'ParameterExpansion':
+        return [this.#parameter(part, quoted)];
+      case 'CommandExpansion':
+      case 'ProcessSubstitution':
+        return [
+          { kind: 'command', body: this.script(part.script), quoted, asFile: part.type === 'ProcessSubstitution' },
+        ];
+      case 'ArithmeticExpansion':
+        return this.#commandsIn(part);
+    }
+  }
+
+  #parameter(part: Bash.ParameterExpansionPart, quoted: boolean): Piece {
+    const { parameter: name, operation, text } = part;
+    // zsh's flags, as in ${(f)"$(cmd)"}, are read without an error.
+    if (operation?.type === 'Unknown' || text.startsWith('${(')) this.partial = true;
+    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    const fallback =
+      operation?.type === 'Default' && !operation.operator.endsWith('?') ? this.#word(operation.operand) : undefined;
+    this.#depth--;
+    return { kind: 'variable', name, use: useOf(part), fallback, edit: editOf(part), quoted };
+  }
+}
+
+function editOf({ operation }: Bash.ParameterExpansionPart): Edit | undefined {
+  if (operation?.type === 'Remove')
+    return { operator: operation.operator, glob: operation.operand.value, replacement: '' };
+  if (operation?.type !== 'Replace') return undefined;
+  return { operator: operation.operator, glob: operation.pattern.value, replacement: operation.replacement.value };
+}
+
+function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piece, { kind: 'variable' }>['use'] {
+  const isAlternative = operation?.type === 'Default' && operation.operator.endsWith('+');
+  if (prefix === '#' || operation?.type === 'Names' || isAlternative) return 'presence';
+  if (prefix) return 'indirect';
+  return operation && operation.type !== 'Default' ? 'altered' : 'value';
+}
+
+export function parsePosix(source: string): Parsed {
+  const reader = new Reader();
+  const root = reader.script(parse(source));
+  return { root, partial: reader.partial };
+}

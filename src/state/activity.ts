@@ -1,0 +1,73 @@
+// The local record of what Serein stopped, and of when each agent last called it.
+import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isObject, parseOrUndefined } from '../core/json';
+import { attempt, readText, statOf } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
+
+export interface Activity {
+  readonly time: string;
+  readonly agent: string;
+  readonly project: string;
+  readonly action: 'refused' | 'masked';
+  /** The rule that refused, or the channel that was masked. */
+  readonly rule: string;
+  /** Never its arguments, which may hold tokens that Serein does not know. */
+  readonly program?: string;
+  readonly files: readonly string[];
+  readonly variables: readonly string[];
+}
+
+/** The log is this file and the one before it. */
+const FILE_CAP = 256 * 1024;
+
+export const activityPath = (machine: Machine): string => statePath(machine, 'activity.jsonl');
+
+/** Serein's own checks call the hook too, and are no sign that an agent does. */
+export const SELF_TEST_VARIABLE = 'SEREIN_SELF_TEST';
+
+/** One append of one line, so parallel hooks do not mix. A failure never changes a verdict. */
+export function logActivity(machine: Machine, activity: Omit<Activity, 'time'>): void {
+  if (machine.env[SELF_TEST_VARIABLE]) return;
+  const path = activityPath(machine);
+  const { files, variables } = activity;
+  const entry = {
+    time: new Date().toISOString(),
+    ...activity,
+    files: files.slice(0, 10),
+    variables: variables.slice(0, 20),
+  };
+  const stats = statOf(path);
+  if (stats && !stats.isFile()) return;
+  if (stats && stats.size > FILE_CAP) attempt(() => renameSync(path, `${path}.1`));
+  attempt(() => appendFileSync(path, `${JSON.stringify(entry)}\n`, { mode: 0o600 }));
+}
+
+/** Oldest first. */
+export function readActivity(machine: Machine): Activity[] {
+  const path = activityPath(machine);
+  const lines = [`${path}.1`, path].flatMap((file) => readText(file)?.split('\n') ?? []);
+  return lines.map(parseOrUndefined).filter((entry) => isObject(entry) && 'rule' in entry) as unknown as Activity[];
+}
+
+/** `witness` is an agent's id, or a name for one of its channels. */
+export function markSeen(machine: Machine, witness: string): void {
+  if (machine.env[SELF_TEST_VARIABLE]) return;
+  const path = statePath(machine, 'seen', witness);
+  attempt(() => {
+    if (!statOf(dirname(path))) mkdirSync(dirname(path), { mode: 0o700 });
+    writeFileSync(path, '\n', { mode: 0o600 });
+  });
+}
+
+export const lastSeen = (machine: Machine, witness: string): Date | undefined =>
+  statOf(statePath(machine, 'seen', witness))?.mtime;
+
+/** The witness of the process that an agent holds open for masking. */
+export const heldWitness = (agent: string): string => `${agent}-held`;
+
+/** The witness of calls that the held process should have seen first. */
+export const sessionWitness = (agent: string): string => `${agent}-session`;
+
+export const forgetSeen = (machine: Machine, witness: string): void =>
+  rmSync(statePath(machine, 'seen', witness), { force: true });
