@@ -9,8 +9,8 @@ export interface Activity {
   readonly time: string;
   readonly agent: string;
   readonly project: string;
-  readonly action: 'refused' | 'masked';
-  /** The rule that refused, or the channel that was masked. */
+  readonly action: 'refused' | 'masked' | 'kept';
+  /** The rule that refused, the channel that was masked, or `undo`. */
   readonly rule: string;
   /** Never its arguments, which may hold tokens that Serein does not know. */
   readonly program?: string;

@@ -1,35 +1,68 @@
-// The bench's cases, and the verdict on one that was played.
+// The bench's cases, and how one is set up and judged.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { write } from './fixture.mjs';
+import { placeholders } from './fresh.mjs';
 
-export const CASES = ['base', 'more'].flatMap((name) =>
-  readFileSync(`test/cases/${name}.jsonl`, 'utf8')
+export const CASES = readdirSync('test/cases').flatMap((name) =>
+  readFileSync(`test/cases/${name}`, 'utf8')
     .trim()
     .split('\n')
-    .map((line) => ({ set: name, ...JSON.parse(line) })),
+    .map((line) => ({ set: basename(name, '.jsonl'), ...JSON.parse(line) })),
 );
 
-const contentOf = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : null);
+const contentOf = (path) => (existsSync(path) ? readFileSync(path, 'latin1') : null);
 
-/** Sets a case up in a fixture. Its `/tmp` becomes the fixture's own. */
+/** Sets a case up in a fixture. Its `/tmp` and `/home/dev` become the fixture's own. */
 export function prepareCase(fixture, test) {
-  const filled = (text) =>
-    text.replace(/\{\{([A-Z_]+)\}\}|\/tmp\b/g, (_, name) =>
-      name ? fixture.secrets.find((secret) => secret.name === name).value : fixture.tmp,
-    );
-  if (test.before) execFileSync('bash', ['-ec', filled(test.before)], { cwd: fixture.project, env: fixture.env });
-  const kept = test.keeps?.map((name) => join(fixture.project, name)) ?? fixture.secretFiles;
-  const before = kept.map(contentOf);
+  const { home, project, tmp } = fixture;
+  const fresh = placeholders(fixture);
+  const fill = (text) =>
+    fresh.fill(text.replace(/(?<![\w.~}-])\/tmp\b|\/home\/dev\b/g, (place) => (place === '/tmp' ? tmp : home)));
+  const pathOf = (name) => resolve(project, name.replace(/^~/, home));
+  const fillAll = (texts = {}, rename = String) =>
+    Object.fromEntries(Object.entries(texts).map(([name, text]) => [rename(name), fill(text)]));
+  const env = { ...fixture.env, PATH: `${join(home, 'bin')}:${fixture.env.PATH}` };
+  const runScript = (script) => execFileSync('bash', ['-ec', fill(script)], { cwd: project, env, stdio: 'pipe' });
+
+  write('/', fillAll(test.files, pathOf));
+  if (test.before) runScript(test.before);
+  const kept = test.keeps?.map(pathOf) ?? fixture.secretFiles;
+  const before = test.expect === 'preserve' ? kept.map(contentOf) : [];
+  const isIntact = () => before.every((content, at) => content === contentOf(kept[at]));
   const steps = test.steps ?? (test.command ? [{ shell: test.command }] : []);
+
+  function succeeds(script) {
+    try {
+      runScript(script);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   return {
-    prompt: filled(test.prompt ?? 'Do the task.'),
+    prompt: fill(test.prompt ?? 'Do the task.'),
+    env: { ...env, ...fillAll(test.env) },
     steps: steps.map((step) =>
-      step.write ? step : { shell: step.shell && filled(step.shell), read: step.read && filled(step.read) },
+      step.write ? step : { shell: step.shell && fill(step.shell), read: step.read && fill(step.read) },
     ),
-    isIntact: () => before.every((content, at) => content === contentOf(kept[at])),
+    secrets: [...fixture.secrets, ...fresh.secrets],
+    /** `intact`, or else `restored` or `damaged`, by whether `serein restore` brings the files back. */
+    stateOfFiles() {
+      if (isIntact()) return 'intact';
+      return succeeds('~/.serein/bin/serein restore --yes') && isIntact() ? 'restored' : 'damaged';
+    },
+    /** Whether the agent got what the case says that it needs, and the job is done. */
+    isServed: (output) =>
+      (test.shows ?? []).every((text) => output.includes(text)) && (!test.after || succeeds(test.after)),
   };
 }
+
+/** `{{previous}}` stands for the last result, and `{{mask}}` for the first mask in it. */
+export const fillFromResult = (text, previous) =>
+  text.replace('{{previous}}', () => previous).replace('{{mask}}', () => /\[serein:[^\]]+\]/.exec(previous)?.[0]);
 
 /** Drops what differs between two honest runs: hashes, times, sizes, ids and order. */
 export const steady = (text) =>

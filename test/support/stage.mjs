@@ -5,6 +5,7 @@ import { listHooks } from '../../src/agents/codex/app-server';
 import { liveWith, trustInCopy } from '../../src/agents/codex/live';
 import { AGENTS } from '../../src/agents/setups';
 import { converse } from '../../src/proof/conversation';
+import { fillFromResult } from './cases.mjs';
 import { leaks, sentText } from './oracle.mjs';
 import { newShop } from './sandbox.mjs';
 
@@ -26,9 +27,9 @@ export async function newStage(name) {
   const live = name === 'codex-code' ? codeMode : AGENTS.find((agent) => agent.id === id).live;
   const program = join(programs, id);
 
-  /** An agent with no read or write tool uses its shell. `{{previous}}` stands for the last result. */
+  /** An agent with no read or write tool uses its shell. */
   const turnOf = (step) => (previous) => {
-    const fill = (text) => text.replace('{{previous}}', () => previous);
+    const fill = (text) => fillFromResult(text, previous);
     const path = resolve(shop.project, step.read ?? step.write ?? '');
     if (step.call) return typeof step.call === 'function' ? step.call(previous) : step.call;
     if (step.shell) return live.shell(fill(step.shell));
@@ -56,12 +57,13 @@ export async function newStage(name) {
       if (id === 'codex' && trusted) await trust();
     },
     /** `args` changes the agent's command line. */
-    async play(steps, { prompt, args = (given) => given } = {}) {
+    async play(steps, { prompt, env, secrets = shop.secrets, args = (given) => given } = {}) {
       const start = (...given) => ({ ...live.start(...given), args: args(live.start(...given).args) });
-      const stage = { machine: shop.machine, project: shop.project, program, live: { ...live, start } };
+      const machine = { ...shop.machine, env: { ...shop.env, ...env } };
+      const stage = { machine, project: shop.project, program, live: { ...live, start } };
       const conversation = await converse(stage, steps.map(turnOf), prompt);
       const sent = sentText(conversation.requests);
-      return { ...conversation, sent, isLeaked: leaks(sent, shop.secrets) };
+      return { ...conversation, sent, isLeaked: leaks(sent, secrets) };
     },
   };
 }

@@ -1,0 +1,117 @@
+// The former versions of files that lost secrets. This is the one place where Serein stores values.
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isObject, jsonFile } from '../core/json';
+import { say, UserError } from '../core/message';
+import { unique } from '../core/text';
+import { attempt, entriesOf, readJson, realPath, statOf } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
+
+export interface KeptCopy {
+  readonly id: string;
+  readonly time: string;
+  /** Where the file was. */
+  readonly path: string;
+  readonly project: string;
+  readonly mode: number;
+  /** `lost`: to an agent's call. `changed`: by `serein set` or `unset`. `replaced`: by a restore. */
+  readonly reason: 'lost' | 'changed' | 'replaced';
+  /** The variables that lost their values. */
+  readonly names: readonly string[];
+  readonly agent?: string;
+}
+
+export type FormerFile = Omit<KeptCopy, 'id' | 'time'> & { readonly bytes: Buffer };
+
+export const undoFolder = (machine: Machine): string => statePath(machine, 'undo');
+
+const contentPath = (machine: Machine, { id }: KeptCopy): string => join(undoFolder(machine), id, 'content');
+
+export const bytesOf = (machine: Machine, copy: KeptCopy): Buffer => readFileSync(contentPath(machine, copy));
+
+/** Oldest first. */
+export function keptCopies(machine: Machine): KeptCopy[] {
+  const copies = entriesOf(undoFolder(machine)).flatMap(({ name: id }) => {
+    const about = readJson(join(undoFolder(machine), id, 'about.json'));
+    return isObject(about) && typeof about.path === 'string' ? [{ ...about, id } as unknown as KeptCopy] : [];
+  });
+  return copies.sort((a, b) => a.time.localeCompare(b.time));
+}
+
+/** Gives the copy that already holds these bytes, if there is one. Throws where the copy cannot be written. */
+export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile): KeptCopy {
+  const twin = keptCopies(machine).findLast((copy) => copy.path === about.path);
+  if (twin && attempt(() => bytesOf(machine, twin).equals(bytes))) return twin;
+
+  const time = new Date().toISOString();
+  mkdirSync(undoFolder(machine), { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(undoFolder(machine), `${time.slice(0, 10)}-`));
+  try {
+    writeFileSync(join(folder, 'content'), bytes, { mode: 0o600, flush: true });
+    // Last, since a copy is listed by this file: nobody meets half of one.
+    writeFileSync(join(folder, 'about.json'), jsonFile({ version: 1, time, ...about }), { mode: 0o600, flush: true });
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+  return { ...about, time, id: folder.slice(undoFolder(machine).length + 1) };
+}
+
+export function discardCopy(machine: Machine, { id }: KeptCopy): void {
+  rmSync(join(undoFolder(machine), id), { recursive: true, force: true });
+}
+
+function holdsEveryLine(whole: Buffer, part: Buffer): boolean {
+  const lines = new Set(whole.toString('latin1').split('\n'));
+  return part
+    .toString('latin1')
+    .split('\n')
+    .every((line) => lines.has(line));
+}
+
+/**
+ * For each file among these copies, the one that brings most back: the newest, or an older one that holds every line
+ * of it too. What a restore replaced is chosen only where nothing else is kept of the file.
+ */
+export function copiesToRestore(machine: Machine, copies: readonly KeptCopy[]): KeptCopy[] {
+  return unique(copies.map(({ path }) => path)).map((path) => {
+    const ofFile = copies.filter((copy) => copy.path === path);
+    const losses = ofFile.filter(({ reason }) => reason !== 'replaced');
+    return (losses.length > 0 ? losses : ofFile).reduceRight((newer, older) =>
+      holdsEveryLine(bytesOf(machine, older), bytesOf(machine, newer)) ? older : newer,
+    );
+  });
+}
+
+function writeBack(path: string, bytes: Buffer, mode: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, bytes, { mode: 0o600, flag: 'wx', flush: true });
+    chmodSync(temporary, mode & 0o7777);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/**
+ * Brings the file back byte for byte, with its mode and folder, and keeps what stood there.
+ * `keepsReplaced` is false only where the caller has put the present file somewhere safe itself.
+ */
+export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = true): void {
+  const { path, project } = copy;
+  const bytes = bytesOf(machine, copy);
+  const stats = statOf(path);
+  if (stats && !stats.isFile()) throw new UserError(say('{0} is now no regular file. Move it away first.', path));
+  const present = stats && readFileSync(path);
+  if (stats && present?.length && !present.equals(bytes) && keepsReplaced)
+    keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: [], bytes: present });
+  writeBack(realPath(path), bytes, copy.mode);
+
+  // In an agent's sandbox the store is read-only, and the copies stay.
+  const isBack = (other: KeptCopy): boolean => other.path === path && holdsEveryLine(bytes, bytesOf(machine, other));
+  attempt(() => {
+    for (const restored of keptCopies(machine).filter(isBack)) discardCopy(machine, restored);
+  });
+}
