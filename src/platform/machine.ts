@@ -12,6 +12,12 @@ export interface Machine {
 
 export const thisMachine = (): Machine => ({ home: homedir(), env: process.env, platform: process.platform });
 
+/** Windows ignores the case of variable names, but a copy of `process.env` does not: PATH is `Path` there. */
+export function variableOf(env: Machine['env'], name: string): string | undefined {
+  if (name in env || process.platform !== 'win32') return env[name];
+  return Object.entries(env).find(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
+}
+
 export const statePath = (machine: Machine, ...names: string[]): string => join(machine.home, '.serein', ...names);
 
 export const launcherPath = (machine: Machine): string => statePath(machine, 'bin', 'serein');
