@@ -71,7 +71,7 @@ export class Judge {
       world.knownNames(world.text(path) ?? '').length > 0 ? origin({ files: [path] }) : undefined;
     return (
       this.written.get(path) ??
-      (world.isProtected(path)
+      (world.isProtected(path) && !world.isException?.(path)
         ? { ...secretValue({ files: [path] }), keeps: [path] }
         : { ...OPAQUE, copies: [path], doubt })
     );

@@ -44,7 +44,7 @@ export function filesInScope(judge: Judge, root: string, scope: Scope): string[]
     );
   });
   if (!skipsIgnored || include.length > 0 || inScope.length === 0) return inScope;
-  const ignored = judge.world.git(root, ['check-ignore', '--', ...inScope]).split('\n');
+  const ignored = (judge.world.git(root, ['check-ignore', '--', ...inScope]) ?? '').split('\n');
   return inScope.filter((path) => !ignored.includes(path));
 }
 

@@ -1,3 +1,5 @@
+import type { Dialect } from './call';
+
 /** A setting that turns hooks off, and the files in which it does. */
 export interface OffSwitch {
   readonly file: RegExp;
@@ -15,6 +17,8 @@ export interface World {
   /** This call's output will be masked, so a doubtful call may pass. */
   readonly masks: boolean;
   readonly offSwitches: readonly OffSwitch[];
+  /** The agent's shell, in which advice is given for a call that is not a command. */
+  readonly dialect?: Dialect;
 
   /** `other` is a named pipe or a device. */
   kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
@@ -22,12 +26,23 @@ export interface World {
   realPath(path: string): string;
   /** Undefined for anything but a readable regular file. */
   text(path: string): string | undefined;
-  /** The output of a read-only git command. */
-  git(folder: string, args: readonly string[]): string;
+  /** The output of a read-only git command. Undefined where git failed or was too slow. */
+  git(folder: string, args: readonly string[]): string | undefined;
   /** The paths in an archive. */
-  archiveMembers(path: string, format: 'tar' | 'zip'): string[];
+  archiveMembers?(path: string, format: 'tar' | 'zip'): string[];
 
+  /** An env file or one of the user's protected files, whether or not the user lets agents read it. */
   isProtected(path: string): boolean;
+  /** The user lets agents read this protected file. */
+  isException?(path: string): boolean;
+  /** What would be lost with a protected file, in the project or not. Undefined where it cannot be read. */
+  valuesAtStake?(path: string): readonly { readonly name: string; readonly value: string }[] | undefined;
+  /** The files at or under a path that hold secrets and are masked rather than refused, such as `~/.aws/credentials`. */
+  maskedFilesAt?(path: string): string[];
+  /** The command, with its words joined by spaces, is one that prints a secret, such as `gh auth token`. */
+  printsSecret?(command: string): boolean;
+  /** `[serein:NAME]` stands for a value that the guard knows. */
+  isRealMask?(name: string): boolean;
   /** The same by the path alone, for long lists. */
   hasProtectedName(path: string): boolean;
   secretFilesUnder(folder: string): string[];

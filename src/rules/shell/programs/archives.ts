@@ -27,7 +27,7 @@ function unpacked(shell: Shell, { format, archive, folder, members, exclude, pla
     const hits = (glob: string): boolean => globHits(glob, member);
     return !exclude.some(hits) && (members.length === 0 || members.some(hits));
   };
-  const replaced = (atRisk.size > 0 ? judge.world.archiveMembers(path, format) : []).flatMap((member) => {
+  const replaced = (atRisk.size > 0 ? (judge.world.archiveMembers?.(path, format) ?? []) : []).flatMap((member) => {
     const file = resolvePath(target, placed(member));
     return atRisk.has(file) && isChosen(member) ? file : [];
   });

@@ -10,7 +10,7 @@ import { named, Options, type Program, texts } from './invocation';
 
 /** The secret files among the paths that a git command lists, which are relative to `base`. */
 export const secretPaths = ({ judge: { world }, folder }: Shell, base: string, args: readonly string[]): string[] =>
-  unique(world.git(folder, args).split('\n'))
+  unique((world.git(folder, args) ?? '').split('\n'))
     .map((path) => childOf(base, path))
     .filter(world.hasProtectedName);
 
@@ -19,7 +19,7 @@ function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
   // New ignore rules may no longer cover the secret files.
   const ignoresAnew = [...shell.judge.written.keys()].some((path) => baseName(path) === '.gitignore');
   const dryRun = ['clean', '--dry-run', ...flags, ...(ignoresAnew && !flags.includes('-X') ? ['-x'] : [])];
-  const listing = shell.judge.world.git(shell.folder, [...dryRun, '--', ...paths]);
+  const listing = shell.judge.world.git(shell.folder, [...dryRun, '--', ...paths]) ?? '';
   judgeRemoval(
     shell.judge,
     Array.from(listing.matchAll(/^Would remove "?(.*?)"?$/gm), ([, path = '']) => shell.path(path)),
@@ -31,11 +31,13 @@ function cleaned(shell: Shell, flags: string[], paths: string[]): Value {
 function keepUncommitted({ judge, folder }: Shell, paths: readonly string[]): void {
   const { world } = judge;
   if (judge.dormant) return;
-  const changed = world.git(folder, ['diff', '--name-only', '-z', '--no-renames', 'HEAD', '--', ...paths]).split('\0');
+  const changed = (
+    world.git(folder, ['diff', '--name-only', '-z', '--no-renames', 'HEAD', '--', ...paths]) ?? ''
+  ).split('\0');
   const pathOf = (name: string): string => childOf(world.projectRoot(), name);
   const files = changed
     .filter((name) => judge.isFilled(pathOf(name)))
-    .filter((name) => !holdsSecretsOf(world, pathOf(name), [world.git(folder, ['show', `HEAD:${name}`])]))
+    .filter((name) => !holdsSecretsOf(world, pathOf(name), [world.git(folder, ['show', `HEAD:${name}`]) ?? '']))
     .map(pathOf);
   if (files.length > 0) judge.refuse('overwrite', { files });
 }

@@ -68,7 +68,7 @@ const SUBCOMMANDS: Record<string, Program> = {
     // A pass over the tracked files is ordinary work, and is left to masking.
     const followed = (name: string): boolean =>
       options.has('-o --others') ? world.hasProtectedName(childOf(shell.folder, name)) : isTemplateName(baseName(name));
-    return { text: [UNKNOWN, ...world.git(shell.folder, list).split('\n').filter(followed)].join('\n') };
+    return { text: [UNKNOWN, ...(world.git(shell.folder, list) ?? '').split('\n').filter(followed)].join('\n') };
   },
   add: ({ shell, args }) => {
     const options = new Options(args);
