@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { writeFile } from 'atomically';
 import { say, UserError } from '../core/message';
-import { withSetting } from '../env-files/setting';
+import { entrySecrets } from '../detect/file-secrets';
+import { entriesNamed, openForEditing, writeSetting } from '../env-files/setting';
 import { MASK } from '../mask/masker';
-import { encodingOf, readText, statOf } from '../platform/files';
+import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, resolvePath } from '../platform/paths';
 import { readPolicy } from '../policy/policy-file';
@@ -11,21 +10,8 @@ import { isTemplateName } from '../sources/file-names';
 import { activeEntries } from '../sources/formats/dotenv';
 import { Sources } from '../sources/sources';
 import { parse, UsageError } from './arguments';
-import { DEFAULT_FILES, requiredText } from './env-file';
+import { DEFAULT_FILES } from './env-file';
 import { print } from './output';
-
-/** Changes the text, and saves it as it was saved. */
-function edited(path: string, bytes: Buffer, change: (text: string) => string): Buffer {
-  const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-  const encode = (value: string): Buffer => {
-    const encoded = Buffer.from(value, encoding === 'utf-8' ? 'utf8' : 'utf16le');
-    return encoding === 'utf-16be' ? encoded.swap16() : encoded;
-  };
-  if (!encode(text).equals(bytes) || text.includes('\0'))
-    throw new UserError(say('{0} is not saved as UTF-8, so it was left alone.', path));
-  return encode(change(text));
-}
 
 export async function set(machine: Machine, args: string[]): Promise<number> {
   const { values, positionals } = parse(args, { file: { type: 'string' } }, 1);
@@ -46,18 +32,15 @@ export async function set(machine: Machine, args: string[]): Promise<number> {
     throw new UserError(say('{0} is not protected, so a secret cannot go into it.', file));
   }
 
-  const exists = statOf(path) && requiredText(path) !== undefined;
-  const before = exists ? readFileSync(path) : Buffer.alloc(0);
-  const after = edited(file, before, (text) =>
-    withSetting(text, name, value, /^\.envrc/i.test(baseName(path)) ? 'export ' : ''),
-  );
-  if (!after.equals(before)) await writeFile(path, after, exists ? {} : { mode: 0o600 });
+  const entries = entriesNamed(openForEditing(path).text, name);
+  if (value !== undefined && entries.some((entry) => entrySecrets(entry).length > 0))
+    throw new UserError(say('{0} holds a secret, which Serein never overwrites. Ask the user to change it.', name));
+  const isThere = entries.length > 0 && value === undefined;
+  if (!isThere) await writeSetting(path, name, value ?? '');
   if (value !== undefined) print(`${name} is set in ${file}.`);
   else
     print(
-      after.equals(before)
-        ? `${name} is already in ${file}.`
-        : `${name} is added to ${file}, empty. Ask the user to fill it in.`,
+      isThere ? `${name} is already in ${file}.` : `${name} is added to ${file}, empty. Ask the user to fill it in.`,
     );
   return 0;
 }
