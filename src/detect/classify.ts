@@ -1,4 +1,5 @@
 // Which parts of a variable's value are secret.
+import { type Hints, isFromTemplate, isProjectWord } from './hints';
 import { innerCredentials } from './inner-credentials';
 import { KNOWN_TOKEN } from './providers';
 import { looksRandom, oddness } from './randomness';
@@ -11,8 +12,14 @@ export interface Secret {
   readonly kind: 'random' | 'whole' | 'weak';
 }
 
+/**
+ * In a protected `file`, a random-looking value is secret under any name but a public one. Among `settings` and in the
+ * `environment`, it takes a secret's name, a known shape, or a credential inside the value.
+ */
+export type ValueSource = 'file' | 'settings' | 'environment';
+
 /** The name in the mask of a value that stands under no variable. */
-export const UNNAMED = 'SECRET';
+export const UNNAMED = 'secret';
 
 export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)/gs;
 const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
@@ -28,20 +35,26 @@ const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
 const INNER_PAIR =
   /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
 
-const isPlaceholder = (value: string): boolean =>
+export const isPlaceholder = (value: string): boolean =>
   STAND_IN.test(value) || (!looksRandom(value) && PLACEHOLDER.test(value));
 
 // Base64 can start with a slash too.
 const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);
 
 /** A text that is known to serve as a credential. */
-export function credential(name: string, value: string): Secret[] {
+export function credential(name: string, value: string, hints?: Hints): Secret[] {
   if (!value || isPlaceholder(value)) return [];
   if (looksRandom(value) || /^\d{16,}$/.test(value)) return [{ name, value, kind: 'random' }];
   // A default is often the name of the service, as in RABBITMQ_DEFAULT_PASS=rabbitmq.
   const wordy = COMMON_WORDS.test(value) && (oddness(value) < 0.35 || name.toLowerCase().includes(value));
   const short = value.length < 6 || (value.length < 8 && oddness(value) < 0.4);
-  return [{ name, value, kind: wordy || short ? 'weak' : 'whole' }];
+  return [
+    {
+      name,
+      value,
+      kind: wordy || short || isProjectWord(value, hints) || isFromTemplate(value, hints) ? 'weak' : 'whole',
+    },
+  ];
 }
 
 function percentDecoded(text: string): string {
@@ -112,34 +125,34 @@ function inBase64(name: string, value: string): Secret[] {
   return isDocument ? secretsIn(name, Buffer.from(value, 'base64').toString(), 'file') : [];
 }
 
-function inPlainValue(name: string, value: string): Secret[] {
+function inPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isPin = /(^|_)PIN$/i.test(name) && /^\d{4,}$/.test(value);
-  const named = isPin || isSecretName(name);
+  const named = isPin || isSecretName(name, hints);
   const inner = inStructure(name, value);
   if (inner && (inner.length > 0 || !named)) return inner;
   const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !isPin && !/PASS|PWD/i.test(name));
   const pieces = value.split(/[\s,'"]+/);
   if (!named || isSetting) return randomPieces(name, pieces);
-  return [...credential(name, value), ...(pieces.length > 1 ? randomPieces(name, pieces) : [])];
+  return [...credential(name, value, hints), ...(pieces.length > 1 ? randomPieces(name, pieces) : [])];
 }
 
-function byName(name: string, value: string, source: 'file' | 'environment'): Secret[] {
-  if (isPublicName(name) || (source === 'environment' && !isSecretName(name)) || value.includes('-----BEGIN'))
+function byName(name: string, value: string, source: ValueSource, hints?: Hints): Secret[] {
+  if (isPublicName(name, hints) || (source !== 'file' && !isSecretName(name, hints)) || value.includes('-----BEGIN'))
     return [];
   if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
   const inner = isPath(value) ? [] : innerCredentials(name, value).flatMap((text) => credential(name, text));
-  return [...inPlainValue(name, value), ...inner, ...inBase64(name, value)];
+  return [...inPlainValue(name, value, hints), ...inner, ...inBase64(name, value)];
 }
 
 /** In a protected file a random-looking value is secret under any name but a public one. */
-export function secretsIn(name: string, text: string, source: 'file' | 'environment'): Secret[] {
+export function secretsIn(name: string, text: string, source: ValueSource, hints?: Hints): Secret[] {
   const value = text.trim();
   if (!value) return [];
   // A real default can stand inside a reference: ${API_KEY:-value}.
   const fallback = /^\$\{\w+:?[-=](.+)\}$/.exec(value)?.[1];
-  if (fallback) return secretsIn(name, fallback, source);
+  if (fallback) return secretsIn(name, fallback, source, hints);
   const isReference = /^(\$[({]|op:\/\/|encrypted:)/.test(value);
-  return distinct([...byShape(name, value), ...(isReference ? [] : byName(name, value, source))]);
+  return distinct([...byShape(name, value), ...(isReference ? [] : byName(name, value, source, hints))]);
 }
 
 /** The first secret of each value. */
@@ -148,5 +161,5 @@ export function distinct(secrets: Secret[]): Secret[] {
   return secrets.filter(({ value }) => !seen.has(value) && seen.add(value));
 }
 
-export const environmentSecrets = (env: Readonly<Record<string, string | undefined>>): Secret[] =>
-  Object.entries(env).flatMap(([name, value = '']) => secretsIn(name, value, 'environment'));
+export const environmentSecrets = (env: Readonly<Record<string, string | undefined>>, hints?: Hints): Secret[] =>
+  Object.entries(env).flatMap(([name, value = '']) => secretsIn(name, value, 'environment', hints));

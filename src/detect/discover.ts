@@ -1,6 +1,7 @@
 // Secrets that no current file holds, such as those in git history, told by their shape and by where they stand.
 import { credential, distinct, keySecrets, type Secret, secretsIn, UNNAMED } from './classify';
 import { fileSecrets } from './file-secrets';
+import type { Hints } from './hints';
 import { KNOWN_TOKEN } from './providers';
 import { isSecretName } from './variable-names';
 
@@ -58,6 +59,9 @@ function byShape(text: string): Secret[] {
   );
   return [...onlyRandom(tokens), ...keys.flatMap((lines) => keySecrets(UNNAMED, lines.join('\n')))];
 }
+
+/** The secrets that a text shows by a label or a shape, whatever its syntax. Look-alikes are left out. */
+export const secretsInText = (text: string, _hints?: Hints): Secret[] => discoverSecrets(text, () => false);
 
 export function discoverSecrets(output: string, isProtected: IsProtected): Secret[] {
   const text = output.includes('\x1b') ? output.replace(COLOUR, '') : output;

@@ -1,10 +1,14 @@
 import { unique } from '../core/text';
 import { type Entry, parseDotenv } from '../sources/formats/dotenv';
 import { distinct, keySecrets, PRIVATE_KEY, type Secret, secretsIn, UNNAMED } from './classify';
+import type { Hints } from './hints';
 import { labelledCredentials } from './inner-credentials';
+import { looksLikeValue } from './variable-names';
 
-export const entrySecrets = ({ name, value, otherReadings }: Entry): Secret[] =>
-  unique([value, ...otherReadings]).flatMap((reading) => secretsIn(name, reading, 'file'));
+export const entrySecrets = ({ name, value, otherReadings }: Entry, hints?: Hints | number): Secret[] =>
+  unique([value, ...otherReadings]).flatMap((reading) =>
+    secretsIn(name, reading, 'file', typeof hints === 'number' ? undefined : hints),
+  );
 
 /** An assignment in JSON, TOML, PHP or a shell script, wherever it stands on its line. */
 const QUOTED_PAIR = /(?<![\w.-])([A-Za-z_][\w.-]{0,80})['"]?[ \t]*(?:=>?|:|,)[ \t]*(['"])((?:\\.|(?!\2)[^\\\n])*)\2/g;
@@ -25,8 +29,12 @@ function looseSecrets(text: string): Secret[] {
 }
 
 /** Every secret in the text of a protected file. */
-export function fileSecrets(text: string): Secret[] {
+export function fileSecrets(text: string, hints?: Hints | number): Secret[] {
   const entries = parseDotenv(text);
   const between = [...entries, undefined].map((entry, at) => text.slice(entries[at - 1]?.end ?? 0, entry?.lineStart));
-  return distinct([...entries.flatMap(entrySecrets), ...looseSecrets(between.join('\n'))]);
+  const secrets = distinct([
+    ...entries.flatMap((entry) => entrySecrets(entry, hints)),
+    ...looseSecrets(between.join('\n')),
+  ]);
+  return secrets.map((secret) => (looksLikeValue(secret.name) ? { ...secret, name: UNNAMED } : secret));
 }

@@ -1,4 +1,6 @@
 // What a variable's name says about its value.
+import { type Hints, isListed } from './hints';
+import { looksRandom } from './randomness';
 
 const PUBLIC_PREFIX = /^((NEXT|NUXT|EXPO)_PUBLIC|PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY|STORYBOOK)_/;
 const PUBLIC_ENDING =
@@ -22,10 +24,16 @@ const shouted = (name: string): string =>
     .toUpperCase();
 
 /** A name whose value ships to browsers, or identifies a commit, unless it says that it is secret. */
-export const isPublicName = (name: string): boolean =>
-  (PUBLIC_PREFIX.test(name) || PUBLIC_ENDING.test(shouted(name))) && !/SECRET|PASSWORD/i.test(name);
+export const isPublicName = (name: string, hints?: Hints): boolean =>
+  !isListed(name, hints?.secretNames) &&
+  (isListed(name, hints?.publicNames) ||
+    ((PUBLIC_PREFIX.test(name) || PUBLIC_ENDING.test(shouted(name))) && !/SECRET|PASSWORD/i.test(name)));
 
-export function isSecretName(name: string): boolean {
+/** True for a "name" that is really a key, or holds part of one. It must reach no mask, message or log. */
+export const looksLikeValue = (name: string): boolean => name.split(/[_.-]/).some(looksRandom);
+
+export function isSecretName(name: string, hints?: Hints): boolean {
+  if (isListed(name, hints?.secretNames)) return true;
   const upper = shouted(name);
-  return SECRET_WORD.test(upper) && !DESCRIBES.test(upper) && !isPublicName(name);
+  return SECRET_WORD.test(upper) && !DESCRIBES.test(upper) && !isPublicName(name, hints);
 }

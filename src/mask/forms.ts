@@ -7,7 +7,7 @@ import { randomStart } from '../detect/randomness';
 export const FRAGMENT = 12;
 
 export interface Form {
-  readonly name: string;
+  readonly secret: Secret;
   readonly text: string;
   /** A fragment counts after and before this many characters, which many values share. Without it, all must match. */
   readonly telling?: { readonly after?: number; readonly before?: number };
@@ -42,7 +42,8 @@ function quotings(value: string): string[] {
 }
 
 /** Forms that are sought in folded text. */
-export function foldedForms({ name, value, kind }: Secret): Form[] {
+export function foldedForms(secret: Secret): Form[] {
+  const { value, kind } = secret;
   if (kind === 'weak') return [];
   const bytes = asBytes(value);
   const encoded = encodings(value);
@@ -51,7 +52,7 @@ export function foldedForms({ name, value, kind }: Secret): Form[] {
     // Folded, a short phrase such as jwt_secret would match the variable's own name. One with a sign in it does not.
     const isDistinct = value.length >= 20 || /[^\w ./%\\-]/.test(value);
     return [...encoded, reversed(withoutEscapes(value)), ...(isDistinct ? plain : [])].map((text) => ({
-      name,
+      secret,
       text,
     }));
   }
@@ -59,9 +60,9 @@ export function foldedForms({ name, value, kind }: Secret): Form[] {
   const share = from / value.length;
   return [
     ...[...plain, ...encoded].map(
-      (text): Form => ({ name, text, telling: { after: Math.round(share * text.length) } }),
+      (text): Form => ({ secret, text, telling: { after: Math.round(share * text.length) } }),
     ),
-    { name, text: reversed(withoutEscapes(value)), telling: { before: from } },
+    { secret, text: reversed(withoutEscapes(value)), telling: { before: from } },
   ];
 }
 

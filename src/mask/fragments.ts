@@ -1,5 +1,6 @@
 // Finds runs of many secrets in one pass. Every run of FRAGMENT codes holds a gram that starts at a multiple of
 // STRIDE, so only those are looked up; a comparison then confirms each candidate.
+import type { Secret } from '../detect/classify';
 import { SEPARATOR } from './fold-steps';
 import { type Folded, folded } from './folding';
 import { type Form, FRAGMENT } from './forms';
@@ -7,7 +8,9 @@ import { type Form, FRAGMENT } from './forms';
 export interface Span {
   readonly start: number;
   readonly end: number;
+  /** The name in its mask. */
   readonly name: string;
+  readonly secret: Secret;
 }
 
 const GRAM = 8;
@@ -22,7 +25,7 @@ const STRIDE = FRAGMENT - GRAM + 1;
 
 /** A form's place in the pool. A match must cover `least` codes between `from` and `to`. */
 interface Entry {
-  readonly name: string;
+  readonly secret: Secret;
   readonly from: number;
   readonly to: number;
   readonly least: number;
@@ -31,7 +34,7 @@ interface Entry {
 interface Match {
   readonly first: number;
   readonly last: number;
-  readonly name: string;
+  readonly secret: Secret;
 }
 
 const viewOf = (codes: Uint8Array): DataView => new DataView(codes.buffer, codes.byteOffset, codes.length);
@@ -45,7 +48,7 @@ export class FragmentIndex {
   readonly #poolView: DataView;
   readonly #entries: Entry[] = [];
   /** Whole forms that are too short to hold a sampled gram. Each is sought by itself. */
-  readonly #short: { name: string; codes: Uint8Array }[] = [];
+  readonly #short: { secret: Secret; codes: Uint8Array }[] = [];
   /** For each place in the pool, its entry. */
   readonly #owners: Uint32Array;
   /** For each hash slot, the newest place where a gram starts; `#older` chains the others. */
@@ -67,14 +70,14 @@ export class FragmentIndex {
     this.#newest = new Uint32Array(1 << bits);
     codes[0] = 0;
     let start = 1;
-    for (const { name, telling } of forms) {
+    for (const { secret, telling } of forms) {
       const end = codes.indexOf(SEPARATOR, start);
       const [from, to] = [start + (telling?.after ?? 0), end - (telling?.before ?? 0)];
       codes[end] = 0;
       const least = telling ? FRAGMENT : Math.max(FRAGMENT, to - from);
       if (!telling && to - from >= SHORTEST && to - from < FRAGMENT)
-        this.#short.push({ name, codes: codes.subarray(from, to) });
-      this.#owners.fill(this.#entries.push({ name, from, to, least }) - 1, start, end);
+        this.#short.push({ secret, codes: codes.subarray(from, to) });
+      this.#owners.fill(this.#entries.push({ secret, from, to, least }) - 1, start, end);
       start = end + 1;
     }
     this.#chainGrams();
@@ -102,10 +105,10 @@ export class FragmentIndex {
       if (ahead < GRAM) continue;
       let back = 0;
       while (codes[at - back - 1] === pool[place - back - 1]) back++;
-      const { name, from, to, least } = this.#entries[this.#owners[place] as number] as Entry;
+      const { secret, from, to, least } = this.#entries[this.#owners[place] as number] as Entry;
       const counts = Math.min(to, place + ahead) - Math.max(from, place - back) >= least;
       if (counts && (!best || back + ahead > best.last - best.first))
-        best = { first: at - back, last: at + ahead - 1, name };
+        best = { first: at - back, last: at + ahead - 1, secret };
     }
     return best;
   }
@@ -141,17 +144,18 @@ export class FragmentIndex {
   }
 
   *#shortMatches(codes: Buffer): Generator<Match> {
-    for (const { name, codes: form } of this.#short) {
+    for (const { secret, codes: form } of this.#short) {
       for (let first = codes.indexOf(form); first >= 0; first = codes.indexOf(form, first + form.length))
-        yield { first, last: first + form.length - 1, name };
+        yield { first, last: first + form.length - 1, secret };
     }
   }
 
   find({ codes, placeOf }: Folded): Span[] {
-    return [...this.#matches(codes), ...this.#shortMatches(codes)].map(({ first, last, name }) => ({
+    return [...this.#matches(codes), ...this.#shortMatches(codes)].map(({ first, last, secret }) => ({
       start: placeOf(first).start,
       end: placeOf(last).end,
-      name,
+      name: secret.name,
+      secret,
     }));
   }
 

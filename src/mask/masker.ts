@@ -1,21 +1,34 @@
-import { once, unique } from '../core/text';
-import { distinct, type Secret } from '../detect/classify';
+import { unique } from '../core/text';
+import { type Secret, UNNAMED } from '../detect/classify';
 import { discoverSecrets } from '../detect/discover';
+import type { Hints } from '../detect/hints';
 import { encodedBlocks } from './encoded-blocks';
 import { type Folded, folded } from './folding';
 import { exactForms, foldedForms, withoutEscapes } from './forms';
 import { FragmentIndex, type Span } from './fragments';
+import { NumberedNames } from './mask-names';
 
 export interface Masked {
   readonly text: string;
   readonly names: readonly string[];
+  /** The values that were masked, found ones included. Each has the name that stands in its mask. */
+  readonly secrets: readonly Secret[];
+}
+
+export interface MaskOptions {
+  /** A person wrote the text, so a key or password that a sentence calls one is masked too. */
+  readonly isPrompt?: boolean;
 }
 
 /** Text in; masked text and variable names out. The values stay in its closure. */
 export interface Masker {
-  mask(text: string): Masked;
+  /** Takes more values, at a cost that depends on them alone. A value that it has already keeps its name. */
+  add(secrets: readonly Secret[]): void;
+  /** The values that a mask's name stands for. Two files can give one name to two values. */
+  secretsNamed(name: string): Secret[];
+  mask(text: string, options?: MaskOptions): Masked;
   /** Where secrets stand in the text, in order and without overlap. */
-  find(text: string): Span[];
+  find(text: string, options?: MaskOptions): Span[];
   /** Where the end of the text starts to read like a secret that has yet to be finished. */
   openEnd(text: string): number | undefined;
 }
@@ -39,13 +52,13 @@ interface Finder extends Pick<Masker, 'openEnd'> {
 function finder(secrets: readonly Secret[]): Finder {
   const fragments = new FragmentIndex(secrets.flatMap(foldedForms));
   const holdsEscapes = secrets.some(({ value }) => withoutEscapes(value) !== value);
-  const exact = secrets.flatMap((secret) => exactForms(secret).map((form) => ({ ...secret, form })));
+  const exact = secrets.flatMap((secret) => exactForms(secret).map((form) => ({ ...secret, secret, form })));
   return {
     find(text, codes) {
       const spans = [...fragments.find(codes), ...(holdsEscapes ? fragments.find(folded(withoutEscapes(text))) : [])];
-      for (const { form, name, kind } of exact) {
+      for (const { form, name, kind, secret } of exact) {
         for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length)) {
-          const span = { start, end: start + form.length, name };
+          const span = { start, end: start + form.length, name, secret };
           if (kind !== 'weak' || standsAsCredential(text, span)) spans.push(span);
         }
       }
@@ -74,33 +87,63 @@ function merged(spans: Span[]): Span[] {
 
 export function applyMasks(text: string, spans: readonly Span[]): Masked {
   const pieces = spans.map(({ start, name }, at) => `${text.slice(spans[at - 1]?.end ?? 0, start)}[serein:${name}]`);
-  return { text: pieces.join('') + text.slice(spans.at(-1)?.end ?? 0), names: unique(spans.map(({ name }) => name)) };
+  return {
+    text: pieces.join('') + text.slice(spans.at(-1)?.end ?? 0),
+    names: unique(spans.map(({ name }) => name)),
+    secrets: unique(spans.map(({ secret }) => secret)),
+  };
 }
 
 /**
  * With `isProtected`, it also masks values that it was not given: by their shape, or because the text shows them to
  * come from a protected file.
  */
-export function createMasker(secrets: readonly Secret[], isProtected?: (path: string) => boolean): Masker {
-  const known = once(() => finder(distinct([...secrets])));
-  const values = new Set(secrets.map(({ value }) => value));
+export function createMasker(
+  secrets: readonly Secret[],
+  isProtected?: (path: string) => boolean,
+  _hints?: Hints,
+): Masker {
+  const byValue = new Map<string, Secret>();
+  const numbered = new NumberedNames();
+  let known: Finder | undefined;
+
+  function remember(more: readonly Secret[], needsNumber: (secret: Secret) => boolean): void {
+    for (const secret of more) {
+      if (byValue.has(secret.value)) continue;
+      byValue.set(
+        secret.value,
+        needsNumber(secret) ? { ...secret, name: numbered.next(secret.name, secret.value) } : secret,
+      );
+      known = undefined;
+    }
+  }
+  const add = (more: readonly Secret[]): void => remember(more, ({ name }) => name === UNNAMED);
+  function knownFinder(): Finder {
+    known ??= finder([...byValue.values()]);
+    return known;
+  }
 
   function plainSpans(text: string): Span[] {
-    const others = isProtected ? discoverSecrets(text, isProtected).filter(({ value }) => !values.has(value)) : [];
-    const finders = [known(), ...(others.length > 0 ? [finder(others)] : [])];
-    const codes = folded(text);
-    return finders.flatMap(({ find }) => find(text, codes));
+    if (isProtected) remember(discoverSecrets(text, isProtected), () => true);
+    return knownFinder().find(text, folded(text));
   }
 
   function find(text: string): Span[] {
     if (text.length < 4) return [];
     const encoded = encodedBlocks(text).flatMap(({ start, end, readings }) =>
-      readings.flatMap(plainSpans).map(({ name }) => ({ start, end, name })),
+      readings.flatMap(plainSpans).map((span) => ({ ...span, start, end })),
     );
     return merged([...plainSpans(text), ...encoded]);
   }
 
-  return { find, mask: (text) => applyMasks(text, find(text)), openEnd: (text) => known().openEnd(text) };
+  add(secrets);
+  return {
+    add,
+    find,
+    mask: (text) => applyMasks(text, find(text)),
+    openEnd: (text) => knownFinder().openEnd(text),
+    secretsNamed: (name) => [...byValue.values()].filter((secret) => secret.name === name),
+  };
 }
 
 /** For judging whether a text holds a real value. A default such as `postgres` stands in many innocent places. */

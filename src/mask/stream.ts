@@ -1,3 +1,4 @@
+import type { Secret } from '../detect/classify';
 import { applyMasks, type Masker } from './masker';
 
 /** Text already passed on is searched again, so that a value split between chunks is still seen whole. */
@@ -10,6 +11,8 @@ const LONGEST_LINE = 65_536;
 export class MaskingStream {
   /** The variables masked so far. */
   readonly names = new Set<string>();
+  /** The values masked so far, found ones included. */
+  readonly secrets = new Set<Secret>();
   #passed = '';
   #held = '';
   /** True when what was passed on ends in a mask. */
@@ -48,6 +51,7 @@ export class MaskingStream {
     const shifted = spans.map((span) => ({ ...span, start: Math.max(0, span.start - skip), end: span.end - skip }));
     const released = applyMasks(this.#held.slice(skip, cut), shifted);
     for (const name of released.names) this.names.add(name);
+    for (const secret of released.secrets) this.secrets.add(secret);
     this.#endsMasked = (spans.at(-1)?.end ?? skip) === cut;
     this.#passed = text.slice(Math.max(0, from + cut - CONTEXT), from + cut);
     this.#held = this.#held.slice(cut);

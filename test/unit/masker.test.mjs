@@ -10,7 +10,10 @@ import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 
 const maskerOf = (envFile) => createMasker(fileSecrets(envFile), (path) => /\.env/.test(path));
-const mask = (envFile, text) => maskerOf(envFile).mask(text).text;
+const mask = (envFile, text) =>
+  maskerOf(envFile)
+    .mask(text)
+    .text.replace(/-\d{4}\]/g, '-N]');
 
 // Drawn from a seed, since fast-check's own strings lean towards the small and the repetitive.
 const ALPHABETS = [
@@ -157,13 +160,13 @@ test.each([
   ],
   [`KEY=z${random}`, `100%z${random} \\uz${random}`, '100%[serein:KEY] \\u[serein:KEY]'],
   [`KEY=${random}`, `${random}${random}`, '[serein:KEY][serein:KEY]'],
-  ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD]'],
-  ['', `token gh${'p'}_${token(36)}`, 'token [serein:SECRET]'],
-  ['', `redis://:${random}@cache`, 'redis://:[serein:SECRET]@cache'],
+  ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD-N]'],
+  ['', `token gh${'p'}_${token(36)}`, 'token [serein:secret-N]'],
+  ['', `redis://:${random}@cache`, 'redis://:[serein:secret-N]@cache'],
   [
     '',
     '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=hunter2\n',
-    '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=[serein:DB_PASSWORD]\n',
+    '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=[serein:DB_PASSWORD-N]\n',
   ],
 ])('masks, case %#', (envFile, text, expected) => {
   expect(mask(envFile, text)).toBe(expected);
@@ -238,11 +241,11 @@ test('a stream shows a prompt at a pause, and holds the start of a secret', () =
 test('a value keeps its shape when it is masked or withheld, and signed blocks are left alone', () => {
   const signed = { type: 'thinking', thinking: random };
   const value = { type: 'text', file: { content: random, lines: 1 }, blocks: [signed] };
-  expect(maskDeep(value, maskerOf(`KEY=${random}`)).value).toEqual({
+  expect(maskDeep(value, maskerOf(`KEY=${random}`), { isRequest: true }).value).toEqual({
     ...value,
     file: { content: '[serein:KEY]', lines: 1 },
   });
-  expect(withheld(value, 'gone')).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
+  expect(withheld(value, 'gone', { isRequest: true })).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
 });
 
 test('keys are masked, and so is what only calls itself an image; a real picture stays whole', () => {
