@@ -1,5 +1,7 @@
-import { isObject, isTextList, parseOrUndefined } from '../core/json';
-import { type Message, say, UserError } from '../core/message';
+import * as v from 'valibot';
+import { isObject } from '../core/json';
+import { type Message, say } from '../core/message';
+import { parseChecked } from './checked-json';
 
 export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -17,6 +19,15 @@ export interface Policy {
   readonly protectedFiles: readonly string[];
   /** Patterns of files that agents may read all the same. They win over everything else. */
   readonly readableFiles: readonly string[];
+  /** Patterns of files that agents may read for as long as they hold no secret. */
+  readonly harmlessFiles: readonly string[];
+  /** Whether the credentials in the home folder are read, so that their values can be masked. */
+  readonly homeCredentials: boolean;
+  /** Names whose values are always secret. `*` stands for any characters. */
+  readonly secretNames: readonly string[];
+  /** Names whose values are not secret. */
+  readonly publicNames: readonly string[];
+  readonly maskInEditor: boolean;
   readonly warnUncoveredFiles: boolean;
 }
 
@@ -26,6 +37,11 @@ export const DEFAULT_POLICY: Policy = {
   agents: {},
   protectedFiles: [],
   readableFiles: [],
+  harmlessFiles: [],
+  homeCredentials: true,
+  secretNames: [],
+  publicNames: [],
+  maskInEditor: true,
   warnUncoveredFiles: true,
 };
 
@@ -37,24 +53,32 @@ export function withAgent(policy: Policy, id: string, on: boolean): Policy {
   return { ...policy, agents: on ? others : { ...others, [id]: false } };
 }
 
-const isToggles = (value: unknown): boolean =>
-  isObject(value) && Object.values(value).every((toggle) => typeof toggle === 'boolean');
+export const POLICY_NAME = '~/.serein/policy.json';
+
+// Valibot's record takes a list too.
+const toggles = v.optional(v.pipe(v.custom(isObject), v.record(v.string(), v.boolean())));
+const texts = v.optional(v.array(v.string()));
+const toggle = v.optional(v.boolean());
+
+/** Unknown keys are kept, so that saving the policy loses nothing of the user's. */
+const STORED_POLICY = v.looseObject({
+  version: v.optional(v.number()),
+  layers: toggles,
+  agents: toggles,
+  protectedFiles: texts,
+  readableFiles: texts,
+  harmlessFiles: texts,
+  homeCredentials: toggle,
+  secretNames: texts,
+  publicNames: texts,
+  maskInEditor: toggle,
+  warnUncoveredFiles: toggle,
+});
 
 /** Throws on a damaged policy: falling back to the defaults would drop the user's own protected files. */
 export function parsePolicy(text: string): Policy {
-  const stored = parseOrUndefined(text);
-  const policy = { ...DEFAULT_POLICY, ...(isObject(stored) && stored) };
-  if (policy.version > DEFAULT_POLICY.version) {
-    throw new UserError(say('~/.serein/policy.json comes from a newer Serein. Update Serein.'));
-  }
-  if (!isObject(stored))
-    throw new UserError(say('~/.serein/policy.json is damaged. Mend it, or delete it to get the defaults.'));
-  const [wrong] = [
-    ...(['layers', 'agents'] as const).filter((key) => !isToggles(policy[key])),
-    ...(['protectedFiles', 'readableFiles'] as const).filter((key) => !isTextList(policy[key])),
-  ];
-  if (wrong) throw new UserError(say('"{0}" in ~/.serein/policy.json has the wrong type.', wrong));
-  return { ...policy, layers: { ...DEFAULT_POLICY.layers, ...policy.layers } };
+  const stored = parseChecked(text, STORED_POLICY, POLICY_NAME);
+  return { ...DEFAULT_POLICY, ...stored, version: 1, layers: { ...DEFAULT_POLICY.layers, ...stored.layers } };
 }
 
 /** A misspelt key does nothing, while its author believes that it protects. */
@@ -65,6 +89,10 @@ export function unknownKeyIn(policy: Policy): Message | undefined {
     : say('"{0}" in ~/.serein/policy.json is no setting. Correct it, or take it out.', key);
 }
 
+const TIGHTENING_LISTS = ['protectedFiles', 'secretNames'] as const;
+const LOOSENING_LISTS = ['readableFiles', 'harmlessFiles', 'publicNames'] as const;
+const SAFEGUARDS = ['homeCredentials', 'maskInEditor', 'warnUncoveredFiles'] as const;
+
 /** The settings, by their names under `serein.`, in which `next` protects less than `current`. */
 export function weakenedSettings(current: Policy, next: Policy): string[] {
   const hasMore = (a: readonly string[], b: readonly string[]): boolean => a.some((pattern) => !b.includes(pattern));
@@ -72,8 +100,8 @@ export function weakenedSettings(current: Policy, next: Policy): string[] {
   return [
     ...LAYERS.filter((layer) => current.layers[layer] && !next.layers[layer]).map((layer) => `layers.${layer}`),
     ...agentsOff.map((id) => `agents.${id}`),
-    ...(hasMore(current.protectedFiles, next.protectedFiles) ? ['protectedFiles'] : []),
-    ...(hasMore(next.readableFiles, current.readableFiles) ? ['readableFiles'] : []),
-    ...(current.warnUncoveredFiles && !next.warnUncoveredFiles ? ['warnUncoveredFiles'] : []),
+    ...TIGHTENING_LISTS.filter((key) => hasMore(current[key], next[key])),
+    ...LOOSENING_LISTS.filter((key) => hasMore(next[key], current[key])),
+    ...SAFEGUARDS.filter((key) => current[key] && !next[key]),
   ];
 }
