@@ -1,11 +1,9 @@
 // The side of an agent that runs around each tool call.
 
-import type { JsonObject } from '../core/json';
 import type { MaskedValue } from '../mask/mask-deep';
 import type { Machine } from '../platform/machine';
 import type { Layer } from '../policy/policy';
 import type { ToolCall } from '../rules/call';
-import type { OffSwitch } from '../rules/world';
 
 export interface Channel {
   readonly folder: string;
@@ -33,35 +31,4 @@ export interface Guard {
   mask<T>(value: T, channel: Channel): MaskedValue<T>;
   /** For text that the agent can hold back but not change. */
   refusalOfText(text: string, channel: Channel): string | undefined;
-}
-
-export interface Protocol {
-  readonly id: string;
-  /** Settings with which an agent could switch its hooks off. */
-  readonly offSwitches: readonly OffSwitch[];
-  /** Some agents also run another agent's hooks, with payloads of their own. */
-  readonly recognises?: (payload: JsonObject) => boolean;
-  /** For agents that run a command: the JSON to print, or nothing. Throws on a payload that it cannot read. */
-  readonly answer?: (payload: JsonObject, guard: Guard) => object | undefined;
-  /** For agents that load Serein into their own process. */
-  readonly attach?: (host: never, guard: Guard) => unknown;
-}
-
-/** For agents that present a replaced output as an error. */
-export const replacedOutput = (text: string): string =>
-  `[Serein: the call did run. This is its output, with secrets masked. Do not run it again because of this note.]\n${text}`;
-
-export const denyToolUse = (reason: string): object => ({
-  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
-});
-
-export const blockWith = (reason: string | undefined): object | undefined =>
-  reason === undefined ? undefined : { decision: 'block', reason };
-
-export function folderOf(payload: JsonObject): string {
-  return typeof payload.cwd === 'string' && payload.cwd ? payload.cwd : process.cwd();
-}
-
-export function unknownEvent(): never {
-  throw new Error('The payload names no known event.');
 }

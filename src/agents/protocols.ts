@@ -1,10 +1,4 @@
-import { claude } from './claude/protocol';
-import { codex } from './codex/protocol';
-import { copilot } from './copilot/protocol';
-import { cursor } from './cursor/protocol';
-import { gemini } from './gemini/protocol';
-import { opencode } from './opencode/protocol';
-import { pi } from './pi/protocol';
-import type { Protocol } from './protocol';
+import { OFF_SWITCHES } from './adapters';
 
-export const PROTOCOLS: readonly Protocol[] = [claude, codex, pi, copilot, cursor, gemini, opencode];
+/** @deprecated Use OFF_SWITCHES. */
+export const PROTOCOLS = [{ offSwitches: OFF_SWITCHES }];

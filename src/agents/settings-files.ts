@@ -6,10 +6,10 @@ import { say } from '../core/message';
 import { lineAt, unique } from '../core/text';
 import { type JsonPath, wrongType } from '../edits/json';
 import { readText } from '../platform/files';
-import { ancestorsOf, isInside, resolvePath } from '../platform/paths';
-import { HOOK_LAYERS, type Layer } from '../policy/policy';
+import { ancestorsOf, isInside, resolvePath, withSlashes } from '../platform/paths';
 import { projectRoot } from '../sources/walk';
 import type { Finding, Site } from './agent';
+import type { Setting, Switch, SwitchScope } from './off-switches';
 
 /** Each of `names` in each project folder and its parents, up to the root of the repository. */
 export function projectFiles({ machine }: Site, projects: readonly string[], ...names: string[]): string[] {
@@ -20,29 +20,26 @@ export function projectFiles({ machine }: Site, projects: readonly string[], ...
   return unique(folders).flatMap((folder) => names.map((name) => join(folder, name)));
 }
 
-export interface Switch {
-  readonly at: JsonPath;
-  readonly isOff: (value: unknown) => boolean;
-  readonly layers: readonly Layer[];
+/** Finds the settings that are off in one file. */
+export function settingsOff(path: string, settings: readonly Setting[], scope: SwitchScope): Finding[] {
+  const text = readText(path) ?? '';
+  const tree = parseTree(text);
+  return settings.flatMap(({ at, isOff, layers }): Finding[] => {
+    const node = tree && findNodeAtLocation(tree, [...at]);
+    if (!node || !isOff(getNodeValue(node), scope)) return [];
+    const line = lineAt(text, node.offset);
+    const message = say('"{0}" in {1}, line {2}, switches protection off.', at.join('.'), path, line);
+    return [{ layers, message, fix: 'edit', path, line }];
+  });
 }
 
-export const switchWhen = (at: JsonPath, off: boolean, layers = HOOK_LAYERS): Switch => ({
-  at,
-  layers,
-  isOff: (value) => value === off,
-});
-
-export function switchedOff(paths: readonly string[], switches: readonly Switch[]): Finding[] {
+/** Finds an agent's off-switches that are set in any of its files. */
+export function switchedOff(paths: readonly string[], switches: readonly Switch[], scope: SwitchScope): Finding[] {
   return unique(paths).flatMap((path) => {
-    const text = readText(path) ?? '';
-    const tree = parseTree(text);
-    return switches.flatMap(({ at, isOff, layers }): Finding[] => {
-      const node = tree && findNodeAtLocation(tree, [...at]);
-      if (!node || !isOff(getNodeValue(node))) return [];
-      const line = lineAt(text, node.offset);
-      const message = say('"{0}" in {1}, line {2}, switches protection off.', at.join('.'), path, line);
-      return [{ layers, message, fix: 'edit', path, line }];
-    });
+    const forFile = switches.filter(({ file }) => file.test(withSlashes(path)));
+    // A config folder that the user has moved can have any name.
+    const settings = (forFile.length > 0 ? forFile : switches).flatMap(({ setting }) => setting ?? []);
+    return settingsOff(path, settings, scope);
   });
 }
 

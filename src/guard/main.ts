@@ -40,9 +40,10 @@ script.runInThisContext()(loaded, require);
 const [agent = '', mode] = process.argv.slice(2);
 if (mode === '--held') loaded.exports.hold(agent);
 else {
-  loaded.exports.answer(agent);
-  const made = script.cachedDataRejected ? 0 : saves;
-  // Serein's own checks leave no trace.
-  if (made < SAVES && !process.env.SEREIN_SELF_TEST) saveCache(script, made + 1);
-  process.exit();
+  void loaded.exports.answer(agent).then(() => {
+    const made = script.cachedDataRejected ? 0 : saves;
+    // Serein's own checks leave no trace.
+    if (made < SAVES && !process.env.SEREIN_SELF_TEST) saveCache(script, made + 1);
+    process.exit();
+  });
 }

@@ -10,13 +10,14 @@ import { type Agent, allChannels, type Finding, type Part, type Site } from '../
 import { bundledProgram } from '../find';
 import { nativeHook } from '../hook-command';
 import { hookGroups } from '../hook-groups';
+import type { Setting } from '../off-switches';
 import { askPreToolUse } from '../self-test';
-import { projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { projectFiles, settingsOff, switchedOff } from '../settings-files';
+import { claude as adapter, claudeHome, managedPath } from './adapter';
 import { denyRules, readDenied } from './deny-rules';
 import { handMade } from './hand-made';
 import { live } from './live';
 import { modSource } from './mod';
-import { claudeHome, managedPath } from './protocol';
 import { validate } from './validate';
 
 const EXTENSION = 'anthropic.claude-code';
@@ -63,10 +64,8 @@ function unknownMode(site: Site): Finding[] {
   if (lastHookCall(site) > time(statOf(settingsPath(site))?.mtime)) return [];
   const isOff = (mode: unknown): boolean =>
     !/^(acceptEdits|auto|bypassPermissions|default|dontAsk|manual|plan)$/.test(asText(mode));
-  return switchedOff(
-    [settingsPath(site)],
-    [{ at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff }],
-  );
+  const mode: Setting = { at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff };
+  return settingsOff(settingsPath(site), [mode], { ...site, projects: [] });
 }
 
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
@@ -96,18 +95,7 @@ export const claude: Agent = {
   parts,
   ask: askPreToolUse('claude'),
   check: async (site, projects) => [
-    ...switchedOff(settingsFiles(site, projects), [
-      switchWhen(['disableAllHooks'], true),
-      switchWhen(['enabledPlugins', 'serein@skills-dir'], false, ['masking']),
-    ]),
-    ...switchedOff(
-      [managedPath(site.machine)],
-      [
-        switchWhen(['allowManagedHooksOnly'], true),
-        switchWhen(['allowManagedModsOnly'], true, ['masking']),
-        switchWhen(['allowManagedPermissionRulesOnly'], true, ['denyRules']),
-      ],
-    ),
+    ...switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
     ...unknownMode(site),
     ...modNotLoaded(site),
   ],

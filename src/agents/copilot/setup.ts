@@ -6,14 +6,14 @@ import { unique } from '../../core/text';
 import type { Machine } from '../../platform/machine';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { blockWith } from '../common-hooks';
 import { posixHook, powerShellHook } from '../hook-command';
-import { blockWith } from '../protocol';
 import { askPreToolUse } from '../self-test';
-import { projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { projectFiles, switchedOff } from '../settings-files';
+import { copilot as adapter, deny } from './adapter';
 import { live } from './live';
-import { deny } from './protocol';
 
-const EVENTS = ['SessionStart', 'UserPromptSubmit', 'userPromptTransformed', 'PreToolUse', 'PostToolUse'];
+const EVENTS = Object.keys(adapter.hooks);
 
 const folderOf = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot');
 
@@ -76,10 +76,7 @@ export const copilot: Agent = {
   failure: (message) => ({ ...deny(message), ...blockWith(message) }),
   ask: askPreToolUse('copilot'),
   check: async (site, projects) =>
-    switchedOff(settingsFiles(site, projects), [
-      switchWhen(['disableAllHooks'], true),
-      switchWhen(['chat.useHooks'], false),
-    ]),
+    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
   watched: settingsFiles,
   live,
   history: {

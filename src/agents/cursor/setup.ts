@@ -7,7 +7,7 @@ import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { askCommand } from '../self-test';
 import { expecting } from '../settings-files';
-import { deny } from './protocol';
+import { deny } from './adapter';
 
 const EVENTS: Record<string, readonly Layer[]> = {
   // User rules live in Cursor's own database, so the instruction goes through this event.

@@ -1,22 +1,20 @@
 import { join } from 'node:path';
-import { globToRegExp } from '../../core/glob';
 import { INSTRUCTION } from '../../core/instruction';
-import { asList, asText, jsonFile } from '../../core/json';
+import { jsonFile } from '../../core/json';
 import { say } from '../../core/message';
-import { childOf, withSlashes } from '../../platform/paths';
 import { HOOK_LAYERS, type Layer, PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
-import { projectFiles, switchedOff, switchWhen } from '../settings-files';
+import { projectFiles, switchedOff } from '../settings-files';
+import { gemini as adapter, geminiHome } from './adapter';
 import { live } from './live';
-import { geminiHome } from './protocol';
 
-const EVENTS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'];
+const EVENTS = Object.keys(adapter.hooks);
 
-const enablementPath = ({ folder }: Site): string => join(folder, 'extensions', 'extension-enablement.json');
 const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
   join(site.folder, 'settings.json'),
+  join(site.folder, 'extensions', 'extension-enablement.json'),
   ...projectFiles(site, projects, '.gemini/settings.json'),
 ];
 
@@ -39,13 +37,6 @@ function parts({ folder, machine }: Site): Part[] {
     { kind: 'block', path: inExtension('GEMINI.md'), layers: ['instructions'], content: INSTRUCTION },
     file('gemini-extension.json', PLUGIN_LAYERS, jsonFile({ name: 'serein', version: '1.0.0' })),
   ];
-}
-
-/** `gemini extensions disable` writes folder patterns. The last that matches decides, and `!` disables. */
-function disabledIn(project: string, overrides: unknown): boolean {
-  const folder = childOf(withSlashes(project), '').replace(/^(?!\/)/, '/');
-  const rules = asList(overrides).map(asText);
-  return rules.findLast((rule) => globToRegExp(rule.replace(/^!/, ''), true).test(folder))?.startsWith('!') ?? false;
 }
 
 export const gemini: Agent = {
@@ -71,23 +62,9 @@ export const gemini: Agent = {
       tool_name: 'run_shell_command',
       tool_input: { command },
     }),
-  check: async (site, projects) => [
-    ...switchedOff(settingsFiles(site, projects), [
-      switchWhen(['hooksConfig', 'enabled'], false),
-      { at: ['hooksConfig', 'disabled'], layers: HOOK_LAYERS, isOff: (names) => asList(names).includes('serein') },
-    ]),
-    ...switchedOff(
-      [enablementPath(site)],
-      [
-        {
-          at: ['serein', 'overrides'],
-          layers: PLUGIN_LAYERS,
-          isOff: (rules) => [...projects, site.machine.home].some((project) => disabledIn(project, rules)),
-        },
-      ],
-    ),
-  ],
-  watched: (site, projects) => [...settingsFiles(site, projects), enablementPath(site)],
+  check: async (site, projects) =>
+    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+  watched: settingsFiles,
   live,
   history: { places: ({ folder }) => [join(folder, 'tmp')], wasSent: (_path, _lineStart, masked) => !masked },
 };

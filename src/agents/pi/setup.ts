@@ -1,13 +1,12 @@
 import { join } from 'node:path';
-import { globToRegExp } from '../../core/glob';
-import { asList, asText } from '../../core/json';
 import { say } from '../../core/message';
-import { expandHome, withSlashes } from '../../platform/paths';
+import { expandHome } from '../../platform/paths';
 import { PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Site } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
+import { pi as adapter, extensionPath } from './adapter';
 import { live } from './live';
 
 const EXTENSION = `${PLUGIN_LOADER}
@@ -21,23 +20,10 @@ export default function (pi) {
 }
 `;
 
-const extensionPath = ({ folder }: Site): string => join(folder, 'extensions', 'serein.js');
-
 const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
   join(site.folder, 'settings.json'),
   ...projectFiles(site, projects, '.pi/settings.json'),
 ];
-
-/** An entry that starts with `-` or `!` excludes the extensions that it matches. */
-function excludes(site: Site, entries: unknown): boolean {
-  const names = ['serein.js', 'extensions/serein.js', withSlashes(extensionPath(site))];
-  const patterns = asList(entries)
-    .map(asText)
-    .filter((entry) => /^[-!]/.test(entry));
-  return patterns.some((entry) =>
-    names.some((name) => globToRegExp(expandHome(entry.slice(1).replace(/^\.\//, ''), site.machine.home)).test(name)),
-  );
-}
 
 export const pi: Agent = {
   id: 'pi',
@@ -57,9 +43,7 @@ export const pi: Agent = {
       return handlers.tool_call({ toolName: 'bash', input: { command: ${JSON.stringify(command)} } }, { cwd: process.cwd() });`,
     ),
   check: async (site, projects) =>
-    switchedOff(settingsFiles(site, projects), [
-      { at: ['extensions'], layers: PLUGIN_LAYERS, isOff: (entries) => excludes(site, entries) },
-    ]),
+    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
   watched: settingsFiles,
   live,
   history: {

@@ -1,0 +1,77 @@
+import { once } from '../../core/text';
+import { findProgram } from '../../platform/find-program';
+import { launcherPath } from '../../platform/machine';
+import type { ToolCall } from '../../rules/call';
+import { withFilter } from '../../rules/shell/filter';
+import type { HookAdapter } from '../adapter';
+import {
+  addContext,
+  blockingPrompt,
+  blockWith,
+  callEvent,
+  denyToolUse,
+  replacedOutput,
+  resultEvent,
+  sessionStart,
+} from '../common-hooks';
+import type { Guard } from '../event';
+import { fetchTool, patchTool, readTool, shellTool, systemDialect, type ToolTable } from '../tools';
+import { isRestricted, matchesRule, userRules } from './rules';
+
+const TOOLS: ToolTable = {
+  // Codex calls every shell Bash.
+  Bash: shellTool(systemDialect),
+  apply_patch: patchTool(['command', 'input']),
+  view_image: readTool('path'),
+  read_mcp_resource: fetchTool('uri'),
+};
+
+/** What a command prints while it still runs never reaches PostToolUse, so it goes through the filter. */
+function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefined {
+  if (call?.kind !== 'shell' || call.dialect !== 'posix' || !guard.isOn('masking')) return undefined;
+  const rules = once(() => userRules(guard.machine, call.folder));
+  const command = withFilter(call.command, {
+    launcher: launcherPath(guard.machine),
+    hasRule: (words) => matchesRule(rules(), words),
+    locate: (name) => findProgram(guard.machine, name),
+  });
+  if (command === call.command) return undefined;
+  // Codex takes a rewritten command only beside an "allow". Its sandbox and approvals still apply.
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow', updatedInput: { command } },
+  };
+}
+
+export const codex: HookAdapter = {
+  id: 'codex',
+  // The status asks Codex itself which hooks it runs.
+  offSwitches: [
+    {
+      file: /\/\.codex[^/]*\/([^/]+\.)?config\.toml$/i,
+      text: /hooks\s*=\s*false|\bhooks\.state\b/,
+      needs: 'trusted_hash',
+    },
+  ],
+  hooks: {
+    SessionStart: sessionStart,
+    UserPromptSubmit: blockingPrompt,
+    PreToolUse: {
+      decode(run) {
+        const rules = once(() => userRules(run.guard.machine, run.folder));
+        return [{ ...callEvent(run, TOOLS), isRestricted: (words) => isRestricted(rules(), words) }];
+      },
+      encode({ refusal }, run) {
+        if (refusal) return denyToolUse(refusal);
+        return run.payload.tool_name === 'Bash' ? filterOutput(callEvent(run, TOOLS).calls[0], run.guard) : undefined;
+      },
+    },
+    PostToolUse: {
+      decode: (run) => [resultEvent(run, run.payload.tool_response)],
+      encode({ masked, notice }) {
+        if (masked === undefined) return addContext('PostToolUse', notice);
+        // In code mode, only a block replaces the output.
+        return blockWith(replacedOutput(typeof masked === 'string' ? masked : JSON.stringify(masked), notice));
+      },
+    },
+  },
+};

@@ -1,0 +1,48 @@
+import {
+  editTool,
+  fetchTool,
+  harmlessTool,
+  holdsPatch,
+  patchTool,
+  readTool,
+  searchTool,
+  shellTool,
+  systemDialect,
+  type Tool,
+  type ToolTable,
+  writeTool,
+} from '../tools';
+
+const PATCH = ['input', 'patch'];
+const replace = editTool({ path: 'path', before: 'old_str', after: 'new_str' });
+
+/** GPT models send a patch under the same name. */
+const edit: Tool = (input, caller) => (holdsPatch(input, PATCH) ? patchTool(PATCH) : replace)(input, caller);
+
+/** The CLI reports its tools under Claude Code's names, with its own arguments. */
+export const CLI_TOOLS: ToolTable = {
+  Bash: shellTool(systemDialect),
+  Read: readTool(['path', 'file_path']),
+  Grep: searchTool({ pattern: 'pattern', path: ['paths', 'path'], glob: 'glob' }),
+  Write: writeTool('path', 'file_text'),
+  Edit: edit,
+};
+
+const replaceString = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'replacements' });
+
+/** The tools of the editor's Local engine. */
+export const LOCAL_TOOLS: ToolTable = {
+  run_in_terminal: shellTool(systemDialect),
+  read_file: readTool('filePath'),
+  fetch_webpage: fetchTool('urls'),
+  grep_search: searchTool({ pattern: 'query', glob: 'includePattern' }),
+  create_file: writeTool('filePath', 'content'),
+  replace_string_in_file: replaceString,
+  multi_replace_string_in_file: replaceString,
+  insert_edit_into_file: editTool({ path: 'filePath', after: 'code' }),
+  apply_patch: patchTool('input'),
+  semantic_search: harmlessTool,
+  get_terminal_output: harmlessTool,
+  terminal_last_command: harmlessTool,
+  terminal_selection: harmlessTool,
+};

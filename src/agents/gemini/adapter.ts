@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { globToRegExp } from '../../core/glob';
+import { asList, asText, dig } from '../../core/json';
+import { unique } from '../../core/text';
+import { textsIn } from '../../mask/mask-deep';
+import { entriesOf, readJson, readText } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { childOf, withSlashes } from '../../platform/paths';
+import { HOOK_LAYERS, PLUGIN_LAYERS } from '../../policy/policy';
+import type { HookAdapter } from '../adapter';
+import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
+import type { Switch } from '../off-switches';
+import { editTool, readTool, searchTool, shellTool, systemDialect, type ToolTable, writeTool } from '../tools';
+
+const denyWith = (reason: string | undefined): object | undefined =>
+  reason ? { decision: 'deny', reason } : undefined;
+
+export const geminiHome = ({ env, home }: Machine): string => join(env.GEMINI_CLI_HOME || home, '.gemini');
+
+function restrictedCommands(machine: Machine, folder: string): string[] {
+  const homes = [geminiHome(machine), ...upFrom(folder, '.gemini')];
+  const excluded = homes.flatMap((home) => asList(dig(readJson(join(home, 'settings.json')), 'tools', 'exclude')));
+  const policies = homes.flatMap((home) =>
+    entriesOf(join(home, 'policies')).map(({ name }) => readText(join(home, 'policies', name)) ?? ''),
+  );
+  const strict = policies
+    .flatMap((text) => text.split('[[rule]]'))
+    .filter((rule) => !/decision\s*=\s*"allow"/.test(rule));
+  const prefixes = strict.flatMap(
+    (rule) => /commandPrefix\s*=\s*(\[[^\]]*|.*)/.exec(rule)?.[1]?.match(/"[^"]*"|'[^']*'/g) ?? [],
+  );
+  return [...commandsIn(excluded, /shell/i), ...prefixes.map((prefix) => prefix.slice(1, -1).trim())];
+}
+
+const search = searchTool({ pattern: 'pattern', path: 'dir_path', glob: ['include_pattern', 'include'] });
+
+const TOOLS: ToolTable = {
+  run_shell_command: shellTool(systemDialect, { folder: 'dir_path' }),
+  read_file: readTool(['file_path', 'absolute_path']),
+  read_many_files: readTool(['include', 'paths']),
+  grep_search: search,
+  search_file_content: search,
+  write_file: writeTool('file_path', 'content'),
+  replace: editTool({ path: 'file_path', before: 'old_string', after: 'new_string' }),
+};
+
+/** `gemini extensions disable` writes folder patterns. The last that matches decides, and `!` disables. */
+function isDisabledIn(project: string, overrides: unknown): boolean {
+  const folder = childOf(withSlashes(project), '').replace(/^(?!\/)/, '/');
+  const rules = asList(overrides).map(asText);
+  return rules.findLast((rule) => globToRegExp(rule.replace(/^!/, ''), true).test(folder))?.startsWith('!') ?? false;
+}
+
+const SETTINGS = /\/\.gemini\/settings\.json$/i;
+
+const OFF_SWITCHES: Switch[] = [
+  {
+    file: SETTINGS,
+    text: /hooksConfig[^}]*enabled\W+false/i,
+    setting: { at: ['hooksConfig', 'enabled'], layers: HOOK_LAYERS, isOff: (value) => value === false },
+  },
+  {
+    file: SETTINGS,
+    text: /hooksConfig[^}]*serein/i,
+    setting: {
+      at: ['hooksConfig', 'disabled'],
+      layers: HOOK_LAYERS,
+      isOff: (names) => asList(names).includes('serein'),
+    },
+  },
+  {
+    file: /\/\.gemini\/extensions\/extension-enablement\.json$/i,
+    text: /serein/i,
+    setting: {
+      at: ['serein', 'overrides'],
+      layers: PLUGIN_LAYERS,
+      isOff: (rules, { projects, machine }) =>
+        [...projects, machine.home].some((folder) => isDisabledIn(folder, rules)),
+    },
+  },
+];
+
+export const gemini: HookAdapter = {
+  id: 'gemini',
+  offSwitches: OFF_SWITCHES,
+  hooks: {
+    SessionStart: sessionStart,
+    BeforeAgent: { decode: (run) => [promptEvent(run)], encode: ({ refusal }) => denyWith(refusal) },
+    BeforeTool: {
+      decode: (run) => [
+        {
+          ...callEvent(run, TOOLS),
+          isRestricted: (words) => namesCommand(restrictedCommands(run.guard.machine, run.folder), words),
+        },
+      ],
+      encode: ({ refusal }) => denyWith(refusal),
+    },
+    AfterTool: {
+      decode(run) {
+        const response = run.payload.tool_response;
+        // A failed call sends its error in place of the content.
+        return [resultEvent(run, [dig(response, 'llmContent'), dig(response, 'error', 'message')])];
+      },
+      encode: ({ masked, notice }) =>
+        masked === undefined
+          ? addContext('AfterTool', notice)
+          : denyWith(replacedOutput(unique(textsIn(masked)).join('\n'), notice)),
+    },
+  },
+};

@@ -1,0 +1,128 @@
+import { INSTRUCTION, INSTRUCTION_TITLE } from '../../core/instruction';
+import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
+import type { Machine } from '../../platform/machine';
+import type { Dialect } from '../../rules/call';
+import type { PluginAdapter } from '../adapter';
+import { namesCommand } from '../command-rules';
+import { withNotice } from '../common-hooks';
+import type { ChannelName, Guard } from '../event';
+import { toolCalls } from '../tool-calls';
+import {
+  editTool,
+  patchTool,
+  readTool,
+  searchTool,
+  shellTool,
+  systemDialect,
+  type ToolTable,
+  writeTool,
+} from '../tools';
+
+/** The tool is named bash, but runs the shell of the settings or of SHELL, and else the system's. */
+function dialectOf(machine: Machine, configured: string): Dialect {
+  const shell = configured || machine.env.SHELL;
+  if (!shell) return systemDialect(machine);
+  return /(pwsh|powershell|cmd)(\.exe)?$/i.test(shell) ? 'powershell' : 'posix';
+}
+
+function toolsFor(dialect: Dialect): ToolTable {
+  const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
+  return {
+    bash: shellTool(dialect, { folder: 'workdir' }),
+    read: readTool('filePath'),
+    grep: searchTool({ pattern: 'pattern', path: 'path', glob: 'include' }),
+    write: writeTool('filePath', 'content'),
+    edit,
+    multiedit: edit,
+    apply_patch: patchTool('patchText'),
+  };
+}
+
+/** OpenCode keeps its own references, so only the texts that changed are put into the objects that it passed. */
+function assignChanges(target: JsonObject, source: JsonObject): void {
+  for (const key of Object.keys(target)) if (!(key in source)) delete target[key];
+  for (const [key, value] of Object.entries(source)) {
+    if (Object.is(value, target[key])) continue;
+    if (typeof value === 'object' && key in target) assignChanges(target[key] as JsonObject, value as JsonObject);
+    else target[key] = value;
+  }
+}
+
+/** The commands that the user's settings deny or ask about. */
+function restrictedCommands(config: JsonObject): string[] {
+  const rules = dig(config, 'permission', 'bash');
+  return Object.entries(isObject(rules) ? rules : {}).flatMap(([command, action]) =>
+    action === 'allow' || command === '*' ? [] : command,
+  );
+}
+
+interface ToolUse {
+  readonly tool: string;
+  readonly callID?: string;
+  readonly args?: unknown;
+}
+
+function attach({ directory: folder }: { directory: string }, guard: Guard): object {
+  const { machine } = guard;
+  let config: JsonObject = {};
+  /** The calls that have started, and whose result the guard has not had. */
+  const running = new Set<string | undefined>();
+  const noticesOfFailures = new Map<string, string>();
+
+  async function maskInPlace(target: object, channel: ChannelName): Promise<void> {
+    const { masked } = await guard.handle({ kind: 'text', folder, channel, value: target });
+    if (masked) assignChanges(target as JsonObject, masked as JsonObject);
+  }
+
+  /** A tool that throws has no event of its own. It shows in the next request, which is built afresh each time. */
+  async function reportFailures(messages: unknown): Promise<void> {
+    for (const part of asList(messages).flatMap((message) => asList(dig(message, 'parts')))) {
+      const [id, state] = [asText(dig(part, 'callID')), dig(part, 'state')];
+      if (!isObject(state) || state.status !== 'error') continue;
+      if (running.delete(id)) {
+        const { notice } = await guard.handle({ kind: 'result', folder, id, input: state.input });
+        if (notice) noticesOfFailures.set(id, notice);
+      }
+      const notice = noticesOfFailures.get(id);
+      if (notice && !asText(state.error).includes(notice)) state.error = withNotice(asText(state.error), notice);
+    }
+  }
+
+  void guard.handle({ kind: 'start', folder });
+  return {
+    async config(loaded: JsonObject) {
+      config = loaded;
+    },
+    async event({ event }: { event: { type: string } }) {
+      if (event.type === 'session.created') await guard.handle({ kind: 'start', folder });
+    },
+    async 'experimental.chat.system.transform'(_: unknown, { system }: { system: string[] }) {
+      await maskInPlace(system, 'request');
+      if (guard.isOn('instructions') && !system.some((text) => text.includes(INSTRUCTION_TITLE)))
+        system.push(INSTRUCTION);
+    },
+    async 'tool.execute.before'({ tool, callID: id }: ToolUse, { args }: JsonObject) {
+      const calls = toolCalls(toolsFor(dialectOf(machine, asText(config.shell))), tool, args, { folder, machine });
+      const isRestricted = (words: readonly string[]): boolean => namesCommand(restrictedCommands(config), words);
+      const { refusal } = await guard.handle({ kind: 'call', folder, id, calls, isRestricted });
+      if (refusal) throw new Error(refusal);
+      running.add(id);
+    },
+    // All three are needed: the first misses MCP errors, and the second the request for a title.
+    async 'tool.execute.after'({ callID: id, args: input }: ToolUse, result: JsonObject = {}) {
+      running.delete(id);
+      const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, value: result });
+      if (masked) assignChanges(result, masked as JsonObject);
+      if (!notice) return;
+      if (Array.isArray(result.content)) result.content.push({ type: 'text', text: notice });
+      else result.output = withNotice(asText(result.output), notice);
+    },
+    async 'experimental.chat.messages.transform'(_: unknown, request: JsonObject) {
+      await reportFailures(request.messages);
+      await maskInPlace(request, 'request');
+    },
+    'chat.message': (_: unknown, { parts }: { parts: object }) => maskInPlace(parts, 'prompt'),
+  };
+}
+
+export const opencode: PluginAdapter = { id: 'opencode', offSwitches: [], attach };

@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import { globToRegExp } from '../../core/glob';
+import { INSTRUCTION, INSTRUCTION_TITLE } from '../../core/instruction';
+import { asList, asText, type JsonObject } from '../../core/json';
+import { readText } from '../../platform/files';
+import { expandHome, withSlashes } from '../../platform/paths';
+import { PLUGIN_LAYERS } from '../../policy/policy';
+import type { PluginAdapter } from '../adapter';
+import type { ChannelName, Guard } from '../event';
+import type { SwitchScope } from '../off-switches';
+import { toolCalls } from '../tool-calls';
+import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
+
+const TOOLS: ToolTable = {
+  bash: shellTool('posix'),
+  powershell: shellTool('powershell'),
+  read: readTool('path'),
+  grep: searchTool({ pattern: 'pattern', path: 'path', glob: 'glob' }),
+  write: writeTool('path', 'content'),
+  edit: editTool({ path: 'path', before: 'oldText', after: 'newText', list: 'edits' }),
+};
+
+interface ToolEvent extends JsonObject {
+  readonly toolCallId?: string;
+}
+
+interface Context {
+  readonly cwd: string;
+}
+
+interface Pi {
+  on<Event>(name: string, handler: (event: Event, context: Context) => unknown): void;
+}
+
+interface AgentStart {
+  readonly systemPrompt: string;
+  readonly systemPromptOptions: { contextFiles: { path: string; content: string }[] };
+}
+
+function instruct({ systemPrompt, systemPromptOptions: { contextFiles } }: AgentStart, { machine }: Guard): void {
+  const shared = contextFiles.find(({ path }) => path === join(machine.home, 'AGENTS.md'));
+  // Pi reads one file in each folder, so an ~/AGENTS.md that only Serein wrote would hide the user's ~/CLAUDE.md.
+  const hidden = join(machine.home, 'CLAUDE.md');
+  const onlyOurs = shared && /^<!-- serein:start -->[\s\S]*<!-- serein:end -->$/.test(shared.content.trim());
+  const content = onlyOurs && !contextFiles.some(({ path }) => path === hidden) && readText(hidden);
+  if (content) contextFiles.splice(contextFiles.indexOf(shared), 0, { path: hidden, content });
+  if (!systemPrompt.includes(INSTRUCTION_TITLE)) contextFiles.push({ path: 'Serein', content: INSTRUCTION });
+}
+
+function attach(pi: Pi, guard: Guard): void {
+  /** Undefined where nothing is masked. */
+  const mask = async (value: unknown, { cwd }: Context, channel: ChannelName): Promise<unknown> =>
+    (await guard.handle({ kind: 'text', folder: cwd, channel, value })).masked;
+
+  pi.on('session_start', async (_, { cwd }) => void (await guard.handle({ kind: 'start', folder: cwd })));
+  pi.on<AgentStart>('before_agent_start', (event) => (guard.isOn('instructions') ? instruct(event, guard) : undefined));
+  pi.on<ToolEvent>('tool_call', async ({ toolName, toolCallId: id, input }, { cwd: folder }) => {
+    const calls = toolCalls(TOOLS, toolName, input, { folder, machine: guard.machine });
+    const { refusal } = await guard.handle({ kind: 'call', folder, id, calls });
+    return refusal ? { block: true, reason: refusal } : undefined;
+  });
+  pi.on<ToolEvent>('tool_result', async ({ toolCallId: id, input, content, details, structuredContent }, { cwd }) => {
+    const value = { content, details, structuredContent };
+    const { masked, notice } = await guard.handle({ kind: 'result', folder: cwd, id, input, value });
+    if (!notice) return masked;
+    const result = (masked ?? value) as JsonObject;
+    return { ...result, content: [...asList(result.content), { type: 'text', text: notice }] };
+  });
+  pi.on<{ text: string }>('input', async ({ text }, context) => {
+    const masked = await mask(text, context, 'prompt');
+    return masked === undefined ? undefined : { action: 'transform', text: masked };
+  });
+  pi.on<JsonObject>('before_provider_request', ({ payload }, context) => mask(payload, context, 'request'));
+
+  // Summaries bypass that last event, so their material is cleaned in place.
+  pi.on<{ preparation: JsonObject }>('session_before_compact', async ({ preparation }, context) => {
+    for (const key of ['messagesToSummarize', 'turnPrefixMessages', 'previousSummary']) {
+      preparation[key] = (await mask(preparation[key], context, 'summary')) ?? preparation[key];
+    }
+  });
+  pi.on<{ preparation: { entriesToSummarize: unknown[] } }>('session_before_tree', async ({ preparation }, context) => {
+    Object.assign(preparation.entriesToSummarize, await mask(preparation.entriesToSummarize, context, 'summary'));
+  });
+}
+
+export const extensionPath = ({ folder }: { folder: string }): string => join(folder, 'extensions', 'serein.js');
+
+/** An entry that starts with `-` or `!` excludes the extensions that it matches. */
+function excludesSerein(entries: unknown, scope: SwitchScope): boolean {
+  const names = ['serein.js', 'extensions/serein.js', withSlashes(extensionPath(scope))];
+  const patterns = asList(entries)
+    .map(asText)
+    .filter((entry) => /^[-!]/.test(entry));
+  return patterns.some((entry) =>
+    names.some((name) => globToRegExp(expandHome(entry.slice(1).replace(/^\.\//, ''), scope.machine.home)).test(name)),
+  );
+}
+
+export const pi: PluginAdapter = {
+  id: 'pi',
+  offSwitches: [
+    {
+      file: /\/\.pi\/(agent\/)?settings\.json$/i,
+      text: /"[-!][^"]*serein/i,
+      setting: { at: ['extensions'], layers: PLUGIN_LAYERS, isOff: excludesSerein },
+    },
+  ],
+  attach,
+};

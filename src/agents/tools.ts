@@ -1,0 +1,134 @@
+// The pieces of an agent's table of tools. Each turns a tool's arguments into the calls that the rules judge.
+import { unescape as decodePercents } from 'node:querystring';
+import { asList, isObject, type JsonObject } from '../core/json';
+import type { Machine } from '../platform/machine';
+import { resolvePath } from '../platform/paths';
+import type { Dialect, FileEdit, ToolCall } from '../rules/call';
+import { patchEdits } from '../rules/patch';
+
+export interface Caller {
+  readonly folder: string;
+  readonly machine: Machine;
+}
+
+export type Tool = (input: JsonObject, caller: Caller) => ToolCall[];
+
+/** By the name that the agent reports. */
+export type ToolTable = Readonly<Record<string, Tool>>;
+
+/** An argument's name, or each name that it goes by. */
+type Key = string | readonly string[];
+
+const textsAt = (input: JsonObject, key: Key = []): string[] =>
+  [key]
+    .flat()
+    .flatMap((name) => input[name])
+    .filter((value) => typeof value === 'string');
+
+export const textAt = (input: JsonObject, key?: Key): string | undefined => textsAt(input, key)[0];
+
+/** On Windows a file's URL reads file:///c%3A/Users. */
+export const pathOfUrl = (url: string): string =>
+  decodePercents(url.replace(/^file:\/\/(localhost)?/i, '')).replace(/^\/(?=[a-z]:)/i, '');
+
+export const isFileUrl = (text: string): boolean => /^file:\/\//i.test(text);
+
+export function pathsAt(input: JsonObject, key?: Key): string[] {
+  return textsAt(input, key).flatMap((path) => {
+    if (isFileUrl(path)) return pathOfUrl(path);
+    // Models copy the @ of a file mention, and some tools drop it.
+    return path.startsWith('@') ? [path, path.slice(1)] : path;
+  });
+}
+
+/** For agents that run PowerShell on Windows, whatever they call the tool. */
+export const systemDialect = ({ platform }: Machine): Dialect => (platform === 'win32' ? 'powershell' : 'posix');
+
+/** It touches no file's content and runs no command. */
+export const harmlessTool: Tool = (_, { folder }) => [{ kind: 'other', folder }];
+
+interface ShellKeys {
+  readonly command?: Key;
+  /** The argument that names another folder to run in. */
+  readonly folder?: Key;
+}
+
+export const shellTool =
+  (dialect: Dialect | ((machine: Machine) => Dialect), keys: ShellKeys = {}): Tool =>
+  (input, { folder, machine }) => {
+    const commands = textsAt(input, keys.command ?? 'command');
+    if (commands.length === 0) throw new Error('The shell call holds no command.');
+    const elsewhere = textAt(input, keys.folder);
+    return commands.map((command) => ({
+      kind: 'shell',
+      folder: elsewhere ? resolvePath(folder, elsewhere) : folder,
+      command,
+      dialect: typeof dialect === 'string' ? dialect : dialect(machine),
+    }));
+  };
+
+export const readTool =
+  (path: Key): Tool =>
+  (input, { folder }) => {
+    const paths = pathsAt(input, path);
+    if (paths.length === 0) throw new Error('The read call holds no path.');
+    return [{ kind: 'read', folder, paths }];
+  };
+
+/** It fetches URLs, of which only those of local files matter. */
+export const fetchTool =
+  (url: Key): Tool =>
+  (input, { folder }) => [{ kind: 'read', folder, paths: textsAt(input, url).filter(isFileUrl).map(pathOfUrl) }];
+
+interface SearchKeys {
+  readonly pattern: Key;
+  readonly path?: Key;
+  readonly glob?: Key;
+}
+
+export const searchTool =
+  (keys: SearchKeys): Tool =>
+  (input, { folder }) => {
+    const namesOnly = input.output_mode === 'files_with_matches' || input.output_mode === 'count';
+    const search = { paths: pathsAt(input, keys.path), glob: textAt(input, keys.glob), namesOnly };
+    const patterns = textsAt(input, keys.pattern);
+    return (patterns.length > 0 ? patterns : ['']).map((pattern) => ({ kind: 'search', folder, pattern, ...search }));
+  };
+
+/** It replaces a whole file. Without `content`, it deletes it. */
+export const writeTool =
+  (path: Key, content?: Key): Tool =>
+  (input, { folder }) => [
+    {
+      kind: 'write',
+      folder,
+      edits: pathsAt(input, path).map((path) => ({ path, content: textAt(input, content) ?? '' })),
+    },
+  ];
+
+interface EditKeys {
+  readonly path: Key;
+  readonly before?: Key;
+  readonly after: Key;
+  /** The argument that lists several edits. Each may name a file of its own. */
+  readonly list?: Key;
+}
+
+/** It replaces a piece of a file, or adds one. */
+export const editTool =
+  (keys: EditKeys): Tool =>
+  (input, { folder }) => {
+    const listed = [keys.list ?? []].flat().flatMap((list) => asList(input[list]).filter(isObject));
+    const edits = (listed.length > 0 ? listed : [input]).flatMap((step): FileEdit[] => {
+      const change = { replaces: textAt(step, keys.before) ?? '', content: textAt(step, keys.after) ?? '' };
+      return pathsAt({ ...input, ...step }, keys.path).map((path) => ({ path, ...change }));
+    });
+    return [{ kind: 'write', folder, edits }];
+  };
+
+export const holdsPatch = (input: JsonObject, key: Key): boolean =>
+  /^\s*\*\*\* Begin Patch/.test(textAt(input, key) ?? '');
+
+export const patchTool =
+  (patch: Key): Tool =>
+  (input, { folder }) => [{ kind: 'write', folder, edits: patchEdits(textAt(input, patch) ?? '') }];
