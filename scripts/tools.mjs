@@ -1,6 +1,6 @@
 // Finds or installs the programs that the tests and `npm start` need, in a folder outside the checkout.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -110,6 +110,11 @@ export async function codeServer() {
     return [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
   }
   if (which('code-server')) return [which('code-server')];
+  return npmCodeServer();
+}
+
+/** npm's build of code-server, which alone bundles Copilot's chat. */
+export async function npmCodeServer() {
   const node = await nodeOfVersion(24);
   const folder = await once('code-server-npm', async (target) => {
     await npmInstall(target, ['--ignore-scripts', 'code-server@4.139.1'], node);
@@ -145,6 +150,22 @@ const missing = (name) => Promise.reject(new Error(`The tests need ${name}. Inst
 
 export const powerShell = async () =>
   which('pwsh') ?? (which('micromamba') ? join(await fromCondaForge('powershell'), 'bin/pwsh') : missing('pwsh'));
+
+export const fish = async () =>
+  which('fish') ??
+  (which('micromamba')
+    ? join(await fromCondaForge('fish'), 'bin/fish')
+    : ((await fromSystem(['fish'], 'fish')) ?? missing('fish')));
+
+/** The folder that holds initdb, postgres and psql. */
+export async function postgres() {
+  if (which('initdb')) return dirname(realpathSync(which('initdb')));
+  if (which('micromamba')) return join(await fromCondaForge('postgresql'), 'bin');
+  // Debian keeps the server's programs off PATH, in a folder for each version.
+  const versions = '/usr/lib/postgresql';
+  if (!existsSync(versions)) await fromSystem(['pg_ctlcluster'], 'postgresql');
+  return existsSync(versions) ? join(versions, readdirSync(versions).sort().at(-1), 'bin') : missing('PostgreSQL');
+}
 
 /** zsh, and the programs that the bench's cases call. */
 export async function shellPrograms() {

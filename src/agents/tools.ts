@@ -47,24 +47,17 @@ export const systemDialect = ({ platform }: Machine): Dialect => (platform === '
 /** It touches no file's content and runs no command. */
 export const harmlessTool: Tool = (_, { folder }) => [{ kind: 'other', folder }];
 
-interface ShellKeys {
-  readonly command?: Key;
-  /** The argument that names another folder to run in. */
-  readonly folder?: Key;
-}
-
+/** It runs its argument `command`. `folderKey` is the argument that names another folder to run in. */
 export const shellTool =
-  (dialect: Dialect | ((machine: Machine) => Dialect), keys: ShellKeys = {}): Tool =>
+  (dialect: Dialect | ((machine: Machine) => Dialect), folderKey?: Key): Tool =>
   (input, { folder, machine }) => {
-    const commands = textsAt(input, keys.command ?? 'command');
-    if (commands.length === 0) throw new Error('The shell call holds no command.');
-    const elsewhere = textAt(input, keys.folder);
-    return commands.map((command) => ({
-      kind: 'shell',
-      folder: elsewhere ? resolvePath(folder, elsewhere) : folder,
-      command,
-      dialect: typeof dialect === 'string' ? dialect : dialect(machine),
-    }));
+    const { command } = input;
+    if (typeof command !== 'string') throw new Error('The shell call holds no command.');
+    const elsewhere = textAt(input, folderKey);
+    const start = elsewhere ? resolvePath(folder, elsewhere) : folder;
+    return [
+      { kind: 'shell', folder: start, command, dialect: typeof dialect === 'string' ? dialect : dialect(machine) },
+    ];
   };
 
 export const readTool =

@@ -57,7 +57,7 @@ export const unknownTool =
     if (command !== undefined && isNamed('bash shell powershell terminal command cmd exec execute process')) {
       const dialect = isNamed('powershell') ? 'powershell' : isNamed('bash') ? 'posix' : systemDialect;
       const folder = namesIn('workdir working_directory directory dir_path cwd');
-      return shellTool(dialect, { folder })({ ...input, command }, caller);
+      return shellTool(dialect, folder)({ ...input, command }, caller);
     }
     if (textAt(input, REMOTE) || typeof input.project_id === 'number') return harmlessTool(input, caller);
 

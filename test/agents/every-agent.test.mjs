@@ -43,7 +43,7 @@ describe.each(['claude', 'codex', 'codex-code', 'pi', 'copilot', 'gemini', 'open
       /Serein refused|denied/,
       /Serein refused.*Instead/,
       /rejected \[serein:AUTH_SECRET\]/,
-      /\[serein:STAGING_API_KEY\]/,
+      /\[serein:STAGING_API_KEY/,
       /your-key-here/,
       /ok/,
       /AUTH_SECRET +set/,

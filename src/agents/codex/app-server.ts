@@ -1,10 +1,9 @@
 // Asks Codex itself which hooks it would run: a trust entry in config.toml proves nothing, as its hash may be stale.
-import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
 import { findProgram } from '../../platform/find-program';
 import type { Machine } from '../../platform/machine';
-import { startable } from '../../platform/programs';
+import { startProgram } from '../../platform/programs';
 import type { Site } from '../agent';
 import { bundledProgram } from '../find';
 
@@ -36,18 +35,17 @@ export async function listHooks(
 ): Promise<ListedHook[][] | undefined> {
   const program = findCodex(machine);
   if (!program) return undefined;
-  const { file, args, options } = startable([program, ...OFFLINE_SETTINGS, 'app-server']);
-  const env = { ...machine.env, CODEX_HOME: folder };
-  const server = spawn(file, args, {
-    ...options,
+  const server = startProgram([program, ...OFFLINE_SETTINGS, 'app-server'], {
     cwd: machine.home,
-    env,
+    env: { ...machine.env, CODEX_HOME: folder },
     stdio: ['pipe', 'pipe', 'ignore'],
     timeout: 15_000,
   });
+  const { stdin, stdout } = server ?? {};
+  if (!server || !stdin || !stdout) return undefined;
   server.on('error', () => {});
-  server.stdin.on('error', () => {});
-  const send = (message: object): boolean => server.stdin.write(`${JSON.stringify(message)}\n`);
+  stdin.on('error', () => {});
+  const send = (message: object): boolean => stdin.write(`${JSON.stringify(message)}\n`);
   const closed = new Promise((resolve) => server.on('close', resolve));
   send({
     id: 1,
@@ -55,7 +53,7 @@ export async function listHooks(
     params: { clientInfo: { name: 'serein', version: '1' }, capabilities: { experimentalApi: true } },
   });
   let listed: ListedHook[][] | undefined;
-  for await (const line of createInterface({ input: server.stdout })) {
+  for await (const line of createInterface({ input: stdout })) {
     const reply = parseOrUndefined(line);
     if (dig(reply, 'id') === 1) {
       send({ method: 'initialized' });
@@ -66,7 +64,7 @@ export async function listHooks(
         listed = asList(data).map(
           (project) => asList(dig(project, 'hooks')).filter(isObject) as unknown as ListedHook[],
         );
-      server.stdin.end();
+      stdin.end();
     }
   }
   await closed;

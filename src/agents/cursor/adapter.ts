@@ -14,7 +14,7 @@ import { fetchTool, readTool, searchTool, shellTool, systemDialect, type ToolTab
 const PATH = ['file_path', 'path'];
 
 const TOOLS: ToolTable = {
-  Shell: shellTool(systemDialect, { folder: ['cwd', 'working_directory'] }),
+  Shell: shellTool(systemDialect, ['cwd', 'working_directory']),
   Read: readTool(PATH),
   Grep: searchTool({ pattern: 'pattern', path: PATH, glob: 'glob' }),
   // An edit arrives as the whole new file.

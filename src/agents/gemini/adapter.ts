@@ -36,7 +36,7 @@ function restrictedCommands(machine: Machine, folder: string): string[] {
 const search = searchTool({ pattern: 'pattern', path: 'dir_path', glob: ['include_pattern', 'include'] });
 
 const TOOLS: ToolTable = {
-  run_shell_command: shellTool(systemDialect, { folder: 'dir_path' }),
+  run_shell_command: shellTool(systemDialect, 'dir_path'),
   read_file: readTool(['file_path', 'absolute_path']),
   read_many_files: readTool(['include', 'paths']),
   grep_search: search,

@@ -28,7 +28,7 @@ function dialectOf(machine: Machine, configured: string): Dialect {
 function toolsFor(dialect: Dialect): ToolTable {
   const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
   return {
-    bash: shellTool(dialect, { folder: 'workdir' }),
+    bash: shellTool(dialect, 'workdir'),
     read: readTool('filePath'),
     grep: searchTool({ pattern: 'pattern', path: 'path', glob: 'include' }),
     write: writeTool('filePath', 'content'),
