@@ -5,6 +5,7 @@ import { registerCommands } from './vscode/commands';
 import { warnOfCopiedValues } from './vscode/copied-values';
 import { Editor } from './vscode/editor';
 import { showNotices } from './vscode/notices';
+import { finishRemovals } from './vscode/protect';
 import { Settings } from './vscode/settings';
 import { showShield } from './vscode/shield';
 import { showTree } from './vscode/tree';
@@ -15,8 +16,8 @@ import { watch } from './vscode/watching';
 export function activate(context: vscode.ExtensionContext): Pick<Editor, 'health'> {
   const editor = new Editor(context);
   const settings = new Settings(editor);
-  const features = [showShield, showWarnings, warnOfCopiedValues, showNotices, showTree, watch].map((start) =>
-    start(editor),
+  const features = [showShield, showWarnings, warnOfCopiedValues, showNotices, showTree, finishRemovals, watch].map(
+    (start) => start(editor),
   );
   context.subscriptions.push(editor, settings, vscode.Disposable.from(...features), registerCommands(editor, settings));
   void editor.start();

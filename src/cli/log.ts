@@ -1,17 +1,21 @@
-import { inEnglish } from '../core/message';
-import { activitySummary, minute } from '../install/wording';
+import { minute } from '../install/wording';
 import type { Machine } from '../platform/machine';
 import { relativeTo } from '../platform/paths';
-import { readActivity } from '../state/activity';
+import { type Activity, readActivity } from '../state/activity';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table } from './output';
+
+function summaryOf({ action, rule, program }: Activity): string {
+  if (action === 'kept') return 'kept a copy (see "serein restore --list")';
+  return `${action} (${program ? `${program}, ${rule}` : rule})`;
+}
 
 export function log(machine: Machine, args: string[]): number {
   const { values } = parse(args, JSON_OPTION);
   const entries = readActivity(machine);
   const rows = entries.map((entry) => {
     const subjects = [...entry.files.map((path) => relativeTo(entry.project, path)), ...entry.variables];
-    return [minute(entry.time), entry.agent, entry.project, inEnglish(activitySummary(entry)), subjects.join(', ')];
+    return [minute(entry.time), entry.agent, entry.project, summaryOf(entry), subjects.join(', ')];
   });
   if (values.json) printJson(entries);
   else print(...(rows.length > 0 ? table(rows, '') : ['Nothing was refused or masked yet.']));

@@ -1,10 +1,9 @@
 import { inEnglish, say, UserError } from '../core/message';
-import { findEnvFiles } from '../install/env-files';
-import { healthOf } from '../install/health';
+import { checkHealth } from '../install/health';
 import { inspectSetup, passes } from '../install/inspect';
 import type { Machine } from '../platform/machine';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
-import { OUTCOMES, verificationSummary } from '../proof/wording';
+import { OUTCOMES, verificationSummary, withoutMarkup } from '../proof/wording';
 import { AGENT_OPTION, namedAgents } from './agent-option';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table } from './output';
@@ -17,7 +16,7 @@ const lines = (verification: Verification): string[] => [
     verification.trials.map(({ title, outcome, received }) => [
       inEnglish(title),
       inEnglish(OUTCOMES[outcome]),
-      received,
+      withoutMarkup(received),
     ]),
   ),
 ];
@@ -34,7 +33,7 @@ export async function verify(machine: Machine, args: string[]): Promise<number> 
   const { values } = parse(args, { ...AGENT_OPTION, ...JSON_OPTION });
   const projects = [process.cwd()];
   const setup = await inspectSetup(machine, projects, namedAgents(values.agent));
-  if (setup.problem) throw new UserError(setup.problem);
+  if (setup.problem) throw new UserError(setup.problem.message);
   const agents = setup.agents.filter(({ enabled }) => enabled || values.agent);
   if (agents.length === 0) throw new UserError(say('No agent was found. Name one with --agent.'));
 
@@ -47,7 +46,7 @@ export async function verify(machine: Machine, args: string[]): Promise<number> 
     if (cancel.signal.aborted) return 130;
     if (!values.json) print(...lines(verifications.at(-1) as Verification));
   }
-  const { files } = healthOf(setup, await findEnvFiles(machine, setup.policy, projects));
+  const { files } = await checkHealth(machine, setup, projects);
   const exposed = files.filter(({ exposedTo }) => exposedTo.some(passes)).map(({ path }) => path);
   if (values.json) printJson({ agents: verifications.map(json), exposedFiles: exposed });
   else print(...exposed.map((path) => `Not covered: ${path}`));

@@ -10,18 +10,10 @@ import { parseStrict } from '../edits/json';
 import { withBlock } from '../edits/markdown';
 import { statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
-import {
-  DEFAULT_POLICY,
-  HOOK_LAYERS,
-  isAgentOn,
-  LAYERS,
-  type Layer,
-  type Policy,
-  unknownKeyIn,
-} from '../policy/policy';
-import { policyPath, readPolicy } from '../policy/policy-file';
+import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy } from '../policy/policy';
+import { misspeltKeyIn, policyPath, readPolicy } from '../policy/policy-file';
 import { lastSeen } from '../state/activity';
-import { type Install, readRecord } from '../state/record';
+import { type InstallRecord, readRecord } from '../state/record';
 import { exactText } from './change';
 import { whenUnlocked } from './lock';
 import { describeProblem, problemWith, siteOf } from './plan';
@@ -39,9 +31,20 @@ export interface AgentHealth {
   readonly installed: boolean;
   readonly layers: Readonly<Record<Layer, LayerState>>;
   readonly findings: readonly Finding[];
+  /** The files that a removal could not take Serein's entries out of. */
+  readonly leftovers: readonly string[];
   readonly lastSeen?: Date;
   readonly proof?: Proof & { readonly stale: boolean };
 }
+
+export interface SettingsProblem {
+  readonly message: Message;
+  readonly path: string;
+  readonly line?: number;
+}
+
+export const settingsProblem = (path: string, error: UserError | undefined): SettingsProblem | undefined =>
+  error && { message: error.reason, path, line: error.line };
 
 export interface Setup {
   readonly policy: Policy;
@@ -49,7 +52,7 @@ export interface Setup {
   /** The names of agents found that Serein has no adapter for. */
   readonly uncovered: readonly string[];
   /** Serein's own state cannot be read, or holds a mistake. */
-  readonly problem?: Message;
+  readonly problem?: SettingsProblem;
 }
 
 function isInPlace(part: Part, text: string | null): boolean {
@@ -109,14 +112,22 @@ async function workingFindings(agent: Agent, site: Site, projects: readonly stri
   ];
 }
 
+/** The record keeps a file until Serein's entries are out of it. */
+function leftoversOf({ id }: Agent, { installs, files }: InstallRecord): string[] {
+  const isInstalled = (agent: string): boolean => installs.some((install) => install.agent === agent);
+  return Object.entries(files).flatMap(([path, { agents }]) =>
+    agents.includes(id) && !agents.some(isInstalled) ? [path] : [],
+  );
+}
+
 async function inspectAgent(
   agent: Agent,
   site: Site,
-  installs: readonly Install[],
+  record: InstallRecord,
   projects: readonly string[],
 ): Promise<AgentHealth> {
   const enabled = isAgentOn(site.policy, agent.id);
-  const installed = installs.some((install) => install.agent === agent.id && install.folder === site.folder);
+  const installed = record.installs.some((install) => install.agent === agent.id && install.folder === site.folder);
   const active = enabled && installed;
   const [found, proof] = await Promise.all([
     active ? workingFindings(agent, site, projects) : enabled ? partFindings(agent, site, false) : [],
@@ -131,7 +142,18 @@ async function inspectAgent(
     return findings.some(({ layers }) => layers.includes(layer)) ? 'broken' : 'on';
   };
   const layers = Object.fromEntries(LAYERS.map((layer) => [layer, stateOf(layer)])) as Record<Layer, LayerState>;
-  return { agent, site, enabled, installed, layers, findings, proof, lastSeen: lastSeen(site.machine, agent.id) };
+  const leftovers = leftoversOf(agent, record);
+  return {
+    agent,
+    site,
+    enabled,
+    installed,
+    layers,
+    findings,
+    leftovers,
+    proof,
+    lastSeen: lastSeen(site.machine, agent.id),
+  };
 }
 
 /** The agents found, and those that the user asked for by name. */
@@ -149,17 +171,18 @@ export async function inspectSetup(
   const uncovered = UNCOVERED_AGENTS.filter((agent) => isFound(agent, machine)).map(({ name }) => name);
   try {
     const policy = readPolicy(machine);
-    const { installs } = readRecord(machine);
+    const record = readRecord(machine);
     const agents: Promise<AgentHealth>[] = [];
     for (const agent of only ?? agentsInUse(machine)) {
       // Starting a process holds the thread, which the editor's extensions share.
       await breathe();
-      agents.push(inspectAgent(agent, siteOf(agent, machine, policy), installs, projects));
+      agents.push(inspectAgent(agent, siteOf(agent, machine, policy), record, projects));
     }
-    return { policy, uncovered, agents: await Promise.all(agents), problem: unknownKeyIn(policy) };
+    const problem = settingsProblem(policyPath(machine), misspeltKeyIn(machine));
+    return { policy, uncovered, agents: await Promise.all(agents), problem };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { policy: DEFAULT_POLICY, uncovered, agents: [], problem: error.reason };
+    return { policy: DEFAULT_POLICY, uncovered, agents: [], problem: settingsProblem(policyPath(machine), error) };
   }
 }
 

@@ -2,8 +2,10 @@
 import vscode = require('vscode');
 
 import type { Agent, Finding } from '../agents/agent';
-import { exposedFiles, type FileHealth, type Health } from '../install/health';
-import { type AgentHealth, passes } from '../install/inspect';
+import { exposedFiles, type FileHealth, type Health, layersOff } from '../install/health';
+import { type AgentHealth, passes, type SettingsProblem } from '../install/inspect';
+import { leftoverNote, WITHOUT_LAYER } from '../install/wording';
+import type { Layer } from '../policy/policy';
 import { linkless, shortPath, translate } from './text';
 
 /** What a command acts on. Tree rows are subjects too. */
@@ -12,6 +14,9 @@ export interface Subject {
   readonly path?: string;
   readonly line?: number;
   readonly link?: string;
+  readonly variable?: string;
+  /** A kept copy's or a leak's id, or an exception's pattern. */
+  readonly key?: string;
   readonly action?: Action;
 }
 
@@ -22,16 +27,50 @@ export interface Action {
   readonly detail?: string;
 }
 
-const PROTECT = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
+export const PROTECT = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
 export const VERIFY = (): Action => ({ title: vscode.l10n.t('Verify protection'), command: 'serein.verify' });
 export const SCAN = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
 export const SHOW_VIEW = (): Action => ({ title: vscode.l10n.t('Show details'), command: 'serein.overview.focus' });
 const SETTINGS = (): Action => ({ title: vscode.l10n.t('Open settings'), command: 'serein.openSettings' });
+const MANUAL = (): Action => ({ title: vscode.l10n.t('Open the manual'), command: 'serein.openManual' });
+
+export const open = (path: string, line?: number): Action => ({
+  title: vscode.l10n.t('Open {0}', shortPath(path)),
+  command: 'serein.open',
+  subject: { path, line },
+});
 
 export const switchOff = ({ id, name }: Agent): Action => ({
   title: vscode.l10n.t("I don't use {0}", name),
   command: 'serein.switchOff',
   subject: { agent: id },
+});
+
+const switchOn = ({ id, name }: Agent): Action => ({
+  title: vscode.l10n.t('Switch protection on for {0}', name),
+  command: 'serein.switchOn',
+  subject: { agent: id },
+});
+
+export const switchAllOn = (): Action => ({
+  title: vscode.l10n.t('Switch protection on'),
+  command: 'serein.switchAllOn',
+});
+
+export function switchLayerOn(layer: Layer): Action {
+  const titles: Record<Layer, string> = {
+    denyRules: vscode.l10n.t('Switch deny rules on'),
+    hook: vscode.l10n.t('Switch the hook on'),
+    instructions: vscode.l10n.t('Switch the instruction on'),
+    masking: vscode.l10n.t('Switch masking on'),
+  };
+  const detail = translate(WITHOUT_LAYER[layer]);
+  return { title: titles[layer], command: 'serein.switchLayerOn', subject: { key: layer }, detail };
+}
+
+export const mend = ({ path, line, message }: SettingsProblem): Action => ({
+  ...open(path, line),
+  detail: translate(message),
 });
 
 export const perform = ({ command, subject }: Action): Thenable<unknown> =>
@@ -41,40 +80,58 @@ export function fixFor({ agent }: AgentHealth, { fix, path, line, message }: Fin
   const subject = { agent: agent.id, path, line };
   const actions: Record<Finding['fix'], Action> = {
     protect: { title: vscode.l10n.t('Repair {0}', agent.name), command: 'serein.protect', subject },
-    edit: path ? { title: vscode.l10n.t('Open {0}', shortPath(path)), command: 'serein.open', subject } : SHOW_VIEW(),
+    edit: path ? open(path, line) : SHOW_VIEW(),
     review: { title: vscode.l10n.t('Review the hooks in {0}', agent.name), command: 'serein.review', subject },
     verify: VERIFY(),
-    settings: SETTINGS(),
+    settings: switchLayerOn('hook'),
   };
   return { ...actions[fix], detail: translate(message) };
 }
 
 export function coverFor({ path, policy, exposedTo }: FileHealth): Action {
+  if (exposedTo.some(({ enabled }) => !enabled)) return switchAllOn();
   if (policy === 'unknown')
     return { title: vscode.l10n.t('Protect {0}', shortPath(path)), command: 'serein.protectFile', subject: { path } };
-  const [finding] = exposedTo.flatMap((health) =>
-    health.installed ? health.findings.map((one) => fixFor(health, one)) : [],
-  );
-  return exposedTo.some(({ installed }) => !installed) ? PROTECT() : (finding ?? SETTINGS());
+  if (exposedTo.some(({ installed }) => !installed)) return PROTECT();
+  const [repair] = exposedTo.flatMap((health) => health.findings.map((finding) => fixFor(health, finding)));
+  return repair ?? switchLayerOn('hook');
 }
 
-/** The most useful comes first. */
+const distinct = (actions: Action[]): Action[] =>
+  actions.filter(({ title }, at) => actions.findIndex((other) => other.title === title) === at);
+
+/** What stands between this state and Protected. The most useful comes first. */
+export function repairsFor(health: Health): Action[] {
+  const enabled = health.agents.filter((agent) => agent.enabled);
+  const leftovers = health.agents.flatMap((agent) => agent.leftovers);
+  const fixes = enabled.flatMap((agent) => agent.findings.map((finding) => fixFor(agent, finding)));
+  const isNew = enabled.some(({ installed }) => !installed);
+  return distinct([
+    ...(health.problem ? [mend(health.problem)] : []),
+    ...(health.state === 'off' ? [switchAllOn()] : []),
+    // A file that needs mending stands in the way of protecting, and of removing.
+    ...fixes.filter(({ command }) => command === 'serein.open'),
+    ...leftovers.map((path) => mend({ path, message: leftoverNote(path) })),
+    ...(isNew ? [PROTECT()] : []),
+    ...fixes,
+    ...exposedFiles(health).slice(0, 5).map(coverFor),
+    ...layersOff(health).map(switchLayerOn),
+  ]);
+}
+
+/** The shield's menu. */
 export function nextActions(health: Health): Action[] {
   const enabled = health.agents.filter((agent) => agent.enabled);
-  const actions = [
-    ...(health.problem
-      ? [{ title: vscode.l10n.t('Open policy.json'), command: 'serein.open', detail: translate(health.problem) }]
-      : []),
-    ...(enabled.some(({ installed }) => !installed) ? [PROTECT()] : []),
-    ...enabled.flatMap((agent) => agent.findings.map((finding) => fixFor(agent, finding))),
-    ...exposedFiles(health).slice(0, 5).map(coverFor),
+  return distinct([
+    ...repairsFor(health),
     ...(enabled.some(({ installed }) => installed) ? [VERIFY()] : []),
     SHOW_VIEW(),
     SCAN(),
     ...enabled.filter((agent) => !passes(agent)).map(({ agent }) => switchOff(agent)),
+    ...health.agents.filter((agent) => !agent.enabled).map(({ agent }) => switchOn(agent)),
     SETTINGS(),
-  ];
-  return actions.filter(({ title }, at) => actions.findIndex((other) => other.title === title) === at);
+    MANUAL(),
+  ]);
 }
 
 export async function offer(
@@ -85,4 +142,9 @@ export async function offer(
   const show = severity === 'warning' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   const chosen = await show(linkless(text), ...actions);
   if (chosen) await perform(chosen);
+}
+
+/** A modal question about something that cannot be taken back, or that lets secrets out. */
+export async function confirm(question: string, detail: string, button: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) === button;
 }

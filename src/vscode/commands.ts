@@ -1,18 +1,25 @@
 import vscode = require('vscode');
 
 import type { Agent } from '../agents/agent';
-import { programOf } from '../agents/find';
 import { AGENTS } from '../agents/setups';
 import { withAgent } from '../policy/policy';
-import { policyPath } from '../policy/policy-file';
-import { nextActions, offer, perform, type Subject, switchOff } from './actions';
+import { type KeptCopy, keptCopies } from '../state/kept-copies';
+import { nextActions, offer, PROTECT, perform, type Subject } from './actions';
 import type { Editor } from './editor';
-import { allowFile, ignoreInGit, openFile, protectFile } from './file-actions';
+import { allowFile, protectFile, removeException } from './exceptions';
+import { ignoreInGit, stopTracking } from './git-fixes';
+import { compare, discard, restore } from './kept-copies';
+import { openFile } from './open-file';
 import { Preview } from './preview';
 import { scan, verify } from './proof';
 import { protect, unprotect } from './protect';
+import { Report } from './report';
+import { review } from './review';
+import { setSecret } from './set-secret';
 import type { Settings } from './settings';
 import { iconless, showError } from './text';
+
+type Command = (subject: Subject) => unknown;
 
 async function showActions(editor: Editor): Promise<void> {
   if (!editor.health) await editor.refresh();
@@ -25,52 +32,70 @@ async function showActions(editor: Editor): Promise<void> {
   if (chosen) await perform(chosen.action);
 }
 
-/** Only the user may trust a hook, so this opens the agent's own review and says what to look for. */
-function review(editor: Editor, agent: Agent): void {
-  const program = programOf(agent, editor.machine);
-  if (!program) {
-    const missing = vscode.l10n.t('The command line of {0} was not found. Install it to review the hooks.', agent.name);
-    void offer('information', missing, [switchOff(agent)]);
-    return;
-  }
-  vscode.window.createTerminal({ name: agent.name, shellPath: program }).show();
-  const steps = vscode.l10n.t(
-    'In {0}, choose to review the hooks (or type /hooks), trust those that run ~/.serein/bin/serein, then restart your sessions.',
-    agent.name,
-  );
-  void offer('information', steps, []);
+/** The settings belong to the machine that Serein runs on, and a remote window shows those on a tab of their own. */
+function openSettings({ context }: Editor): unknown {
+  const command = vscode.env.remoteName ? 'workbench.action.openRemoteSettings' : 'workbench.action.openSettings';
+  return vscode.commands.executeCommand(command, { query: `@ext:${context.extension.id}` });
 }
 
-const forAgent = (run: (agent: Agent) => unknown) => (subject: Subject) => {
-  const agent = AGENTS.find(({ id }) => id === subject.agent);
-  return agent && run(agent);
-};
+const openManual = ({ context }: Editor): unknown =>
+  vscode.commands.executeCommand(
+    'markdown.showPreview',
+    vscode.Uri.joinPath(context.extensionUri, 'docs/getting-started.md'),
+  );
+
+async function switchAllOn(editor: Editor, settings: Settings): Promise<void> {
+  await settings.change((policy) => ({ ...policy, agents: {} }));
+  if (!editor.health?.agents.some(({ installed }) => installed)) await perform(PROTECT());
+}
 
 export function registerCommands(editor: Editor, settings: Settings): vscode.Disposable {
   const preview = new Preview();
-  const report = vscode.window.createOutputChannel('Serein');
-  const switchAgent = ({ id, name }: Agent, on: boolean): unknown =>
-    settings.change(
-      (policy) => withAgent(policy, id, on),
-      vscode.l10n.t('Serein will leave {0} alone, and the shield will no longer depend on it.', name),
-    );
-  const commands: Record<string, (subject: Subject) => unknown> = {
+  const report = new Report();
+  const forAgent =
+    (run: (agent: Agent) => unknown): Command =>
+    (subject) => {
+      const agent = AGENTS.find(({ id }) => id === subject.agent);
+      return agent && run(agent);
+    };
+  const forCopy =
+    (run: (copy: KeptCopy) => unknown): Command =>
+    ({ key }) => {
+      const copy = keptCopies(editor.machine).find(({ id }) => id === key);
+      return copy
+        ? run(copy)
+        : void offer('information', vscode.l10n.t('That copy was already restored or discarded.'), []);
+    };
+  const commands: Record<string, Command> = {
     protect: ({ agent }) => protect(editor, preview, agent),
     unprotect: () => unprotect(editor, preview),
+    acceptProtection: () => preview.accept(),
+    acceptRemoval: () => preview.accept(),
     verify: ({ agent }) => verify(editor, report, agent),
     scan: () => scan(editor),
+    setSecret: (subject) => setSecret(editor, subject),
     showActions: () => showActions(editor),
     showReport: () => report.show(),
-    openSettings: () =>
-      vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${editor.context.extension.id}`),
-    open: ({ path, line }) => openFile(path ?? policyPath(editor.machine), line),
+    openSettings: () => openSettings(editor),
+    openManual: () => openManual(editor),
+    open: ({ path, line }) => path && openFile(path, line),
     fix: ({ action }) => action && perform(action),
-    review: forAgent((agent) => review(editor, agent)),
-    switchOn: forAgent((agent) => switchAgent(agent, true)),
-    switchOff: forAgent((agent) => switchAgent(agent, false)),
+    // It lasts for as long as the user takes, so no caller waits for it.
+    review: forAgent((agent) => void review(editor, agent).catch(showError)),
+    switchOn: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, true))),
+    switchOff: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, false))),
+    switchAllOn: () => switchAllOn(editor, settings),
+    switchLayerOn: ({ key }) =>
+      key && settings.change((policy) => ({ ...policy, layers: { ...policy.layers, [key]: true } })),
     protectFile: ({ path }) => protectFile(editor, settings, path),
-    allowFile: ({ path }) => path && allowFile(editor, settings, path),
+    allowFile: ({ path }) => path && allowFile(settings, path, 'readableFiles'),
+    allowWhileHarmless: ({ path }) => path && allowFile(settings, path, 'harmlessFiles'),
+    removeException: ({ key }) => key && removeException(settings, key),
     ignoreInGit: ({ path }) => path && ignoreInGit(editor, path),
+    stopTracking: ({ path }) => path && stopTracking(editor, path),
+    restoreCopy: forCopy((copy) => restore(editor, copy)),
+    compareCopy: forCopy((copy) => compare(editor, preview, copy)),
+    discardCopy: forCopy((copy) => discard(editor, copy)),
     rotate: ({ link }) => link && vscode.env.openExternal(vscode.Uri.parse(link)),
   };
   const registered = Object.entries(commands).map(([name, run]) =>

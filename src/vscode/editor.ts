@@ -4,8 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import vscode = require('vscode');
 
 import { carryOut } from '../install/apply';
-import { findEnvFiles } from '../install/env-files';
-import { type Health, healthOf } from '../install/health';
+import { checkHealth, type Health } from '../install/health';
 import { inspectSetup, type Setup } from '../install/inspect';
 import type { Plan, Request } from '../install/plan';
 import { type Machine, thisMachine } from '../platform/machine';
@@ -16,6 +15,8 @@ import { showError } from './text';
 export class Editor implements vscode.Disposable {
   /** Undefined until the first check ends, and after one that failed. */
   health: Health | undefined;
+  /** True while a command that tells its own result is at work. */
+  isQuiet = false;
   readonly bundle: string;
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
@@ -70,6 +71,15 @@ export class Editor implements vscode.Disposable {
     }
   }
 
+  async withoutNotices<T>(work: () => Promise<T>): Promise<T> {
+    this.isQuiet = true;
+    try {
+      return await work();
+    } finally {
+      this.isQuiet = false;
+    }
+  }
+
   /** Requests that arrive during a check are folded into one more. `files` skips the agents, which cost processes. */
   refresh(what: 'all' | 'files' = 'all'): Promise<void> {
     this.#isSetupStale ||= what === 'all';
@@ -91,7 +101,7 @@ export class Editor implements vscode.Disposable {
     this.#isSetupStale = false;
     try {
       this.#setup = known ?? (await inspectSetup(machine, projects));
-      this.health = healthOf(this.#setup, await findEnvFiles(machine, this.#setup.policy, projects));
+      this.health = await checkHealth(machine, this.#setup, projects);
     } catch (error) {
       if (this.health || !this.#setup) showError(error);
       this.health = undefined;

@@ -1,82 +1,122 @@
-// Notifications that the user did not ask for: one at a time, and each only once.
+// Notifications that the user did not ask for: one at a time, and once each time that their cause arises.
 import vscode = require('vscode');
 
 import { inEnglish } from '../core/message';
 import { exposedFiles, type Health } from '../install/health';
 import { passes } from '../install/inspect';
-import { type Action, coverFor, fixFor, offer, SHOW_VIEW } from './actions';
+import { copySummary, someOf } from '../install/wording';
+import { type Action, coverFor, fixFor, mend, offer, SHOW_VIEW } from './actions';
 import type { Editor } from './editor';
-import { listOf, shortPath, translate } from './text';
+import { type EmptyEntry, NewEmptyEntries, needsValue } from './empty-entries';
+import { copyActions } from './kept-copies';
+import { shortPath, translate } from './text';
 
 /** About as long as a notification stays on screen. */
 const QUIET_MILLISECONDS = 15_000;
 
 interface Notice {
+  /** One for each cause that it tells of. */
   readonly keys: string[];
   readonly text: string;
   readonly actions: Action[];
+  /** An agent is waiting for the user, or secrets are gone, so it does not wait for its turn. */
+  readonly isUrgent?: boolean;
+  readonly severity?: 'information';
 }
 
-function noticesFor(health: Health, told: readonly string[]): Notice[] {
-  const isWarned = health.state === 'exposed' && health.policy.warnUncoveredFiles;
+type IsNews = (key: string) => boolean;
+
+const lostSecrets = ({ copies }: Health): Notice[] =>
+  copies
+    .filter(({ reason }) => reason === 'lost')
+    .map((copy) => ({
+      keys: [copy.id],
+      text: vscode.l10n.t('{0} Serein kept a copy.', translate(copySummary(copy, shortPath(copy.path)))),
+      actions: copyActions(copy),
+      isUrgent: true,
+    }));
+
+function missingValues(entries: readonly EmptyEntry[], isNews: IsNews): Notice[] {
+  const news = entries.filter(({ key }) => isNews(key));
+  const [first] = news;
+  if (!first) return [];
+  const names = translate(someOf(news.map(({ variable }) => variable)));
+  const text = news.length > 1 ? vscode.l10n.t('{0} need a value.', names) : `${needsValue(first.variable)}.`;
+  const enter = { title: vscode.l10n.t('Enter a value'), command: 'serein.setSecret' };
+  const actions = [news.length > 1 ? enter : { ...enter, subject: first }];
+  return [{ keys: news.map(({ key }) => key), text, actions, isUrgent: true, severity: 'information' }];
+}
+
+function exposure(health: Health, isNews: IsNews): Notice[] {
+  if (health.state !== 'exposed' || !health.policy.warnUncoveredFiles) return [];
   const files = exposedFiles(health).filter(
-    ({ path, exposedTo }) =>
-      isWarned && !told.includes(path) && exposedTo.some((agent) => passes(agent) || !agent.installed),
+    ({ path, exposedTo }) => isNews(path) && exposedTo.some((agent) => passes(agent) || !agent.installed),
   );
-  const names = files.map(({ path }) => shortPath(path));
-  const exposed = files.slice(0, 1).map((first) => ({
-    keys: files.map(({ path }) => path),
-    text: vscode.l10n.t(
-      'AI agents can read {0}.',
-      listOf(names.length > 4 ? [...names.slice(0, 3), vscode.l10n.t('{0} more', names.length - 3)] : names),
-    ),
-    actions:
-      first.policy === 'unknown' && files.length > 1
-        ? [{ title: vscode.l10n.t('Protect these files'), command: 'serein.protectFile' }]
-        : [coverFor(first)],
-  }));
-  // The review of new hooks is told right after protecting.
-  const broken = health.agents.flatMap((agent) =>
+  const [first] = files;
+  if (!first) return [];
+  const coverAll = { title: vscode.l10n.t('Protect these files'), command: 'serein.protectFile' };
+  const cover = first.policy === 'unknown' && files.length > 1 ? coverAll : coverFor(first);
+  const text = vscode.l10n.t('AI agents can read {0}.', translate(someOf(files.map(({ path }) => shortPath(path)))));
+  return [{ keys: files.map(({ path }) => path), text, actions: [cover, SHOW_VIEW()] }];
+}
+
+function breakages({ agents, problem }: Health): Notice[] {
+  const repairs = agents.flatMap((agent) =>
     agent.findings
-      .filter(
-        ({ fix, message }) =>
-          agent.installed && fix !== 'review' && fix !== 'settings' && !told.includes(inEnglish(message)),
-      )
-      .map((finding) => ({
-        keys: [inEnglish(finding.message)],
-        text: translate(finding.message),
-        actions: [fixFor(agent, finding)],
-      })),
+      // What the user has switched off is no news to them.
+      .filter(({ fix }) => agent.installed && fix !== 'settings')
+      .map((finding) => ({ message: finding.message, action: fixFor(agent, finding) })),
   );
-  return [...exposed, ...broken];
+  return [...(problem ? [{ message: problem.message, action: mend(problem) }] : []), ...repairs].map(
+    ({ message, action }) => ({ keys: [inEnglish(message)], text: translate(message), actions: [action, SHOW_VIEW()] }),
+  );
 }
 
 export function showNotices(editor: Editor): vscode.Disposable {
   const memory = editor.context.workspaceState;
-  let showing: { keys: string[]; timer: NodeJS.Timeout } | undefined;
-  const done = (): void => {
+  const emptyEntries = new NewEmptyEntries();
+  let showing: { notice: Notice; timer: NodeJS.Timeout } | undefined;
+  const forgetShown = (): void => {
     clearTimeout(showing?.timer);
     showing = undefined;
   };
 
-  function show(): void {
-    const { health } = editor;
-    // What the notification on screen is about may be mended by now.
-    const isCurrent = (keys: string[]): boolean =>
-      noticesFor(health as Health, []).some((notice) => notice.keys.some((key) => keys.includes(key)));
-    if (!health || (showing && isCurrent(showing.keys))) return;
-    done();
-    const told = memory.get<string[]>('told', []);
-    const [notice] = noticesFor(health, told);
-    if (!notice) return;
-    void memory.update('told', [...told, ...notice.keys]);
-    const timer = setTimeout(() => {
-      done();
-      show();
-    }, QUIET_MILLISECONDS);
-    showing = { keys: notice.keys, timer };
-    void offer('warning', notice.text, [...notice.actions, SHOW_VIEW()]);
+  function display(notice: Notice): void {
+    forgetShown();
+    const goOn = (): void => {
+      if (showing?.notice !== notice) return;
+      forgetShown();
+      update();
+    };
+    showing = { notice, timer: setTimeout(goOn, QUIET_MILLISECONDS) };
+    void offer(notice.severity ?? 'warning', notice.text, notice.actions).then(goOn);
   }
 
-  return vscode.Disposable.from(editor.onDidChange(show), { dispose: done });
+  function update(): void {
+    const { health } = editor;
+    if (!health) return;
+    const entries = emptyEntries.among(health);
+    const noticesOf = (isNews: IsNews): Notice[] =>
+      [
+        ...lostSecrets(health),
+        ...missingValues(entries, isNews),
+        ...exposure(health, isNews),
+        ...breakages(health),
+      ].filter(({ keys }) => keys.some(isNews));
+
+    // A cause that is gone is forgotten, so that it is told again if it comes back.
+    const causes = noticesOf(() => true).flatMap(({ keys }) => keys);
+    const told = new Set(memory.get<string[]>('told', []).filter((key) => causes.includes(key)));
+    if (!showing?.notice.keys.some((key) => causes.includes(key))) forgetShown();
+    if (editor.isQuiet) for (const key of breakages(health).flatMap(({ keys }) => keys)) told.add(key);
+
+    const [next] = noticesOf((key) => !told.has(key));
+    if (next && !editor.isQuiet && (!showing || (next.isUrgent && !showing.notice.isUrgent))) {
+      for (const key of next.keys) told.add(key);
+      display(next);
+    }
+    void memory.update('told', [...told]);
+  }
+
+  return vscode.Disposable.from(editor.onDidChange(update), emptyEntries, { dispose: forgetShown });
 }

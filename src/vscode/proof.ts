@@ -3,11 +3,13 @@ import vscode = require('vscode');
 
 import { unique } from '../core/text';
 import { exposedFiles } from '../install/health';
+import { someOf } from '../install/wording';
 import { scanHistory } from '../proof/scan';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
-import { OUTCOMES, verificationSummary } from '../proof/wording';
-import { nextActions, offer, SHOW_VIEW } from './actions';
+import { verificationSummary } from '../proof/wording';
+import { offer, repairsFor, SHOW_VIEW } from './actions';
 import type { Editor } from './editor';
+import type { Report } from './report';
 import { listOf, shortPath, translate } from './text';
 
 type Progress = vscode.Progress<{ message?: string; increment?: number }>;
@@ -33,17 +35,19 @@ function cancellable<T>(
   );
 }
 
-const reportLines = (verification: Verification): string[] => [
-  translate(verificationSummary(verification)),
-  ...verification.findings.map(({ message }) => `  ! ${translate(message)}`),
-  ...verification.trials.flatMap(({ title, outcome, received }) => [
-    `  ${translate(title)}: ${translate(OUTCOMES[outcome])}`,
-    `      ${vscode.l10n.t('The provider would get: {0}', received)}`,
-  ]),
-  '',
-];
+function successOf(verifications: readonly Verification[]): string {
+  const namesWith = (result: Verification['result']): string =>
+    listOf(verifications.flatMap((one) => (one.result === result ? one.health.agent.name : [])));
+  const [proven, configured] = [namesWith('proven'), namesWith('configured')];
+  return [
+    proven && vscode.l10n.t('No secret reached the model through {0}.', proven),
+    configured && vscode.l10n.t('For {0}, only the settings and the hook could be checked.', configured),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
-export async function verify(editor: Editor, report: vscode.OutputChannel, only?: string): Promise<void> {
+export async function verify(editor: Editor, report: Report, only?: string): Promise<void> {
   const verifications = await cancellable(vscode.l10n.t('Verifying with made-up secrets'), async (progress, signal) => {
     await editor.refresh();
     const agents = editor.health?.agents.filter(({ agent, enabled }) => enabled && (!only || agent.id === only)) ?? [];
@@ -58,26 +62,20 @@ export async function verify(editor: Editor, report: vscode.OutputChannel, only?
   });
   const { health } = editor;
   if (!verifications || !health) return;
-  report.replace(verifications.flatMap(reportLines).join('\n'));
-  const showReport = { title: vscode.l10n.t('Show report'), command: 'serein.showReport' };
-  const failed = verifications.filter((verification) => !isSatisfying(verification));
+  if (verifications.length === 0) {
+    const reason = health.problem ? translate(health.problem.message) : vscode.l10n.t('No agent was found to verify.');
+    return void offer('information', reason, repairsFor(health).slice(0, 1));
+  }
   const exposed = exposedFiles(health).map(({ path }) => shortPath(path));
-  const summary = (failed.length > 0 ? failed : verifications)
-    .map((one) => translate(verificationSummary(one)))
-    .join(' ');
-  const fix = nextActions(health)
-    .filter(({ command }) => command !== 'serein.verify')
-    .slice(0, 1);
-  if (verifications.length === 0)
-    void offer(
-      'information',
-      health.problem ? translate(health.problem) : vscode.l10n.t('No agent was found to verify.'),
-      [],
-    );
-  else if (failed.length > 0) void offer('warning', summary, [showReport, ...fix]);
-  else if (exposed.length > 0)
-    void offer('warning', vscode.l10n.t('AI agents can read {0}.', listOf(exposed)), [showReport, ...fix]);
-  else void offer('information', summary, [showReport]);
+  const exposure =
+    exposed.length > 0 ? vscode.l10n.t('AI agents can read {0}.', translate(someOf(exposed))) : undefined;
+  report.replace(verifications, exposure);
+  const showReport = { title: vscode.l10n.t('Show report'), command: 'serein.showReport' };
+  const failed = verifications.find((verification) => !isSatisfying(verification));
+  const trouble = failed ? translate(verificationSummary(failed)) : exposure;
+  const fixes = repairsFor(health).filter(({ command }) => command !== 'serein.verify');
+  if (trouble) void offer('warning', trouble, [showReport, ...fixes.slice(0, 1)]);
+  else void offer('information', successOf(verifications), [showReport]);
 }
 
 export async function scan(editor: Editor): Promise<void> {

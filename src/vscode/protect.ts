@@ -1,50 +1,59 @@
 // "Protect secrets" and "Remove protection": plan, consent, apply.
-
 import vscode = require('vscode');
 
 import type { HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
-import { verbOf } from '../install/change';
 import { agentsInUse } from '../install/inspect';
-import { describeProblem, handMadeIn, makePlan, type Plan } from '../install/plan';
-import { isAgentOn } from '../policy/policy';
+import { describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
+import { type Purpose, purposesOf, purposesOfRemoval } from '../install/purposes';
+import { isAgentOn, type Policy } from '../policy/policy';
 import { readPolicy } from '../policy/policy-file';
-import { type Action, nextActions, offer, SCAN, VERIFY } from './actions';
+import { keptCopies } from '../state/kept-copies';
+import { offer, open, perform, repairsFor, SCAN, switchAllOn, VERIFY } from './actions';
 import type { Editor } from './editor';
-import type { Preview } from './preview';
-import { listOf, tilde, translate } from './text';
+import type { Preview, Proposal } from './preview';
+import { listOf, showError, tilde, translate } from './text';
+
+interface Question {
+  readonly proposal: Proposal;
+  readonly text: string;
+  readonly button: string;
+  readonly purposes: readonly Purpose[];
+  readonly notes: readonly string[];
+}
 
 /** True if there was one. The shield keeps telling of them all. */
 export function reportProblems({ problems: [problem] }: Plan): boolean {
-  if (!problem) return false;
-  const open: Action = { title: vscode.l10n.t('Open file'), command: 'serein.open', subject: problem };
-  void offer('warning', translate(describeProblem(problem)), [open]);
-  return true;
+  if (problem) void offer('warning', translate(describeProblem(problem)), [open(problem.path, problem.line)]);
+  return Boolean(problem);
 }
 
-async function consent(plan: Plan, preview: Preview, question: string, button: string): Promise<boolean> {
+/** Tells of the files that the plan has to leave alone, before anything is agreed to. False if the user stops there. */
+async function goesOnDespiteProblems({ problems }: Plan, afterMending: string): Promise<boolean> {
+  const [first, ...others] = problems;
+  if (!first) return true;
+  const [mend, goOn] = [vscode.l10n.t('Open file'), vscode.l10n.t('Go on without it')];
+  const detail = [...others.map((problem) => translate(describeProblem(problem))), afterMending].join('\n\n');
+  const message = translate(describeProblem(first));
+  const answer = await vscode.window.showWarningMessage(message, { modal: true, detail }, mend, goOn);
+  if (answer === mend) await perform(open(first.path, first.line));
+  return answer === goOn;
+}
+
+async function consents(plan: Plan, preview: Preview, question: Question): Promise<boolean> {
   const edits = plan.changes.filter(({ internal }) => !internal);
   // Serein's own runtime needs no second consent.
   if (edits.length === 0) return true;
-  const rows = edits.map((change) => `${tilde(change.path)} (${translate(verbOf(change))})`);
-  const note = plan.removesState
-    ? vscode.l10n.t('~/.serein goes too.')
-    : vscode.l10n.t('Serein keeps its own files and your backups in ~/.serein.');
+  const paragraphs = [
+    ...question.purposes.map(({ sentence, paths }) => `${translate(sentence)}\n${paths.map(tilde).join(',  ')}`),
+    question.notes.join(' '),
+  ];
   const show = vscode.l10n.t('Show changes');
-  const answer = await vscode.window.showInformationMessage(
-    question,
-    { modal: true, detail: [...rows, '', note].join('\n') },
-    button,
-    show,
-  );
-  if (answer !== show) return answer === button;
-  await preview.show(edits);
-  // Not a modal, so that the changes can be read. It hides after a while, so closing them asks again.
-  const meanwhile = await Promise.race([
-    vscode.window.showInformationMessage(question, button),
-    preview.whenClosed().then(() => show),
-  ]);
-  return meanwhile === show ? consent(plan, preview, question, button) : meanwhile === button;
+  const options = { modal: true, detail: paragraphs.join('\n\n') };
+  const answer = await vscode.window.showInformationMessage(question.text, options, question.button, show);
+  if (answer !== show) return answer === question.button;
+  const afterReading = await preview.propose(edits, question.proposal);
+  return afterReading === 'closed' ? consents(plan, preview, question) : afterReading === 'accepted';
 }
 
 /** Undefined if the user cancels. */
@@ -64,44 +73,121 @@ async function replacesHandMade(handMade: readonly HandMade[]): Promise<boolean 
   return answer === undefined ? undefined : answer === replace;
 }
 
-async function announce(editor: Editor): Promise<void> {
-  const { health, context } = editor;
-  const finding = health?.agents.flatMap(({ findings }) => findings)[0];
+/** The caller tells the result, so the notices keep quiet about what the check then finds. */
+const applyWithProgress = (editor: Editor, request: Request, title: string): Thenable<Plan> =>
+  vscode.window.withProgress({ title, location: vscode.ProgressLocation.Notification }, () =>
+    editor.withoutNotices(() => editor.apply(request)),
+  );
+
+async function announce({ health, context }: Editor): Promise<void> {
   const scan = context.globalState.get('scanOffered') ? [] : [SCAN()];
   await context.globalState.update('scanOffered', true);
-  if (health && finding)
-    void offer('information', translate(finding.message), [...nextActions(health).slice(0, 1), ...scan]);
-  else
-    void offer('information', vscode.l10n.t('Protection is installed. Restart any agent session that is open.'), [
-      VERIFY(),
-      ...scan,
-    ]);
+  const hasFindings = health?.agents.some(({ findings }) => findings.length > 0);
+  const [repair] = health && hasFindings ? repairsFor(health).filter(({ detail }) => detail) : [];
+  if (repair) {
+    const text = vscode.l10n.t('Protection is installed, with a step left. {0}', repair.detail ?? '');
+    void offer('information', text, [repair, ...scan]);
+  } else {
+    const text = vscode.l10n.t('Protection is installed. Restart any agent session that is open.');
+    void offer('information', text, [VERIFY(), ...scan]);
+  }
 }
+
+const notesOnProtection = ({ homeCredentials, maskInEditor }: Policy): string[] => [
+  ...(homeCredentials
+    ? [
+        vscode.l10n.t(
+          'To mask them, Serein also reads the credentials in your home folder, such as ~/.aws and ~/.npmrc. They never leave this machine, and the setting "Home Credentials" switches this off.',
+        ),
+      ]
+    : []),
+  ...(maskInEditor
+    ? [
+        vscode.l10n.t(
+          'Env files will open with their secrets masked, through two entries in the setting workbench.editorAssociations.',
+        ),
+      ]
+    : []),
+  vscode.l10n.t('Serein keeps its own files and your backups in ~/.serein.'),
+];
 
 export async function protect(editor: Editor, preview: Preview, only?: string): Promise<void> {
   const { machine, bundle } = editor;
   const policy = readPolicy(machine);
-  const agents = agentsInUse(machine).filter(({ id }) => (only ? id === only : isAgentOn(policy, id)));
+  const found = agentsInUse(machine);
+  const agents = found.filter(({ id }) => (only ? id === only : isAgentOn(policy, id)));
   if (agents.length === 0) {
-    void vscode.window.showInformationMessage(
-      vscode.l10n.t('No agent to protect was found. Serein works with {0}.', listOf(AGENTS.map(({ name }) => name))),
-    );
+    const supported = listOf(AGENTS.map(({ name }) => name));
+    if (found.length > 0)
+      void offer('warning', vscode.l10n.t('Every agent is switched off in Serein.'), [switchAllOn()]);
+    else
+      void offer('information', vscode.l10n.t('No agent to protect was found. Serein works with {0}.', supported), []);
     return;
   }
   const add = agents.map(({ id }) => id);
   const replaceHandMade = await replacesHandMade(handMadeIn(machine, add));
   if (replaceHandMade === undefined) return;
   const request = { add, replaceHandMade };
-  const question = vscode.l10n.t('Protect your secrets from {0}?', listOf(agents.map(({ name }) => name)));
-  if (!(await consent(await makePlan(machine, bundle, request), preview, question, vscode.l10n.t('Protect')))) return;
-  if (!reportProblems(await editor.apply(request))) await announce(editor);
+  const plan = await makePlan(machine, bundle, request);
+  const afterMending = vscode.l10n.t('Serein leaves this file alone. Its agent is not protected until it is mended.');
+  const question: Question = {
+    proposal: 'protect',
+    text: vscode.l10n.t('Protect your secrets from {0}?', listOf(agents.map(({ name }) => name))),
+    button: vscode.l10n.t('Protect'),
+    purposes: purposesOf(plan.changes, machine),
+    notes: notesOnProtection(policy),
+  };
+  if (!(await goesOnDespiteProblems(plan, afterMending)) || !(await consents(plan, preview, question))) return;
+  const applied = await applyWithProgress(editor, request, vscode.l10n.t('Installing the protection and testing it…'));
+  if (!reportProblems(applied)) await announce(editor);
 }
+
+function notesOnCopies({ machine }: Editor): string[] {
+  const { length } = keptCopies(machine);
+  const note = vscode.l10n.t('Kept copies of files that lost secrets stay in ~/.serein/undo ({0} in all).', length);
+  return length > 0 ? [note] : [];
+}
+
+const announceRemoval = (editor: Editor): Promise<void> =>
+  offer('information', [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(editor)].join(' '), []);
 
 export async function unprotect(editor: Editor, preview: Preview): Promise<void> {
   const request = { remove: AGENTS.map(({ id }) => id) };
   const plan = await makePlan(editor.machine, editor.bundle, request);
-  const question = vscode.l10n.t('Remove the protection? Agents will be able to read your secrets again.');
-  if (!(await consent(plan, preview, question, vscode.l10n.t('Remove')))) return;
-  if (!reportProblems(await editor.apply(request)))
-    void vscode.window.showInformationMessage(vscode.l10n.t('Protection is removed.'));
+  const afterMending = vscode.l10n.t('Serein takes its entries out of this file as soon as it is mended.');
+  const question: Question = {
+    proposal: 'remove',
+    text: vscode.l10n.t('Remove the protection? Agents will be able to read your secrets again.'),
+    button: vscode.l10n.t('Remove'),
+    purposes: purposesOfRemoval(plan.changes),
+    notes: [
+      ...(plan.removesState ? [vscode.l10n.t("Serein's own files in ~/.serein go too.")] : []),
+      ...notesOnCopies(editor),
+    ],
+  };
+  if (!(await goesOnDespiteProblems(plan, afterMending)) || !(await consents(plan, preview, question))) return;
+  const applied = await applyWithProgress(editor, request, vscode.l10n.t('Removing the protection…'));
+  if (!reportProblems(applied)) void announceRemoval(editor);
+}
+
+/** The user has agreed to the removal already, so it goes on by itself once the file in its way is mended. */
+export function finishRemovals(editor: Editor): vscode.Disposable {
+  let tried: unknown;
+  async function finish(): Promise<void> {
+    const agents = editor.health?.agents ?? [];
+    const remove = agents.flatMap(({ agent, leftovers }) => (leftovers.length > 0 ? agent.id : []));
+    if (remove.length === 0 || tried === agents) return;
+    tried = agents;
+    if ((await makePlan(editor.machine, editor.bundle, { remove })).problems.length > 0) return;
+    try {
+      await editor.withoutNotices(() => editor.apply({ remove }));
+    } catch (error) {
+      // A failed write would fail again, and each attempt brings a new check.
+      listener.dispose();
+      throw error;
+    }
+    void announceRemoval(editor);
+  }
+  const listener = editor.onDidChange(() => finish().catch(showError));
+  return listener;
 }

@@ -6,6 +6,8 @@ import { dig, isTextList, sameJson } from '../core/json';
 import { attempt, statOf } from '../platform/files';
 import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
+import { confirm } from './actions';
+import { consequencesOf } from './consequences';
 import type { Editor } from './editor';
 import { reportProblems } from './protect';
 import { showError } from './text';
@@ -13,10 +15,11 @@ import { showError } from './text';
 const KEYS = [
   ...LAYERS.map((layer) => `layers.${layer}`),
   ...AGENTS.map(({ id }) => `agents.${id}`),
-  'protectedFiles',
-  'readableFiles',
-  'warnUncoveredFiles',
+  ...Object.keys(DEFAULT_POLICY).filter((key) => !['version', 'layers', 'agents'].includes(key)),
 ];
+
+/** Whether a change was made in the editor's settings, or with one of Serein's own actions. */
+type Origin = 'settings' | 'action';
 
 /** An agent that the policy does not list is on. */
 const valueIn = (policy: Policy, key: string): unknown => dig(policy, ...key.split('.')) ?? true;
@@ -35,19 +38,10 @@ const whenFocused = (): Promise<void> =>
     const listener = vscode.window.onDidChangeWindowState(({ focused }) => focused && resolve(void listener.dispose()));
   });
 
-async function confirmWeakening(keys: string[], detail: string): Promise<boolean> {
-  const names = keys.map((key) => `serein.${key}`).join(', ');
-  const changed = vscode.l10n.t(
-    'Changed: {0}. An agent can edit your settings too, so go on only if this was you.',
-    names,
-  );
-  const [question, confirm] = [
-    vscode.l10n.t('Reduce the protection of your secrets?'),
-    vscode.l10n.t('Reduce protection'),
-  ];
-  return (
-    (await vscode.window.showWarningMessage(question, { modal: true, detail: detail || changed }, confirm)) === confirm
-  );
+function confirmWeakening(consequences: readonly string[], origin: Origin): Promise<boolean> {
+  const caution = vscode.l10n.t('An agent can edit your settings too, so go on only if this was you.');
+  const detail = [...consequences, ...(origin === 'settings' ? [caution] : [])].join('\n\n');
+  return confirm(vscode.l10n.t('Reduce the protection of your secrets?'), detail, vscode.l10n.t('Reduce protection'));
 }
 
 export class Settings implements vscode.Disposable {
@@ -67,10 +61,10 @@ export class Settings implements vscode.Disposable {
     void this.#enqueue(() => (statOf(policyPath(editor.machine)) ? this.#follow() : this.#adopt(KEYS)));
   }
 
-  /** For a change made with one of Serein's own actions. `detail` is shown if it needs confirming. */
-  change(edit: (policy: Policy) => Policy, detail?: string): Promise<unknown> {
+  /** For a change made with one of Serein's own actions. */
+  change(edit: (policy: Policy) => Policy): Promise<unknown> {
     return this.#enqueue(async () => {
-      await this.#write(edit, detail);
+      await this.#write(edit, 'action');
       await this.#follow();
     });
   }
@@ -85,15 +79,21 @@ export class Settings implements vscode.Disposable {
       keys.reduce((next, key) => withValue(next, key, vscode.workspace.getConfiguration('serein').get(key)), policy);
     let isAdopted = false;
     try {
-      isAdopted = await this.#write(edit);
+      isAdopted = await this.#write(edit, 'settings');
     } finally {
       if (isAdopted) this.#followed = readPolicy(this.editor.machine);
-      else await this.#follow(true);
+      else await this.#revert();
     }
   }
 
+  async #revert(): Promise<void> {
+    await this.#follow(true);
+    // The Settings editor redraws a box only once the focus has left it. Elsewhere this command does nothing.
+    await vscode.commands.executeCommand('settings.action.search').then(undefined, () => {});
+  }
+
   /** False if the user declined. */
-  async #write(edit: (policy: Policy) => Policy, detail = ''): Promise<boolean> {
+  async #write(edit: (policy: Policy) => Policy, origin: Origin): Promise<boolean> {
     const { machine } = this.editor;
     const isWeaker = (policy: Policy): boolean => weakenedSettings(policy, edit(policy)).length > 0;
     // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
@@ -101,8 +101,8 @@ export class Settings implements vscode.Disposable {
     // What is confirmed is what is written, even if the settings change again meanwhile.
     const current = readPolicy(machine);
     const policy = edit(current);
-    const weakened = weakenedSettings(current, policy);
-    if (weakened.length > 0 && !(await confirmWeakening(weakened, detail))) return false;
+    const consequences = consequencesOf(current, policy);
+    if (consequences.length > 0 && !(await confirmWeakening(consequences, origin))) return false;
     if (!sameJson(policy, current)) reportProblems(await this.editor.apply({ policy }));
     return true;
   }

@@ -1,83 +1,79 @@
+// The status bar item. Its tooltip is a glance: the state, a line for each agent, and the next step.
 import vscode = require('vscode');
 
-import { exposedFiles, type Health } from '../install/health';
-import type { AgentHealth, LayerState } from '../install/inspect';
-import { agentState, evidenceOf, LAYER_NAMES, LAYER_STATES } from '../install/wording';
-import { LAYERS } from '../policy/policy';
+import { exposedFiles, type Health, layersOff } from '../install/health';
+import { type AgentHealth, passes } from '../install/inspect';
+import { agentState, LAYER_NAMES, someOf } from '../install/wording';
+import { type Action, repairsFor, SHOW_VIEW, VERIFY } from './actions';
 import type { Editor } from './editor';
 import { listOf, shortPath, translate } from './text';
 
-export const LAYER_ICONS: Record<LayerState, string> = {
-  on: 'check',
-  off: 'circle-slash',
-  lacking: 'dash',
-  missing: 'close',
-  broken: 'warning',
-};
-
-const escaped = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+const escapeMarkdown = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 
 function label(health: Health): string {
   switch (health.state) {
     case 'protected':
       return `$(shield) ${vscode.l10n.t('Serein: Protected')}`;
+    case 'partial':
+      return `$(workspace-unknown) ${vscode.l10n.t('Serein: Partly protected')}`;
     case 'exposed':
       return `$(unlock) ${vscode.l10n.t('Serein: {0} exposed', exposedFiles(health).length)}`;
     case 'attention':
       return `$(warning) ${vscode.l10n.t('Serein: Needs attention')}`;
+    case 'off':
+      return `$(circle-slash) ${vscode.l10n.t('Serein: Switched off')}`;
     case 'no-agent':
       return `$(circle-slash) ${vscode.l10n.t('Serein: No agent found')}`;
   }
 }
 
-function layerTable(agents: readonly AgentHealth[]): string[] {
-  const row = (cells: string[]): string => `| ${cells.join(' &nbsp; | ')} |`;
-  const cell = (state: LayerState): string => `$(${LAYER_ICONS[state]}) ${translate(LAYER_STATES[state])}`;
-  const header = ['', ...LAYERS.map((layer) => translate(LAYER_NAMES[layer]))];
-  const rows = agents.map(({ agent, layers }) => [`**${agent.name}**`, ...LAYERS.map((layer) => cell(layers[layer]))]);
-  return agents.length > 0
-    ? [[header, header.map(() => ':--'), ...rows].map(row).join('\n').replaceAll(':-- &nbsp;', ':--')]
-    : [];
+const isProven = ({ proof }: AgentHealth): boolean => Boolean(proof?.passed && !proof.stale);
+
+/** An agent's state in a few words, with its icon. The view gives the evidence. */
+export function glanceAt(health: AgentHealth): { icon: string; text: string } {
+  if (!health.enabled) return { icon: 'circle-slash', text: translate(agentState(health)) };
+  if (!passes(health)) return { icon: 'warning', text: translate(agentState(health)) };
+  if (Object.values(health.layers).includes('off'))
+    return { icon: 'workspace-unknown', text: vscode.l10n.t('partly protected') };
+  return isProven(health)
+    ? { icon: 'workspace-trusted', text: vscode.l10n.t('protected, and verified') }
+    : { icon: 'shield', text: vscode.l10n.t('protected') };
+}
+
+function nextStep(health: Health): Action | undefined {
+  const canBeProven = health.agents.some((one) => one.enabled && one.agent.live && !isProven(one));
+  return repairsFor(health)[0] ?? (canBeProven ? VERIFY() : undefined);
+}
+
+function linkTo({ title, command, subject = {} }: Action): string {
+  const query = encodeURIComponent(JSON.stringify([subject]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return `[${escapeMarkdown(title)}](command:${command}?${query})`;
 }
 
 function tooltip(health: Health): vscode.MarkdownString {
-  const enabled = health.agents.filter((agent) => agent.enabled);
-  const naming = (text: (names: string) => string, names: readonly string[]): string[] =>
-    names.length > 0 ? [escaped(text(listOf(names.length > 6 ? [...names.slice(0, 5), '…'] : names)))] : [];
-  const bullets = (lines: string[]): string[] =>
-    lines.length > 0 ? [lines.map((line) => `- ${escaped(line)}`).join('\n')] : [];
-  const problems = [
-    ...(health.problem ? [health.problem] : []),
-    ...enabled.flatMap(({ findings }) => findings.map(({ message }) => message)),
+  const exposed = exposedFiles(health).map(({ path }) => shortPath(path));
+  const off = layersOff(health).map((layer) => translate(LAYER_NAMES[layer]));
+  const step = nextStep(health);
+  const reasons = [
+    exposed.length > 0 && vscode.l10n.t('AI agents can read {0}.', translate(someOf(exposed))),
+    off.length > 0 ? vscode.l10n.t('Switched off: {0}.', listOf(off)) : step?.detail,
   ];
-  const gaps = enabled.flatMap(({ agent, installed }) =>
-    installed ? agent.gaps.map((gap) => `${agent.name}: ${translate(gap)}`) : [],
-  );
+  const agentLines = [
+    ...health.agents.map((one) => ({ name: one.agent.name, ...glanceAt(one) })),
+    ...health.uncovered.map((name) => ({ name, icon: 'question', text: vscode.l10n.t('not covered by Serein') })),
+  ].map(({ name, icon, text }) => `$(${icon}) ${escapeMarkdown(vscode.l10n.t('{0}: {1}', name, text))}`);
+  const links = [...(step ? [step] : []), SHOW_VIEW()];
   const paragraphs = [
     `**${label(health)}**`,
-    ...naming(
-      (names) => vscode.l10n.t('Agents can read {0}.', names),
-      exposedFiles(health).map(({ path }) => shortPath(path)),
-    ),
-    ...problems.map((message) => `$(warning) ${escaped(translate(message))}`),
-    ...layerTable(enabled),
-    ...bullets(
-      enabled
-        .filter(({ installed }) => installed)
-        .map((one) => `${one.agent.name}: ${[agentState(one), ...evidenceOf(one)].map(translate).join(' · ')}`),
-    ),
-    ...naming(
-      (names) => vscode.l10n.t('Switched off by you: {0}.', names),
-      health.agents.filter((one) => !one.enabled).map(({ agent }) => agent.name),
-    ),
-    ...naming((names) => vscode.l10n.t('Found, but not covered by Serein: {0}.', names), health.uncovered),
-    ...naming(
-      (names) => vscode.l10n.t('Readable by your exception: {0}.', names),
-      health.files.filter(({ policy }) => policy === 'readable').map(({ path }) => shortPath(path)),
-    ),
-    ...(gaps.length > 0 ? [vscode.l10n.t('What these agents give no way to close:'), ...bullets(gaps)] : []),
+    ...reasons.map((reason) => reason && escapeMarkdown(reason)),
+    agentLines.join('  \n'),
+    links.map(linkTo).join(' &nbsp;·&nbsp; '),
   ];
-  return new vscode.MarkdownString(paragraphs.join('\n\n'), true);
+  const markdown = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'), true);
+  markdown.isTrusted = { enabledCommands: links.map(({ command }) => command) };
+  return markdown;
 }
 
 export function showShield(editor: Editor): vscode.Disposable {

@@ -12,8 +12,9 @@ export function tilde(text: string): string {
   return path && isInside(path, home) ? `~/${relativeTo(home, path)}` : text;
 }
 
-export const translate = ({ text, args }: Message): string =>
-  vscode.l10n.t(text, ...args.map((arg) => (typeof arg === 'string' ? printable(tilde(arg)) : translate(arg))));
+/** A plain string is a path or a name, and is shown as it is. */
+export const translate = (message: Message | string): string =>
+  typeof message === 'string' ? printable(tilde(message)) : vscode.l10n.t(message.text, ...message.args.map(translate));
 
 /** A notification turns `[text](target)` into a link, and a file can have such a name. */
 export const linkless = (text: string): string => text.replaceAll('](', '] (');

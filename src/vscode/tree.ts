@@ -1,16 +1,20 @@
 import vscode = require('vscode');
 
 import type { Editor } from './editor';
-import { type Row, rootRows } from './tree-rows';
+import type { Row } from './rows/row';
+import { sections } from './rows/sections';
 
-function treeItem({ label, description, tooltip, icon, warns, offers, children, expanded }: Row): vscode.TreeItem {
+/** The lists' own warning colour is green in the default light theme. */
+const COLOURS = { warning: 'problemsWarningIcon.foreground', danger: 'problemsErrorIcon.foreground' };
+
+function treeItem({ label, description, tooltip, icon, tone, offers, children, expanded }: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   return {
     label,
     description,
     tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
-    iconPath: icon && new vscode.ThemeIcon(icon, warns ? new vscode.ThemeColor('list.warningForeground') : undefined),
-    contextValue: offers,
+    iconPath: icon && new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLOURS[tone])),
+    contextValue: offers?.join(' '),
     collapsibleState: children ? (expanded ? Expanded : Collapsed) : None,
   };
 }
@@ -20,7 +24,7 @@ export function showTree(editor: Editor): vscode.Disposable {
     treeDataProvider: {
       onDidChangeTreeData: editor.onDidChange,
       getTreeItem: treeItem,
-      getChildren: (row) => [...(row?.children ?? (editor.health ? rootRows(editor, editor.health) : []))],
+      getChildren: (row) => [...(row?.children ?? (editor.health ? sections(editor, editor.health) : []))],
     },
   });
   // The welcome text and the walkthrough read this.

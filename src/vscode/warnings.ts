@@ -4,8 +4,9 @@ import vscode = require('vscode');
 import type { FileHealth } from '../install/health';
 import { GIT_STATES } from '../install/wording';
 import { resolvePath } from '../platform/paths';
-import { type Action, coverFor } from './actions';
+import { type Action, coverFor, type Subject } from './actions';
 import type { Editor } from './editor';
+import { emptyEntriesOf, needsValue } from './empty-entries';
 import { listOf, translate } from './text';
 
 export function diagnostic(
@@ -23,31 +24,42 @@ const exposure = ({ exposedTo }: FileHealth): string =>
   vscode.l10n.t('This env file is exposed to {0}.', listOf(exposedTo.map(({ agent }) => agent.name)));
 
 function diagnosticsOf(file: FileHealth, warns: boolean): vscode.Diagnostic[] {
-  const { exposedTo, git, emptyEntries, policy } = file;
-  const toFillIn = ({ name, line }: FileHealth['emptyEntries'][number]): vscode.Diagnostic =>
-    diagnostic(
-      'empty',
-      wholeLine(line),
-      vscode.l10n.t('{0} has no value yet. Fill it in here, where agents do not see it.', name),
-      vscode.DiagnosticSeverity.Information,
-    );
+  const { exposedTo, git, policy } = file;
+  const { Error: ERROR, Information } = vscode.DiagnosticSeverity;
+  const onSecret = wholeLine(1);
+  const toFillIn = emptyEntriesOf(file).map(({ variable, line }) =>
+    diagnostic('empty', wholeLine(line), `${needsValue(variable)}.`, Information),
+  );
   return [
-    ...(warns && exposedTo.length > 0 ? [diagnostic('exposed', wholeLine(1), exposure(file))] : []),
-    ...(warns && git && policy !== 'readable' ? [diagnostic(git, wholeLine(1), translate(GIT_STATES[git]))] : []),
-    ...(policy === 'protected' ? emptyEntries.map(toFillIn) : []),
+    // A warning would colour the file's name, and the default light theme makes that green.
+    ...(warns && exposedTo.length > 0 ? [diagnostic('exposed', onSecret, exposure(file), ERROR)] : []),
+    ...(warns && git && policy !== 'readable' ? [diagnostic(git, onSecret, translate(GIT_STATES[git]))] : []),
+    ...toFillIn,
   ];
 }
 
-function fixesFor(file: FileHealth, code: unknown): Action[] {
-  const subject = { path: file.path };
-  const ignore = { title: vscode.l10n.t('Add to .gitignore'), command: 'serein.ignoreInGit', subject };
-  const allow = {
-    title: vscode.l10n.t('It holds no secret: let agents read it'),
-    command: 'serein.allowFile',
+function fixesFor(file: FileHealth, { code, range }: vscode.Diagnostic): Action[] {
+  const fix = (title: string, command: string, subject: Subject = { path: file.path }): Action => ({
+    title,
+    command,
     subject,
-  };
-  if (code === 'exposed') return [coverFor(file), ...(file.filled ? [] : [allow])];
-  return code === 'not-ignored' ? [ignore] : [];
+  });
+  switch (code) {
+    case 'exposed': {
+      const allow = fix(vscode.l10n.t('It holds no secret: let agents read it'), 'serein.allowWhileHarmless');
+      return [coverFor(file), ...(file.filled ? [] : [allow])];
+    }
+    case 'not-ignored':
+      return [fix(vscode.l10n.t('Add to .gitignore'), 'serein.ignoreInGit')];
+    case 'tracked':
+      return [fix(vscode.l10n.t('Stop tracking it in git'), 'serein.stopTracking')];
+    case 'empty':
+      return emptyEntriesOf(file)
+        .filter(({ line }) => line === range.start.line + 1)
+        .map((entry) => fix(vscode.l10n.t('Enter a value'), 'serein.setSecret', entry));
+    default:
+      return [];
+  }
 }
 
 export function showWarnings(editor: Editor): vscode.Disposable {
@@ -62,7 +74,7 @@ export function showWarnings(editor: Editor): vscode.Disposable {
     provideFileDecoration(uri) {
       const file = fileAt(uri);
       return warns() && file?.exposedTo.length
-        ? new vscode.FileDecoration('!', exposure(file), new vscode.ThemeColor('list.warningForeground'))
+        ? new vscode.FileDecoration('!', exposure(file), new vscode.ThemeColor('list.errorForeground'))
         : undefined;
     },
   });
@@ -73,7 +85,7 @@ export function showWarnings(editor: Editor): vscode.Disposable {
         const file = fileAt(uri);
         const ours = diagnostics.filter(({ source }) => source === 'Serein');
         return ours.flatMap((problem) =>
-          (file ? fixesFor(file, problem.code) : []).map(({ title, command, subject }) => ({
+          (file ? fixesFor(file, problem) : []).map(({ title, command, subject }) => ({
             title,
             kind: vscode.CodeActionKind.QuickFix,
             diagnostics: [problem],

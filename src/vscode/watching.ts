@@ -10,10 +10,13 @@ import { watchedFiles } from '../install/inspect';
 import { attempt, isFolder, realPath } from '../platform/files';
 import { isInside, resolvePath } from '../platform/paths';
 import { SecretFiles } from '../sources/secret-files';
-import { activityPath } from '../state/activity';
+import { activityPath, readActivity } from '../state/activity';
+import { undoFolder } from '../state/kept-copies';
 import type { Editor } from './editor';
 
 const SETTLE_MILLISECONDS = 300;
+/** In place of a file's name, it stands for every file of the folder. */
+const ANY_NAME = '*';
 
 export function debounced(action: () => unknown): (() => void) & vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
@@ -42,7 +45,10 @@ class PathWatcher implements vscode.Disposable {
     this.#watchers = [...names].flatMap(
       ([folder, wanted]) =>
         attempt(() =>
-          watchFolder(folder, (_, name) => wanted.has(name ?? '') && this.onChange()).on('error', () => {}),
+          watchFolder(folder, (_, name) => (wanted.has(name ?? '') || wanted.has(ANY_NAME)) && this.onChange()).on(
+            'error',
+            () => {},
+          ),
         ) ?? [],
     );
     for (const watcher of previous) watcher.close();
@@ -58,25 +64,30 @@ function affectsEnvFiles({ health, machine }: Editor, uri: vscode.Uri, isNew: bo
   if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return false;
   // A folder that is moved in, renamed or removed brings no event for what it holds.
   const holdsKnownFile = health.files.some((file) => isInside(file.path, path));
-  const isNamed = /\/\.git(\/index|ignore)$/.test(path) || mayNameEnvFile(basename(path));
+  const isNamed = /\/\.(git\/index|gitignore|serein\.json)$/.test(path) || mayNameEnvFile(basename(path));
   return (
     holdsKnownFile ||
     isNamed ||
     new SecretFiles(machine, health.policy).isProtectedName(path) ||
-    (isNew && (/env/i.test(basename(path)) || isFolder(path)))
+    // A Compose file or a script can name a file before it exists, under any name.
+    isNew
   );
 }
 
 export function watch(editor: Editor): vscode.Disposable {
   const checkAll = debounced(() => editor.refresh());
   const checkFiles = debounced(() => editor.refresh('files'));
-  const redraw = debounced(() => editor.redraw());
+  // The guard logs a copy once it is whole.
+  const redraw = debounced(() =>
+    readActivity(editor.machine).at(-1)?.action === 'kept' ? checkFiles() : editor.redraw(),
+  );
   const [settings, activity] = [new PathWatcher(checkAll), new PathWatcher(redraw)];
+  const copies = new PathWatcher(checkFiles);
   const workspace = vscode.workspace.createFileSystemWatcher('**/*');
   let wasFocused = vscode.window.state.focused;
   const onEvent = (isNew: boolean) => (uri: vscode.Uri) => affectsEnvFiles(editor, uri, isNew) && checkFiles();
   return vscode.Disposable.from(
-    ...[checkAll, checkFiles, redraw, settings, activity, workspace],
+    ...[checkAll, checkFiles, redraw, settings, activity, copies, workspace],
     workspace.onDidCreate(onEvent(true)),
     workspace.onDidChange(onEvent(false)),
     workspace.onDidDelete(onEvent(false)),
@@ -94,6 +105,7 @@ export function watch(editor: Editor): vscode.Disposable {
       );
       settings.watch([...unseen, ...(health ? watchedFiles(machine, health, projects) : [])]);
       activity.watch([activityPath(machine)]);
+      copies.watch([`${undoFolder(machine)}/${ANY_NAME}`]);
     }),
   );
 }

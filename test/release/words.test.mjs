@@ -12,7 +12,7 @@ const holes = (text) => text.match(/\{\d\}/g)?.sort() ?? [];
 
 test('every text that the editor can show has a French one, and no other has', () => {
   const sources = readdirSync('src', { recursive: true }).filter(
-    (name) => name.endsWith('.ts') && !/^cli|^env-files.setting/.test(name),
+    (name) => name.endsWith('.ts') && !name.startsWith('cli'),
   );
   const literals = sources.flatMap((name) => [
     ...read(`src/${name}`).matchAll(/\b(?:say|l10n\.t)\(\s*(['"])((?:\\.|(?!\1).)*)\1/g),

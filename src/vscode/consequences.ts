@@ -1,0 +1,49 @@
+// What a change of policy gives up, in sentences, for the confirmation that it takes.
+import vscode = require('vscode');
+
+import { agentName, WITHOUT_LAYER } from '../install/wording';
+import { type Layer, type Policy, weakenedSettings } from '../policy/policy';
+import { patternLabel } from './exceptions';
+import { listOf, translate } from './text';
+
+type ListSetting = 'protectedFiles' | 'readableFiles' | 'harmlessFiles' | 'secretNames' | 'publicNames';
+
+/** Empty when `next` protects no less than `current`. */
+export function consequencesOf(current: Policy, next: Policy): string[] {
+  const onlyIn = (policy: Policy, other: Policy, key: ListSetting): string =>
+    listOf(policy[key].filter((item) => !other[key].includes(item)).map(patternLabel));
+  const added = (key: ListSetting): string => onlyIn(next, current, key);
+  const removed = (key: ListSetting): string => onlyIn(current, next, key);
+  const sentences: Partial<Record<string, string>> = {
+    protectedFiles: vscode.l10n.t('Agents will be able to read {0}.', removed('protectedFiles')),
+    readableFiles: vscode.l10n.t(
+      'Agents will be able to read {0}, and its values will no longer be masked.',
+      added('readableFiles'),
+    ),
+    harmlessFiles: vscode.l10n.t(
+      'Agents will be able to read {0}. If it gains a secret, it is protected again.',
+      added('harmlessFiles'),
+    ),
+    secretNames: vscode.l10n.t('The values of {0} may no longer be masked.', removed('secretNames')),
+    publicNames: vscode.l10n.t('The values of {0} will reach the model unmasked.', added('publicNames')),
+    homeCredentials: vscode.l10n.t(
+      'The credentials in your home folder, such as ~/.aws/credentials, may reach the model.',
+    ),
+    maskInEditor: vscode.l10n.t(
+      'Env files will open with their real values, which a selection or a completion can send to a provider.',
+    ),
+    warnUncoveredFiles: vscode.l10n.t(
+      'Serein will no longer warn of files that agents can read, or that git would commit.',
+    ),
+  };
+  return weakenedSettings(current, next).map((key) => {
+    const [group, name = ''] = key.split('.');
+    if (group === 'layers') return translate(WITHOUT_LAYER[name as Layer]);
+    if (group === 'agents')
+      return vscode.l10n.t(
+        '{0} will be able to read your secrets, and the shield will no longer count it.',
+        agentName(name),
+      );
+    return sentences[key] ?? `serein.${key}`;
+  });
+}

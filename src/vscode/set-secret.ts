@@ -1,0 +1,93 @@
+// "Set a secret": takes a value in a password box and writes it, so that it passes through no chat and no document.
+import vscode = require('vscode');
+
+import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
+import { envFileFor } from '../env-files/project';
+import { openForEditing, writeSetting } from '../env-files/setting';
+import { readText } from '../platform/files';
+import { parentOf, resolvePath } from '../platform/paths';
+import { activeEntries } from '../sources/formats/dotenv';
+import { offer, type Subject } from './actions';
+import type { Editor } from './editor';
+import { emptyEntriesOf } from './empty-entries';
+import { iconless, linkless, shortPath } from './text';
+
+interface Entry {
+  readonly path: string;
+  readonly variable: string;
+}
+
+const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+
+async function askForNewEntry({ machine, projects }: Editor): Promise<Entry | undefined> {
+  const folder = projects.length > 1 ? (await vscode.window.showWorkspaceFolderPick())?.uri.fsPath : projects[0];
+  if (!folder) return undefined;
+  const variable = await vscode.window.showInputBox({
+    title: vscode.l10n.t('Name of the new secret'),
+    placeHolder: 'RESEND_API_KEY',
+    ignoreFocusOut: true,
+    validateInput: (name) =>
+      VARIABLE_NAME.test(name)
+        ? undefined
+        : vscode.l10n.t('Use letters, digits and underscores. The value comes next.'),
+  });
+  return variable ? { variable, path: await envFileFor(machine, resolvePath(folder, '.'), variable, true) } : undefined;
+}
+
+async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
+  if (editor.projects.length === 0) {
+    void offer('information', vscode.l10n.t('Open a folder first: a secret goes into its env file.'), []);
+    return undefined;
+  }
+  await editor.refresh('files');
+  const files = editor.health?.files.filter(({ policy }) => policy === 'protected') ?? [];
+  const filled = files.flatMap(({ path }) =>
+    [...activeEntries(readText(path) ?? '').values()].flatMap(({ name, value }) =>
+      value ? { path, variable: name } : [],
+    ),
+  );
+  const group = (label: string, entries: Entry[]): (vscode.QuickPickItem & { entry?: Entry })[] => [
+    { label, kind: vscode.QuickPickItemKind.Separator },
+    ...entries.map((entry) => ({ label: entry.variable, description: iconless(shortPath(entry.path)), entry })),
+  ];
+  const chosen = await vscode.window.showQuickPick(
+    [
+      ...group(vscode.l10n.t('no value yet'), files.flatMap(emptyEntriesOf)),
+      ...group('', []),
+      { label: `$(add) ${vscode.l10n.t('Add a new secret…')}`, alwaysShow: true },
+      ...group(vscode.l10n.t('replace the value'), filled),
+    ],
+    { title: vscode.l10n.t('Which secret do you want to set?') },
+  );
+  return chosen && (chosen.entry ?? askForNewEntry(editor));
+}
+
+export async function setSecret(editor: Editor, subject: Subject): Promise<void> {
+  const { machine } = editor;
+  const entry = subject.path && subject.variable ? (subject as Entry) : await chooseEntry(editor);
+  if (!entry) return;
+  const { variable } = entry;
+  const hasValue = (path: string): boolean => Boolean(activeEntries(openForEditing(path).text).get(variable)?.value);
+  // An empty entry in a committed file is a template's, and its value belongs in a file that git leaves alone.
+  const isCommitted = !hasValue(entry.path) && (await gitStanding(machine, entry.path)) === 'tracked';
+  const path = isCommitted ? await envFileFor(machine, parentOf(entry.path), variable, true) : entry.path;
+  const prompt = hasValue(path)
+    ? vscode.l10n.t('It replaces the value in {0}. Agents can use it, and do not see it.', shortPath(path))
+    : vscode.l10n.t('It goes into {0}. Agents can use it, and do not see it.', shortPath(path));
+  const value = await vscode.window.showInputBox({
+    title: vscode.l10n.t('Value of {0}', variable),
+    prompt: linkless(prompt),
+    password: true,
+    // The user goes to the provider's page to copy the key.
+    ignoreFocusOut: true,
+  });
+  if (!value?.trim()) return;
+  const ignoreFile = await keepOutOfGit(machine, path);
+  await writeSetting(path, variable, value.trim());
+  await editor.refresh('files');
+  const sentences = [
+    vscode.l10n.t('{0} is set in {1}.', variable, shortPath(path)),
+    ...(ignoreFile ? [vscode.l10n.t('That file is now listed in {0}.', shortPath(ignoreFile))] : []),
+  ];
+  void offer('information', sentences.join(' '), []);
+}

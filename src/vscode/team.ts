@@ -1,0 +1,74 @@
+// Records a protected file in the repository's .serein.json, and recommends the extension to those who clone it.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+
+import vscode = require('vscode');
+
+import { escapeGlob } from '../core/glob';
+import { asList, dig, jsonFile } from '../core/json';
+import { say, UserError } from '../core/message';
+import { unique } from '../core/text';
+import { exactText } from '../install/change';
+import { describeProblem, problemWith } from '../install/plan';
+import { someOf } from '../install/wording';
+import { statOf } from '../platform/files';
+import { childOf, parentOf, relativeTo } from '../platform/paths';
+import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
+import { projectRoot } from '../sources/walk';
+import { offer, open } from './actions';
+import type { Editor } from './editor';
+import { linkless, shortPath, showError, translate } from './text';
+
+/** Editor settings may hold comments, which this keeps. */
+function withListed(text: string, key: string, item: string): string {
+  const listIn = (json: string): unknown[] => {
+    const errors: ParseError[] = [];
+    const list = dig(parse(json.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true }), key) ?? [];
+    if (errors.length > 0 || !Array.isArray(list))
+      throw new UserError(say('"{0}" in it cannot be read as a list', key));
+    return asList(list);
+  };
+  if (listIn(text).includes(item)) return text;
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: indent !== '\t', tabSize: indent.length };
+  const changed = applyEdits(text, modify(text, [key, -1], item, { formattingOptions }));
+  if (!listIn(changed).includes(item)) throw new UserError(say('"{0}" in it cannot be read as a list', key));
+  return changed;
+}
+
+function addToList(path: string, key: string, item: string, initial: object = {}): void {
+  try {
+    const text = exactText(path);
+    mkdirSync(parentOf(path), { recursive: true });
+    writeFileSync(path, text?.trim() ? withListed(text, key, item) : jsonFile({ ...initial, [key]: [item] }));
+  } catch (error) {
+    throw new UserError(describeProblem(problemWith(path, error)));
+  }
+}
+
+export async function offerToShare(editor: Editor, paths: readonly string[]): Promise<void> {
+  const files = paths
+    .map((path) => ({ path, root: projectRoot(parentOf(path), editor.machine.home) }))
+    .filter(({ root }) => statOf(childOf(root, '.git')));
+  const [first] = files;
+  if (!first) return;
+  const [record, recommend] = [vscode.l10n.t('Record it'), vscode.l10n.t('Record it, and recommend Serein')];
+  const question = vscode.l10n.t(
+    '{0} is protected on this machine. Record it in .serein.json, so that it is protected for your whole team?',
+    translate(someOf(files.map(({ path }) => shortPath(path)))),
+  );
+  const answer = await vscode.window.showInformationMessage(linkless(question), record, recommend);
+  if (!answer) return;
+  try {
+    for (const { path, root } of files) {
+      const pattern = `/${escapeGlob(relativeTo(root, path))}`;
+      addToList(childOf(root, REPOSITORY_POLICY_NAME), 'protectedFiles', pattern, { version: 1 });
+    }
+    for (const root of answer === recommend ? unique(files.map((file) => file.root)) : [])
+      addToList(childOf(root, '.vscode/extensions.json'), 'recommendations', editor.context.extension.id);
+  } catch (error) {
+    return showError(error);
+  }
+  const done = vscode.l10n.t('It is recorded. Commit the change to share it.');
+  await offer('information', done, [open(childOf(first.root, REPOSITORY_POLICY_NAME))]);
+}
