@@ -37,8 +37,8 @@ export function editorFlags(root, settings = {}) {
 export const keepPath = ({ HOME, PATH }) =>
   writeFileSync(join(HOME, '.bash_profile'), `export PATH='${PATH.replaceAll("'", "'\\''")}'\n`);
 
-export async function startCodeServer({ root, env: given, settings, flags = [], install = false }) {
-  const [program, ...args] = [...(await codeServer()), ...editorFlags(root, settings)];
+export async function startCodeServer({ root, env: given, settings, flags = [], install = false, command }) {
+  const [program, ...args] = [...(command ?? (await codeServer())), ...editorFlags(root, settings)];
   const env = { ...given, EXTENSIONS_GALLERY: '{}' };
   keepPath(env);
   if (install) execFileSync(program, [...args, '--install-extension', VSIX], { env, stdio: 'pipe' });
