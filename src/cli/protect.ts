@@ -4,7 +4,7 @@ import { inEnglish, say, UserError } from '../core/message';
 import { carryOut } from '../install/apply';
 import { type Change, verbOf } from '../install/change';
 import { agentsInUse, inspectSetup } from '../install/inspect';
-import { describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
+import { describeKeptCopies, describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
 import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { isAgentOn } from '../policy/policy';
@@ -25,6 +25,10 @@ interface Flags {
   readonly json?: boolean;
   readonly 'dry-run'?: boolean;
 }
+
+const HOME_CREDENTIALS =
+  'Serein will also read the credentials in your home folder (cloud tools, git, package registries, SSH keys), only ' +
+  'in order to mask their values. To stop that, set "homeCredentials" to false in ~/.serein/policy.json.';
 
 const bundle = (): string => realPath(__dirname);
 
@@ -47,15 +51,29 @@ function preview(changes: readonly Change[]): string[] {
 }
 
 /** Shows the plan, asks, and writes. */
-async function offer(machine: Machine, request: Request, flags: Flags): Promise<{ plan: Plan; applied: boolean }> {
+async function offer(
+  machine: Machine,
+  request: Request,
+  flags: Flags,
+  consequences: readonly string[] = [],
+): Promise<{ plan: Plan; applied: boolean }> {
   const planned = await makePlan(machine, bundle(), request);
   if (!flags.json)
-    print(...(planned.changes.length > 0 ? ['Changes:', ...preview(planned.changes)] : ['Nothing to change.']));
+    print(
+      ...(planned.changes.length > 0
+        ? ['Changes:', ...preview(planned.changes), ...consequences]
+        : ['Nothing to change.']),
+    );
+  // Before the question, so that nobody agrees to a job that cannot be finished.
+  for (const problem of planned.problems) warn(inEnglish(describeProblem(problem)));
   const hasWork = planned.changes.length > 0 || planned.removesState;
   if (flags['dry-run'] || !hasWork) return { plan: planned, applied: false };
   if (planned.changes.length > 0 && !flags.yes && !(await confirm('Go ahead?')))
     throw new UserError(say('Nothing was changed.'));
-  return { plan: await carryOut(machine, bundle(), request), applied: planned.changes.length > 0 };
+  const plan = await carryOut(machine, bundle(), request);
+  const newProblems = plan.problems.filter(({ path }) => !planned.problems.some((known) => known.path === path));
+  for (const problem of newProblems) warn(inEnglish(describeProblem(problem)));
+  return { plan, applied: planned.changes.length > 0 };
 }
 
 function conclude({ plan, applied }: { plan: Plan; applied: boolean }, flags: Flags, notes: string[]): number {
@@ -69,7 +87,6 @@ function conclude({ plan, applied }: { plan: Plan; applied: boolean }, flags: Fl
     .map((change) => ({ path: change.path, action: verbOf(change).text }));
   if (flags.json) printJson({ applied, changes, problems, notes });
   else print(...notes);
-  for (const { message } of problems) warn(message);
   return problems.length > 0 ? 1 : 0;
 }
 
@@ -84,7 +101,12 @@ export async function protect(machine: Machine, args: string[]): Promise<number>
   const replaceHandMade =
     values['replace-hand-made'] ||
     (asks && (await confirm(`Replace the hand-made protection in ${handMade.join(' and ')}?`)));
-  const outcome = await offer(machine, { add, replaceHandMade }, values);
+  const outcome = await offer(
+    machine,
+    { add, replaceHandMade },
+    values,
+    readPolicy(machine).homeCredentials ? [HOME_CREDENTIALS] : [],
+  );
 
   const checked = values['dry-run'] ? [] : (await inspectSetup(machine, [process.cwd()], agents)).agents;
   const stillToDo = checked.flatMap(({ findings }) =>
@@ -104,5 +126,12 @@ export async function protect(machine: Machine, args: string[]): Promise<number>
 export async function unprotect(machine: Machine, args: string[]): Promise<number> {
   const { values } = parse(args, OPTIONS);
   const outcome = await offer(machine, { remove: (namedAgents(values.agent) ?? AGENTS).map(({ id }) => id) }, values);
-  return conclude(outcome, values, outcome.applied && outcome.plan.problems.length === 0 ? ['Removed.'] : []);
+  const { problems, keptCopies } = outcome.plan;
+  return conclude(outcome, values, [
+    ...(outcome.applied && problems.length === 0 ? ['Removed.'] : []),
+    ...(problems.length > 0
+      ? ["Serein's entries stay in the file that needs mending. Mend it, then run this again to finish."]
+      : []),
+    ...(keptCopies > 0 ? [inEnglish(describeKeptCopies(keptCopies))] : []),
+  ]);
 }

@@ -5,6 +5,9 @@ export const lineAt = (text: string, offset: number): number => text.slice(0, of
 
 export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
+/** Each line with its line end, so that joining them gives the text back. */
+export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 /** One word for a POSIX shell, whatever it holds. */

@@ -93,6 +93,19 @@ export function addProperty(text: string, path: readonly string[], value: unknow
   return checked(text, after, (root) => Object.assign(dig(root, ...parentPath) as JsonObject, { [key]: value }));
 }
 
+/** `['a', 'b']` gives `['a']` and `['a', 'b']`. */
+export const prefixesOf = (path: readonly string[]): string[][] => path.map((_, index) => path.slice(0, index + 1));
+
+/** Adds an empty list at `path`, and the objects around it, where they are absent. */
+export function withList(start: string, path: readonly string[]): string {
+  let text = start;
+  for (const prefix of prefixesOf(path)) {
+    if (dig(parseStrict(text), ...prefix) === undefined)
+      text = addProperty(text, prefix, prefix.length === path.length ? [] : {});
+  }
+  return text;
+}
+
 export function addItems(text: string, path: JsonPath, values: readonly unknown[], first: boolean): string {
   if (values.length === 0) return text;
   const list = findNodeAtLocation(treeOf(text), [...path]);

@@ -7,8 +7,9 @@ import { attempt, entriesOf, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
+import { undoFolder } from '../state/kept-copies';
 import { type Change, stateText } from './change';
-import { LOCK_NAME, withLock } from './lock';
+import { LOCK_NAMES, withLock } from './lock';
 import { makePlan, type Plan, problemWith, type Request } from './plan';
 
 const ATTEMPTS = 5;
@@ -37,12 +38,16 @@ export async function applyChange(change: Change): Promise<boolean> {
   }
 }
 
-/** Only settings that the user chose outlive a removal. */
+/** The settings that the user chose outlive a removal, and so do the kept copies. The guards end once `run/` is gone. */
 function removeState(machine: Machine): void {
   const isChosen = !sameJson(attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY, DEFAULT_POLICY);
-  const kept = [LOCK_NAME, ...(isChosen ? [basename(policyPath(machine))] : [])];
+  const kept = [
+    ...LOCK_NAMES,
+    ...(isChosen ? [basename(policyPath(machine))] : []),
+    ...(entriesOf(undoFolder(machine)).length > 0 ? [basename(undoFolder(machine))] : []),
+  ];
   for (const { name } of entriesOf(statePath(machine))) {
-    if (!kept.includes(name)) rmSync(join(statePath(machine), name), { recursive: true, force: true });
+    if (!kept.includes(name)) rmSync(join(statePath(machine), name), { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -3,12 +3,13 @@ import { accessSync, constants } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { HandMade } from '../agents/agent';
 import { say, UserError } from '../core/message';
+import { giveItemsBack, giveLinesBack, type Removal } from '../edits/give-back';
 import { attempt, statOf } from '../platform/files';
-import { type Machine, statePath } from '../platform/machine';
-import { pathKey } from '../platform/paths';
+import type { Machine } from '../platform/machine';
 import type { Owned } from '../state/record';
-import { type Change, exactText, stateChange, stateText } from './change';
-import { presumedOwnership, reconcile } from './reconcile';
+import { type Backups, backupChanges, readBackups } from './backups';
+import { type Change, exactText, stateText } from './change';
+import { presumedOwnership, type Reconciled, reconcile } from './reconcile';
 import { isLink, type Target } from './targets';
 
 export interface FilePlan {
@@ -18,6 +19,8 @@ export interface FilePlan {
   readonly backups: Change[];
   readonly cleanup: Change[];
   readonly ownedBefore?: Owned;
+  /** What is claimed before the write. A hand-made rule that equals one of Serein's is still the user's then. */
+  readonly claimed?: Owned;
   readonly ownedAfter?: Owned;
 }
 
@@ -51,40 +54,82 @@ function ownership({ path, recorded, possible }: Target, text: string | null): O
   };
 }
 
+/** What a plan does about the user's hand-made set-up in one file. With neither member, it stays as it is. */
+export interface HandMadeStep {
+  readonly takeOut?: HandMade;
+  readonly givesBack?: boolean;
+}
+
+const giveBack = (kind: Owned['kind'], text: string, removal: Removal): string =>
+  kind === 'entries' ? giveItemsBack(text, removal) : giveLinesBack(text, removal);
+
+/** Version 0.1.0 kept a replaced set-up in `original` alone: it is what that holds and the installed file lacks. */
+function withEarlierReplacement(backups: Backups, owned: Owned, current: string | null): Backups {
+  const { original, installed, replaced } = backups;
+  if (replaced || original === null || installed === null || owned.kind === 'file') return backups;
+  const removal = attempt(() => ({ before: original, after: reconcile(installed, owned, []).text ?? '' }));
+  const isLacking = (text: string | null): boolean =>
+    Boolean(removal && text && attempt(() => giveBack(owned.kind, text, removal) !== text));
+  return removal && isLacking(installed) && isLacking(current)
+    ? { installed, original: removal.after, replaced: removal }
+    : backups;
+}
+
+/** The user's own text after the step, and what must be kept in order to undo it. */
+function applyHandMadeStep(
+  { takeOut, givesBack }: HandMadeStep,
+  kind: Owned['kind'],
+  text: string | null,
+  replaced: Removal | undefined,
+): { text: string | null; replaced?: Removal } {
+  const whole = (): string => (replaced ? giveBack(kind, text ?? '', replaced) : (text ?? ''));
+  if (givesBack && replaced) return { text: whole() };
+  if (!takeOut || text === null || takeOut.without(text) === text) return { text, replaced };
+  return { text: takeOut.without(text), replaced: { before: whole(), after: takeOut.without(text) } };
+}
+
 /** Throws a UserError, and so leaves the file alone, when it cannot be changed safely. */
-export function planFile(machine: Machine, target: Target, handMade?: HandMade): FilePlan {
+export function planFile(machine: Machine, target: Target, step: HandMadeStep): FilePlan {
   const { path, real, recorded, wanted } = target;
+  const stored = readBackups(machine, path);
+  const isRemoval = wanted.length === 0;
+  const hasHandMadeWork = step.takeOut || (step.givesBack && stored.replaced);
   // A file that holds nothing of Serein's is not in the way of removal, whatever state it is in.
-  if (wanted.length === 0 && !recorded && !/serein/i.test(attempt(() => stateText(real)) ?? ''))
+  if (isRemoval && !recorded && !hasHandMadeWork && !/serein/i.test(attempt(() => stateText(real)) ?? ''))
     return untouchedFile(target);
 
   const before = exactText(real);
   const ownedBefore = ownership(target, before);
-  const stripped = (): string | null => reconcile(before, ownedBefore, []).text;
-  const replaced = handMade && before !== null ? handMade.without(stripped() ?? before) : before;
-  const result = reconcile(replaced, ownedBefore, wanted);
-  const owned = { ...result.owned, agents: [...target.wantedBy].sort() };
+  const { kind } = ownedBefore;
+  const backups = withEarlierReplacement(stored, ownedBefore, before);
 
-  // Two copies: the user's file without Serein, and the file as Serein left it. While the second still matches,
-  // removal puts the first back byte for byte.
-  const backup = statePath(machine, 'backups', `${pathKey(path)}-${basename(path)}`);
-  const written = `${backup}.installed`;
-  const untouched = before !== null && stateText(written) === before;
-  const removing = wanted.length === 0;
-  let after = (removing && untouched ? stateText(backup) : null) ?? result.text;
+  // A removal that was stopped after giving the file back must not take the user's rules for Serein's.
+  const isGivenBack = before === backups.replaced?.before;
+  const stripped = reconcile(before, isGivenBack ? { ...ownedBefore, slots: [], containers: [] } : ownedBefore, []);
+  const isAsInstalled = before !== null && backups.installed === before;
+  const holdsSerein = isRemoval || recorded || before?.includes('serein');
+  const usersText = (isAsInstalled ? backups.original : null) ?? (holdsSerein ? stripped.text : before);
+  const users = applyHandMadeStep(step, kind, usersText, backups.replaced);
+  const besideUsers = reconcile(before, ownedBefore, wanted);
+  const result = users.text === usersText ? besideUsers : reconcile(users.text, stripped.owned, wanted);
+  const ownedIn = ({ owned }: Reconciled): Owned | undefined =>
+    isRemoval ? undefined : { ...owned, agents: [...target.wantedBy].sort() };
+
+  let after = isRemoval ? users.text : result.text;
   // The user has since moved the file that Serein made behind a link.
-  if (after === null && before !== null && isLink(path) && owned.kind !== 'file') after = ownedBefore.createdAs ?? '';
-
+  if (after === null && before !== null && isLink(path) && kind !== 'file') after = ownedBefore.createdAs ?? '';
   const change = after === before ? undefined : { path: real, before, after, internal: false };
   if (change) assertWritable(target);
-  const isBackedUp = change && !removing && owned.kind !== 'file';
-  const original = (): string | null => (recorded || before?.includes('serein') ? stripped() : before);
+
+  let copies: Backups = backups;
+  if (isRemoval) copies = { original: null, installed: null };
+  else if (change && kind !== 'file') copies = { original: users.text, installed: after };
   return {
     path,
     change,
-    backups: isBackedUp ? [...(untouched ? [] : stateChange(backup, original())), ...stateChange(written, after)] : [],
-    cleanup: removing ? [...stateChange(written, null), ...stateChange(backup, null)] : [],
+    ...backupChanges(machine, path, { ...copies, replaced: users.replaced }),
     ownedBefore,
-    ownedAfter: removing ? undefined : owned,
+    claimed: ownedIn(besideUsers),
+    ownedAfter: ownedIn(result),
   };
 }

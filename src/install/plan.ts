@@ -3,18 +3,21 @@ import type { Agent, HandMade, Site } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { jsonFile, sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
+import { unique } from '../core/text';
 import { attempt, statOf } from '../platform/files';
 import { launcherPath, type Machine } from '../platform/machine';
 import { DEFAULT_POLICY, type Policy, withAgent } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
+import { keptCopies } from '../state/kept-copies';
 import { type Install, type InstallRecord, readRecord } from '../state/record';
 import { type Change, stateChange } from './change';
-import { planFile, untouchedFile } from './file-plan';
+import { type HandMadeStep, planFile, untouchedFile } from './file-plan';
 import { planRecord } from './record-plan';
 import { runtimeChanges } from './runtime';
-import { type Placed, realFile, type Target, targetsOf } from './targets';
+import { type AgentSite, realFile, type Target, targetsOf } from './targets';
+import { agentsToUpgrade } from './upgrade';
 
-/** With nothing in it, a request only refreshes the runtime. */
+/** With nothing in it, a request only brings what is installed up to this version. */
 export interface Request {
   readonly add?: readonly string[];
   readonly remove?: readonly string[];
@@ -36,6 +39,8 @@ export interface Plan {
   readonly problems: readonly Problem[];
   /** Nothing stays installed, so Serein's state goes too. */
   readonly removesState: boolean;
+  /** How many former versions of secret files outlive that. */
+  readonly keptCopies: number;
 }
 
 export const siteOf = (agent: Agent, machine: Machine, policy: Policy): Site => ({
@@ -57,6 +62,18 @@ export function problemWith(path: string, error: unknown): Problem {
 export const describeProblem = ({ path, reason }: Problem): Message =>
   say('{0} needs mending first: {1}.', path, reason);
 
+export const describeKeptCopies = (count: number): Message =>
+  say(
+    'Former versions of your secret files stay in ~/.serein/undo ({0} in all), as they may be the only ones. Bring them back from the Serein view or with "serein restore", or copy the file "content" of each folder to the path in its about.json. Then delete the folder.',
+    count,
+  );
+
+/** The agents whose removal left a broken file behind. Removing them again finishes the job. */
+export const unfinishedRemovals = ({ installs, files }: InstallRecord): string[] =>
+  unique(Object.values(files).flatMap(({ agents }) => agents)).filter(
+    (id) => !installs.some(({ agent }) => agent === id),
+  );
+
 function policyFor(machine: Machine, { add = [], remove, policy }: Request): Policy {
   // A damaged policy must not stand in the way of removal.
   const current = policy ?? (remove ? (attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY) : readPolicy(machine));
@@ -71,30 +88,47 @@ function installsAfter(machine: Machine, record: InstallRecord, { add = [], remo
   return [...kept, ...added];
 }
 
+/** Every place where an agent's parts should be, or may be left. */
+function agentSites(machine: Machine, policy: Policy, record: InstallRecord, request: Request): AgentSite[] {
+  const installs = installsAfter(machine, record, request);
+  return AGENTS.flatMap((agent) => {
+    const foldersIn = (list: readonly Install[]): string[] =>
+      list.filter((install) => install.agent === agent.id).map(({ folder }) => folder);
+    const isRemoved = request.remove?.includes(agent.id);
+    const left = isRemoved ? unique([agent.folder(machine), ...foldersIn(record.installs)]) : [];
+    return [
+      ...foldersIn(installs).map((folder) => ({ agent, site: { machine, policy, folder }, installed: true })),
+      ...left.map((folder) => ({ agent, site: { machine, policy, folder }, installed: false })),
+    ];
+  });
+}
+
 export async function makePlan(machine: Machine, bundle: string, request: Request): Promise<Plan> {
   const record = readRecord(machine);
   const policy = policyFor(machine, request);
   const installs = installsAfter(machine, record, request);
+  const runtime = request.remove ? [] : await runtimeChanges(machine, bundle);
   const scope = [
+    ...agentsToUpgrade(record, runtime),
     ...(request.add ?? []),
     ...(request.remove ?? []),
     ...(request.policy ? installs.map(({ agent }) => agent) : []),
   ];
 
-  const placed = AGENTS.flatMap((agent): Placed[] => [
-    ...installs
-      .filter((install) => install.agent === agent.id)
-      .map(({ folder }) => ({ agent, site: { machine, policy, folder }, installed: true })),
-    ...(request.remove?.includes(agent.id) ? [{ agent, site: siteOf(agent, machine, policy), installed: false }] : []),
-  ]);
+  const sites = agentSites(machine, policy, record, request);
   const handMade = request.replaceHandMade ? handMadeIn(machine, request.add ?? []) : [];
-  const replacing = ({ real }: Target): HandMade | undefined => handMade.find(({ path }) => realFile(path) === real);
+  // A set-up stays replaced while a layer or the agent is merely switched off.
+  const givesBack = !sites.some(({ agent, installed }) => installed && agent.handMade);
+  const handMadeStep = ({ real }: Target): HandMadeStep => ({
+    takeOut: handMade.find(({ path }) => realFile(path) === real),
+    givesBack,
+  });
 
   const problems: Problem[] = [];
-  const files = targetsOf(placed, record).map((target) => {
+  const files = targetsOf(sites, record).map((target) => {
     try {
       return scope.some((id) => target.agents.has(id))
-        ? planFile(machine, target, replacing(target))
+        ? planFile(machine, target, handMadeStep(target))
         : untouchedFile(target);
     } catch (error) {
       problems.push(problemWith(target.path, error));
@@ -108,7 +142,7 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   const writesPolicy =
     request.policy || (request.add && !(statOf(policyPath(machine)) && sameJson(policy, readPolicy(machine))));
   const changes = [
-    ...(isNeeded && !request.remove ? await runtimeChanges(machine, bundle) : []),
+    ...(isNeeded ? runtime : []),
     ...(writesPolicy ? stateChange(policyPath(machine), jsonFile(policy)) : []),
     ...claim,
     ...files.flatMap(({ backups }) => backups),
@@ -119,5 +153,5 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     ...(scope.length > 0 ? settle : []),
     ...(removesState ? stateChange(launcherPath(machine), null) : []),
   ];
-  return { changes, problems, removesState };
+  return { changes, problems, removesState, keptCopies: removesState ? keptCopies(machine).length : 0 };
 }

@@ -1,7 +1,7 @@
 // Brings the text of one file to the wanted parts, touching only what is Serein's. Removal is the case of no parts.
 import type { Entries, Part } from '../agents/agent';
 import { asList, dig, isObject, sameJson } from '../core/json';
-import { addItems, addProperty, type JsonPath, parseStrict, removeAll } from '../edits/json';
+import { addItems, type JsonPath, parseStrict, prefixesOf, removeAll, withList } from '../edits/json';
 import { withBlock, withoutBlock } from '../edits/markdown';
 import { holdsHookCommand, type Owned, type Slot } from '../state/record';
 
@@ -13,7 +13,6 @@ export interface Reconciled {
 }
 
 const isMarked = (value: unknown): boolean => isObject(value) && holdsHookCommand(JSON.stringify(value));
-const prefixesOf = (at: readonly string[]): string[][] => at.map((_, index) => at.slice(0, index + 1));
 const entriesIn = (parts: readonly Part[]): Entries[] => parts.filter((part) => part.kind === 'entries');
 
 /** With no record, as after a sync from another machine, Serein's hook vouches for the entries beside it. */
@@ -55,12 +54,10 @@ function reconcileEntries(start: string, owned: Ownership, parts: readonly Entri
       text,
       ours.map(({ path }) => path),
     );
-    for (const path of wanted.length > 0 ? prefixesOf(at) : []) {
-      if (dig(parseStrict(text), ...path) !== undefined) continue;
-      text = addProperty(text, path, path.length === at.length ? [] : {});
-      if (!has(containers, path)) containers.push(path);
-    }
-    text = addItems(text, at, wanted, first ?? false);
+    if (wanted.length === 0) continue;
+    const settings = parseStrict(text);
+    containers.push(...prefixesOf(at).filter((path) => dig(settings, ...path) === undefined && !has(containers, path)));
+    text = addItems(withList(text, at), at, wanted, first ?? false);
   }
   const isEmpty = (value: unknown): boolean =>
     (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;

@@ -14,7 +14,7 @@ const distinctJson = <T>(items: readonly T[]): T[] =>
   items.filter((item, at) => items.findIndex((other) => sameJson(other, item)) === at);
 
 /** What may be Serein's in a file if the installer is stopped half-way. */
-function eitherOwned({ ownedBefore: before, ownedAfter: after }: FilePlan): Owned | undefined {
+function eitherOwned({ ownedBefore: before, claimed: after }: FilePlan): Owned | undefined {
   if (!before || !after) return before ?? after;
   const slots = [...before.slots, ...after.slots];
   const valuesAt = (at: readonly string[]): unknown[] =>

@@ -7,7 +7,7 @@ import { attempt, realPath, statOf } from '../platform/files';
 import { isAgentOn } from '../policy/policy';
 import type { InstallRecord, Owned } from '../state/record';
 
-export interface Placed {
+export interface AgentSite {
   readonly agent: Agent;
   readonly site: Site;
   /** False for an agent whose parts are only looked for, to remove them. */
@@ -41,7 +41,7 @@ export const partsOf = (agent: Agent, site: Site): Part[] => [
 
 export const isWanted = (part: Part, { policy }: Site): boolean => part.layers.some((layer) => policy.layers[layer]);
 
-export function targetsOf(placed: readonly Placed[], record: InstallRecord): Target[] {
+export function targetsOf(sites: readonly AgentSite[], record: InstallRecord): Target[] {
   const recorded = new Map(Object.entries(record.files).map(([path, owned]) => [realFile(path), owned]));
   const targets = new Map<string, Target>();
   const targetAt = (path: string): Target => {
@@ -59,7 +59,7 @@ export function targetsOf(placed: readonly Placed[], record: InstallRecord): Tar
     if (!targets.has(real)) targets.set(real, fresh);
     return targets.get(real) as Target;
   };
-  for (const { agent, site, installed } of placed) {
+  for (const { agent, site, installed } of sites) {
     for (const part of partsOf(agent, site)) {
       const target = targetAt(part.path);
       target.agents.add(agent.id);

@@ -7,7 +7,7 @@ import type { Finding, Live } from '../agents/agent';
 import { programOf } from '../agents/find';
 import type { AgentHealth } from '../install/inspect';
 import { siteOf } from '../install/plan';
-import { saveProof, versionOf } from '../install/proofs';
+import { saveProof, stampOf, versionOf } from '../install/proofs';
 import { LAYERS } from '../policy/policy';
 import { forgetSeen, sessionWitness } from '../state/activity';
 import { converse, scratchMachine } from './conversation';
@@ -70,7 +70,9 @@ export async function verifyAgent(health: AgentHealth, signal?: AbortSignal): Pr
     saveProof(
       site.machine,
       agent,
-      isNews ? { passed: result === 'proven', agentVersion, time: new Date().toISOString() } : undefined,
+      isNews
+        ? { passed: result === 'proven', agentVersion, time: new Date().toISOString(), programStamp: stampOf(program) }
+        : undefined,
     );
   }
   if (result === 'proven' && findings.length < health.findings.length)

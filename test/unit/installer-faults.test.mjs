@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { applyChange, carryOut } from '../../src/install/apply';
+import { withLock } from '../../src/install/lock';
 import { makePlan } from '../../src/install/plan';
 import { CLI, DIST, newHome, snapshot, temporaryFolder } from '../support/sandbox.mjs';
 
@@ -44,6 +46,24 @@ test('a lock left by a killed run does not stop the next', () => {
   const home = newHome(FILES);
   home.write({ '.serein/lock': String(home.run([process.execPath, '-e', '0']).pid) });
   expect(home.serein(['protect', '--yes']).status).toBe(0);
+});
+
+test("a live owner's lock is never taken, however long it has stood still", async () => {
+  const home = newHome({ '.serein/lock': String(process.ppid) });
+  mkdirSync(home.path('.serein/lock.lock'));
+  const halfAMinuteAgo = new Date(Date.now() - 35_000);
+  for (const name of ['lock', 'lock.lock']) utimesSync(home.path(`.serein/${name}`), halfAMinuteAgo, halfAMinuteAgo);
+  await expect(withLock(home.machine, async () => 'taken', 200)).rejects.toThrow('Another Serein is still installing');
+  home.write({ '.serein/lock': String(home.run([process.execPath, '-e', '0']).pid) });
+  expect(await withLock(home.machine, async () => 'taken')).toBe('taken');
+});
+
+test('two jobs of one process take turns', async () => {
+  const { machine } = newHome();
+  const steps = [];
+  const job = () => withLock(machine, async () => steps.push('start') && steps.push(await setTimeout(100, 'end')));
+  await Promise.all([job(), job()]);
+  expect(steps).toEqual(['start', 'end', 'start', 'end']);
 });
 
 test('several runs at once give the result of one', async () => {

@@ -1,9 +1,12 @@
-import { chmodSync, existsSync, linkSync, mkdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/setups';
 import { INSTRUCTION_TITLE } from '../../src/core/instruction';
 import { carryOut } from '../../src/install/apply';
+import { unfinishedRemovals } from '../../src/install/plan';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
+import { bytesOf, discardCopy, keepCopy } from '../../src/state/kept-copies';
+import { readRecord } from '../../src/state/record';
 import { token } from '../support/fixture.mjs';
 import { DIST, newHome, snapshot } from '../support/sandbox.mjs';
 
@@ -177,14 +180,32 @@ test.each([
   expect(statusOf(home).state).not.toBe('protected');
 });
 
-test('while an invalid file still registers the hook, removal keeps the runtime', () => {
+test('a removal that meets an invalid file says so first, keeps the runtime, and is finished once it is mended', () => {
   const home = newHome({ [SETTINGS]: '{}' });
+  const before = snapshot(home.home);
   protect(home);
   const installed = home.read(SETTINGS);
   home.write({ [SETTINGS]: `${installed},` });
+  for (const command of ['protect', 'unprotect'])
+    expect(home.serein([command]).stderr).toMatch(/settings\.json needs mending first/);
   expect([unprotect(home).status, existsSync(home.path('.serein/bin/serein'))]).toEqual([1, true]);
+  const remove = unfinishedRemovals(readRecord(home.machine));
+  expect(remove).toEqual(['claude']);
   home.write({ [SETTINGS]: installed });
-  expect([unprotect(home).status, home.read(SETTINGS)]).toEqual([0, '{}']);
+  expect([unprotect(home, '--agent', ...remove).status, snapshot(home.home)]).toEqual([0, before]);
+});
+
+test('removal keeps the former versions of secret files and says so, and takes the rest of the state', () => {
+  const home = newHome({ [SETTINGS]: '{}' });
+  expect(protect(home).stdout).toContain('credentials in your home folder');
+  const bytes = Buffer.from(`KEY=${token(24)}`);
+  const former = { path: home.path('shop/.env'), project: home.project, mode: 0o600, names: ['KEY'], bytes };
+  const copy = keepCopy(home.machine, { ...former, reason: 'lost' });
+  home.write({ '.serein/run/guard/pid': '' });
+  expect(unprotect(home).stdout).toMatch(/stay in ~\/\.serein\/undo.*serein restore/);
+  expect([readdirSync(home.path('.serein')), bytesOf(home.machine, copy)]).toEqual([['undo'], bytes]);
+  discardCopy(home.machine, copy);
+  expect([unprotect(home).status, existsSync(home.path('.serein'))]).toEqual([0, false]);
 });
 
 test('entries synced from another machine are adopted, and can be removed with no record', () => {
@@ -196,32 +217,6 @@ test('entries synced from another machine are adopted, and can be removed with n
   rmSync(second.path('.serein'), { recursive: true });
   unprotect(second);
   expect(second.read(SETTINGS)).toBe('{ "model": "opus" }');
-});
-
-test('a hand-made set-up is kept unless the user agrees; replaced, it comes back on removal', () => {
-  const deny = ['Edit(**/.env)', 'Edit(**/.env.*)', 'Read(**/.env)', 'Read(**/.env.*)', 'Bash(rm:*)'];
-  const passage =
-    'Secrets et environnement :\n\n- Aucun fichier `.env*` ne se lit.\n- Voir `~/.claude/hooks/protect-env.sh` pour les secrets.\n- Si un hook bloque, demande-moi.\n';
-  const hooks = {
-    PreToolUse: [{ hooks: [{ type: 'command', command: '~/.claude/hooks/protect-env.sh' }] }, OTHER_HOOK],
-  };
-  const home = newHome({
-    [SETTINGS]: JSON.stringify({ permissions: { deny }, hooks }),
-    'AGENTS.md': `# Mine\n\n- Be brief.\n\n${passage}\n## Style\n`,
-  });
-  const before = snapshot(home.home);
-  expect(protect(home).stdout).toContain('--replace-hand-made');
-  expect(home.read(SETTINGS)).toContain('protect-env.sh');
-  protect(home, '--replace-hand-made');
-  expect(home.read(SETTINGS) + home.read('AGENTS.md')).not.toMatch(/protect-env|Read\(\*\*\/\.env\.\*\)|Aucun|demande/);
-  expect(home.read('AGENTS.md')).toMatch(/Be brief[\s\S]*## Style/);
-  expect([
-    json(home, SETTINGS).permissions.deny.at(-1),
-    json(home, SETTINGS).hooks.PreToolUse[0],
-    statusOf(home).state,
-  ]).toEqual(['Bash(rm:*)', OTHER_HOOK, 'protected']);
-  unprotect(home);
-  expect(snapshot(home.home)).toEqual(before);
 });
 
 test('a policy applies only to agents that the user agreed to, layer by layer', async () => {

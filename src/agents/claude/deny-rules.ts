@@ -1,6 +1,6 @@
 // Claude Code reads these as gitignore patterns, in order and in any letter case.
 import ignore from 'ignore';
-import { globToRegExp } from '../../core/glob';
+import { globToRegExp, unescapeGlob } from '../../core/glob';
 import { unique } from '../../core/text';
 import { baseName, isInside, relativeTo, resolvePath } from '../../platform/paths';
 import { globsOf } from '../../sources/file-names';
@@ -27,35 +27,72 @@ const USABLE = [
 ];
 const BACKUPS = ['*.env*.bak', '*.env*.backup', '*.env*.old'];
 
+const rule =
+  (tool: 'Read' | 'Edit') =>
+  (pattern: string): string =>
+    `${tool}(${pattern})`;
+
 /** Claude Code writes an absolute path with two slashes, and a drive as a folder. */
 const rooted = (glob: string): string =>
   glob.startsWith('**/') ? glob : `/${glob.replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`)}`;
 
-export function denyRules({ policy, machine }: Site): string[] {
-  // Claude Code warns about a rule with a {a,b} in it.
-  const globs = (patterns: readonly string[]): string[] =>
-    globsOf(patterns, machine.home).filter((glob) => !/\{.*,.*\}/.test(glob));
-  const readable = globs(policy.readableFiles).filter((glob) => glob.startsWith('**/'));
-  const hasException = (name: string): boolean => readable.some((glob) => globToRegExp(baseName(glob)).test(name));
-  const patterns = [
-    ...EVERYWHERE.filter((name) => !hasException(name)).map((name) => `//**/${name}`),
+/** Serein's own copies: former versions of secret files, and of settings that may hold keys. */
+const OWN_RULES = ['Read(~/.serein/undo/**)', 'Read(~/.serein/backups/**)', 'Edit(~/.serein/**)'];
+
+/** Claude Code warns about a rule with a {a,b} in it. Each of its choices is in the list too. */
+const globsFor = (patterns: readonly string[], { machine }: Site): string[] =>
+  globsOf(patterns, machine.home).filter((glob) => !/\{.*,.*\}/.test(glob));
+
+/**
+ * Claude Code cannot except one path from a rule. So an exception for one file lifts the rules for every file of that
+ * name, and the hook guards the others. Without the hook, the rules stay.
+ */
+function withException(patterns: readonly string[], glob: string, { policy, machine }: Site): string[] {
+  const name = baseName(glob);
+  const isAtAnyDepth = glob.startsWith('**/');
+  const examplePath = unescapeGlob(isAtAnyDepth ? glob.slice('**'.length) : glob);
+  const denies = (chosen: readonly string[]): boolean =>
+    readDenied(chosen.map(rule('Read')), machine.home, examplePath.replace(/\/.*/s, '/'))(examplePath);
+  const isLifted = isAtAnyDepth || (policy.layers.hook && !/^\**$/.test(name) && denies(patterns));
+  if (!isLifted) return [...patterns];
+
+  const negation = `!${isAtAnyDepth ? glob : `**/${name}`}`;
+  // A negation undoes neither a rule that starts at the root, nor one for a folder above the file.
+  const outlastsNegation = (pattern: string): boolean =>
+    (pattern.startsWith('//**/') && globToRegExp(name).test(baseName(pattern))) ||
+    (policy.layers.hook && denies([pattern, negation]));
+  return [...patterns.filter((pattern) => !outlastsNegation(pattern)), negation];
+}
+
+export function denyRules(site: Site): string[] {
+  const { protectedFiles, readableFiles, harmlessFiles, layers } = site.policy;
+  const denied = [
+    ...EVERYWHERE.map((name) => `//**/${name}`),
     ...[...FAMILY, ...ENV_FOLDERS].map((glob) => `**/${glob}`),
     ...USABLE.map((glob) => `!**/${glob}`),
     ...BACKUPS.map((glob) => `**/${glob}`),
-    ...globs(policy.protectedFiles).map(rooted),
-    ...readable.map((glob) => `!${glob}`),
+    ...globsFor(protectedFiles, site).map(rooted),
   ];
-  // The last of two equal patterns is the one that decides.
-  const ordered = unique(patterns.reverse()).reverse();
-  return [...['Read', 'Edit'].flatMap((tool) => ordered.map((pattern) => `${tool}(${pattern})`)), 'Edit(~/.serein/**)'];
+  const except = (exceptions: readonly string[]): string[] => {
+    const patterns = globsFor(exceptions, site).reduce((soFar, glob) => withException(soFar, glob, site), denied);
+    // The last of two equal patterns is the one that decides.
+    return unique(patterns.toReversed()).reverse();
+  };
+  // Only the hook can see that a harmless file has gained a secret.
+  const harmless = layers.hook ? harmlessFiles : [];
+  return [
+    ...except([...readableFiles, ...harmless]).map(rule('Read')),
+    ...except(harmless).map(rule('Edit')),
+    ...OWN_RULES,
+  ];
 }
 
 /** Whether a list of rules from the user settings stops a read. */
 export function readDenied(rules: readonly string[], home: string, project: string): (path: string) => boolean {
-  const patterns = rules.flatMap((rule) => /^Read\((.+)\)$/.exec(rule)?.[1] ?? []);
+  const patterns = rules.flatMap((text) => /^Read\((.+)\)$/.exec(text)?.[1] ?? []);
   const matcher = (base: string, chosen: string[]): ((path: string) => boolean) => {
-    const rule = ignore({ ignorecase: true }).add(chosen);
-    return (path) => path !== base && isInside(path, base) && rule.ignores(relativeTo(base, path));
+    const list = ignore({ ignorecase: true }).add(chosen);
+    return (path) => path !== base && isInside(path, base) && list.ignores(relativeTo(base, path));
   };
   const starting = (prefix: string): string[] => patterns.filter((p) => p.startsWith(prefix)).map((p) => p.slice(1));
   const relative = patterns.filter((p) => !/^!?~?\//.test(p)).map((p) => p.replace(/^(!?)\.\//, '$1'));

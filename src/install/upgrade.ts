@@ -1,0 +1,30 @@
+// A new runtime may need new text in the agents' files, such as a plugin that calls it or another rule.
+import { asList, dig, sameJson } from '../core/json';
+import { parseStrict } from '../edits/json';
+import { blockIn } from '../edits/markdown';
+import { attempt, readText } from '../platform/files';
+import type { InstallRecord, Owned } from '../state/record';
+import type { Change } from './change';
+
+function isStillInPlace(path: string, { kind, slots }: Owned): boolean {
+  const text = readText(path);
+  if (text === undefined || kind === 'file') return text !== undefined;
+  if (kind === 'block') return blockIn(text) !== undefined;
+  const settings = parseStrict(text);
+  return slots.every(({ at, values }) =>
+    values.every((value) => asList(dig(settings, ...at)).some((item) => sameJson(item, value))),
+  );
+}
+
+/**
+ * The agents whose entries are renewed together with the runtime's code. Where someone took an entry out, the agent
+ * is left to a repair, which asks first.
+ */
+export function agentsToUpgrade({ installs, files }: InstallRecord, runtimeChanges: readonly Change[]): string[] {
+  if (!runtimeChanges.some(({ path, before }) => path.endsWith('.cjs') && before !== null)) return [];
+  const isIntact = (id: string): boolean =>
+    Object.entries(files).every(
+      ([path, owned]) => !owned.agents.includes(id) || attempt(() => isStillInPlace(path, owned)),
+    );
+  return installs.map(({ agent }) => agent).filter(isIntact);
+}
