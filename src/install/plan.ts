@@ -149,8 +149,8 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     ...edits.filter(({ after }) => after !== null),
     // In reverse, so that a manifest goes before the code that it names.
     ...edits.filter(({ after }) => after === null).reverse(),
-    ...files.flatMap(({ cleanup }) => cleanup),
     ...(scope.length > 0 ? settle : []),
+    ...files.flatMap(({ cleanup }) => cleanup),
     ...(removesState ? stateChange(launcherPath(machine), null) : []),
   ];
   return { changes, problems, removesState, keptCopies: removesState ? keptCopies(machine).length : 0 };

@@ -9,7 +9,7 @@ test('the .vsix holds only what runs, with the licences of what it bundles', () 
   const files = execFileSync('npx', ['vsce', 'ls', '--no-dependencies'], { encoding: 'utf8' }).trim().split('\n');
   expect(
     files.filter(
-      (name) => !/^(dist|l10n|media)\/|^package(\.nls.*)?\.json$|^(README\.md|CHANGELOG\.md|LICENSE)$/.test(name),
+      (name) => !/^(dist|docs|l10n|media)\/|^package(\.nls.*)?\.json$|^(README\.md|CHANGELOG\.md|LICENSE)$/.test(name),
     ),
   ).toEqual([]);
   expect(files.filter((name) => name.startsWith('dist/')).sort()).toEqual(
