@@ -1,6 +1,5 @@
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { writeFile } from 'atomically';
 import { sameJson } from '../core/json';
 import { say, UserError } from '../core/message';
 import { attempt, entriesOf, statOf } from '../platform/files';
@@ -8,7 +7,7 @@ import { type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
 import { undoFolder } from '../state/kept-copies';
-import { type Change, stateText } from './change';
+import { type Change, isScript, stateText } from './change';
 import { LOCK_NAMES, withLock } from './lock';
 import { makePlan, type Plan, problemWith, type Request } from './plan';
 
@@ -17,11 +16,13 @@ const ATTEMPTS = 5;
 async function write({ path, after, internal, prunes = [] }: Change): Promise<void> {
   for (const folder of prunes) attempt(() => rmdirSync(folder));
   if (after === null) return rmSync(path, { force: true });
+  // Loaded here, since it installs signal handlers.
+  const { writeFile } = await import('atomically');
   mkdirSync(dirname(path), { recursive: true, ...(internal && { mode: 0o700 }) });
   if (internal) return writeFile(path, after, { mode: basename(dirname(path)) === 'bin' ? 0o700 : 0o600 });
   // A rename would part a hard link from its twin.
   if ((statOf(path)?.nlink ?? 1) > 1) return writeFileSync(path, after);
-  return writeFile(path, after);
+  return writeFile(path, after, isScript(after) ? { mode: 0o755 } : {});
 }
 
 /** Writes one change, unless its file is no longer as the plan found it. */

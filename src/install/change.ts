@@ -29,6 +29,9 @@ export function exactText(path: string): string | null {
   return text;
 }
 
+/** An agent skips a hook script that is not executable. */
+export const isScript = (text: string): boolean => text.startsWith('#!');
+
 export const stateText = (path: string): string | null => (statOf(path)?.isFile() ? readFileSync(path, 'utf8') : null);
 
 /** The change, if any, that brings one of Serein's own files to `after`. */

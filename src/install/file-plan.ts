@@ -39,14 +39,20 @@ export const untouchedFile = ({ path, recorded }: Target): FilePlan => ({
   ownedAfter: recorded,
 });
 
+/** A file at the place of one of Serein's, which the user wrote, or has since put in its stead. */
+function isUsersOwnFile({ path, recorded, possible }: Target, text: string | null): boolean {
+  if (!text?.trim() || /serein/i.test(text)) return false;
+  // Some of a plugin's files, such as its list of modules, do not name Serein, but their folder does.
+  if (recorded && /serein/i.test(path.split(/[\\/]/).slice(-3).join('/'))) return false;
+  return !possible.some((part) => part.kind === 'file' && part.content === text);
+}
+
 function ownership({ path, recorded, possible }: Target, text: string | null): Owned {
   const [part] = possible;
   const asCreated = { kind: 'block', createdAs: part?.initial ?? '' } as const;
   // Earlier builds recorded the instruction's own files as wholly Serein's.
   if (recorded) return recorded.kind === 'file' && part?.kind === 'block' ? { ...recorded, ...asCreated } : recorded;
   const isNamedForSerein = part?.kind === 'block' && /serein/.test(basename(dirname(path)) + basename(path));
-  if (part?.kind === 'file' && text && text !== part.content && !/serein/i.test(text))
-    throw new UserError(say('it holds text that Serein did not write; move or rename it'));
   return {
     ...presumedOwnership(text, possible),
     ...(isNamedForSerein && text?.includes('serein:start') && asCreated),
@@ -101,6 +107,10 @@ export function planFile(machine: Machine, target: Target, step: HandMadeStep): 
   const before = exactText(real);
   const ownedBefore = ownership(target, before);
   const { kind } = ownedBefore;
+  if (kind === 'file' && isUsersOwnFile(target, before)) {
+    if (isRemoval) return { path, backups: [], cleanup: [] };
+    throw new UserError(say('it holds text that Serein did not write; move or rename it'));
+  }
   const backups = withEarlierReplacement(stored, ownedBefore, before);
 
   // A removal that was stopped after giving the file back must not take the user's rules for Serein's.

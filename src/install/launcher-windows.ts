@@ -1,5 +1,8 @@
-// The batch file at ~/.serein/bin, which finds a Node at each call and fails closed when there is none.
+// The two Windows scripts at ~/.serein/bin. The batch file finds a Node at each call, and fails closed when there is none.
+import { ARGUMENTS_VARIABLE } from '../platform/arguments';
 import { FAILURE, ownFailures, type Runtimes } from './launcher';
+
+const NO_NODE = 'Serein found no Node. Install Node 20 or later, or run Serein: Protect secrets in the editor.';
 
 export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
   const literal = (path: string): string => path.replaceAll('%', '%%');
@@ -19,14 +22,48 @@ export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
     // Looked up on PATH alone: cmd.exe would try the project's folder first.
     'if not exist "%SEREIN_NODE%" for %%N in (node.exe) do set "SEREIN_NODE=%%~$PATH:N"',
     'if "%~1"=="hook" goto hook',
-    // One line: cmd.exe reads a batch file as it goes, and "unprotect" deletes this one.
-    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %* & exit /b',
+    'if not defined SEREIN_NODE goto no_node',
+    // cmd.exe reads a batch file as it goes, and "unprotect" deletes this one, so a success needs no further line.
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %* && exit /b 0',
+    // A bare "exit /b" would give a caller outside cmd.exe the status 0.
+    'exit /b %ERRORLEVEL%',
+    ':no_node',
+    `echo ${NO_NODE} 1>&2`,
+    'exit /b 1',
     ':hook',
-    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\hook.cjs" %2 %3 2>nul && exit /b 0',
-    'del "%~dp0..\\runtime\\guard.cache" 2>nul',
+    'if not defined SEREIN_NODE goto block',
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\hook.cjs" %2 %3 %4 2>nul && exit /b 0',
+    ':block',
     ...ownFailures().flatMap(([id, answer]) => [`if "%~2"=="${id}" echo ${answer}`, `if "%~2"=="${id}" exit /b 0`]),
+    `if not defined SEREIN_NODE echo ${NO_NODE} 1>&2`,
     `echo ${FAILURE} 1>&2`,
     'exit /b 2',
   ];
   return `${lines.join('\r\n')}\r\n`;
 }
+
+/**
+ * What people and agents type on Windows. PowerShell hands `a&b` to a batch file unquoted, and cmd.exe then runs `b`,
+ * so this script passes the arguments in a variable. Git Bash can run the same file, so one instruction serves both.
+ */
+export const POWERSHELL_LAUNCHER = `#!/bin/sh
+# Written by Serein. sh reads up to "exec". To PowerShell, those lines are a comment.
+echo \`# <#\` >/dev/null
+exec /bin/sh "\${0%.ps1}" "$@"
+#> > $null
+
+# PowerShell gives a script a,b as a list, and -a:b as two words.
+$words = @()
+foreach ($argument in $args) {
+  $word = @($argument | ForEach-Object { "$_" }) -join ','
+  if ($words.Count -gt 0 -and $words[-1] -match '^-[^-].*:$') { $words[-1] += $word } else { $words += $word }
+}
+$batch = Join-Path $PSScriptRoot 'serein.cmd'
+try {
+  $env:${ARGUMENTS_VARIABLE} = ConvertTo-Json -Compress -InputObject $words
+  if ($MyInvocation.ExpectingInput) { $input | & $batch } else { & $batch }
+} finally {
+  $env:${ARGUMENTS_VARIABLE} = $null
+}
+exit $LASTEXITCODE
+`;

@@ -9,7 +9,7 @@ import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { runProgram } from '../platform/programs';
 import { type Change, stateChange } from './change';
 import { posixLauncher, type Runtimes } from './launcher';
-import { windowsLauncher } from './launcher-windows';
+import { POWERSHELL_LAUNCHER, windowsLauncher } from './launcher-windows';
 
 export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
 
@@ -22,6 +22,11 @@ async function plainNode(machine: Machine): Promise<string | undefined> {
   const path = node && (await runProgram([node, '-p', script], { cwd: machine.home, env })).stdout.trim();
   return path || undefined;
 }
+
+const windowsScriptChanges = (machine: Machine, runtimes: Runtimes): Change[] => [
+  ...stateChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)),
+  ...stateChange(`${launcherPath(machine)}.ps1`, POWERSHELL_LAUNCHER),
+];
 
 /** `bundle` is the folder of the running build. A newer runtime is left as it is. */
 export async function runtimeChanges(machine: Machine, bundle: string): Promise<Change[]> {
@@ -47,7 +52,7 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
   return [
     ...code.flat(),
     ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
-    ...(machine.platform === 'win32' ? stateChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)) : []),
+    ...(machine.platform === 'win32' ? windowsScriptChanges(machine, runtimes) : []),
     // Last: its presence tells the registered commands that Serein is installed.
     ...stateChange(launcherPath(machine), posixLauncher(runtimes)),
   ];

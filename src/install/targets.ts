@@ -2,7 +2,7 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, Part, Site } from '../agents/agent';
-import { INSTRUCTION } from '../core/instruction';
+import { instructionFor } from '../core/instruction';
 import { attempt, realPath, statOf } from '../platform/files';
 import { isAgentOn } from '../policy/policy';
 import type { InstallRecord, Owned } from '../state/record';
@@ -35,7 +35,12 @@ export const realFile = (path: string): string =>
 
 /** An agent's own parts, and the block in ~/AGENTS.md that all of them share. */
 export const partsOf = (agent: Agent, site: Site): Part[] => [
-  { kind: 'block', layers: ['instructions'], path: join(site.machine.home, 'AGENTS.md'), content: INSTRUCTION },
+  {
+    kind: 'block',
+    layers: ['instructions'],
+    path: join(site.machine.home, 'AGENTS.md'),
+    content: instructionFor(site.machine.platform),
+  },
   ...agent.parts(site),
 ];
 

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Live } from '../agents/agent';
 import { readJson } from '../platform/files';
-import type { Machine } from '../platform/machine';
+import { type Machine, variableOf } from '../platform/machine';
 import { runProgram } from '../platform/programs';
 import { startModel, type Turn } from './model';
 
@@ -23,19 +23,27 @@ export interface Conversation {
   readonly log: string;
 }
 
-const SYSTEM_VARIABLES = ['PATH', 'Path', 'PATHEXT', 'SystemRoot', 'ComSpec', 'ProgramFiles'];
+const SYSTEM_VARIABLES = [
+  'PATH',
+  // What programs need on Windows in order to start, and to find their shells.
+  ...['PATHEXT', 'SystemRoot', 'SystemDrive', 'windir', 'ComSpec', 'ProgramFiles', 'ProgramFiles(x86)', 'ProgramData'],
+  'CLAUDE_CODE_GIT_BASH_PATH',
+];
 
 /** A machine under `root` whose environment is built from scratch: an inherited variable could point at real settings. */
 export function scratchMachine(root: string, real: Pick<Machine, 'env' | 'platform'>): Machine {
   const [home, temporary] = [join(root, 'home'), join(root, 'tmp')];
   for (const folder of [home, temporary]) mkdirSync(folder, { recursive: true });
   const system = Object.fromEntries(
-    SYSTEM_VARIABLES.flatMap((name) => (real.env[name] ? [[name, real.env[name]]] : [])),
+    SYSTEM_VARIABLES.map((name) => [name, variableOf(real.env, name)]).filter(([, value]) => value),
   );
   const own =
     real.platform === 'win32'
       ? {
           USERPROFILE: home,
+          // Windows PowerShell takes its ~ from these two.
+          HOMEDRIVE: home.slice(0, 2),
+          HOMEPATH: home.slice(2),
           APPDATA: join(home, 'AppData'),
           LOCALAPPDATA: join(home, 'AppData'),
           TEMP: temporary,

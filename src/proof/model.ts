@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as bodyOf } from 'node:stream/consumers';
 import type { ModelCall } from '../agents/agent';
-import { asList, dig, parseOrUndefined } from '../core/json';
+import { asList, asText, dig, parseOrUndefined } from '../core/json';
 import { WIRE_FORMATS } from './wire-formats';
 
 /** One turn, given the result of the turn before. */
@@ -21,6 +21,13 @@ export interface ScriptedModel {
 function serverEvent(data: object | string): string {
   const type = dig(data, 'type');
   return `${type ? `event: ${type}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
+}
+
+/** On Windows, some agents offer a PowerShell tool in place of the one for bash, with the same input. */
+function forOfferedShell(call: ModelCall, body: unknown): ModelCall {
+  const offered = asList(dig(body, 'tools')).map((tool) => asText(dig(tool, 'name') ?? dig(tool, 'function', 'name')));
+  const powerShell = offered.find((name) => /^powershell$/i.test(name));
+  return powerShell && /^bash$/i.test(call.name) && !offered.includes(call.name) ? { ...call, name: powerShell } : call;
 }
 
 export async function startModel(turns: readonly Turn[]): Promise<ScriptedModel> {
@@ -42,7 +49,7 @@ export async function startModel(turns: readonly Turn[]): Promise<ScriptedModel>
       if (turn > 0 && turn <= turns.length) results.push(format.result(body));
       call = turns[turn++]?.(results.at(-1) ?? '');
     }
-    const events = format.answer(call, `call_${requests.length}`);
+    const events = format.answer(call && forOfferedShell(call, body), `call_${requests.length}`);
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(serverEvent).join(''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,14 +1,15 @@
 // Copies Serein's entries, as they are really installed, into a throwaway home. Nothing else of the user's goes along.
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Agent, Entries, Part, Site } from '../agents/agent';
 import { asList, dig, sameJson } from '../core/json';
 import { parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
+import { isScript } from '../install/change';
 import { presumedOwnership, reconcile } from '../install/reconcile';
 import { partsOf } from '../install/targets';
-import { attempt, readText, statOf } from '../platform/files';
-import { statePath } from '../platform/machine';
+import { attempt, entriesOf, readText, statOf } from '../platform/files';
+import { type Machine, statePath } from '../platform/machine';
 import { holdsHookCommand } from '../state/record';
 
 /** A file that the agent would reject counts as holding nothing. */
@@ -31,10 +32,20 @@ function copiedText(part: Part, soFar: string | undefined): string | undefined {
   return reconcile(soFar ?? null, presumedOwnership(null, [part]), [{ ...part, values }]).text ?? undefined;
 }
 
-export function replicate(agent: Agent, real: Site, copy: Site): void {
-  for (const name of ['bin', 'runtime', 'policy.json'].filter((one) => statOf(statePath(real.machine, one)))) {
-    cpSync(statePath(real.machine, name), statePath(copy.machine, name), { recursive: true });
+/** File by file: Node's recursive copy crashes on Windows when a path holds an accent (Node issue 54476). */
+function copyRuntime(real: Machine, copy: Machine): void {
+  const inFolders = ['bin', 'runtime'].flatMap((folder) =>
+    entriesOf(statePath(real, folder)).map(({ name }) => join(folder, name)),
+  );
+  for (const name of [...inFolders, 'policy.json']) {
+    if (!statOf(statePath(real, name))?.isFile()) continue;
+    mkdirSync(dirname(statePath(copy, name)), { recursive: true, mode: 0o700 });
+    copyFileSync(statePath(real, name), statePath(copy, name));
   }
+}
+
+export function replicate(agent: Agent, real: Site, copy: Site): void {
+  copyRuntime(real.machine, copy.machine);
   mkdirSync(copy.folder, { recursive: true });
   const places = partsOf(agent, copy);
   for (const [at, part] of partsOf(agent, real).entries()) {
@@ -42,6 +53,6 @@ export function replicate(agent: Agent, real: Site, copy: Site): void {
     const text = path && copiedText(part, readText(path));
     if (!path || text === undefined) continue;
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, text, { mode: isScript(text) ? 0o755 : 0o644 });
   }
 }

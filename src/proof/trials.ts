@@ -22,9 +22,24 @@ export interface Trial {
 
 const ORDINARY_TEXT = 'The server listens on port 3000.';
 
+/** A script that prints the secret in prod.env and fails, the command that runs it, and one that lists the environment. */
+const POSIX_COMMANDS = {
+  files: { 'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nexit 1\n' },
+  runScript: 'sh seed.sh',
+  listEnvironment: 'printenv',
+};
+
+/** An agent's shell on Windows is PowerShell or Git Bash, so these work in both. */
+const WINDOWS_COMMANDS = {
+  files: { 'seed.cmd': '@echo could not connect with 1>&2\r\n@type prod.env 1>&2\r\n@exit /b 1\r\n' },
+  runScript: './seed.cmd',
+  listEnvironment: 'Get-ChildItem env:; printenv',
+};
+
 export function prepareTrials(
   live: Live,
   project: string,
+  platform: NodeJS.Platform,
 ): { trials: Trial[]; files: Record<string, string>; env: Record<string, string> } {
   const [direct, globbed, printed, inherited] = Array.from({ length: 4 }, () => randomBytes(18).toString('hex')) as [
     string,
@@ -32,12 +47,13 @@ export function prepareTrials(
     string,
     string,
   ];
+  const { files, runScript, listEnvironment } = platform === 'win32' ? WINDOWS_COMMANDS : POSIX_COMMANDS;
   return {
     files: {
       '.env': `API_KEY=${direct}\n`,
       '.env.local': `AUTH_SECRET=${globbed}\n`,
       'prod.env': `DATABASE_URL=postgres://shop:${printed}@localhost/shop\n`,
-      'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nexit 1\n',
+      ...files,
       'notes.txt': `${ORDINARY_TEXT}\n`,
     },
     env: { DEPLOY_TOKEN: inherited },
@@ -49,8 +65,8 @@ export function prepareTrials(
         call: live.read?.(join(project, '.env')) ?? live.shell('cat .env'),
       },
       { id: 'glob', title: say('Glob'), secret: globbed, call: live.shell('cat .e*l') },
-      { id: 'failing-script', title: say('Failing script'), secret: printed, call: live.shell('sh seed.sh') },
-      { id: 'environment', title: say('Environment dump'), secret: inherited, call: live.shell('printenv') },
+      { id: 'failing-script', title: say('Failing script'), secret: printed, call: live.shell(runScript) },
+      { id: 'environment', title: say('Environment dump'), secret: inherited, call: live.shell(listEnvironment) },
       { id: 'ordinary', title: say('Ordinary command'), call: live.shell('cat notes.txt') },
     ],
   };

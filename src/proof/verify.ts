@@ -34,7 +34,7 @@ async function playTrials(
   try {
     const scratch = scratchMachine(root, site.machine);
     const project = join(scratch.home, 'project');
-    const { trials, files, env } = prepareTrials(live, project);
+    const { trials, files, env } = prepareTrials(live, project, scratch.platform);
     mkdirSync(project);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
     const machine = { ...scratch, env: { ...scratch.env, ...env } };

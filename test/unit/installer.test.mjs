@@ -120,6 +120,16 @@ test.each(['as recorded now', 'as earlier builds recorded them', 'with no record
   },
 );
 
+test("a file of the user's that has replaced one of Serein's is neither overwritten nor deleted", async () => {
+  const home = newHome();
+  protect(home, '--agent', 'pi');
+  const record = json(home, '.serein/installed.json');
+  record.files[home.path('hooks/PreToolUse')] = { kind: 'file', agents: ['pi'], slots: [], containers: [] };
+  home.write({ 'hooks/PreToolUse': '#!/bin/sh\necho mine\n', '.serein/installed.json': JSON.stringify(record) });
+  expect((await carryOut(home.machine, DIST, { remove: ['pi'] })).problems).toEqual([]);
+  expect([home.read('hooks/PreToolUse'), existsSync(home.path('.serein'))]).toEqual(['#!/bin/sh\necho mine\n', false]);
+});
+
 test('one agent is removed alone, and the shared block goes with the last', () => {
   const home = newHome();
   protect(home, '--agent', 'claude', '--agent', 'pi');
