@@ -12,14 +12,31 @@ export async function openBrowser(env, options = {}) {
 export function workbench(page) {
   const shield = page.locator('[id="serein.serein.serein.shield"]');
   const quickPick = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  const row = (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text }).first();
+  const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
   return {
     shield,
+    row,
+    press,
     quickPick,
     dialog: page.locator('.monaco-dialog-box'),
     shieldSays: (text) => shield.filter({ hasText: text }).waitFor(),
     toast: (text) => page.locator('.notification-toast', { hasText: text }),
-    row: (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text }).first(),
-    press: (within, name) => within.getByRole('button', { name, exact: true }).click(),
+    input: page.locator('.quick-input-box input'),
+    webview: page.frameLocator('iframe.webview').frameLocator('iframe').locator('body'),
+    async pressOnRow(text, name) {
+      await row(text).hover();
+      await press(row(text), name);
+    },
+    async fromShield(title) {
+      await shield.click();
+      await quickPick(title).click();
+    },
+    async tooltip() {
+      await page.mouse.move(700, 200);
+      await shield.hover();
+      return page.locator('.workbench-hover').innerText();
+    },
     async palette(title) {
       await page.keyboard.press('F1');
       await page.locator('.quick-input-box input').fill(`>${title}`);

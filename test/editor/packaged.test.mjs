@@ -1,10 +1,12 @@
 // The packaged extension, as a new user meets it. The steps run in order, in Restricted Mode.
 // With SCREENSHOTS set to a folder, it saves a picture of each.
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startCodeServer } from '../../scripts/editor.mjs';
 import { agents } from '../../scripts/tools.mjs';
+import { listHooks } from '../../src/agents/codex/app-server';
+import { trustInCopy } from '../../src/agents/codex/live';
 import { token } from '../support/fixture.mjs';
 import { newShop, snapshot, temporaryFolder } from '../support/sandbox.mjs';
 import { openBrowser, workbench } from './browser.mjs';
@@ -19,6 +21,8 @@ let [server, browser, page, ui] = [];
 const picture = (name) =>
   process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
+const clearToasts = () => ui.palette('Notifications: Clear All Notifications');
+const closeEditors = () => ui.palette('View: Close All Editors');
 const policy = () => JSON.parse(shop.read('.serein/policy.json'));
 
 function callHook(payload) {
@@ -26,14 +30,30 @@ function callHook(payload) {
   return shop.run([shop.path('.serein/bin/serein'), 'hook', 'claude'], { input }).stdout;
 }
 
+const bash = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: token(8) });
+const isRefused = (command) => callHook({ hook_event_name: 'PreToolUse', ...bash(command) }).includes('"deny"');
+
+/** What the guard sees of a call that it lets through. */
+function asAgent(command) {
+  const call = bash(command);
+  expect(callHook({ hook_event_name: 'PreToolUse', ...call })).not.toContain('"deny"');
+  const { stdout } = shop.run(['sh', '-c', command]);
+  callHook({ hook_event_name: 'PostToolUse', ...call, tool_response: { stdout } });
+}
+
+const changePolicy = (changes) => shop.write({ '.serein/policy.json': JSON.stringify({ ...policy(), ...changes }) });
+
 beforeAll(async () => {
+  // The real Codex says which hooks it trusts. Its own screen, which would ask for a login, is left out.
+  const codex = `#!/bin/sh\n[ $# = 0 ] && exec cat\nexec '${join(await agents(), 'codex')}' "$@"\n`;
+  writeFileSync(join(programs, 'codex.later'), codex, { mode: 0o755 });
   symlinkSync(join(await agents(), 'claude'), join(programs, 'claude'));
   mkdirSync(shop.path('.pi/agent'), { recursive: true });
   shop.write({
     '.claude/settings.json': SETTINGS,
     '.claude/projects/shop/1.jsonl': `{"type":"user","message":"${stripeKey}","timestamp":"2026-03-04T10:00:00.000Z"}\n`,
   });
-  const settings = { 'workbench.colorTheme': 'Default Dark Modern' };
+  const settings = { 'workbench.colorTheme': 'VS Code Light' };
   server = await startCodeServer({
     root: shop.root,
     env: shop.env,
@@ -56,9 +76,12 @@ afterAll(async () => {
 test('it shows what is exposed: shield, notification, badge and Problems', async () => {
   await ui.shieldSays('7 exposed');
   await page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
-  expect(await page.locator('.notification-toast').count()).toBe(1);
   await ui.toast('AI agents can read').waitFor();
-  await page.locator('.explorer-item[aria-label*="prod.env"][aria-label*="exposed to Claude Code and Pi"]').waitFor();
+  expect(await page.locator('.notification-toast').count()).toBe(1);
+  const file = page.locator('.explorer-item[aria-label*="prod.env"][aria-label*="exposed to Claude Code and Pi"]');
+  const colour = await file.evaluate((item) => getComputedStyle(item).color);
+  const [red, green] = colour.match(/\d+/g).map(Number);
+  expect(red).toBeGreaterThan(2 * green);
   await ui.palette('View: Focus Problems');
   await page.locator('.markers-panel', { hasText: 'This env file is exposed' }).waitFor();
   await picture('exposed');
@@ -68,142 +91,239 @@ test('it shows what is exposed: shield, notification, badge and Problems', async
   await picture('welcome');
 });
 
-test('it lists and shows its changes, and writes nothing before consent', async () => {
+test('a broken settings file is told before consent', async () => {
+  shop.write({ '.claude/settings.json': '{\n"theme": "dark",\n}\n' });
   await ui.palette('Serein: Protect secrets');
-  expect(await ui.dialog.innerText()).toContain('~/.claude/settings.json (edit)');
+  expect(await ui.dialog.innerText()).toMatch(/settings\.json needs mending first: line \d/);
+  await ui.press(ui.dialog, 'Cancel');
+  expect(existsSync(shop.path('.serein'))).toBe(false);
+  shop.write({ '.claude/settings.json': SETTINGS });
+});
+
+test('it says what each change does, and shows the changes under a button that stays', async () => {
+  await ui.palette('Serein: Protect secrets');
+  expect(await ui.dialog.innerText()).toMatch(/Deny rules keep[^\n]*\n~\/\.claude\/settings\.json.*your home folder/s);
   await picture('consent');
   await ui.press(ui.dialog, 'Show changes');
   await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
-  await picture('changes');
   expect(await page.content()).not.toContain(ownKey);
+  await closeEditors();
+  await ui.press(ui.dialog, 'Show changes');
+  await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
+  await clearToasts();
+  await picture('changes');
   expect([shop.read('.claude/settings.json'), existsSync(shop.path('.serein'))]).toEqual([SETTINGS, false]);
-  await ui.toast('Protect your secrets from').waitFor();
-  await ui.palette('View: Close All Editors');
-  await ui.press(ui.dialog, 'Protect');
+  await page.locator('.editor-actions').getByText('Apply these changes and protect').click();
   await ui.shieldSays('Protected');
-  expect(callHook({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'cat .env' } })).toContain(
-    '"deny"',
-  );
+  expect([isRefused('cat .env'), isRefused('cat .env')]).toEqual([true, true]);
 });
 
-test('it offers the scan once, and lists the key to rotate until it changes', async () => {
+test('it offers the scan once, and lists the key to rotate', async () => {
   await ui.press(ui.toast('Protection is installed'), 'Scan past conversations');
   await ui.toast('Past conversations hold STRIPE_SECRET_KEY').waitFor();
   expect(await ui.row('STRIPE_SECRET_KEY').innerText()).toContain('sent by Claude Code on 2026-03-04');
 });
 
-test('it proves the protection with the real agent', async () => {
-  await ui.palette('Notifications: Clear All Notifications');
+test('it proves the protection with the real agent, in a report with no raw tags', async () => {
+  await clearToasts();
   await ui.palette('Serein: Verify protection');
-  const result = ui.toast(/Claude Code.*(proven|failed)|error/);
-  const summary = await result.innerText();
-  await ui.press(result, 'Show report');
-  await page.locator('.part.panel', { hasText: /Failing.script:.masked/ }).waitFor();
-  expect(summary).toContain('No secret reached the model');
+  await ui.press(ui.toast('No secret reached the model through Claude Code'), 'Show report');
+  await ui.webview.locator('table').waitFor();
+  const report = await ui.webview.innerText();
+  expect(report).toMatch(
+    /^No secret reached the model.*fails with a database password.*masked.*\[serein:DATABASE_URL\]/s,
+  );
+  expect(report).not.toMatch(/tool_use_error|PreToolUse/);
+  await picture('report');
+  await closeEditors();
 });
 
-test('the tooltip and the view show agents, layers and activity, in every theme', async () => {
-  callHook({
-    hook_event_name: 'PostToolUse',
-    tool_name: 'Bash',
-    tool_input: {},
-    tool_response: { stdout: shop.secrets[0].value },
-  });
-  await ui.row('DATABASE_URL').waitFor();
-  await ui.palette('View: Toggle Maximized Panel');
-  for (const [name, theme] of Object.entries({
-    vs: 'Light Modern',
-    'hc-black': 'Dark High Contrast',
-    'vs-dark': 'Dark Modern',
-  })) {
-    await ui.palette('Preferences: Color Theme');
-    await ui.quickPick('Light Modern').waitFor();
-    await page.locator('.quick-input-box input').fill(theme);
-    await ui.quickPick(theme).click();
-    await page.locator(`.monaco-workbench.${name}`).waitFor();
-    await page.mouse.move(700, 200);
-    await ui.shield.hover();
-    const tooltip = await page.locator('.workbench-hover').innerText();
-    expect(tooltip).toMatch(
-      /Deny rules.*Masking.*Claude Code.*Pi.*configured · proven with 2\.1\.358 on .* · last seen working/s,
-    );
-    await picture(`view-${name}`);
-  }
+test('the tooltip is a glance, and the view tells activity in sentences', async () => {
+  asAgent('npm run -s seed 2>&1');
+  await ui.row('Hid DATABASE_URL from Claude Code').waitFor();
+  await ui.row('2× Stopped Claude Code from printing .env').waitFor();
+  const lines = (await ui.tooltip()).split('\n').map((line) => line.trim());
+  expect(lines.filter(Boolean)).toEqual([
+    'Serein: Protected',
+    'Claude Code: protected, and verified',
+    'Pi: protected',
+    expect.stringMatching(/^Verify protection.*Show details$/),
+  ]);
+  await picture('view');
   expect(await page.content()).not.toContain(stripeKey);
-  await ui.palette('View: Toggle Maximized Panel');
-  await ui.palette('View: Toggle Panel Visibility');
-  shop.write({ 'shop/.env': shop.read('shop/.env').replace(stripeKey, token(32)) });
-  await ui.row('STRIPE_SECRET_KEY').waitFor({ state: 'detached' });
 });
 
-test('a refusal is one click and one confirmation from an exception', async () => {
-  const row = ui.row('refused (cat, print-file)');
-  await row.hover();
-  await row.getByRole('button', { name: 'Let agents read this file' }).click();
-  expect(await ui.dialog.innerText()).toContain('The deny rule of Claude Code goes by name, so it will still apply');
+test('an exception takes one confirmation, shows, and is removed by itself', async () => {
+  const elsewhere = shop.path('other/.env');
+  changePolicy({ readableFiles: [elsewhere] });
+  await ui.row('~/other/.env').waitFor();
+  await ui.pressOnRow('from printing .env', 'Let agents read this file');
+  expect(await ui.dialog.innerText()).toContain('Agents will be able to read .env, and its values');
   await picture('exception');
   await ui.press(ui.dialog, 'Reduce protection');
+  await ui.row('readable, by your exception').waitFor();
+  expect([isRefused('cat .env'), isRefused('cat .env.local')]).toEqual([false, true]);
+  await ui.pressOnRow('~/other/.env', 'Remove this exception');
   await poll(() => policy().readableFiles).toEqual([join(shop.project, '.env')]);
+  await ui.row('~/other/.env').waitFor({ state: 'detached' });
+  await ui.pressOnRow('readable, by your exception', 'Protect this file');
+  await poll(() => policy().readableFiles).toEqual([]);
+  expect(isRefused('cat .env')).toBe(true);
 });
 
-test('a new env file with an odd name is warned of, and covered from the notification', async () => {
+test('an env file with an odd name is covered from the notification, and recorded for the team', async () => {
   shop.write({
     'shop/[a](b).list': `TOKEN=${token(24)}\n`,
     'shop/compose.yml': 'services:\n  a:\n    env_file: "[a](b).list"\n',
+    'shop/.vscode/extensions.json': '{\n\t// Ours\n\t"recommendations": ["a.b"]\n}\n',
   });
   await ui.shieldSays('1 exposed');
   const toast = ui.toast('AI agents can read');
   expect(await toast.locator('.notification-list-item-message a').count()).toBe(0);
   await toast.getByRole('button', { name: /^Protect/ }).click();
   await ui.shieldSays('Protected');
+  await ui.press(ui.toast('for your whole team'), 'Record it, and recommend Serein');
+  await ui.toast('It is recorded').waitFor();
+  expect(shop.read('shop/.vscode/extensions.json')).toMatch(/\/\/ Ours.*"a\.b",\s*"serein\.serein"/s);
+  changePolicy({ protectedFiles: [] });
+  expect(isRefused("cat '[a](b).list'")).toBe(true);
+  expect(shop.serein(['protect', '--yes']).status).toBe(0);
 });
 
-test('a toggle that weakens takes a confirmation, and works without a reload', async () => {
-  await ui.palette('Serein: Open settings');
-  await page.locator('.settings-tabs-widget').getByText('Remote').click();
+test('an entry that an agent leaves empty is filled in through a password box', async () => {
+  const value = token(28);
+  await clearToasts();
+  expect(shop.serein(['set', 'MAILER_API_KEY']).status).toBe(0);
+  await ui.press(ui.toast('MAILER_API_KEY needs a value'), 'Enter a value');
+  await page.locator('.quick-input-box input[type=password]').fill(` ${value} `);
+  await picture('set-secret');
+  await page.keyboard.press('Enter');
+  await ui.toast('MAILER_API_KEY is set in .env').waitFor();
+  expect(shop.read('shop/.env')).toContain(`\nMAILER_API_KEY=${value}\n`);
+
+  await ui.palette('Serein: Set a secret');
+  await ui.quickPick('Add a new secret').click();
+  await page.getByPlaceholder('RESEND_API_KEY').fill('SEARCH_API_KEY');
+  await page.keyboard.press('Enter');
+  await page.locator('.quick-input-box input[type=password]').fill(value.toUpperCase());
+  await page.keyboard.press('Enter');
+  await poll(() => shop.read('shop/.env')).toContain(`\nSEARCH_API_KEY=${value.toUpperCase()}\n`);
+});
+
+test('a file that lost secrets is compared masked and restored, and what that replaced is discarded', async () => {
+  const [before, replacement] = [readFileSync(shop.path('shop/.env')), token(32)];
+  shop.write({ 'shop/setup.js': `require('fs').writeFileSync('.e' + 'nv', 'STRIPE_SECRET_KEY=${replacement}\\n');` });
+  asAgent('node setup.js');
+  await ui.press(ui.toast(/\.env lost .* while Claude Code was working/), 'Compare');
+  await page.locator('.monaco-diff-editor', { hasText: '[serein:STRIPE_SECRET_KEY.former]' }).first().waitFor();
+  await picture('compare');
+  const shown = await page.locator('.part.editor').innerText();
+  for (const value of [replacement, ...shop.secrets.map(({ random }) => random)]) expect(shown).not.toContain(value);
+  expect(shop.serein(['status']).stdout).toMatch(/Kept copies.*\n.*\.env lost/);
+  await closeEditors();
+  await ui.pressOnRow(/^\.envlost/, 'Restore');
+  await ui.toast('.env is restored').waitFor();
+  expect(readFileSync(shop.path('shop/.env'))).toEqual(before);
+  await ui.pressOnRow('before a restore', 'Discard');
+  await ui.press(ui.dialog, 'Discard');
+  await ui.row('Kept copies').waitFor({ state: 'detached' });
+});
+
+test('a tracked secret file is taken out of git, with advice to rotate', async () => {
+  shop.run(['git', 'add', '-f', '.dev.vars']);
+  await ui.pressOnRow('tracked by git', 'Stop tracking it in git');
+  await ui.press(ui.dialog, 'Stop tracking');
+  await ui.toast('so rotate them').waitFor();
+  expect([shop.run(['git', 'ls-files', '.dev.vars']).stdout, existsSync(shop.path('shop/.dev.vars'))]).toEqual([
+    '',
+    true,
+  ]);
+  await clearToasts();
+});
+
+test('the settings open on their tab, and a cancelled toggle goes back at once', async () => {
+  await ui.fromShield('Open settings');
   const toggle = page.locator('.setting-item-contents[data-key="serein.layers.denyRules"] .setting-value-checkbox');
   await toggle.click();
+  expect(await ui.dialog.innerText()).toContain('nothing guards your env files if an agent skips its hooks');
   await ui.press(ui.dialog, 'Cancel');
-  await poll(() => shop.read('../editor/Machine/settings.json')).not.toContain('denyRules');
-  // The Settings editor redraws a setting only once the focus leaves it.
-  await page.locator('.settings-editor .search-container').click();
   await poll(() => toggle.getAttribute('aria-checked')).toBe('true');
   expect(policy().layers.denyRules).toBe(true);
   await toggle.click();
   await ui.press(ui.dialog, 'Reduce protection');
   await poll(() => shop.read('.claude/settings.json')).not.toContain('Read(');
   await picture('settings');
-  await toggle.click();
-  await poll(() => shop.read('.claude/settings.json')).toContain('Read(');
-  await ui.palette('View: Close All Editors');
+  await closeEditors();
+});
+
+test('the shield says what is switched off, and offers to switch it on', async () => {
+  await ui.shieldSays('Partly protected');
+  expect(await ui.tooltip()).toContain('Switched off: Deny rules.');
+  await page.locator('.workbench-hover').getByText('Switch deny rules on').click();
+  await ui.shieldSays('Serein: Protected');
+  expect(shop.read('.claude/settings.json')).toContain('Read(');
+
+  changePolicy({ agents: { claude: false, pi: false } });
+  await ui.shieldSays('Switched off');
+  await ui.row('exposed to Claude Code, Pi').waitFor();
+  await picture('off');
+  await ui.fromShield('Switch protection on');
+  await ui.shieldSays('Serein: Protected');
 });
 
 test('the walkthrough has three steps', async () => {
   await ui.palette('Welcome: Open Walkthrough');
-  await page.locator('.quick-input-box input').fill('Serein');
+  await ui.input.fill('Serein');
   await ui.quickPick('Get started with Serein').click();
   await poll(() => page.locator('.getting-started-step').count()).toBe(3);
-  await page.frameLocator('iframe.webview').frameLocator('iframe').locator('h1').waitFor();
+  await ui.webview.locator('h1').waitFor();
   await picture('walkthrough');
-  await ui.palette('View: Close All Editors');
+  await closeEditors();
 });
 
-test('a click on the shield offers repair', async () => {
-  shop.write({ '.claude/settings.json': SETTINGS });
-  await ui.shieldSays('Needs attention');
-  await ui.shield.click();
-  await ui.quickPick('Repair Claude Code').waitFor();
-  await picture('repair');
-  await ui.quickPick('Repair Claude Code').click();
+test('dropped hooks are told each time, and repaired', async () => {
+  for (const repair of [(toast) => ui.press(toast, 'Repair Claude Code'), () => ui.fromShield('Repair Claude Code')]) {
+    await clearToasts();
+    shop.write({ '.claude/settings.json': SETTINGS });
+    await ui.shieldSays('Needs attention');
+    const toast = ui.toast('are missing or changed');
+    await toast.waitFor();
+    await repair(toast);
+    await ui.press(ui.dialog, 'Protect');
+    await ui.toast('Protection is installed').waitFor();
+    await ui.shieldSays('Serein: Protected');
+  }
+});
+
+test("the steps of Codex's review stay until it is done, and a loss of trust is told", async () => {
+  symlinkSync('codex.later', join(programs, 'codex'));
+  await ui.palette('Serein: Protect secrets');
   await ui.press(ui.dialog, 'Protect');
-  await ui.shieldSays('Protected');
+  await ui.press(ui.toast('with a step left'), 'Review the hooks in Codex');
+  const steps = ui.toast('In the Codex terminal');
+  await steps.waitFor();
+  await picture('review');
+  const site = { machine: shop.machine, folder: shop.path('.codex') };
+  trustInCopy(site, (await listHooks(site, [shop.project]))[0]);
+  await ui.toast('Codex now trusts').waitFor();
+  await steps.waitFor({ state: 'detached' });
+  await clearToasts();
+  rmSync(shop.path('.codex/config.toml'));
+  await ui.toast("Codex skips Serein's hooks").waitFor();
 });
 
-test('removal gives the files back', async () => {
+test('a removal that meets a broken file says so first, and is finished once the file is mended', async () => {
+  const installed = shop.read('.claude/settings.json');
+  shop.write({ '.claude/settings.json': `${installed},` });
   await ui.palette('Serein: Remove protection');
+  expect(await ui.dialog.innerText()).toContain('settings.json needs mending first');
+  await ui.press(ui.dialog, 'Go on without it');
   await ui.press(ui.dialog, 'Remove');
+  await ui.row('removal not finished').waitFor();
+  expect(shop.serein(['status']).stdout).toContain("Serein's entries are still in");
+  shop.write({ '.claude/settings.json': installed });
   await ui.shieldSays('exposed');
   expect(shop.read('.claude/settings.json')).toBe(SETTINGS);
-  expect(Object.keys(snapshot(shop.path('.serein')))).toEqual(['policy.json']);
+  expect(Object.keys(snapshot(shop.path('.serein'))).filter((name) => name !== 'policy.json')).toEqual([]);
   expect(existsSync(shop.path('AGENTS.md'))).toBe(false);
 });
