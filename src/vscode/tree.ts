@@ -1,5 +1,6 @@
 import vscode = require('vscode');
 
+import { sameJson } from '../core/json';
 import type { Editor } from './editor';
 import type { Row } from './rows/row';
 import { sections } from './rows/sections';
@@ -7,9 +8,11 @@ import { sections } from './rows/sections';
 /** The lists' own warning colour is green in the default light theme. */
 const COLOURS = { warning: 'problemsWarningIcon.foreground', danger: 'problemsErrorIcon.foreground' };
 
-function treeItem({ label, description, tooltip, icon, tone, offers, children, expanded }: Row): vscode.TreeItem {
+function treeItem({ id, label, description, tooltip, icon, tone, offers, children, expanded }: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   return {
+    // The editor remembers by id whether a row is open, so a row that now has to be open gets a new one.
+    id: id && `${id} ${expanded}`,
     label,
     description,
     tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
@@ -20,15 +23,29 @@ function treeItem({ label, description, tooltip, icon, tone, offers, children, e
 }
 
 export function showTree(editor: Editor): vscode.Disposable {
+  const changed = new vscode.EventEmitter<Row | undefined>();
+  let shown: Row[] = [];
   const view = vscode.window.createTreeView<Row>('serein.overview', {
     treeDataProvider: {
-      onDidChangeTreeData: editor.onDidChange,
+      onDidChangeTreeData: changed.event,
       getTreeItem: treeItem,
-      getChildren: (row) => [...(row?.children ?? (editor.health ? sections(editor, editor.health) : []))],
+      getChildren: (row) => [...(row ? (row.children ?? []) : shown)],
     },
   });
-  // The welcome text and the walkthrough read this.
-  const publishState = (): unknown =>
-    vscode.commands.executeCommand('setContext', 'serein.state', editor.health?.state);
-  return vscode.Disposable.from(view, editor.onDidChange(publishState));
+
+  /** A click on a row that is being redrawn is lost, so only the sections that changed are redrawn. */
+  function draw(): void {
+    const rows = editor.health ? sections(editor, editor.health) : [];
+    const labelsOf = (list: Row[]): string[] => list.map(({ label }) => label);
+    if (!sameJson(labelsOf(rows), labelsOf(shown))) {
+      shown = rows;
+      changed.fire(undefined);
+    }
+    for (const [at, section] of shown.entries())
+      if (!sameJson(section, rows[at])) changed.fire(Object.assign(section, rows[at]));
+    // The welcome text and the walkthrough read this.
+    void vscode.commands.executeCommand('setContext', 'serein.state', editor.health?.state);
+  }
+
+  return vscode.Disposable.from(view, changed, editor.onDidChange(draw));
 }

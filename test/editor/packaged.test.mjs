@@ -7,8 +7,9 @@ import { startCodeServer } from '../../scripts/editor.mjs';
 import { agents } from '../../scripts/tools.mjs';
 import { listHooks } from '../../src/agents/codex/app-server';
 import { trustInCopy } from '../../src/agents/codex/live';
+import { carryOut } from '../../src/install/apply';
 import { token } from '../support/fixture.mjs';
-import { newShop, snapshot, temporaryFolder } from '../support/sandbox.mjs';
+import { DIST, newShop, snapshot, temporaryFolder } from '../support/sandbox.mjs';
 import { openBrowser, workbench } from './browser.mjs';
 
 const programs = temporaryFolder();
@@ -41,7 +42,7 @@ function asAgent(command) {
   callHook({ hook_event_name: 'PostToolUse', ...call, tool_response: { stdout } });
 }
 
-const changePolicy = (changes) => shop.write({ '.serein/policy.json': JSON.stringify({ ...policy(), ...changes }) });
+const changePolicy = (changes) => carryOut(shop.machine, DIST, { policy: { ...policy(), ...changes } });
 
 beforeAll(async () => {
   // The real Codex says which hooks it trusts. Its own screen, which would ask for a login, is left out.
@@ -53,7 +54,7 @@ beforeAll(async () => {
     '.claude/settings.json': SETTINGS,
     '.claude/projects/shop/1.jsonl': `{"type":"user","message":"${stripeKey}","timestamp":"2026-03-04T10:00:00.000Z"}\n`,
   });
-  const settings = { 'workbench.colorTheme': 'VS Code Light' };
+  const settings = { 'workbench.colorTheme': 'Light 2026' };
   server = await startCodeServer({
     root: shop.root,
     env: shop.env,
@@ -155,8 +156,9 @@ test('the tooltip is a glance, and the view tells activity in sentences', async 
 
 test('an exception takes one confirmation, shows, and is removed by itself', async () => {
   const elsewhere = shop.path('other/.env');
-  changePolicy({ readableFiles: [elsewhere] });
+  await changePolicy({ readableFiles: [elsewhere] });
   await ui.row('~/other/.env').waitFor();
+  await ui.shieldSays('Serein: Protected');
   await ui.pressOnRow('from printing .env', 'Let agents read this file');
   expect(await ui.dialog.innerText()).toContain('Agents will be able to read .env, and its values');
   await picture('exception');
@@ -185,9 +187,8 @@ test('an env file with an odd name is covered from the notification, and recorde
   await ui.press(ui.toast('for your whole team'), 'Record it, and recommend Serein');
   await ui.toast('It is recorded').waitFor();
   expect(shop.read('shop/.vscode/extensions.json')).toMatch(/\/\/ Ours.*"a\.b",\s*"serein\.serein"/s);
-  changePolicy({ protectedFiles: [] });
+  await changePolicy({ protectedFiles: [] });
   expect(isRefused("cat '[a](b).list'")).toBe(true);
-  expect(shop.serein(['protect', '--yes']).status).toBe(0);
 });
 
 test('an entry that an agent leaves empty is filled in through a password box', async () => {
@@ -263,7 +264,7 @@ test('the shield says what is switched off, and offers to switch it on', async (
   await ui.shieldSays('Serein: Protected');
   expect(shop.read('.claude/settings.json')).toContain('Read(');
 
-  changePolicy({ agents: { claude: false, pi: false } });
+  await changePolicy({ agents: { claude: false, pi: false } });
   await ui.shieldSays('Switched off');
   await ui.row('exposed to Claude Code, Pi').waitFor();
   await picture('off');

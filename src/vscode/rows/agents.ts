@@ -45,6 +45,7 @@ function agentRow(health: AgentHealth): Row {
   ];
   const children = [...repairs.map(repairRow), ...(enabled ? details : [])];
   return {
+    id: agent.id,
     label: agent.name,
     description: text,
     icon,

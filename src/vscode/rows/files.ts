@@ -18,6 +18,7 @@ function fileRow(file: FileHealth, health: Health): Row {
     (entry): Row => ({ ...entry, label: needsValue(entry.variable), icon: 'edit', offers: ['setSecret'] }),
   );
   return {
+    id: path,
     label: shortPath(path),
     description: git ? [gitStates[git], state].join(' · ') : state,
     tooltip: [shortPath(path), state, ...(git ? [translate(GIT_STATES[git])] : [])].join('\n'),

@@ -2,6 +2,8 @@
 import type { Subject } from '../actions';
 
 export interface Row extends Subject {
+  /** For a row that has children, so that it stays open or closed while others come and go. */
+  readonly id?: string;
   /** The side bar cuts long rows off, so what matters most comes first. */
   readonly label: string;
   readonly description?: string;

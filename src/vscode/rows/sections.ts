@@ -26,7 +26,7 @@ const leakRow = (leak: Leak): Row => ({
 function section(label: string, rows: Row[], whenEmpty?: string, offers?: string[]): Row[] {
   if (rows.length === 0 && !whenEmpty) return [];
   const children = rows.length > 0 ? rows : [{ label: '', description: whenEmpty, offers }];
-  return [{ label, expanded: true, offers, children }];
+  return [{ id: label, label, expanded: true, offers, children }];
 }
 
 export function sections({ machine, leaks }: Editor, health: Health): Row[] {
