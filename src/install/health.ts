@@ -8,6 +8,7 @@ import { readRepositoryPolicy } from '../policy/repository-policy';
 import { type KeptCopy, keptCopies } from '../state/kept-copies';
 import { type EnvFile, findEnvFiles } from './env-files';
 import { type AgentHealth, passes, type SettingsProblem, type Setup, settingsProblem } from './inspect';
+import { isLink } from './targets';
 
 export interface FileHealth extends EnvFile {
   /** The agents that could read it, as things are really installed. One that is switched off counts only if all are. */
@@ -67,8 +68,12 @@ function repositoryProblem(projects: readonly string[]): SettingsProblem | undef
 export async function checkHealth(machine: Machine, setup: Setup, projects: readonly string[]): Promise<Health> {
   const enabled = setup.agents.filter((agent) => agent.enabled);
   const readers = (enabled.length > 0 ? enabled : setup.agents).map((agent) => ({ agent, covers: coverageBy(agent) }));
-  const files = (await findEnvFiles(machine, setup.policy, projects)).map((file) => ({
+  const found = await findEnvFiles(machine, setup.policy, projects);
+  const targets = new Set(found.flatMap(({ path }) => (isLink(path) ? [] : realPath(path))));
+  const files = found.map((file) => ({
     ...file,
+    // An entry is asked for once, in the file that a link leads to.
+    emptyEntries: isLink(file.path) && targets.has(realPath(file.path)) ? [] : file.emptyEntries,
     exposedTo: readers.filter(({ covers }) => !covers(file)).map(({ agent }) => agent),
   }));
   const problem = setup.problem ?? repositoryProblem(projects);

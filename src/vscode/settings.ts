@@ -97,7 +97,7 @@ export class Settings implements vscode.Disposable {
     const { machine } = this.editor;
     const isWeaker = (policy: Policy): boolean => weakenedSettings(policy, edit(policy)).length > 0;
     // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
-    if (isWeaker(readPolicy(machine))) await whenFocused();
+    if (origin === 'settings' && isWeaker(readPolicy(machine))) await whenFocused();
     // What is confirmed is what is written, even if the settings change again meanwhile.
     const current = readPolicy(machine);
     const policy = edit(current);

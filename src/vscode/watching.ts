@@ -29,7 +29,7 @@ export function debounced(action: () => unknown): (() => void) & vscode.Disposab
 }
 
 /** Watches single files through their folders, since they get replaced, and may not exist yet. */
-class PathWatcher implements vscode.Disposable {
+export class PathWatcher implements vscode.Disposable {
   #watchers: FSWatcher[] = [];
 
   constructor(private readonly onChange: () => void) {}

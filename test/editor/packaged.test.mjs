@@ -308,9 +308,9 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   trustInCopy(site, (await listHooks(site, [shop.project]))[0]);
   await ui.toast('Codex now trusts').waitFor();
   await steps.waitFor({ state: 'detached' });
-  await clearToasts();
   rmSync(shop.path('.codex/config.toml'));
-  await ui.toast("Codex skips Serein's hooks").waitFor();
+  await ui.toast(/^Codex skips Serein's hooks/).waitFor();
+  await ui.press(page.locator('.part.panel'), /^Hide Panel/);
 });
 
 test('a removal that meets a broken file says so first, and is finished once the file is mended', async () => {

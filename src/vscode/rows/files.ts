@@ -33,7 +33,7 @@ function fileRow(file: FileHealth, health: Health): Row {
       ...(git ? [git === 'tracked' ? 'stopTracking' : 'ignoreInGit'] : []),
     ],
     children: toFillIn.length > 0 ? toFillIn : undefined,
-    expanded: toFillIn.length < 4,
+    expanded: toFillIn.length > 0 && toFillIn.length < 4,
   };
 }
 
