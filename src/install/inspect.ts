@@ -3,16 +3,18 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agent, Finding, Part, Site } from '../agents/agent';
 import { isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
-import { asList, canonicalJson, dig } from '../core/json';
+import { asList, asText, canonicalJson, dig } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
 import { unique } from '../core/text';
 import { parseStrict } from '../edits/json';
 import { withBlock } from '../edits/markdown';
-import { statOf } from '../platform/files';
-import { type Machine, statePath } from '../platform/machine';
+import { readJson, statOf } from '../platform/files';
+import { findProgram } from '../platform/find-program';
+import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy } from '../policy/policy';
 import { misspeltKeyIn, policyPath, readPolicy } from '../policy/policy-file';
 import { lastSeen } from '../state/activity';
+import { unlessPassed } from '../state/passed-checks';
 import { type InstallRecord, readRecord } from '../state/record';
 import { exactText } from './change';
 import { whenUnlocked } from './lock';
@@ -94,11 +96,28 @@ async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
   return [{ layers: HOOK_LAYERS, message, fix: 'protect' }];
 }
 
+const runtimePaths = (machine: Machine): string[] => [
+  launcherPath(machine),
+  `${launcherPath(machine)}.cmd`,
+  ...[...RUNTIME_FILES, 'runtime.json'].map((name) => statePath(machine, 'runtime', name)),
+];
+
+/** The runtime, the policy, and each Node that the launcher could pick. */
+function selfTestInputs(machine: Machine): string[] {
+  const manifest = readJson(statePath(machine, 'runtime', 'runtime.json'));
+  const nodes = [asText(dig(manifest, 'node')), asText(dig(manifest, 'editor')), findProgram(machine, 'node') ?? ''];
+  return [...runtimePaths(machine), policyPath(machine), ...nodes];
+}
+
 async function workingFindings(agent: Agent, site: Site, projects: readonly string[]): Promise<Finding[]> {
   const parts = partFindings(agent, site, true);
   await breathe();
   const isHookInPlace = !parts.some(({ layers }) => layers.includes('hook'));
-  const others = await Promise.all([isHookInPlace ? selfTest(agent, site) : [], agent.check(site, projects)]);
+  const hookCheck = { id: `${agent.id}-hook`, reads: selfTestInputs(site.machine), run: () => selfTest(agent, site) };
+  const others = await Promise.all([
+    isHookInPlace ? unlessPassed(site.machine, hookCheck) : [],
+    agent.check(site, projects),
+  ]);
   const { layers } = site.policy;
   const stops = layers.hook || (layers.denyRules && !agent.lacks.denyRules);
   const nothingStops: Finding = {
@@ -192,9 +211,8 @@ export const passes = ({ installed, findings }: AgentHealth): boolean => install
 export const watchedFiles = (machine: Machine, { agents }: Setup, projects: readonly string[]): string[] =>
   unique([
     policyPath(machine),
-    ...['installed.json', 'proofs.json', 'bin/serein', ...RUNTIME_FILES.map((name) => `runtime/${name}`)].map((name) =>
-      statePath(machine, name),
-    ),
+    ...['installed.json', 'proofs.json'].map((name) => statePath(machine, name)),
+    ...runtimePaths(machine),
     ...agents.flatMap(({ agent, site }) => [
       ...partsOf(agent, site).map(({ path }) => path),
       ...agent.watched(site, projects),
