@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir, userInfo } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 
 const TOOLS = process.env.SEREIN_TOOLS ?? join(tmpdir(), `serein-tools-${userInfo().username}`);
@@ -14,6 +14,16 @@ const AGENT_PACKAGES = [
   '@github/copilot@1.0.102',
   '@google/gemini-cli@0.72.0',
   'opencode-ai@1.19.5',
+];
+
+const SYSTEM = `${process.platform === 'win32' ? 'windows' : process.platform}-${process.arch}`;
+
+/** Their main packages bring every system's build, or fetch one by a script, so only this system's is installed. */
+const SCRIPTLESS_AGENT_PACKAGES = [
+  `@kilocode/cli-${SYSTEM}@7.7.7`,
+  '@qwen-code/qwen-code@0.24.4',
+  `@cline/cli-${SYSTEM}@3.0.76`,
+  'cline@3.0.76',
 ];
 
 export function which(name) {
@@ -69,22 +79,31 @@ async function nodeOfVersion(major) {
   return join(folder, 'node_modules', name, 'bin/node');
 }
 
-/** A folder with the six agents' commands. Pi and Gemini CLI need Node 22. */
+/** A folder with the agents' commands. Those written in JavaScript need Node 22. */
 export async function agents() {
   const folder = await once(
-    `agents-${AGENT_PACKAGES.map((spec) => spec.split('@').at(-1)).join('-')}`,
+    `agents-${[...AGENT_PACKAGES, ...SCRIPTLESS_AGENT_PACKAGES].map((spec) => spec.split('@').at(-1)).join('-')}`,
     async (target) => {
       const node = await nodeOfVersion(22);
       await npmInstall(target, AGENT_PACKAGES, node);
+      await npmInstall(
+        join(target, 'more'),
+        ['--ignore-scripts', '--omit=optional', ...SCRIPTLESS_AGENT_PACKAGES],
+        node,
+      );
       mkdirSync(join(target, 'bin'), { recursive: true });
       const installed = (name) => join(target, 'node_modules/.bin', name);
-      for (const name of ['claude', 'codex', 'copilot', 'opencode'])
-        symlinkSync(installed(name), join(target, 'bin', name));
-      for (const name of ['pi', 'gemini']) {
-        writeFileSync(join(target, 'bin', name), `#!/bin/sh\nexec '${node}' '${installed(name)}' "$@"\n`, {
+      const more = (path) => join(target, 'more/node_modules', path);
+      const programs = [
+        ...['claude', 'codex', 'copilot', 'opencode'].map(installed),
+        more(`@kilocode/cli-${SYSTEM}/bin/kilo`),
+        more(`@cline/cli-${SYSTEM}/bin/cline`),
+      ];
+      for (const path of programs) symlinkSync(path, join(target, 'bin', basename(path)));
+      for (const path of [installed('pi'), installed('gemini'), more('.bin/qwen')])
+        writeFileSync(join(target, 'bin', basename(path)), `#!/bin/sh\nexec '${node}' '${path}' "$@"\n`, {
           mode: 0o755,
         });
-      }
     },
   );
   return join(folder, 'bin');

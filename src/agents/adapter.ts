@@ -30,7 +30,7 @@ interface Adapter {
 export interface HookAdapter extends Adapter {
   /** By the agent's name for the event. */
   readonly hooks: Readonly<Record<string, Hook>>;
-  /** Some agents also run another agent's hooks, with payloads of their own. */
+  /** Some agents also run Claude Code's hooks, with payloads of their own. */
   recognises?(payload: JsonObject, machine: Machine): boolean;
   /** Where the payload has no `hook_event_name`. */
   eventOf?(payload: JsonObject): string;

@@ -98,6 +98,8 @@ export interface Agent {
   readonly lacks: Partial<Record<Layer, Message>>;
   /** What happens to a secret in each. One that nothing is known to guard counts as open. */
   readonly channels: Channels;
+  /** What differs where the agent's editor extension is installed, if that can do less than its CLI. */
+  readonly inEditor?: Pick<Agent, 'lacks' | 'channels'>;
   /** The leaks that the agent gives no way to close. */
   readonly gaps: readonly Message[];
   parts(site: Site): Part[];

@@ -28,7 +28,8 @@ export async function answerHook(
   if (!registered) throw new Error('No such agent.');
   if (!isObject(payload)) throw new Error('The payload is no object.');
   const { machine } = guardFor(registeredFor);
-  const adapter = HOOK_ADAPTERS.find(({ recognises }) => recognises?.(payload, machine)) ?? registered;
+  const borrowers = registeredFor === 'claude' ? HOOK_ADAPTERS : [];
+  const adapter = borrowers.find(({ recognises }) => recognises?.(payload, machine)) ?? registered;
 
   const event = adapter.eventOf?.(payload) ?? asText(payload.hook_event_name);
   const hook = Object.hasOwn(adapter.hooks, event) && adapter.hooks[event];

@@ -4,10 +4,9 @@ import { findProgram } from '../platform/find-program';
 import type { Machine } from '../platform/machine';
 import type { Agent } from './agent';
 
-const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor', '.windsurf'].flatMap((name) => [
-  name,
-  `${name}-server`,
-]);
+const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor', '.windsurf', '.kiro'].flatMap(
+  (name) => [name, `${name}-server`],
+);
 
 /** Where any editor of the VS Code family has the extension, newest version first. */
 function extensionFolders({ home }: Machine, id: string): string[] {
@@ -29,16 +28,24 @@ export function bundledProgram(machine: Machine, extension: string, parent: stri
     .find((path) => statOf(path));
 }
 
+const hasExtension = (machine: Machine, id: string | undefined): boolean =>
+  id !== undefined && (machine.editor?.extensions.includes(id) || extensionFolders(machine, id).length > 0);
+
 export function isFound(agent: Pick<Agent, 'signs'> & Partial<Pick<Agent, 'folder'>>, machine: Machine): boolean {
   const { program, extension, editor, paths } = agent.signs;
-  const hasExtension = (id: string): boolean =>
-    machine.editor?.extensions.includes(id) || extensionFolders(machine, id).length > 0;
   return Boolean(
     (paths?.(machine) ?? [agent.folder?.(machine)]).some((path) => path && statOf(path)) ||
       (program && findProgram(machine, program)) ||
-      (extension && hasExtension(extension)) ||
+      hasExtension(machine, extension) ||
       (editor && machine.editor?.appName.includes(editor)),
   );
+}
+
+/** The agent with no more claims than hold on this machine: with its editor extension there, those of the extension. */
+export function asUsedOn(agent: Agent, machine: Machine): Agent {
+  const { inEditor, signs, lacks } = agent;
+  if (!inEditor || !hasExtension(machine, signs.extension)) return agent;
+  return { ...agent, channels: inEditor.channels, lacks: { ...lacks, ...inEditor.lacks } };
 }
 
 export const programOf = (agent: Agent, machine: Machine): string | undefined =>
@@ -49,10 +56,13 @@ export const UNCOVERED_AGENTS: readonly Pick<Agent, 'name' | 'signs'>[] = [
   { name: 'Aider', signs: { program: 'aider' } },
   { name: 'Amp', signs: { extension: 'sourcegraph.amp' } },
   { name: 'Antigravity', signs: { program: 'agy', editor: 'Antigravity' } },
-  { name: 'Cline', signs: { program: 'cline', extension: 'saoudrizwan.claude-dev' } },
+  { name: 'Augment', signs: { program: 'auggie', extension: 'augment.vscode-augment' } },
   { name: 'Continue', signs: { extension: 'continue.continue' } },
+  { name: 'Droid', signs: { program: 'droid', extension: 'factory.factory-vscode-extension' } },
   { name: 'Gemini Code Assist', signs: { extension: 'google.geminicodeassist' } },
-  { name: 'Kilo Code', signs: { extension: 'kilocode.kilo-code' } },
+  { name: 'Kiro', signs: { program: 'kiro-cli', editor: 'Kiro' } },
   { name: 'Roo Code', signs: { extension: 'rooveterinaryinc.roo-cline' } },
+  // Their agent runs Claude Code's hook, but Serein installs nothing for them and cannot check it.
   { name: 'Windsurf', signs: { editor: 'Windsurf' } },
+  { name: 'Devin', signs: { program: 'devin', editor: 'Devin' } },
 ];

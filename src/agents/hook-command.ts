@@ -5,11 +5,17 @@ import { LAUNCHER } from '../state/record';
 
 export const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
 
-/** Valid in sh, bash, zsh and fish. */
-export function posixHook(id: string): string {
-  const launcher = `"$HOME${LAUNCHER}"`;
-  return `test -f ${launcher} && exec /bin/sh ${launcher} hook ${id}; echo '{"systemMessage":"${ABSENT_WARNING}"}'`;
-}
+const LAUNCHER_WORD = `"$HOME${LAUNCHER}"`;
+const WARN = `echo '{"systemMessage":"${ABSENT_WARNING}"}'`;
+
+/** The launcher finds its guard by its parent's process id, so no shell may stay between it and the agent. */
+const execLauncher = (id: string): string => `exec /bin/sh ${LAUNCHER_WORD} hook ${id}`;
+
+/** Valid in sh, bash, zsh and fish. The launcher comes last, since Cursor appends the payload as a heredoc. */
+export const posixHook = (id: string): string => `test ! -f ${LAUNCHER_WORD} && ${WARN} && exit; ${execLauncher(id)}`;
+
+/** Codex's trust covers this text, so any change to it sends every user back to Codex's review. */
+export const CODEX_HOOK = `test -f ${LAUNCHER_WORD} && ${execLauncher('codex')}; ${WARN}`;
 
 /** It holds no `$` and no double quote, so that any shell can pass it on unchanged. */
 export function powerShellHook(id: string): string {

@@ -18,7 +18,7 @@ const selfTestEnv = ({ env, home }: Machine): Machine['env'] => ({
 /** Only a refusal by a rule counts: a hook that fails closed refuses too, but it refuses everything. */
 function answerOf({ status, stdout }: Outcome): HookAnswer {
   if (status !== 0) return 'failed';
-  if (/^(\{\})?$/.test(stdout.trim())) return 'allowed';
+  if (/^(\{\}|\{"cancel":false\})?$/.test(stdout.trim())) return 'allowed';
   return parseOrUndefined(stdout) && /Serein refused this call \((?!failure)/.test(stdout) ? 'refused' : 'failed';
 }
 

@@ -1,4 +1,5 @@
 // Reading an agent's JSON settings, to validate them or to find a switch that turns hooks off.
+
 import { join } from 'node:path';
 import { findNodeAtLocation, getNodeValue, parseTree } from 'jsonc-parser';
 import { dig, type JsonObject } from '../core/json';
@@ -6,7 +7,9 @@ import { say } from '../core/message';
 import { lineAt, unique } from '../core/text';
 import { type JsonPath, wrongType } from '../edits/json';
 import { readText } from '../platform/files';
+import type { Machine } from '../platform/machine';
 import { ancestorsOf, isInside, resolvePath, withSlashes } from '../platform/paths';
+import { PLUGIN_LAYERS } from '../policy/policy';
 import { projectRoot } from '../sources/walk';
 import type { Finding, Site } from './agent';
 import type { Setting, Switch, SwitchScope } from './off-switches';
@@ -25,7 +28,8 @@ export function settingsOff(path: string, settings: readonly Setting[], scope: S
   const text = readText(path) ?? '';
   const tree = parseTree(text);
   return settings.flatMap(({ at, isOff, layers }): Finding[] => {
-    const node = tree && findNodeAtLocation(tree, [...at]);
+    // A workspace file holds its settings under one key.
+    const node = tree && findNodeAtLocation(tree, path.endsWith('.code-workspace') ? ['settings', ...at] : [...at]);
     if (!node || !isOff(getNodeValue(node), scope)) return [];
     const line = lineAt(text, node.offset);
     const message = say('"{0}" in {1}, line {2}, switches protection off.', at.join('.'), path, line);
@@ -42,6 +46,16 @@ export function switchedOff(paths: readonly string[], switches: readonly Switch[
     return settingsOff(path, settings, scope);
   });
 }
+
+/** Finds the variables that are set, among those that keep an agent from loading Serein. */
+export const variablesOff = ({ env }: Machine, names: readonly string[]): Finding[] =>
+  names
+    .filter((name) => /^(1|true)$/i.test(env[name] ?? ''))
+    .map((name) => ({
+      layers: PLUGIN_LAYERS,
+      fix: 'edit',
+      message: say('{0} is set, which switches protection off.', name),
+    }));
 
 /** Returns a check that throws, with the line, unless the value at a path is absent or passes the test. */
 export function expecting(

@@ -8,5 +8,5 @@ export function toolCalls(table: ToolTable, name: unknown, given: unknown, calle
   if (typeof name !== 'string') throw new Error('The payload names no tool.');
   const parsed = typeof given === 'string' ? parseOrUndefined(given) : given;
   const tool = (Object.hasOwn(table, name) && table[name]) || unknownTool(name);
-  return tool(isObject(parsed) ? parsed : { input: given }, caller);
+  return tool(isObject(parsed) ? parsed : { input: Array.isArray(parsed) ? parsed : given }, caller);
 }

@@ -1,6 +1,8 @@
 // The pieces of an agent's table of tools. Each turns a tool's arguments into the calls that the rules judge.
+
 import { unescape as decodePercents } from 'node:querystring';
-import { asList, isObject, type JsonObject } from '../core/json';
+import { asList, isObject, isTextList, type JsonObject } from '../core/json';
+import { shellWord } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { resolvePath } from '../platform/paths';
 import type { Dialect, FileEdit, ToolCall } from '../rules/call';
@@ -27,11 +29,13 @@ const textsAt = (input: JsonObject, key: Key = []): string[] =>
 
 export const textAt = (input: JsonObject, key?: Key): string | undefined => textsAt(input, key)[0];
 
-/** On Windows a file's URL reads file:///c%3A/Users. */
-export const pathOfUrl = (url: string): string =>
-  decodePercents(url.replace(/^file:\/\/(localhost)?/i, '')).replace(/^\/(?=[a-z]:)/i, '');
+/** The editor shows a masked env file under a scheme of Serein's. */
+const FILE_URL = /^(file:\/\/(localhost)?|serein-masked:(\/\/)?)/i;
 
-export const isFileUrl = (text: string): boolean => /^file:\/\//i.test(text);
+const isFileUrl = (text: string): boolean => FILE_URL.test(text);
+
+/** On Windows a file's URL reads file:///c%3A/Users. */
+const pathOfUrl = (url: string): string => decodePercents(url.replace(FILE_URL, '')).replace(/^\/(?=[a-z]:)/i, '');
 
 export function pathsAt(input: JsonObject, key?: Key): string[] {
   return textsAt(input, key).flatMap((path) => {
@@ -43,6 +47,20 @@ export function pathsAt(input: JsonObject, key?: Key): string[] {
 
 /** For agents that run PowerShell on Windows, whatever they call the tool. */
 export const systemDialect = ({ platform }: Machine): Dialect => (platform === 'win32' ? 'powershell' : 'posix');
+
+/** `shell` is a program's path or a terminal profile's name. Without one, the system's own shell runs. */
+export function dialectOfShell(machine: Machine, shell: string | undefined): Dialect {
+  if (!shell) return systemDialect(machine);
+  return /(pwsh|powershell|cmd|command prompt)(\.exe)?$/i.test(shell) ? 'powershell' : 'posix';
+}
+
+/** The command of a tool that takes it as one text, as a list of words, or as a program and its `args`. */
+export function commandLine({ command, cmd, args }: JsonObject): string | undefined {
+  const given = command ?? cmd;
+  if (isTextList(given)) return given.length === 1 ? given[0] : given.map(shellWord).join(' ');
+  if (typeof given !== 'string') return undefined;
+  return [given, ...(isTextList(args) ? args.map(shellWord) : [])].join(' ');
+}
 
 /** It touches no file's content and runs no command. */
 export const harmlessTool: Tool = (_, { folder }) => [{ kind: 'other', folder }];

@@ -1,7 +1,8 @@
 // An MCP server's tools are in no table. What one does is guessed from its name and its arguments, and never fails.
-import { isTextList, type JsonObject } from '../core/json';
+import { isTextList } from '../core/json';
 import { shellWord } from '../core/text';
 import {
+  commandLine,
   editTool,
   fetchTool,
   harmlessTool,
@@ -38,14 +39,6 @@ const wordsOf = (name: string): string[] =>
     .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
     .map((word) => word.toLowerCase());
 
-/** A command may come as a list of words. */
-function commandIn({ command, cmd, args }: JsonObject): string | undefined {
-  const given = command ?? cmd;
-  if (isTextList(given)) return given.length === 1 ? given[0] : given.map(shellWord).join(' ');
-  if (typeof given !== 'string') return undefined;
-  return [given, ...(isTextList(args) ? args.map(shellWord) : [])].join(' ');
-}
-
 export const unknownTool =
   (name: string): Tool =>
   (input, caller) => {
@@ -53,7 +46,7 @@ export const unknownTool =
     const isNamed = (choices: string): boolean => namesIn(choices).some((choice) => words.includes(choice));
     if (holdsPatch(input, PATCH)) return patchTool(PATCH)(input, caller);
 
-    const command = commandIn(input);
+    const command = commandLine(input);
     if (command !== undefined && isNamed('bash shell powershell terminal command cmd exec execute process')) {
       const dialect = isNamed('powershell') ? 'powershell' : isNamed('bash') ? 'posix' : systemDialect;
       const folder = namesIn('workdir working_directory directory dir_path cwd');

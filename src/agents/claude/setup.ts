@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { INSTRUCTION } from '../../core/instruction';
+import { instructionFor } from '../../core/instruction';
 import { asList, asText, dig, jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import { parseStrict } from '../../edits/json';
@@ -48,7 +48,7 @@ function parts(site: Site): Part[] {
       kind: 'block',
       layers: ['instructions'],
       path: join(site.folder, 'rules', 'serein.md'),
-      content: INSTRUCTION,
+      content: instructionFor(site.machine.platform),
     },
     inMod('hooks/register.js', modSource(site.machine)),
     inMod('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),

@@ -1,8 +1,5 @@
 import { once } from '../../core/text';
-import { findProgram } from '../../platform/find-program';
-import { launcherPath } from '../../platform/machine';
 import type { ToolCall } from '../../rules/call';
-import { withFilter } from '../../rules/shell/filter';
 import type { HookAdapter } from '../adapter';
 import {
   addContext,
@@ -15,6 +12,7 @@ import {
   sessionStart,
 } from '../common-hooks';
 import type { Guard } from '../event';
+import { filteredCommand } from '../output-filter';
 import { fetchTool, patchTool, readTool, shellTool, systemDialect, type ToolTable } from '../tools';
 import { isRestricted, matchesRule, userRules } from './rules';
 
@@ -28,14 +26,10 @@ const TOOLS: ToolTable = {
 
 /** What a command prints while it still runs never reaches PostToolUse, so it goes through the filter. */
 function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefined {
-  if (call?.kind !== 'shell' || call.dialect !== 'posix' || !guard.isOn('masking')) return undefined;
+  if (!call) return undefined;
   const rules = once(() => userRules(guard.machine, call.folder));
-  const command = withFilter(call.command, {
-    launcher: launcherPath(guard.machine),
-    hasRule: (words) => matchesRule(rules(), words),
-    locate: (name) => findProgram(guard.machine, name),
-  });
-  if (command === call.command) return undefined;
+  const command = filteredCommand(call, guard, { hasRule: (words) => matchesRule(rules(), words) });
+  if (command === undefined) return undefined;
   // Codex takes a rewritten command only beside an "allow". Its sandbox and approvals still apply.
   return {
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow', updatedInput: { command } },

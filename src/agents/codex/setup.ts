@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { INSTRUCTION } from '../../core/instruction';
+import { instructionFor } from '../../core/instruction';
 import { say, UserError } from '../../core/message';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
@@ -7,7 +7,7 @@ import { attempt, readText } from '../../platform/files';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { holdsHookCommand } from '../../state/record';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
-import { posixHook, windowsHook } from '../hook-command';
+import { CODEX_HOOK, windowsHook } from '../hook-command';
 import { hookGroups, validateHookGroups } from '../hook-groups';
 import { askPreToolUse } from '../self-test';
 import { projectFiles } from '../settings-files';
@@ -30,9 +30,9 @@ function validate(text: string): void {
   validateHookGroups(text, settings);
 }
 
-function parts({ folder }: Site): Part[] {
-  // Trust covers this definition, so any change to it sends every user back to Codex's review.
-  const handler = { type: 'command', command: posixHook('codex'), commandWindows: windowsHook('codex'), timeout: 30 };
+function parts({ folder, machine }: Site): Part[] {
+  // Trust covers all of this definition, so none of it may change.
+  const handler = { type: 'command', command: CODEX_HOOK, commandWindows: windowsHook('codex'), timeout: 30 };
   // An override that holds anything hides AGENTS.md.
   const override = join(folder, 'AGENTS.override.md');
   const overridden = (attempt(() => withoutBlock(readText(override) ?? '')) ?? 'unreadable').trim() !== '';
@@ -43,7 +43,7 @@ function parts({ folder }: Site): Part[] {
       kind: 'block',
       layers: ['instructions'],
       path: overridden ? override : join(folder, 'AGENTS.md'),
-      content: INSTRUCTION,
+      content: instructionFor(machine.platform),
     },
   ];
 }

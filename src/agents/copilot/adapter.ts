@@ -1,24 +1,13 @@
-// One file of hooks serves the CLI, the editor's Copilot engine, and the editor's Local engine.
-import { asText, dig, type JsonObject } from '../../core/json';
-import type { HookAdapter } from '../adapter';
-import {
-  addContext,
-  blockWith,
-  callEvent,
-  denyToolUse,
-  promptEvent,
-  resultEvent,
-  sessionStart,
-  withNotice,
-} from '../common-hooks';
-import { offWhen } from '../off-switches';
-import { CLI_TOOLS, LOCAL_TOOLS } from './tools';
+// One file of hooks serves the CLI, the editor's Copilot engine, which is the CLI's, and the editor's Local engine.
+import { asText, dig, isObject, type JsonObject } from '../../core/json';
+import { HOOK_LAYERS } from '../../policy/policy';
+import type { Hook, HookAdapter } from '../adapter';
+import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
+import { offWhen, type Switch } from '../off-switches';
+import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
+import { CLI_TOOLS } from './tools';
 
-/** The Local engine cannot replace output or prompts. */
-const isLocalEngine = (payload: JsonObject): boolean =>
-  'tool_use_id' in payload || 'transcript_path' in payload || Object.hasOwn(LOCAL_TOOLS, asText(payload.tool_name));
-
-/** The Local engine reads only the nested form. */
+/** In the forms of both engines. */
 export const deny = (reason: string): object => ({
   permissionDecision: 'deny',
   permissionDecisionReason: reason,
@@ -27,42 +16,66 @@ export const deny = (reason: string): object => ({
 
 const outputOf = (payload: JsonObject): unknown => dig(payload, 'tool_result', 'text_result_for_llm');
 
+const CLI_HOOKS = {
+  // The CLI's prompt is masked by userPromptTransformed.
+  UserPromptSubmit: { decode: () => [], encode: () => undefined },
+  PreToolUse: {
+    decode: (run) => [callEvent(run, CLI_TOOLS)],
+    encode: ({ refusal }) => (refusal ? deny(refusal) : undefined),
+  },
+  PostToolUse: {
+    decode: (run) => [resultEvent(run, outputOf(run.payload))],
+    encode({ masked, notice }, { payload }) {
+      if (masked === undefined && !notice) return undefined;
+      const textResultForLlm = withNotice(asText(masked ?? outputOf(payload)), notice);
+      return { modifiedResult: { resultType: 'success', textResultForLlm } };
+    },
+  },
+} satisfies Record<string, Hook>;
+
+function byEngine(event: keyof typeof LOCAL_HOOKS): Hook {
+  const hookFor = (payload: JsonObject): Hook => (isLocalEngine(payload) ? LOCAL_HOOKS : CLI_HOOKS)[event];
+  return {
+    decode: (run) => hookFor(run.payload).decode(run),
+    encode: (outcome, run) => hookFor(run.payload).encode(outcome, run),
+  };
+}
+
 const CLI_SETTINGS = /\/(\.copilot\/(settings|config)|(\.github\/copilot|\.claude)\/settings(\.local)?)\.json$/i;
-const EDITOR_SETTINGS = /\/(\.vscode|User|Machine)\/settings\.json$/i;
+const EDITOR_SETTINGS = /\/(\.vscode|User|Machine|profiles\/[^/]+)\/settings\.json$|\.code-workspace$/i;
+
+const dropsUserHooks = (locations: unknown): boolean =>
+  isObject(locations) &&
+  Object.entries(locations).some(([path, isUsed]) => isUsed === false && /\.copilot[\\/]hooks[\\/]?$/.test(path));
+
+const OFF_SWITCHES: Switch[] = [
+  offWhen(CLI_SETTINGS, ['disableAllHooks'], true),
+  offWhen(EDITOR_SETTINGS, ['chat.useHooks'], false),
+  offWhen(EDITOR_SETTINGS, ['chat.hooks.allowManagedOnly'], true),
+  {
+    file: EDITOR_SETTINGS,
+    text: /\.copilot\W+hooks\W+false/,
+    setting: { at: ['chat.hookFilesLocations'], layers: HOOK_LAYERS, isOff: dropsUserHooks },
+  },
+  offWhen(/\/vscode\/policy\.json$/, ['ChatHooks'], false),
+];
 
 export const copilot: HookAdapter = {
   id: 'copilot',
-  offSwitches: [offWhen(CLI_SETTINGS, ['disableAllHooks'], true), offWhen(EDITOR_SETTINGS, ['chat.useHooks'], false)],
+  offSwitches: OFF_SWITCHES,
   // With chat.useClaudeHooks, the editor runs Claude Code's hooks too.
-  recognises: (payload) =>
-    'timestamp' in payload && /^(P\w+ToolUse|UserPromptSubmit)$/.test(asText(payload.hook_event_name)),
+  recognises: (payload) => 'timestamp' in payload && Object.hasOwn(LOCAL_HOOKS, asText(payload.hook_event_name)),
   // This event exists only in the spelling whose payloads carry no event name.
   eventOf: (payload) => ('transformedPrompt' in payload ? 'userPromptTransformed' : asText(payload.hook_event_name)),
   hooks: {
     SessionStart: sessionStart,
+    UserPromptSubmit: byEngine('UserPromptSubmit'),
     userPromptTransformed: {
       decode: ({ payload, folder }) => [{ kind: 'text', folder, channel: 'prompt', value: payload.transformedPrompt }],
       encode: ({ masked }) => (masked === undefined ? undefined : { modifiedTransformedPrompt: masked }),
     },
-    UserPromptSubmit: {
-      decode: (run) => (isLocalEngine(run.payload) ? [promptEvent(run)] : []),
-      encode: ({ refusal }) => blockWith(refusal),
-    },
-    PreToolUse: {
-      decode: (run) => [
-        isLocalEngine(run.payload) ? { ...callEvent(run, LOCAL_TOOLS), canMask: false } : callEvent(run, CLI_TOOLS),
-      ],
-      encode: ({ refusal }) => (refusal ? deny(refusal) : undefined),
-    },
-    PostToolUse: {
-      decode: (run) => [resultEvent(run, outputOf(run.payload))],
-      encode({ masked, notice }, { payload }) {
-        if (isLocalEngine(payload)) return addContext('PostToolUse', notice);
-        if (masked === undefined && !notice) return undefined;
-        const textResultForLlm = withNotice(asText(masked ?? outputOf(payload)), notice);
-        return { modifiedResult: { resultType: 'success', textResultForLlm } };
-      },
-    },
+    PreToolUse: byEngine('PreToolUse'),
+    PostToolUse: byEngine('PostToolUse'),
     // Only the CLI has it. Its text cannot be replaced.
     PostToolUseFailure: {
       decode: (run) => [resultEvent(run)],

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { INSTRUCTION } from '../../core/instruction';
+import { instructionFor } from '../../core/instruction';
 import { jsonFile } from '../../core/json';
 import { say } from '../../core/message';
 import { unique } from '../../core/text';
@@ -7,6 +7,7 @@ import type { Machine } from '../../platform/machine';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { blockWith } from '../common-hooks';
+import { editorDataFolders, editorSettingsFiles, foldersIn, workspaceFiles } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
 import { askPreToolUse } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
@@ -17,22 +18,27 @@ const EVENTS = Object.keys(adapter.hooks);
 
 const folderOf = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot');
 
-function editorSettings({ home, env, platform }: Machine): string[] {
-  const base = { win32: env.APPDATA, darwin: join(home, 'Library/Application Support') }[platform as string];
-  return [
-    join(base ?? env.XDG_CONFIG_HOME ?? join(home, '.config'), 'Code/User/settings.json'),
-    join(home, '.vscode-server/data/Machine/settings.json'),
-  ];
-}
-
 const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
   ...['settings.json', 'config.json'].map((name) => join(site.folder, name)),
-  ...editorSettings(site.machine),
+  ...editorSettingsFiles(site.machine),
+  ...workspaceFiles(projects),
+  '/etc/vscode/policy.json',
   ...['.claude', '.github/copilot'].flatMap((folder) =>
     projectFiles(site, projects, `${folder}/settings.json`, `${folder}/settings.local.json`),
   ),
   ...projectFiles(site, projects, '.vscode/settings.json'),
 ];
+
+/** The editor keeps a chat with its workspace, or in one place when no folder was open. */
+const editorChats = (machine: Machine): string[] =>
+  editorDataFolders(machine).flatMap((data) => [
+    ...foldersIn(join(data, 'User', 'workspaceStorage')).flatMap((workspace) =>
+      ['GitHub.copilot-chat/transcripts', 'GitHub.copilot-chat/chat-session-resources', 'chatSessions'].map((name) =>
+        join(workspace, name),
+      ),
+    ),
+    join(data, 'User', 'globalStorage', 'emptyWindowChatSessions'),
+  ]);
 
 function parts({ folder, machine }: Site): Part[] {
   const handler = {
@@ -50,7 +56,7 @@ function parts({ folder, machine }: Site): Part[] {
       layers: ['instructions'],
       path: join(base, 'instructions', 'serein.instructions.md'),
       initial: '---\napplyTo: "**"\n---\n',
-      content: INSTRUCTION,
+      content: instructionFor(machine.platform),
     },
   ]);
 }
@@ -67,9 +73,21 @@ export const copilot: Agent = {
   },
   lacks: { denyRules: say('Copilot has no lasting deny rules, so the hook does this job.') },
   channels: { ...allChannels('masked'), mcpError: 'open', userCommand: 'open' },
+  inEditor: {
+    lacks: {},
+    channels: {
+      ...allChannels('masked'),
+      mcpError: 'open',
+      prompt: 'blocked',
+      attachment: 'open',
+      userCommand: 'open',
+    },
+  },
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
-    say("The editor's older Local engine (untested) cannot mask output or attachments, so it gets the stricter rules."),
+    say(
+      "In VS Code's Local engine only the output of terminal commands is masked. Selections, attachments, inline chat, completions and the results of tests and MCP tools are not.",
+    ),
   ],
   parts,
   // Standard error does not reach the model.
@@ -80,8 +98,11 @@ export const copilot: Agent = {
   watched: settingsFiles,
   live,
   history: {
-    places: ({ folder }) =>
-      ['session-state', 'history-session-state', 'command-history-state.json'].map((name) => join(folder, name)),
-    wasSent: (_path, _lineStart, masked) => !masked,
+    places: ({ folder, machine }) => [
+      ...['session-state', 'history-session-state', 'command-history-state.json'].map((name) => join(folder, name)),
+      ...editorChats(machine),
+    ],
+    // The CLI keeps the raw text of what was masked. The editor's Local engine keeps what it sent.
+    wasSent: (path, _lineStart, masked) => !masked || /[\\/](workspace|global)Storage[\\/]/.test(path),
   },
 };

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { isObject, jsonFile } from '../../core/json';
-import { say } from '../../core/message';
-import { parseStrict } from '../../edits/json';
+import { asList, asText, isObject, jsonFile } from '../../core/json';
+import { say, UserError } from '../../core/message';
+import { lineOf, parseStrict } from '../../edits/json';
+import { attempt } from '../../platform/files';
 import { HOOK_LAYERS, type Layer } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
@@ -16,15 +17,51 @@ const EVENTS: Record<string, readonly Layer[]> = {
   preToolUse: HOOK_LAYERS,
   beforeReadFile: HOOK_LAYERS,
   beforeTabFileRead: HOOK_LAYERS,
-  postToolUse: ['masking'],
+  postToolUse: HOOK_LAYERS,
+  postToolUseFailure: HOOK_LAYERS,
+};
+
+/** Cursor ignores the whole file when it holds any other name. */
+const KNOWN_EVENTS = [
+  ...Object.keys(EVENTS),
+  ...`afterAgentResponse afterAgentThought afterFileEdit afterMCPExecution afterShellExecution afterTabFileEdit
+    beforeMCPExecution beforeShellExecution preCompact sessionEnd stop subagentStart subagentStop workspaceOpen`.split(
+    /\s+/,
+  ),
+];
+
+const isPositiveInteger = (value: unknown): boolean => Number.isInteger(value) && Number(value) > 0;
+
+function isScript(script: unknown): boolean {
+  if (!isObject(script)) return false;
+  const { type = 'command', command, prompt } = script;
+  return type === 'command' ? typeof command === 'string' : type === 'prompt' && asText(prompt).trim() !== '';
+}
+
+const OPTIONAL_KEYS: Record<string, (value: unknown) => boolean> = {
+  matcher: (value) => value === '*' || (typeof value === 'string' && attempt(() => new RegExp(value)) !== undefined),
+  timeout: (value) => typeof value === 'number' && value > 0,
+  loop_limit: (value) => value === null || isPositiveInteger(value),
+  failClosed: (value) => typeof value === 'boolean',
 };
 
 function validate(text: string): void {
-  const expect = expecting(text, parseStrict(text));
-  expect(['version'], Number.isInteger);
+  const settings = parseStrict(text);
+  const expect = expecting(text, settings);
+  if (settings.version === undefined) throw new UserError(say('it lacks "version": 1, so Cursor ignores it'));
+  expect(['version'], isPositiveInteger);
   expect(['hooks'], isObject);
-  for (const event of Object.keys(EVENTS))
-    expect(['hooks', event], (list) => Array.isArray(list) && list.every(isObject));
+  for (const [event, scripts] of Object.entries(settings.hooks ?? {})) {
+    if (!KNOWN_EVENTS.includes(event)) {
+      const line = lineOf(text, ['hooks', event]);
+      throw new UserError(say('the event on line {0} makes Cursor ignore the whole file', line), line);
+    }
+    expect(['hooks', event], Array.isArray);
+    for (const at of asList(scripts).keys()) {
+      expect(['hooks', event, at], isScript);
+      for (const [key, isRight] of Object.entries(OPTIONAL_KEYS)) expect(['hooks', event, at, key], isRight);
+    }
+  }
 }
 
 function parts({ folder, machine }: Site): Part[] {
@@ -57,6 +94,7 @@ export const cursor: Agent = {
     say(
       'Shell output cannot be masked. Doubtful commands are refused, and project scripts are masked only under "serein run".',
     ),
+    say('Editor selections pass no hook, and are not masked.'),
   ],
   parts,
   failure: (message) => ({ ...deny(message), continue: false }),
@@ -67,7 +105,6 @@ export const cursor: Agent = {
       tool_name: 'Shell',
       tool_input: { command },
     }),
-  // Cursor documents no setting that turns user hooks off.
   check: async () => [],
   watched: () => [],
 };

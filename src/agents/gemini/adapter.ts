@@ -1,17 +1,16 @@
 import { join } from 'node:path';
-import { globToRegExp } from '../../core/glob';
-import { asList, asText, dig } from '../../core/json';
+import { asList, dig } from '../../core/json';
 import { unique } from '../../core/text';
 import { textsIn } from '../../mask/mask-deep';
 import { entriesOf, readJson, readText } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { childOf, withSlashes } from '../../platform/paths';
-import { HOOK_LAYERS, PLUGIN_LAYERS } from '../../policy/policy';
+import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
 import { editTool, readTool, searchTool, shellTool, systemDialect, type ToolTable, writeTool } from '../tools';
+import { disabledExtension } from './extension';
 
 const denyWith = (reason: string | undefined): object | undefined =>
   reason ? { decision: 'deny', reason } : undefined;
@@ -45,13 +44,6 @@ const TOOLS: ToolTable = {
   replace: editTool({ path: 'file_path', before: 'old_string', after: 'new_string' }),
 };
 
-/** `gemini extensions disable` writes folder patterns. The last that matches decides, and `!` disables. */
-function isDisabledIn(project: string, overrides: unknown): boolean {
-  const folder = childOf(withSlashes(project), '').replace(/^(?!\/)/, '/');
-  const rules = asList(overrides).map(asText);
-  return rules.findLast((rule) => globToRegExp(rule.replace(/^!/, ''), true).test(folder))?.startsWith('!') ?? false;
-}
-
 const SETTINGS = /\/\.gemini\/settings\.json$/i;
 
 const OFF_SWITCHES: Switch[] = [
@@ -69,16 +61,7 @@ const OFF_SWITCHES: Switch[] = [
       isOff: (names) => asList(names).includes('serein'),
     },
   },
-  {
-    file: /\/\.gemini\/extensions\/extension-enablement\.json$/i,
-    text: /serein/i,
-    setting: {
-      at: ['serein', 'overrides'],
-      layers: PLUGIN_LAYERS,
-      isOff: (rules, { projects, machine }) =>
-        [...projects, machine.home].some((folder) => isDisabledIn(folder, rules)),
-    },
-  },
+  disabledExtension('.gemini'),
 ];
 
 export const gemini: HookAdapter = {
@@ -87,6 +70,16 @@ export const gemini: HookAdapter = {
   hooks: {
     SessionStart: sessionStart,
     BeforeAgent: { decode: (run) => [promptEvent(run)], encode: ({ refusal }) => denyWith(refusal) },
+    // The editor's selection and the output of the user's own !command join the conversation outside any prompt.
+    BeforeModel: {
+      decode: ({ payload, folder }) => [
+        { kind: 'text', folder, channel: 'request', value: dig(payload, 'llm_request', 'messages') },
+      ],
+      encode: ({ masked: messages }) =>
+        messages === undefined
+          ? undefined
+          : { hookSpecificOutput: { hookEventName: 'BeforeModel', llm_request: { messages } } },
+    },
     BeforeTool: {
       decode: (run) => [
         {

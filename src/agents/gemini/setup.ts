@@ -1,42 +1,24 @@
 import { join } from 'node:path';
-import { INSTRUCTION } from '../../core/instruction';
-import { jsonFile } from '../../core/json';
 import { say } from '../../core/message';
-import { HOOK_LAYERS, type Layer, PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
 import { gemini as adapter, geminiHome } from './adapter';
+import { enablementPath, extensionParts } from './extension';
 import { live } from './live';
-
-const EVENTS = Object.keys(adapter.hooks);
 
 const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
   join(site.folder, 'settings.json'),
-  join(site.folder, 'extensions', 'extension-enablement.json'),
+  enablementPath(site.folder),
   ...projectFiles(site, projects, '.gemini/settings.json'),
 ];
 
-function parts({ folder, machine }: Site): Part[] {
+function parts(site: Site): Part[] {
+  const { machine } = site;
   // The timeout is in milliseconds.
-  const hooks = [{ type: 'command', name: 'serein', command: nativeHook(machine, 'gemini'), timeout: 30_000 }];
-  const inExtension = (name: string): string => join(folder, 'extensions', 'serein', name);
-  const file = (name: string, layers: readonly Layer[], content: string): Part => ({
-    kind: 'file',
-    path: inExtension(name),
-    layers,
-    content,
-  });
-  return [
-    file(
-      'hooks/hooks.json',
-      HOOK_LAYERS,
-      jsonFile({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) }),
-    ),
-    { kind: 'block', path: inExtension('GEMINI.md'), layers: ['instructions'], content: INSTRUCTION },
-    file('gemini-extension.json', PLUGIN_LAYERS, jsonFile({ name: 'serein', version: '1.0.0' })),
-  ];
+  const handler = { type: 'command', name: 'serein', command: nativeHook(machine, 'gemini'), timeout: 30_000 };
+  return extensionParts(site, adapter, handler);
 }
 
 export const gemini: Agent = {
@@ -53,8 +35,12 @@ export const gemini: Agent = {
       "Gemini CLI's policies see only the text of a call and would refuse ordinary commands, so the hook does this job.",
     ),
   },
-  channels: { ...allChannels('masked'), prompt: 'blocked', attachment: 'blocked', userCommand: 'open' },
-  gaps: [say('The output of your own !command is not masked.')],
+  channels: { ...allChannels('masked'), prompt: 'blocked' },
+  gaps: [
+    say(
+      'When Gemini CLI sums up a long conversation, editor selections and the output of your own !command go unmasked.',
+    ),
+  ],
   parts,
   ask: ({ machine }, command) =>
     askCommand(machine, 'gemini', {

@@ -1,6 +1,5 @@
-import { INSTRUCTION, INSTRUCTION_TITLE } from '../../core/instruction';
+import { INSTRUCTION_TITLE, instructionFor } from '../../core/instruction';
 import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
-import type { Machine } from '../../platform/machine';
 import type { Dialect } from '../../rules/call';
 import type { PluginAdapter } from '../adapter';
 import { namesCommand } from '../command-rules';
@@ -8,27 +7,22 @@ import { withNotice } from '../common-hooks';
 import type { ChannelName, Guard } from '../event';
 import { toolCalls } from '../tool-calls';
 import {
+  dialectOfShell,
   editTool,
   patchTool,
   readTool,
   searchTool,
   shellTool,
-  systemDialect,
   type ToolTable,
   writeTool,
 } from '../tools';
-
-/** The tool is named bash, but runs the shell of the settings or of SHELL, and else the system's. */
-function dialectOf(machine: Machine, configured: string): Dialect {
-  const shell = configured || machine.env.SHELL;
-  if (!shell) return systemDialect(machine);
-  return /(pwsh|powershell|cmd)(\.exe)?$/i.test(shell) ? 'powershell' : 'posix';
-}
 
 function toolsFor(dialect: Dialect): ToolTable {
   const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
   return {
     bash: shellTool(dialect, 'workdir'),
+    // Kilo Code's. Only the action that starts a process has a command.
+    background_process: (input, caller) => (input.command ? shellTool(dialect, 'workdir')(input, caller) : []),
     read: readTool('filePath'),
     grep: searchTool({ pattern: 'pattern', path: 'path', glob: 'include' }),
     write: writeTool('filePath', 'content'),
@@ -99,10 +93,12 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
     async 'experimental.chat.system.transform'(_: unknown, { system }: { system: string[] }) {
       await maskInPlace(system, 'request');
       if (guard.isOn('instructions') && !system.some((text) => text.includes(INSTRUCTION_TITLE)))
-        system.push(INSTRUCTION);
+        system.push(instructionFor(machine.platform));
     },
     async 'tool.execute.before'({ tool, callID: id }: ToolUse, { args }: JsonObject) {
-      const calls = toolCalls(toolsFor(dialectOf(machine, asText(config.shell))), tool, args, { folder, machine });
+      // The tool is named bash, whichever shell runs.
+      const dialect = dialectOfShell(machine, asText(config.shell) || machine.env.SHELL);
+      const calls = toolCalls(toolsFor(dialect), tool, args, { folder, machine });
       const isRestricted = (words: readonly string[]): boolean => namesCommand(restrictedCommands(config), words);
       const { refusal } = await guard.handle({ kind: 'call', folder, id, calls, isRestricted });
       if (refusal) throw new Error(refusal);
@@ -126,3 +122,6 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
 }
 
 export const opencode: PluginAdapter = { id: 'opencode', offSwitches: [], attach };
+
+/** Kilo Code is a fork of OpenCode, with the same plugins. */
+export const kilo: PluginAdapter = { ...opencode, id: 'kilo' };

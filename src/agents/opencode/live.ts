@@ -1,17 +1,20 @@
 import type { Live } from '../agent';
 
-export const live: Live = {
+/** `prefix` starts the names of the agent's variables. */
+export const liveWith = (prefix: string): Live => ({
   start: (url, prompt) => ({
     args: ['run', '--auto', prompt],
     env: {
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      [`${prefix}_DISABLE_AUTOUPDATE`]: '1',
+      [`${prefix}_DISABLE_MODELS_FETCH`]: '1',
+      [`${prefix}_DISABLE_LSP_DOWNLOAD`]: '1',
+      [`${prefix}_DISABLE_DEFAULT_PLUGINS`]: '1',
+      [`${prefix}_TELEMETRY_LEVEL`]: 'off',
+      [`${prefix}_NO_DAEMON`]: '1',
       // It would otherwise fetch its plugin typings from npm.
       npm_config_offline: 'true',
       npm_config_fetch_retries: '0',
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      [`${prefix}_CONFIG_CONTENT`]: JSON.stringify({
         share: 'disabled',
         model: 'scripted/m',
         enabled_providers: ['scripted'],
@@ -28,4 +31,4 @@ export const live: Live = {
   shell: (command) => ({ name: 'bash', input: { command, description: 'step' } }),
   read: (filePath) => ({ name: 'read', input: { filePath } }),
   write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
-};
+});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { globToRegExp } from '../../core/glob';
-import { INSTRUCTION, INSTRUCTION_TITLE } from '../../core/instruction';
+import { INSTRUCTION_TITLE, instructionFor } from '../../core/instruction';
 import { asList, asText, type JsonObject } from '../../core/json';
 import { readText } from '../../platform/files';
 import { expandHome, withSlashes } from '../../platform/paths';
@@ -44,7 +44,8 @@ function instruct({ systemPrompt, systemPromptOptions: { contextFiles } }: Agent
   const onlyOurs = shared && /^<!-- serein:start -->[\s\S]*<!-- serein:end -->$/.test(shared.content.trim());
   const content = onlyOurs && !contextFiles.some(({ path }) => path === hidden) && readText(hidden);
   if (content) contextFiles.splice(contextFiles.indexOf(shared), 0, { path: hidden, content });
-  if (!systemPrompt.includes(INSTRUCTION_TITLE)) contextFiles.push({ path: 'Serein', content: INSTRUCTION });
+  if (!systemPrompt.includes(INSTRUCTION_TITLE))
+    contextFiles.push({ path: 'Serein', content: instructionFor(machine.platform) });
 }
 
 function attach(pi: Pi, guard: Guard): void {

@@ -1,0 +1,148 @@
+import { join } from 'node:path';
+import { instructionFor } from '../../core/instruction';
+import { say } from '../../core/message';
+import { isFolder, readText } from '../../platform/files';
+import { findProgram } from '../../platform/find-program';
+import type { Machine } from '../../platform/machine';
+import { HOOK_LAYERS } from '../../policy/policy';
+import { holdsHookCommand, LAUNCHER } from '../../state/record';
+import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { posixHook, powerShellHook } from '../hook-command';
+import { PLUGIN_LOADER } from '../plugin-loader';
+import { askCommand, askPlugin } from '../self-test';
+import { switchedOff } from '../settings-files';
+import { cline as adapter, cancelWith, EXTENSION_EVENTS } from './adapter';
+import { live } from './live';
+
+// Cline takes the list of hooks before it calls setup, which is where the project's folder is first known.
+const PLUGIN = `${PLUGIN_LOADER}
+let hooks = {};
+const forward = (name) => (context) => hooks[name]?.(context);
+
+export default {
+  name: 'serein',
+  manifest: { capabilities: ['hooks', 'rules'] },
+  setup(api, context) {
+    if (!installed()) return void console.error(absent);
+    try {
+      hooks = attach('cline', { api, context });
+    } catch {
+      hooks = { beforeTool: () => ({ skip: true, reason: broken }) };
+    }
+  },
+  hooks: { beforeTool: forward('beforeTool'), afterTool: forward('afterTool'), beforeModel: forward('beforeModel') },
+};
+`;
+
+const MARK = `# Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect`;
+
+const folderOf = ({ env, home }: Machine): string => env.CLINE_DIR || join(home, '.cline');
+const dataFolder = ({ machine, folder }: Site): string => machine.env.CLINE_DATA_DIR || join(folder, 'data');
+const pluginPath = ({ folder }: Site): string => join(folder, 'plugins', 'serein.js');
+
+/** The system's Documents folder, which is where the extension looks. */
+function documentsFolder(machine: Machine): string {
+  const { home, env, platform } = machine;
+  const inOneDrive = platform === 'win32' && env.OneDrive && join(env.OneDrive, 'Documents');
+  if (inOneDrive && isFolder(inOneDrive)) return inOneDrive;
+  if (platform !== 'linux' || !findProgram(machine, 'xdg-user-dir')) return join(home, 'Documents');
+  const userFolders = readText(join(env.XDG_CONFIG_HOME || join(home, '.config'), 'user-dirs.dirs')) ?? '';
+  return /^XDG_DOCUMENTS_DIR="(.*)"/m.exec(userFolders)?.[1]?.replace('$HOME', () => home) ?? home;
+}
+
+function hookFiles({ machine }: Site): string[] {
+  const extension = machine.platform === 'win32' ? '.ps1' : '';
+  return EXTENSION_EVENTS.map((event) => join(documentsFolder(machine), 'Cline', 'Hooks', event + extension));
+}
+
+const hookCommand = ({ platform }: Machine): string => (platform === 'win32' ? powerShellHook : posixHook)('cline');
+
+/** There is one file for each event, so the user's own may be in the way. */
+const isUsersOwn = (path: string): boolean => !(readText(path) ?? MARK).includes(MARK);
+
+function parts(site: Site): Part[] {
+  const { machine, folder } = site;
+  const script = `${machine.platform === 'win32' ? '' : '#!/bin/sh\n'}${MARK}\n${hookCommand(machine)}\n`;
+  // The CLI reads both folders, and sends one of two rules that share a name.
+  const ruleFolders = [join(folder, 'rules'), join(documentsFolder(machine), 'Cline', 'Rules')];
+  return [
+    { kind: 'file', layers: HOOK_LAYERS, path: pluginPath(site), content: PLUGIN },
+    ...ruleFolders.map(
+      (rules): Part => ({
+        kind: 'block',
+        layers: ['instructions'],
+        path: join(rules, 'serein.md'),
+        content: instructionFor(machine.platform),
+      }),
+    ),
+    ...hookFiles(site)
+      .filter((path) => !isUsersOwn(path))
+      .map((path): Part => ({ kind: 'file', layers: HOOK_LAYERS, path, content: script })),
+  ];
+}
+
+const hooksInTheWay = (site: Site): Finding[] =>
+  hookFiles(site)
+    .filter((path) => isUsersOwn(path) && !holdsHookCommand(readText(path)))
+    .map((path) => ({
+      layers: ['hook'],
+      fix: 'edit',
+      path,
+      message: say(
+        "Cline's extension runs one hook for each event, and {0} is your own. Move it and protect again, or have it pass its input to: {1}",
+        path,
+        `~${LAUNCHER} hook cline`,
+      ),
+    }));
+
+const settingsFiles = (site: Site): string[] =>
+  ['settings/global-settings.json', 'globalState.json'].map((name) => join(dataFolder(site), name));
+
+const ask: Agent['ask'] = async (site, command) => {
+  const input = JSON.stringify({ commands: [command] });
+  const answers = await Promise.all([
+    askPlugin(
+      site.machine,
+      pluginPath(site),
+      `plugin.default.setup({ registerRule() {} }, { workspaceInfo: { rootPath: process.cwd() } });
+      return plugin.default.hooks.beforeTool({ toolCall: { toolName: 'run_commands' }, input: ${input} });`,
+    ),
+    askCommand(site.machine, 'cline', {
+      hookName: 'PreToolUse',
+      preToolUse: { toolName: 'run_commands', parameters: { commands: JSON.stringify([command]) } },
+    }),
+  ]);
+  return answers[0] === answers[1] ? answers[0] : 'failed';
+};
+
+export const cline: Agent = {
+  id: 'cline',
+  name: 'Cline',
+  folder: folderOf,
+  signs: { program: 'cline', extension: 'saoudrizwan.claude-dev' },
+  lacks: { denyRules: say('Serein installs no deny rules in {0}, so the hook does this job.', 'Cline') },
+  channels: allChannels('masked'),
+  inEditor: {
+    lacks: { masking: say("Only Cline's CLI can mask. Its editor extension cannot, so it gets the stricter rules.") },
+    channels: { ...allChannels('open'), prompt: 'blocked' },
+  },
+  gaps: [
+    say(
+      'The editor extension (untested) masks nothing: a refusal ends its task, and project scripts are masked only under "serein run".',
+    ),
+    say('A secret in one of your rule files is not masked.'),
+  ],
+  parts,
+  failure: cancelWith,
+  ask,
+  check: async (site, projects) => [
+    ...switchedOff(settingsFiles(site), adapter.offSwitches, { ...site, projects }),
+    ...hooksInTheWay(site),
+  ],
+  watched: (site) => [...settingsFiles(site), ...hookFiles(site)],
+  live,
+  history: {
+    places: (site) => ['sessions', 'tasks', 'db', 'logs'].map((name) => join(dataFolder(site), name)),
+    wasSent: (_path, _lineStart, masked) => !masked,
+  },
+};

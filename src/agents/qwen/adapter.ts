@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
+import { unique } from '../../core/text';
+import { textsIn } from '../../mask/mask-deep';
+import { readJson } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { expandHome } from '../../platform/paths';
+import type { Dialect } from '../../rules/call';
+import type { Hook, HookAdapter, HookRun } from '../adapter';
+import { blockChat, refusalOfChat } from '../blocked-chats';
+import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import {
+  addContext,
+  blockWith,
+  callEvent,
+  denyToolUse,
+  promptEvent,
+  replacedOutput,
+  resultEvent,
+  sessionStart,
+} from '../common-hooks';
+import type { GuardEvent } from '../event';
+import { disabledExtension } from '../gemini/extension';
+import { offWhen } from '../off-switches';
+import { filteredCommand } from '../output-filter';
+import { toolCalls } from '../tool-calls';
+import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
+
+export const qwenHome = ({ env, home }: Machine): string => expandHome(env.QWEN_HOME || join(home, '.qwen'), home);
+
+/** On Windows it runs Git Bash if it was started from there. Otherwise cmd, whose commands PowerShell shares. */
+const dialectOf = ({ platform, env }: Machine): Dialect =>
+  platform !== 'win32' || /^(MINGW|MSYS)/.test(env.MSYSTEM ?? '') || /msys|cygwin/.test(env.TERM ?? '')
+    ? 'posix'
+    : 'powershell';
+
+const TOOLS: ToolTable = {
+  run_shell_command: shellTool(dialectOf, 'directory'),
+  monitor: shellTool(dialectOf, 'directory'),
+  read_file: readTool('file_path'),
+  grep_search: searchTool({ pattern: 'pattern', path: 'path', glob: 'glob' }),
+  write_file: writeTool('file_path', 'content'),
+  edit: editTool({ path: 'file_path', before: 'old_string', after: 'new_string' }),
+  notebook_edit: editTool({ path: 'notebook_path', after: 'new_source' }),
+  read_mcp_resource: fetchTool('uri'),
+  // The way to MCP tools, and to the built-in tools that are loaded on demand.
+  tool_call: (input, caller) => toolCalls(TOOLS, asText(input.name), input.arguments, caller),
+};
+
+function restrictedCommands(machine: Machine, folder: string): string[] {
+  const settings = [join(qwenHome(machine), 'settings.json'), ...upFrom(folder, '.qwen/settings.json')].map(readJson);
+  const rules = settings.flatMap((one) =>
+    [dig(one, 'permissions', 'deny'), dig(one, 'permissions', 'ask'), dig(one, 'tools', 'exclude')].flatMap(asList),
+  );
+  return commandsIn(rules, /bash|shell/i);
+}
+
+/** The one answer that replaces a result, whichever event it is given to. The run goes on. */
+export const replaceResult = (text: string): object => ({ continue: false, stopReason: text, reason: text });
+
+const joined = (value: unknown): string => unique(textsIn(value)).join('\n');
+
+/** A monitor's lines reach the model as notifications, which pass no hook. Qwen Code lets no hook rewrite a call. */
+function refusalOfMonitor(run: HookRun): string | undefined {
+  if (run.payload.tool_name !== 'monitor') return undefined;
+  const command = filteredCommand(callEvent(run, TOOLS).calls[0], run.guard);
+  return command
+    ? `Serein refused this call (unmasked-monitor), because secrets in a monitor's output cannot be masked. Instead, monitor this command, which masks them: ${command}`
+    : undefined;
+}
+
+function failureEvent(
+  { tool_input: input, tool_response: response }: JsonObject,
+  folder: string,
+): GuardEvent & { kind: 'text' } {
+  const value = asList(dig(response, 'response_parts')).map((part) => dig(part, 'functionResponse', 'response'));
+  return { kind: 'text', folder, channel: 'tool output', input, value };
+}
+
+/**
+ * A failed call's result can be replaced only here, and only if it is the last of its batch.
+ * With a secret in an earlier one, the chat is blocked: UserPromptSubmit comes next, and holds the results back.
+ */
+const afterBatch: Hook = {
+  decode({ payload, folder }) {
+    const calls = asList(payload.tool_calls).filter(isObject);
+    return calls.flatMap((call, at) =>
+      call.status === 'success' ? [] : { ...failureEvent(call, folder), canReplace: at === calls.length - 1 },
+    );
+  },
+  encode({ refusal, masked }, { guard, payload }) {
+    if (refusal) blockChat(guard, asText(payload.session_id));
+    return masked === undefined ? undefined : blockWith(replacedOutput(joined(masked), undefined));
+  },
+};
+
+export const qwen: HookAdapter = {
+  id: 'qwen',
+  offSwitches: [offWhen(/\/\.qwen\/settings\.json$/i, ['disableAllHooks'], true), disabledExtension('.qwen')],
+  hooks: {
+    SessionStart: sessionStart,
+    UserPromptSubmit: {
+      // It also fires after each batch of tools, with an empty prompt.
+      decode: (run) => (run.payload.prompt ? [promptEvent(run)] : []),
+      encode: ({ refusal }, { guard, payload }) =>
+        blockWith(refusal ?? refusalOfChat(guard, asText(payload.session_id))),
+    },
+    PreToolUse: {
+      decode: (run) => [
+        {
+          ...callEvent(run, TOOLS),
+          canMask: run.payload.tool_name !== 'monitor',
+          isRestricted: (words) => namesCommand(restrictedCommands(run.guard.machine, run.folder), words),
+        },
+      ],
+      encode({ refusal }, run) {
+        const reason = refusal ?? refusalOfMonitor(run);
+        return reason ? denyToolUse(reason) : undefined;
+      },
+    },
+    PostToolUse: {
+      decode: (run) => [resultEvent(run, dig(run.payload, 'tool_response', 'llmContent'))],
+      encode: ({ masked, notice }) =>
+        masked === undefined
+          ? addContext('PostToolUse', notice)
+          : replaceResult(replacedOutput(joined(masked), notice)),
+    },
+    PostToolUseFailure: {
+      decode: (run) => [resultEvent(run)],
+      encode: ({ notice }) => addContext('PostToolUseFailure', notice),
+    },
+    PostToolBatch: afterBatch,
+  },
+};

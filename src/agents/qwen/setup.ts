@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { say } from '../../core/message';
+import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { blockWith, denyToolUse } from '../common-hooks';
+import { enablementPath, extensionParts } from '../gemini/extension';
+import { nativeHook } from '../hook-command';
+import { askCommand } from '../self-test';
+import { projectFiles, switchedOff, variablesOff } from '../settings-files';
+import { qwen as adapter, qwenHome, replaceResult } from './adapter';
+import { live } from './live';
+
+const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
+  join(site.folder, 'settings.json'),
+  enablementPath(site.folder),
+  ...projectFiles(site, projects, '.qwen/settings.json'),
+];
+
+function parts(site: Site): Part[] {
+  const { machine } = site;
+  const shell = machine.platform === 'win32' && { shell: 'powershell' };
+  const handler = { type: 'command', name: 'serein', command: nativeHook(machine, 'qwen'), ...shell, timeout: 30 };
+  return extensionParts(site, adapter, handler);
+}
+
+export const qwen: Agent = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  folder: qwenHome,
+  signs: { program: 'qwen', extension: 'qwenlm.qwen-code-vscode-ide-companion' },
+  lacks: { denyRules: say('Serein installs no deny rules in {0}, so the hook does this job.', 'Qwen Code') },
+  channels: { ...allChannels('masked'), prompt: 'blocked', attachment: 'open', userCommand: 'open' },
+  gaps: [
+    say('Editor selections and the output of your own !command are not masked.'),
+    say('When a call fails with a secret in its output, and is not the last of several, the chat is blocked.'),
+  ],
+  parts,
+  // Status 2 would let a result through.
+  failure: (message) => ({ ...replaceResult(message), ...blockWith(message), ...denyToolUse(message) }),
+  ask: ({ machine }, command) =>
+    askCommand(machine, 'qwen', {
+      hook_event_name: 'PreToolUse',
+      tool_name: 'run_shell_command',
+      tool_input: { command },
+    }),
+  check: async (site, projects) => [
+    ...switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+    ...variablesOff(site.machine, ['QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE']),
+  ],
+  watched: settingsFiles,
+  live,
+  history: {
+    places: ({ folder }) => ['projects', 'tmp'].map((name) => join(folder, name)),
+    wasSent: (_path, _lineStart, masked) => !masked,
+  },
+};
