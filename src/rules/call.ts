@@ -12,6 +12,8 @@ export interface Search {
   readonly glob?: string;
   /** It lists or counts matches without showing them. */
   readonly namesOnly?: boolean;
+  /** It passes over what git ignores, unless a path or the glob names it. */
+  readonly skipsIgnored?: boolean;
 }
 
 export type Dialect = 'posix' | 'powershell';

@@ -1,38 +1,70 @@
-import { resolvePath } from '../platform/paths';
-import type { ToolCall } from './call';
-import { Judge, Refused } from './judge';
-import { searchTool } from './search';
-import { judgeCommand } from './shell/shell';
-import type { Verdict } from './verdict';
+// The rules' way in. A call is followed, without running it, to a list of effects, and each effect is judged.
+import { relativeTo, resolvePath } from '../platform/paths';
+import type { Dialect, ToolCall } from './call';
+import { CommandFollower } from './effects/follow';
+import { followSearch } from './effects/search';
+import { secretsOf } from './effects/secrets';
+import { Shell } from './effects/shell';
+import { Trace } from './effects/trace';
+import { join, NOTHING, type Value } from './effects/value';
+import { TooComplex, UNKNOWN } from './parse/syntax';
+import { type Refusal, refusal, type Verdict } from './verdict';
+import { explainDenial } from './verdicts/denied';
+import { judge } from './verdicts/judge';
+import type { Objection } from './verdicts/objection';
 import type { World } from './world';
-import { judgeWrite } from './writing';
 
-function judgeCall(call: ToolCall, judge: Judge): void {
-  const at = (path: string): string => judge.path(judge.folder, path);
+/** What the call would print. */
+function follow(call: ToolCall, trace: Trace): Value {
   switch (call.kind) {
     case 'shell':
-      judgeCommand(judge, call.command, call.dialect);
-      break;
+      return new Shell(trace, new CommandFollower()).runSource(call.command, NOTHING, call.dialect);
     case 'read':
-      for (const path of call.paths.map(at)) judge.show(judge.read(path));
-      break;
     case 'search':
-      judge.show(searchTool(judge, call));
-      break;
+      trace.add({ kind: 'mention', folder: trace.folder, words: call.paths.map((text) => ({ text })) });
+      if (call.kind === 'search') return followSearch(trace, call);
+      return join(call.paths.map((path) => trace.read(trace.path(path))));
     case 'write':
       for (const { path, content, replaces } of call.edits)
-        judgeWrite(judge, at(path), { text: content }, { replaces });
-      break;
+        trace.add({ kind: 'write', path: trace.path(path), content: { text: content }, mode: 'replace', replaces });
+      return NOTHING;
     case 'other':
+      return NOTHING;
   }
 }
 
-export function decide(call: ToolCall, world: World): Verdict {
+function putIntoWords({ world, folder }: Trace, objection: Objection, dialect: Dialect): Refusal {
+  const { rule, files = [], variables = [], settings, run, program } = objection;
+  const inherited = variables.find((name) => world.env[name]);
+  const setsVariable = (path: string): boolean => secretsOf(world, path).some(({ name }) => name === variables[0]);
+  const candidates =
+    rule === 'print-variable' ? world.secretFilesUnder(world.projectRoot()).filter(setsVariable) : files;
+  // Advice about a file that is only in git's history would lead nowhere.
+  const file = candidates.find((path) => !path.includes(UNKNOWN) && (rule !== 'print-file' || world.kindOf(path)));
+  const subjects = [...files.map((path) => relativeTo(folder, path)), ...variables];
+  const particulars = { dialect, file: file && relativeTo(folder, file), inherited, settings, run };
+  return { ...refusal(rule, subjects, particulars), files, variables, program };
+}
+
+function findRefusal(
+  call: ToolCall,
+  world: World,
+  orElse?: (trace: Trace) => Objection | undefined,
+): Refusal | undefined {
+  const trace = new Trace(world, resolvePath(call.folder, '.'), call.kind === 'shell' ? call.command : '');
+  const dialect = call.kind === 'shell' ? call.dialect : (world.dialect ?? 'posix');
   try {
-    judgeCall(call, new Judge(world, resolvePath(call.folder, '.'), call.kind === 'shell' ? call.command : ''));
-    return { allowed: true };
+    trace.add({ kind: 'show', value: follow(call, trace) });
   } catch (error) {
-    if (error instanceof Refused) return error.verdict;
+    if (error instanceof TooComplex || error instanceof RangeError) return refusal('too-complex', []);
     throw error;
   }
+  const objection = judge(trace, dialect) ?? orElse?.(trace);
+  return objection && putIntoWords(trace, objection, dialect);
 }
+
+export const decide = (call: ToolCall, world: World): Verdict => findRefusal(call, world) ?? { allowed: true };
+
+/** A way that works, for a call that the agent's own deny rules have stopped. Undefined if it names no protected file. */
+export const adviceForDeniedCall = (call: ToolCall, world: World): Refusal | undefined =>
+  findRefusal(call, world, explainDenial);

@@ -1,3 +1,4 @@
+import type { Hints } from '../detect/hints';
 import type { Dialect } from './call';
 
 /** A setting that turns hooks off, and the files in which it does. */
@@ -19,6 +20,8 @@ export interface World {
   readonly offSwitches: readonly OffSwitch[];
   /** The agent's shell, in which advice is given for a call that is not a command. */
   readonly dialect?: Dialect;
+  /** The user's own word on which names are secret, and the project's on which values are not. */
+  readonly hints?: Hints;
 
   /** `other` is a named pipe or a device. */
   kindOf(path: string): 'file' | 'folder' | 'other' | undefined;

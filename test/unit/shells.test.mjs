@@ -6,7 +6,6 @@ import { posixHook, powerShellHook } from '../../src/agents/hook-command';
 import { AGENTS } from '../../src/agents/setups';
 import { AgentGuard } from '../../src/guard/guard';
 import { windowsLauncher } from '../../src/install/launcher-windows';
-import { startable } from '../../src/platform/programs';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
@@ -59,15 +58,19 @@ test.each([
       'gc .\\.env.example',
     ],
   ],
-])('%s', (dialect, shell, leaking, ordinary) => {
+])('%s', async (dialect, shell, leaking, ordinary) => {
   const commands = [...leaking, ...ordinary];
   const script = commands
     .map((command) => (dialect === 'posix' ? command : `& { ${command} } | Out-String -Width 300`))
     .join('\necho PART\n');
   const outputs = shop.run([...shell, script]).stdout.split(/^PART$/m);
-  const isRefused = (command) => guard.refusal({ kind: 'shell', dialect, command, folder: shop.project }) !== undefined;
+  const refused = [];
+  for (const command of commands) {
+    const calls = [{ kind: 'shell', dialect, command, folder: shop.project }];
+    if ((await guard.handle({ kind: 'call', folder: shop.project, calls })).refusal) refused.push(command);
+  }
   expect(commands.filter((_, at) => leaks(outputs[at], shop.secrets))).toEqual(leaking);
-  expect(commands.filter(isRefused)).toEqual(leaking);
+  expect(refused).toEqual(leaking);
 });
 
 test('the registered commands work in zsh and in PowerShell, with and without the launcher', () => {
@@ -111,5 +114,4 @@ test('on Windows, every agent is registered with a command for the batch launche
       .join('')
       .replaceAll('1>&2', ''),
   ).not.toMatch(/[&|<>^()]/);
-  expect(startable(['C:\\a b\\npm.cmd', 'x&y']).args.at(-1)).toBe('""C:\\a b\\npm.cmd" ^^^"x^^^&y^^^""');
 });

@@ -1,83 +1,114 @@
 // Says PowerShell's cmdlets in terms of the programs that the rules know.
+import { globSource } from '../../core/glob';
 import { literal, type Node, simple, textOf, type Word } from './syntax';
 
-/** Each cmdlet with its aliases, and its parameters in the order in which they are taken by position. */
-const CMDLETS: [names: string, program: string, positions: string][] = [
-  ['get-content gc cat type more format-hex fhx', 'cat', 'path'],
-  ['select-string sls findstr', 'grep -E -i', 'pattern path'],
-  ['set-content out-file clear-content clc', 'sponge', 'path value'],
-  ['add-content ac', 'sponge -a', 'path value'],
-  ['tee-object', 'tee', 'path'],
-  ['remove-item ri rm del erase rd rmdir', 'rm -r', 'path'],
-  ['copy-item cpi cp copy', 'cp', 'path destination'],
-  ['move-item mi mv move rename-item ren rni', 'mv', 'path destination'],
-  ['get-childitem gci ls dir get-item gi', 'ls -a', 'path'],
-  ['write-output write-host write-error write echo', 'echo', 'path'],
-  ['set-location sl cd chdir push-location', 'cd', 'path'],
-  ['test-path', 'test -e', 'path'],
+/**
+ * Each cmdlet with its aliases, the command that it amounts to, and its parameters in the order in which they are
+ * taken by position. In the command, `$path` stands for a parameter's values, and `-T=$infile` for an option with them.
+ */
+const CMDLETS: [names: string, command: string, positions: string][] = [
+  ['get-content gc cat type more format-hex fhx', 'cat $path', 'path'],
+  ['select-string sls', 'grep -E -i -C=$context -e=$pattern $path', 'pattern path'],
+  ['set-content out-file clear-content clc', 'sponge $path', 'path value'],
+  ['add-content ac', 'sponge -a $path', 'path value'],
+  ['new-item ni', 'sponge $path', 'path'],
+  ['tee-object', 'tee $path', 'path'],
+  ['remove-item ri rm del erase rd rmdir', 'rm -r $path', 'path'],
+  ['copy-item cpi cp copy', 'cp --exclude=$exclude $path $destination', 'path destination'],
+  ['move-item mi mv move rename-item ren rni', 'mv $path $destination', 'path destination'],
+  ['compress-archive', 'zip $destination $path', 'path destination'],
+  ['invoke-restmethod irm invoke-webrequest iwr', 'curl -T=$infile -d=$body -o=$outfile $uri', 'uri'],
+  ['get-childitem gci ls dir get-item gi', 'ls -a $path', 'path'],
+  ['write-output write-host write-error write echo', 'echo $path', 'path'],
+  ['set-location sl cd chdir push-location', 'cd $path', 'path'],
+  ['test-path', 'test -e $path', 'path'],
   ['measure-object measure out-null', 'wc', 'path'],
-  [
-    'select-object select sort-object sort format-table ft format-list fl out-string out-host convertto-json',
-    'cat',
-    'property',
-  ],
+  ['select-object select sort-object sort format-table ft format-list fl', 'cat', 'property'],
+  ['out-string out-host convertto-json', 'cat', 'property'],
 ];
 
-const PARAMETERS: Record<string, string> = {
+const SAME_AS: Record<string, string> = {
   literalpath: 'path',
   filepath: 'path',
   filter: 'path',
-  newname: 'destination',
   object: 'path',
+  newname: 'destination',
+  destinationpath: 'destination',
   expandproperty: 'property',
 };
-const SWITCH =
-  /^-(raw|force|recurse|r|rf|f|append|quiet|nonewline|simplematch|casesensitive|wait|name|file|directory|hidden|whatif|noclobber|autosize|confirm.*|la?|a)$/;
+const SWITCHES = (
+  'raw force recurse append quiet nonewline simplematch casesensitive wait name file directory hidden whatif ' +
+  'noclobber autosize update usebasicparsing r rf f l la a'
+).split(' ');
+/** `-Confirm:$false`, and cmd's `/f`. */
+const OTHER_SWITCH = /^-\w+:|^\/[a-z]$/;
+/** These take the files that are piped to them. */
+const TAKES_PIPED_FILES = /^(get-content|gc|remove-item|ri|rm|del|compress-archive)$/;
 
-function bind(args: readonly Word[], positions: string[]): { values: Map<string, Word[]>; switches: string[] } {
+/** Each argument is a list, as in `Remove-Item a, b`. */
+function bindParameters(args: readonly Word[][], positions: string[]): Map<string, Word[]> {
   const values = new Map<string, Word[]>();
-  const switches: string[] = [];
-  const add = (name: string, word: Word): unknown => values.set(name, [...(values.get(name) ?? []), word]);
-  const positional: Word[] = [];
+  const add = (name: string, words: Word[]): unknown => values.set(name, [...(values.get(name) ?? []), ...words]);
+  const positional: Word[][] = [];
   for (let at = 0; at < args.length; at++) {
-    const text = textOf(args[at])?.toLowerCase() ?? '';
-    if (SWITCH.test(text)) switches.push(text);
-    else if (/^-[a-z]+$/.test(text)) add(PARAMETERS[text.slice(1)] ?? text.slice(1), args[++at] ?? []);
-    else positional.push(args[at] as Word);
+    const list = args[at] ?? [];
+    const text = textOf(list[0])?.toLowerCase() ?? '';
+    const name = /^-([a-z]+)$/.exec(text)?.[1];
+    if (name) add(SAME_AS[name] ?? name, SWITCHES.includes(name) ? [] : (args[++at] ?? []));
+    else if (!OTHER_SWITCH.test(text)) positional.push(list);
   }
   const open = positions.filter((name) => !values.has(name));
-  for (const [at, word] of positional.entries()) add(open[at] ?? (positions.at(-1) as string), word);
-  return { values, switches };
+  for (const [at, list] of positional.entries()) add(open[at] ?? 'path', list);
+  return values;
 }
 
-const command = (program: string, ...args: Word[]): Node =>
-  simple([...program.split(' ').map((word) => literal(word)), ...args]);
+function fillIn(template: string, values: ReadonlyMap<string, readonly Word[]> = new Map()): Node {
+  const words = template.split(' ').flatMap((part) => {
+    const [, option, name] = /^(?:(.+)=)?\$(\w+)$/.exec(part) ?? [];
+    if (!name) return [literal(part)];
+    return (values.get(name) ?? []).flatMap((word) => (option ? [literal(option), word] : [word]));
+  });
+  return simple(words);
+}
 
-export function asPosixCommand(words: readonly Word[]): Node {
-  const name = textOf(words[0])?.toLowerCase() ?? '';
-  const [, program, positions = ''] = CMDLETS.find(([names]) => names.split(' ').includes(name)) ?? [];
-  if (!program) return simple(words);
-  const { values, switches } = bind(words.slice(1), positions.split(' '));
-  const [paths = [], pattern = [], destination = [], value, property] = [
-    'path',
-    'pattern',
-    'destination',
-    'value',
-    'property',
-  ].map((key) => values.get(key));
-  const variable = /^env:[\\/]?(.*)$/i.exec(textOf(paths[0]) ?? '')?.[1]?.toUpperCase();
+/** -Include and -Exclude, as filters on a list of paths. */
+function nameFilters(values: ReadonlyMap<string, readonly Word[]>): Node[] {
+  return Object.entries({ include: '-iE', exclude: '-viE' }).flatMap(([parameter, flags]) => {
+    const names = values.get(parameter)?.map((word) => globSource(textOf(word) ?? '*'));
+    return names ? simple(['grep', flags, `(^|/)(${names.join('|')})$`].map((text) => literal(text))) : [];
+  });
+}
 
-  if (switches.includes('-whatif') || switches.includes('-quiet') || /^(name|key)$/i.test(textOf(property?.[0]) ?? ''))
-    return command('wc');
+const pipe = (...stages: Node[]): Node => ({ kind: 'pipeline', stages });
+
+/** `start` is where the command starts in the source. It is kept for a program, and not for a cmdlet. */
+export function asPosixCommand(args: readonly Word[][], start: number): Node {
+  const name = textOf(args[0]?.[0])?.toLowerCase() ?? '';
+  const [, template, positions = ''] = CMDLETS.find(([names]) => names.split(' ').includes(name)) ?? [];
+  if (!template) return { ...simple(args.flat()), start };
+  const values = bindParameters(args.slice(1), positions.split(' '));
+  const first = (parameter: string): string => textOf(values.get(parameter)?.[0]) ?? '';
+  const paths = values.get('path') ?? [];
+
+  if (values.has('whatif') || values.has('quiet') || /^(name|key)$/i.test(first('property'))) return fillIn('wc');
+  // Without -Force, New-Item leaves an existing file alone.
+  const makesFile = values.has('force') && !/^d/i.test(first('itemtype') + first('type'));
+  if (/^(new-item|ni)$/.test(name) && !makesFile) return fillIn('mkdir');
+  const variable = /^env:[\\/]?(.*)$/i.exec(first('path'))?.[1]?.toUpperCase();
   if (variable !== undefined) {
-    if (!/^(cat|ls)/.test(program) || switches.includes('-name')) return command(':');
-    return /^\w+$/.test(variable) ? command('printenv', literal(variable)) : command('printenv');
+    if (!/^(cat|ls)/.test(template) || values.has('name')) return fillIn(':');
+    return fillIn(/^\w+$/.test(variable) ? `printenv ${variable}` : 'printenv');
   }
-  if (program === 'ls -a' && switches.includes('-recurse'))
-    return command('find . -name', paths.at(-1)?.map((piece) => ({ ...piece, quoted: true })) ?? literal('*'));
-  const flags = [...(switches.includes('-append') ? [' -a'] : []), ...(values.has('context') ? [' -C1'] : [])].join('');
-  // Piped files are opened by these cmdlets.
-  const takesFiles = paths.length === 0 && /^(get-content|gc|remove-item|ri)$/.test(name);
-  const call = command(`${takesFiles ? 'xargs ' : ''}${program}${flags}`, ...pattern, ...paths, ...destination);
-  return value ? { kind: 'pipeline', stages: [command('echo', ...value), call] } : call;
+  const filters = nameFilters(values);
+  if (template.startsWith('ls')) {
+    // With -Recurse, the last path is a name to look for at any depth.
+    const pattern = (!values.has('include') && paths.at(-1)) || literal('*');
+    values.set('pattern', [pattern.map((piece) => ({ ...piece, quoted: true }))]);
+    return pipe(fillIn(values.has('recurse') ? 'find . -name $pattern' : template, values), ...filters);
+  }
+  if (template.startsWith('rm') && filters.length > 0)
+    return pipe(fillIn('ls -d $path', values), ...filters, fillIn('xargs rm -r'));
+  const prefix = paths.length === 0 && TAKES_PIPED_FILES.test(name) ? 'xargs ' : '';
+  const command = fillIn(`${prefix}${template}${values.has('append') ? ' -a' : ''}`, values);
+  return values.has('value') ? pipe(fillIn('echo $value', values), command) : command;
 }

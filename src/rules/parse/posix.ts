@@ -2,9 +2,7 @@
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
 import { bracesExpanded } from '../../core/braces';
-import { UNKNOWN } from '../value';
 import {
-  type Edit,
   literal,
   MOST_NESTING,
   type Node,
@@ -12,7 +10,8 @@ import {
   type Piece,
   type Redirect,
   simple,
-  TooDeep,
+  TooComplex,
+  UNKNOWN,
   type Word,
 } from './syntax';
 
@@ -35,7 +34,7 @@ class Reader {
   }
 
   #list(list: { commands: readonly Bash.Statement[] } | undefined, subshell = false): Node {
-    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    if (++this.#depth > MOST_NESTING) throw new TooComplex();
     const steps = (list?.commands ?? []).map(({ command }) => this.#node(command));
     this.#depth--;
     return { kind: 'sequence', steps, subshell };
@@ -136,7 +135,7 @@ class Reader {
       kind: 'simple',
       assignments: prefix
         .filter((item) => item.type === 'Assignment')
-        .map((item) => ({ name: item.name, words: valueWords(item) })),
+        .map((item) => ({ name: item.name, words: valueWords(item), isArray: item.value.type !== 'Word' })),
       words: name ? [name, ...args].flatMap(argument) : [],
       start: name?.pos ?? -1,
     };
@@ -208,25 +207,23 @@ class Reader {
     const { parameter: name, operation, text } = part;
     // zsh's flags, as in ${(f)"$(cmd)"}, are read without an error.
     if (operation?.type === 'Unknown' || text.startsWith('${(')) this.partial = true;
-    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    if (++this.#depth > MOST_NESTING) throw new TooComplex();
     const fallback =
       operation?.type === 'Default' && !operation.operator.endsWith('?') ? this.#word(operation.operand) : undefined;
     this.#depth--;
-    return { kind: 'variable', name, use: useOf(part), fallback, edit: editOf(part), quoted };
+    return { kind: 'variable', name, use: useOf(part), fallback, quoted };
   }
 }
 
-function editOf({ operation }: Bash.ParameterExpansionPart): Edit | undefined {
-  if (operation?.type === 'Remove')
-    return { operator: operation.operator, glob: operation.operand.value, replacement: '' };
-  if (operation?.type !== 'Replace') return undefined;
-  return { operator: operation.operator, glob: operation.pattern.value, replacement: operation.replacement.value };
-}
+// As in ${URL##*@}, ${URL##*/}, ${URL%%:*} and ${KEY%%_*}.
+const LEAVES_OUTLINE = /^(##?\*@|##\*\/|%%[:_-]\/*\*)$/;
 
 function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piece, { kind: 'variable' }>['use'] {
   const isAlternative = operation?.type === 'Default' && operation.operator.endsWith('+');
   if (prefix === '#' || operation?.type === 'Names' || isAlternative) return 'presence';
   if (prefix) return 'indirect';
+  if (operation?.type === 'Remove' && LEAVES_OUTLINE.test(operation.operator + operation.operand.value))
+    return 'outline';
   return operation && operation.type !== 'Default' ? 'altered' : 'value';
 }
 

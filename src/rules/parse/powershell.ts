@@ -8,12 +8,12 @@ import {
   type Piece,
   type Redirect,
   simple,
-  TooDeep,
+  TooComplex,
   textOf,
   type Word,
 } from './syntax';
 
-const BLANK = /(?:[ \t\r,]|`\r?\n|<#[\s\S]*?#>|#.*)+/y;
+const BLANK = /(?:[ \t\r]|`\r?\n|<#[\s\S]*?#>|#.*)+/y;
 const SEPARATOR = /[;\n]|&&|\|\|/y;
 const REDIRECT = /([\d*]?)(>>?)(&\d)?/y;
 const VARIABLE = /\$\{?((?:env:)?\w+)\}?(\.Length\b)?/iy;
@@ -46,7 +46,7 @@ class Reader {
 
   /** Statements, up to and including a closing bracket. */
   list(): Node {
-    if (++this.#depth > MOST_NESTING) throw new TooDeep();
+    if (++this.#depth > MOST_NESTING) throw new TooComplex();
     const steps: Node[] = [];
     while (this.#next() && !(this.#take(/[)}]/y) && this.#depth > 1))
       if (!this.#take(SEPARATOR)) steps.push(this.#statement());
@@ -68,14 +68,17 @@ class Reader {
   }
 
   #command(): Node {
-    const isCall = this.#next() && this.#take(/[&.] /y);
+    this.#next();
+    const start = this.#at;
+    const isCall = this.#take(/[&.] /y);
     const isExpression = !isCall && /[$'"([!@]|-/.test(this.#next());
-    const words: Word[] = [];
+    const args: Word[][] = [];
     const blocks: Node[] = [];
     const redirects: Redirect[] = [];
     while (/[^;\n|)}]/.test(this.#next()) && !this.source.startsWith('&&', this.#at)) {
       const redirect = this.#take(REDIRECT);
-      if (redirect && !redirect[3]) {
+      if (redirect?.[3]) redirects.push({ kind: 'join', descriptor: 2, target: literal('1') });
+      else if (redirect) {
         this.#next();
         const target = this.#take(/\$null\b/iy) ? literal('/dev/null') : this.#word();
         redirects.push({
@@ -84,9 +87,11 @@ class Reader {
           target,
         });
       } else if (this.#take(/@?\{/y)) blocks.push(this.list());
-      else if (!redirect) words.push(this.#word());
+      else if (this.#take(/,\s*/y)) args.at(-1)?.push(this.#word());
+      else args.push([this.#word()]);
     }
-    const command = isExpression ? expression(words) : asPosixCommand(words);
+    const words = args.flat();
+    const command = isExpression ? expression(words) : asPosixCommand(args, isCall?.[0] === '. ' ? -1 : start);
     return { kind: 'redirected', redirects, body: blocks.length > 0 ? withBlocks(words, command, blocks) : command };
   }
 
@@ -160,8 +165,8 @@ function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
   }
   if (/^(%|foreach)/.test(keyword))
     return { kind: 'sequence', steps: [simple([literal('read'), literal('_')]), ...blocks] };
-  // Where-Object's block is a test, whose value is not printed.
-  return /^(where|\?)/.test(keyword) ? simple([literal('cat')]) : { kind: 'sequence', steps: [command, ...blocks] };
+  // Where-Object's block is a test, whose value is not printed. What passes it cannot be known.
+  return /^(where|\?)/.test(keyword) ? simple([literal('shuf')]) : { kind: 'sequence', steps: [command, ...blocks] };
 }
 
 export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).list(), partial: false });

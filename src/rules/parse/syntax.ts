@@ -1,21 +1,19 @@
 // The small syntax tree that the rules work on. Both shell dialects are read into it.
 
-/** As in `${name%.example}` and `${name/old/new}`. */
-export interface Edit {
-  readonly operator: string;
-  readonly glob: string;
-  readonly replacement: string;
-}
+/** Stands in a text for a part that cannot be known. */
+export const UNKNOWN = '\0';
 
 export type Piece = { readonly quoted: boolean } & (
   | { readonly kind: 'text'; readonly text: string }
   | {
       readonly kind: 'variable';
       readonly name: string;
-      /** `presence` shows only whether it is set, or its length. `indirect` reads the variable that it names. */
-      readonly use: 'value' | 'altered' | 'presence' | 'indirect';
+      /**
+       * `outline` leaves the scheme, host or prefix of a URL or a token. `presence` shows only whether it is set, or
+       * its length. `indirect` reads the variable that it names.
+       */
+      readonly use: 'value' | 'altered' | 'outline' | 'presence' | 'indirect';
       readonly fallback?: Word;
-      readonly edit?: Edit;
     }
   /** `asFile` for `<(...)`. Arithmetic is `opaque`: its commands run, but their output is not shown. */
   | { readonly kind: 'command'; readonly body: Node; readonly asFile?: boolean; readonly opaque?: boolean }
@@ -33,6 +31,7 @@ export interface Redirect {
 export interface Assignment {
   readonly name: string;
   readonly words: readonly Word[];
+  readonly isArray?: boolean;
 }
 
 export interface Simple {
@@ -61,7 +60,7 @@ export interface Parsed {
 
 export const MOST_NESTING = 40;
 
-export class TooDeep extends Error {}
+export class TooComplex extends Error {}
 
 export const literal = (text: string, quoted = true): Word => [{ kind: 'text', text, quoted }];
 

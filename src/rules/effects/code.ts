@@ -40,14 +40,15 @@ const PRINTS =
 const SHOWS =
   /^$|(^|\.)(stringify|dumps|String|str|repr|dict|format|join|inspect|entries|values|encodeURIComponent|from|btoa|b64encode|quote|Sprintf)$/;
 
-function marked(code: string): string {
+/** The code with each access replaced by a mark, and with its comments and the text of its strings left out. */
+function markAccesses(code: string): string {
   return code.replace(TOKEN, (token, ...groups) => {
     const { comment, string } = groups.at(-1);
     if (comment) return '';
     if (string) {
       const holes =
         token[0] === 'f' ? /\{([^{}]*)\}/g : token[0] === "'" ? /$^/g : /(?:[$#]\{([^{}]*)\})|(\$ENV\{\w+\})/g;
-      return `""${Array.from(token.matchAll(holes), (hole) => `+(${marked(hole[1] ?? hole[2] ?? '')})`).join('')}`;
+      return `""${Array.from(token.matchAll(holes), (hole) => `+(${markAccesses(hole[1] ?? hole[2] ?? '')})`).join('')}`;
     }
     const [name, file] = [groups.slice(1, 6).find(Boolean), groups[6]];
     return `§${file ? `@${file}` : (name ?? '*')}§`;
@@ -72,7 +73,7 @@ function withAliases(code: string): string {
     }, code);
 }
 
-function sorted(marks: string[]): Reached {
+function readMarks(marks: string[]): Reached {
   const inside = marks.map((mark) => mark.slice(1, -1));
   return {
     variables: inside.filter((name) => name[0] !== '@'),
@@ -83,7 +84,7 @@ function sorted(marks: string[]): Reached {
 /** `printsResult` is for code whose last expression is printed, as by `node -p`. */
 export function analyseCode(source: string, printsResult = false): { printed: Reached; used: Reached } {
   const code = MENTION.test(source)
-    ? withAliases(marked(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'))).replace(PRESENCE, '0')
+    ? withAliases(markAccesses(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'))).replace(PRESENCE, '0')
     : '';
   const statements = code.replace(
     /(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +(?![ =]|in )([^;\n]+)/gm,
@@ -99,7 +100,7 @@ export function analyseCode(source: string, printsResult = false): { printed: Re
     else if (token === ')') calls.pop();
     else if (PRINTS.test(calls.findLast((name) => !SHOWS.test(name)) ?? '')) printed.push(token);
   }
-  return { printed: sorted(printed), used: sorted(code.match(new RegExp(MARK, 'g')) ?? []) };
+  return { printed: readMarks(printed), used: readMarks(code.match(new RegExp(MARK, 'g')) ?? []) };
 }
 
 /** The same for a shell script: a bare dump, or an echo that goes to neither a pipe nor a file. */

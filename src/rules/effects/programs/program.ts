@@ -1,0 +1,75 @@
+// What a row in the table of programs can say, and how a row is played.
+import type { RuleId } from '../../verdict';
+import type { Shell } from '../shell';
+import { join, NOTHING, OPAQUE, scramble, type Value } from '../value';
+import { Options } from './options';
+
+/** Which arguments are meant: the operands, or the values of some options, as in `-o --output`. */
+type Place = 'operands' | `-${string}`;
+
+export interface Invocation {
+  readonly shell: Shell;
+  readonly name: string;
+  readonly args: readonly Value[];
+  readonly options: Options;
+  readonly input: Value;
+}
+
+/** Lists of names and of options are written with spaces between them. A subcommand is named as in `git:add`. */
+export interface Program {
+  readonly names: string;
+  /** The options that take a value. */
+  readonly valued?: string;
+  /** Its options end at the first operand. */
+  readonly stopsAtOperand?: boolean;
+  /** The options with which it does nothing that matters here. */
+  readonly unless?: string;
+  /** It prints something made of these files, or of its input where none is named. */
+  readonly reads?: Place;
+  /** Its output goes to these files, where any is named. */
+  readonly writes?: Place;
+  /** It changes these files in a way that cannot be known. */
+  readonly rewrites?: Place;
+  readonly removes?: Place;
+  readonly sends?: 'input';
+  /** It runs the command that comes after this many operands. */
+  readonly wraps?: number;
+  /** For what the fields above cannot say. It gives what the program prints, and adds any other effect. */
+  readonly follow?: (call: Invocation) => Value;
+  /** Commands, each with the rule that refuses it in the tests' sample project. The tests run every one. */
+  readonly examples: Readonly<Record<string, RuleId | 'allow'>>;
+}
+
+/** The content of the files, or standard input where there are none. A number is taken for an option's value. */
+export function contentOf({ shell, input }: Invocation, operands: readonly Value[]): Value {
+  const files = operands.filter(({ text }) => !/^\+?\d+$/.test(text));
+  if (files.length === 0) return input;
+  return join(files.map((file) => (/^(-|\/dev\/stdin)$/.test(file.text) ? input : shell.open(file))));
+}
+
+/** Sends output to the files that are named, and gives what is still printed. */
+export function writeOutput(shell: Shell, files: readonly Value[], output: Value): Value {
+  const paths = shell.paths(files.filter(({ text }) => text !== '-'));
+  for (const path of paths) shell.trace.write(path, output, 'copy');
+  return paths.length > 0 ? NOTHING : output;
+}
+
+export function runWrapped({ shell, input }: Invocation, words: readonly Value[]): Value {
+  const inner = shell.fork();
+  return inner.run(inner.assignWords(words), input);
+}
+
+export function playRow(row: Program, given: Omit<Invocation, 'options'>): Value {
+  const options = new Options(given.args, row.valued, row.stopsAtOperand || row.wraps !== undefined);
+  if (row.unless && options.has(row.unless)) return OPAQUE;
+  const call = { ...given, options };
+  const { shell, input } = call;
+  const at = (place: Place | undefined): Value[] => (place === 'operands' ? options.operands : options.values(place));
+
+  if (row.removes) shell.trace.add({ kind: 'remove', paths: shell.paths(at(row.removes)) });
+  if (row.sends) shell.trace.add({ kind: 'send', value: input });
+  for (const path of shell.paths(at(row.rewrites))) shell.trace.add({ kind: 'rewrite', path, script: NOTHING });
+  if (row.wraps !== undefined) return runWrapped(call, options.operands.slice(row.wraps));
+  const output = row.follow?.(call) ?? (row.reads ? scramble(contentOf(call, at(row.reads))) : OPAQUE);
+  return writeOutput(shell, at(row.writes), output);
+}

@@ -1,0 +1,59 @@
+// The rules about secrets that would be shown, sent, copied out or logged.
+import { once } from '../../core/text';
+import { analyseCode, printedByScript, type Reached } from '../effects/code';
+import { holdsSecrets, isSecretVariable } from '../effects/secrets';
+import type { Rewrite, Trace, Write } from '../effects/trace';
+import type { Origin, Value } from '../effects/value';
+import type { World } from '../world';
+import type { Objection } from './objection';
+
+const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
+const SHELL_SCRIPT = /\.(ba|z)?sh$/;
+
+/** What is left once the files that the user lets agents read are taken out. This is all that an exception does. */
+function withoutExceptions(world: World, secret: Origin | undefined): Origin | undefined {
+  if (!secret?.files.length) return secret;
+  const files = secret.files.filter((path) => !world.isException?.(path));
+  const isEmpty = files.length === 0 && !secret.environment && secret.variables.length === 0;
+  return isEmpty ? undefined : { ...secret, files };
+}
+
+export function judgeShowing(world: World, value: Value): Objection | undefined {
+  const secret = withoutExceptions(world, value.secret);
+  if (secret?.environment) return { rule: 'dump-environment', ...secret };
+  if (secret) return { rule: secret.files.length > 0 ? 'print-file' : 'print-variable', ...secret };
+  const doubt = world.masks ? undefined : withoutExceptions(world, value.doubt?.());
+  return doubt && { rule: 'doubtful', ...doubt };
+}
+
+/** For a place where nothing masks. A protected file that holds no secret may go there. */
+export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', secret?: Origin): Objection | undefined {
+  const holdsNone = (path: string): boolean => world.kindOf(path) === 'file' && !holdsSecrets(world, path);
+  const isHarmless = !secret || (!secret.environment && secret.variables.length === 0 && secret.files.every(holdsNone));
+  return isHarmless ? undefined : { rule, ...secret };
+}
+
+function judgeLogging(trace: Trace, { path, content }: Write): Objection | undefined {
+  const { world } = trace;
+  if (content.copies?.length || !(SHELL_SCRIPT.test(path) || CODE_FILE.test(path))) return undefined;
+  const printedBy = (code: string): Reached =>
+    SHELL_SCRIPT.test(path) ? printedByScript(code) : analyseCode(code).printed;
+  const printed = printedBy(content.text);
+  // What the file already logs is not the agent's doing.
+  const old = once(() => printedBy(world.text(path) ?? ''));
+  const names = printed.variables.filter((name) => !old().variables.includes(name));
+  const variables = names.filter((name) => isSecretVariable(world, name));
+  const paths = printed.files.filter((name) => !old().files.includes(name)).map((name) => trace.path(name));
+  const files = paths.filter((file) => world.isProtected(file) && !world.isException?.(file));
+  const logsSecret = names.includes('*') || variables.length > 0 || files.length > 0;
+  return logsSecret ? { rule: 'log-secret', files, variables } : undefined;
+}
+
+/** What is written: a secret into a file that is not protected, or code that would log one. */
+export function judgeContent(trace: Trace, effect: Write | Rewrite): Objection | undefined {
+  if (trace.world.isProtected(effect.path)) return undefined;
+  if (effect.kind === 'rewrite') return judgeEscape(trace.world, 'copy-out', effect.script.secret);
+  return (
+    judgeEscape(trace.world, 'copy-out', effect.content.secret ?? effect.content.missed) ?? judgeLogging(trace, effect)
+  );
+}

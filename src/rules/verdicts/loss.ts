@@ -1,0 +1,58 @@
+// The rules about plainly destroying a secret file's values. Undo brings back what is lost in any other way.
+import { once } from '../../core/text';
+import { entrySecrets } from '../../detect/file-secrets';
+import { baseName, isInside, relativeTo } from '../../platform/paths';
+import { isBackupName } from '../../sources/file-names';
+import { activeEntries } from '../../sources/formats/dotenv';
+import { isFilled, protectedFilesAt, valuesAtStake } from '../effects/secrets';
+import type { Removal, Rewrite, Trace, Write } from '../effects/trace';
+import { UNKNOWN } from '../parse/syntax';
+import type { World } from '../world';
+import { aboutFiles, type Objection } from './objection';
+
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|\.next|\.output|te?mp)\//;
+
+function isKeptIn(world: World, keepers: readonly string[], path: string): boolean {
+  const kept = new Set(keepers.flatMap((keeper) => valuesAtStake(world, keeper) ?? []));
+  return valuesAtStake(world, path)?.every((value) => kept.has(value)) ?? false;
+}
+
+/** A later line wins over an earlier one. No value leaves the file, so undo would not notice. */
+function shadowsSecret(world: World, path: string, appended: string): boolean {
+  const current = activeEntries(world.text(path) ?? '');
+  const shadowed = [...activeEntries(appended).keys()].flatMap((name) => current.get(name) ?? []);
+  return shadowed.some((entry) => entrySecrets(entry, world.hints).length > 0);
+}
+
+function losesValues(world: World, { path, content, mode, replaces }: Write): boolean {
+  if (mode === 'append') return shadowsSecret(world, path, content.text);
+  const sources = content.text === UNKNOWN && replaces === undefined ? (content.secret?.files ?? []) : [];
+  // An edited copy that takes the file's place is an edit. A redirect would empty the file before it is read.
+  if (sources.includes(path)) return mode !== 'copy';
+  const renewsBackup = isBackupName(baseName(path));
+  return !((mode === 'copy' || renewsBackup) && isKeptIn(world, sources, path));
+}
+
+export function judgeOverwriting(world: World, effect: Write | Rewrite): Objection | undefined {
+  const loses =
+    effect.kind === 'rewrite' ? effect.dropsValue : isFilled(world, effect.path) && losesValues(world, effect);
+  return loses ? { rule: 'overwrite', files: [effect.path] } : undefined;
+}
+
+export function judgeRemoval(
+  { world, folder }: Trace,
+  { paths, areCopies, keepsSecrets }: Removal,
+): Objection | undefined {
+  if (keepsSecrets) return undefined;
+  const isRemoved = (file: string): boolean =>
+    paths.some((path) => isInside(world.realPath(file), world.realPath(path)));
+  const keepers = once(() => world.secretFilesUnder(world.projectRoot()).filter((file) => !isRemoved(file)));
+  // A backup, or a build's copy that goes with its folder, is no loss while its values are kept elsewhere.
+  const isCopy = (file: string): boolean =>
+    areCopies || isBackupName(baseName(file)) || (!paths.includes(file) && BUILD_OUTPUT.test(relativeTo(folder, file)));
+  const filled = paths.flatMap((path) => protectedFilesAt(world, path)).filter((file) => isFilled(world, file));
+  return aboutFiles(
+    'delete',
+    filled.filter((file) => !(isCopy(file) && isKeptIn(world, keepers(), file))),
+  );
+}

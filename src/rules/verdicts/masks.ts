@@ -1,0 +1,54 @@
+// The rule about writing masks. An agent sees `[serein:NAME]` where a file has a value, and may write back what it saw.
+import { once, unique } from '../../core/text';
+import { MASK } from '../../mask/masker';
+import { baseName } from '../../platform/paths';
+import { fullText } from '../effects/secrets';
+import type { Rewrite, Trace, Write } from '../effects/trace';
+import { isKnown } from '../effects/value';
+import { UNKNOWN } from '../parse/syntax';
+import type { World } from '../world';
+import type { Objection } from './objection';
+
+const PROSE_FILE = /\.(mdx?|mdc|markdown|txt|rst|adoc|org|tex|log|out)$|^(readme|changelog|notes|todo|\w+_editmsg)$/i;
+const CONFIGURATION_AS_TEXT = /^(requirements|constraints|cmakelists).*\.txt$/i;
+const COMMENT_LINE = /^[ \t]*(#|\/\/(?!\S+:_)|\/?\*|--|;|<!--).*/gm;
+
+const isProse = (path: string): boolean =>
+  PROSE_FILE.test(baseName(path)) && !CONFIGURATION_AS_TEXT.test(baseName(path));
+
+/** The names of the masks that stand in `text` more often than in `before`. */
+function addedMasks(text: string, before: () => string): string[] {
+  const masks = unique(text.match(MASK) ?? []).filter((mask) => text.split(mask).length > before().split(mask).length);
+  return masks.map((mask) => mask.slice('[serein:'.length, -1));
+}
+
+/** A file that holds a real value would get a mask in its place. The name in the mask does not matter. */
+function replacesValue({ world, command }: Trace, { path, content, mode, replaces }: Write): boolean {
+  const existing = once(() => world.text(path) ?? '');
+  if (mode === 'append' || world.kindOf(path) !== 'file') return false;
+  // An edit can lose a value only if it names the value's place, which the agent knows by its mask.
+  const text = replaces ?? fullText(world, content) + (isKnown(content) ? '' : command);
+  return (content.isMasked || addedMasks(text, existing).length > 0) && world.maskedNames(existing()).length > 0;
+}
+
+/** Code or configuration would gain a mask that stands for a real value. A comment is prose. */
+function addsRealMask(world: World, { path, content, mode, replaces }: Write): boolean {
+  if (isProse(path)) return false;
+  const holdsValue = (file: string): boolean => world.knownNames(world.text(file) ?? '').length > 0;
+  if (content.isMasked && content.copies?.some(holdsValue)) return true;
+  const before = once(() => (mode === 'append' ? '' : (replaces ?? world.text(path) ?? '')));
+  const names = content.text.match(MASK) ? addedMasks(content.text.replace(COMMENT_LINE, ''), before) : [];
+  return names.some((name) => (world.isRealMask ?? world.isSecretInProject)(name));
+}
+
+export function judgeMasks(trace: Trace, effect: Write | Rewrite): Objection | undefined {
+  const { path } = effect;
+  // Any part of a script may end up in the file.
+  const write: Write =
+    effect.kind === 'write'
+      ? effect
+      : { kind: 'write', path, content: { text: effect.script.text.replaceAll(UNKNOWN, '') }, mode: 'replace' };
+  return replacesValue(trace, write) || addsRealMask(trace.world, write)
+    ? { rule: 'write-mask', files: [path] }
+    : undefined;
+}
