@@ -1,3 +1,4 @@
+import picomatch from 'picomatch/posix';
 import { escapeRegExp } from './text';
 
 const TOKEN = /\\(.)|(\*\*+\/)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
@@ -28,3 +29,15 @@ export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]]/g, '
 export const unescapeGlob = (glob: string): string => glob.replace(/\\(.)/gs, '$1');
 
 export const isGlob = (glob: string): boolean => /[*?[]/.test(glob.replace(/\\./gs, ''));
+
+/** Picomatch reads these as a regular expression would. Braces are expanded beforehand, by `bracesExpanded`. */
+const withPlainSigns = (glob: string): string =>
+  glob.replace(/\\.|\[[^\]]+\]|([(){}|"+])/gs, (token, sign) => (sign ? `[${sign}]` : token));
+
+const PICOMATCH = { dot: true, posix: true, nonegate: true, noextglob: true, nobrace: true, fastpaths: false };
+
+/** Matches a whole path against any of the globs, in any letter case. */
+export function anyGlobToRegExp(globs: readonly string[]): RegExp {
+  const sources = globs.filter(Boolean).map((glob) => picomatch.makeRe(withPlainSigns(glob), PICOMATCH).source);
+  return new RegExp(sources.join('|') || '(?!)', 'is');
+}

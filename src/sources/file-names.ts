@@ -1,27 +1,46 @@
-// Which files are secret, going by their paths alone.
-
+// What the catalogue says about a file, going by its path alone.
 import { bracesExpanded } from '../core/braces';
-import { escapeGlob, globSource } from '../core/glob';
-import { unique } from '../core/text';
-import { baseName, expandHome, withSlashes } from '../platform/paths';
+import { anyGlobToRegExp, isGlob } from '../core/glob';
+import { escapeRegExp, once, unique } from '../core/text';
+import { baseName } from '../platform/paths';
 import type { Policy } from '../policy/policy';
+import {
+  BACKUP_ENDINGS,
+  CODE_NAMES,
+  ENV_FOLDERS,
+  ENV_NAMES,
+  RARE_BACKUP_ENDINGS,
+  RARE_ENV_NAMES,
+  TEMPLATE_ENDINGS,
+  TEMPLATE_WORDS,
+} from './catalogue/env-files';
+import { PROJECT_SOURCES } from './catalogue/project';
+import { globsWithRoles, type Role } from './catalogue/source';
+import { matchesAny } from './patterns';
 
-const TEMPLATE_WORDS = ['example', 'sample', 'template', 'dist', 'schema(?![_-])', 'tpl', 'tmpl', 'j2'];
-const BACKUP_ENDINGS = ['bak', 'backup', 'old', 'orig', 'save', 'swp', 'tmp'];
-const MODES = ['local', 'dev', 'development', 'prod', 'production', 'staging', 'preview', 'test'];
+export { globsOf, matchesAny } from './patterns';
 
-const anyOf = (words: string[]): string => `(?:${words.join('|')})`;
+const anyOf = (words: readonly string[]): string => `(?:${words.map(escapeRegExp).join('|')})`;
 
+/** `.bak`, `-old2`, `.20240101`, `~`, ` copy` and ` (2)`. */
 const BACKUP = new RegExp(
-  `(?:[._-]${anyOf(BACKUP_ENDINGS)}[._-]?[\\d_-]*|\\.[\\d_-]+|~| copy(?: \\d+)?| \\(?\\d+\\)?)$`,
+  `(?:[._-]${anyOf([...BACKUP_ENDINGS, ...RARE_BACKUP_ENDINGS])}[._-]?[\\d_-]*|\\.[\\d_-]+|~| copy(?: \\d+)?| \\(?\\d+\\)?)$`,
   'i',
 );
-const FAMILY = new RegExp(`^\\.(?:env|envrc|dev\\.vars|flaskenv)(?:$|[._ -])|\\.env(?:\\.${anyOf(MODES)})?$`, 'i');
-const TEMPLATE = new RegExp(`(?:^|[._-])${anyOf(TEMPLATE_WORDS)}(?:$|[._-])`, 'i');
-const SOURCE = /\.([cm]?[jt]s|[jt]sx|md)$/i;
-const ENV_FOLDER = /^.*\/\.env(s|\.d)?(?=\/)/i;
+/** `schema-registry.env` is a service's file, and no schema. */
+const TEMPLATE = new RegExp(
+  `(?:^|[._-])(?!schema[_-])${anyOf([...TEMPLATE_WORDS, ...TEMPLATE_ENDINGS])}(?:$|[._-])`,
+  'i',
+);
+const ENV_FOLDER = new RegExp(`^.*/${anyOf(['.env', ...ENV_FOLDERS])}(?=/)`, 'i');
+const envName = once(() => anyGlobToRegExp([...ENV_NAMES, ...RARE_ENV_NAMES]));
+const codeName = once(() => anyGlobToRegExp(CODE_NAMES));
 
 export const isBackupName = (name: string): boolean => BACKUP.test(name);
+
+/** The name of the file that this one is a backup of, or else its own. */
+export const originalName = (name: string): string =>
+  isBackupName(name) ? originalName(name.replace(BACKUP, '')) : name;
 
 /** `.env.example.bak` is none: people back a template up after they have filled it in. */
 export const isTemplateName = (name: string): boolean => TEMPLATE.test(name) && !isBackupName(name);
@@ -30,29 +49,19 @@ export const isTemplateName = (name: string): boolean => TEMPLATE.test(name) && 
 export const templatesFor = (path: string): string[] =>
   ['example', 'sample', 'template', 'dist'].map((ending) => `${path}.${ending}`);
 
-const isFamilyName = (name: string): boolean =>
-  FAMILY.test(name) || (isBackupName(name) && isFamilyName(name.replace(BACKUP, '')));
+const isEnvName = (name: string): boolean =>
+  envName().test(name) || (isBackupName(name) && isEnvName(name.replace(BACKUP, '')));
 
-function anchored(pattern: string, home: string): string {
-  const glob = expandHome(pattern, escapeGlob(withSlashes(home))).replace(/^\.\/|\/$/g, '');
-  if (/^[a-z]:\\/i.test(glob)) return withSlashes(glob);
-  return /^(\/|[a-z]:\/|\*\*\/)/i.test(glob) ? glob : `**/${glob}`;
+/** `isVirtualenv` is asked only about folders named like `.env/`. */
+export function isEnvFile(path: string, isVirtualenv: (folder: string) => boolean): boolean {
+  if (!/env|\.vars/i.test(path)) return false;
+  const name = baseName(path);
+  const envFolder = ENV_FOLDER.exec(path)?.[0];
+  const isNamed = envFolder ? !isVirtualenv(envFolder) : isEnvName(name);
+  return isNamed && !isTemplateName(name) && !codeName().test(name);
 }
 
-/** The user's patterns as globs over whole paths. One that starts at neither `/` nor `~/` matches at any depth. */
-export const globsOf = (patterns: readonly string[], home: string): string[] =>
-  patterns
-    .flatMap((pattern) => unique([pattern.trim(), ...bracesExpanded(pattern.trim())]))
-    .filter(Boolean)
-    .map((pattern) => anchored(pattern, home));
-
-export function matchesAny(patterns: readonly string[], home: string): (path: string) => boolean {
-  const sources = globsOf(patterns, home).map((glob) => globSource(glob));
-  const expression = new RegExp(`^${anyOf(sources)}(?:/|$)`, 'is');
-  return (path) => sources.length > 0 && expression.test(path.startsWith('/') || path[1] === ':' ? path : `/${path}`);
-}
-
-/** Tells whether the policy protects a file. `isVirtualenv` is asked only about folders named like `.env/`. */
+/** Tells whether the policy protects a file. */
 export function protectedBy(
   policy: Policy,
   home: string,
@@ -60,11 +69,36 @@ export function protectedBy(
 ): (path: string) => boolean {
   const isAdded = matchesAny(policy.protectedFiles, home);
   const isReadable = matchesAny(policy.readableFiles, home);
-  const isDotenv = (path: string): boolean => {
-    const name = baseName(path);
-    const envFolder = ENV_FOLDER.exec(path)?.[0];
-    const named = envFolder ? !isVirtualenv(envFolder) : isFamilyName(name);
-    return named && !isTemplateName(name) && !SOURCE.test(name);
-  };
-  return (path) => ((/env|\.vars/i.test(path) && isDotenv(path)) || isAdded(path)) && !isReadable(path);
+  return (path) => (isEnvFile(path, isVirtualenv) || isAdded(path)) && !isReadable(path);
 }
+
+interface ProjectGlob {
+  /** The longest plain text in the glob, in lower case. Only a path that holds it is worth a match. */
+  readonly clue: string;
+  readonly expression: () => RegExp;
+  readonly role: Role;
+}
+
+const projectGlobs = once(() => {
+  const globs = globsWithRoles(PROJECT_SOURCES).flatMap(({ glob, role }) =>
+    bracesExpanded(glob).map((one): ProjectGlob => {
+      const pieces = (isGlob(one) ? one : `/${one}`).toLowerCase().split(/[*?]/);
+      const clue = pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+      return { clue, role, expression: once(() => anyGlobToRegExp([`**/${one}`])) };
+    }),
+  );
+  return { globs, anyClue: new RegExp(anyOf(unique(globs.map(({ clue }) => clue)))) };
+});
+
+/** The role of a file that a framework keeps credentials in. `path` is relative to its project. */
+export function projectRoleOf(path: string): Role | undefined {
+  const { globs, anyClue } = projectGlobs();
+  const lowerCase = `/${path.toLowerCase()}`;
+  if (!anyClue.test(lowerCase)) return undefined;
+  const original = originalName(lowerCase);
+  return globs.find(({ clue, expression }) => original.includes(clue) && expression().test(original))?.role;
+}
+
+/** `.env.example` and `env.sample`, but not `config.example.json`. */
+export const isEnvTemplateName = (name: string): boolean =>
+  /env|\.vars/i.test(name) && isTemplateName(name) && !codeName().test(name);

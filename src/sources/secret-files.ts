@@ -1,27 +1,115 @@
-// Finds the files that the policy protects, and reads their secrets.
-
-import { remembered } from '../core/text';
+// Which files are refused, by the user's policy and by those of the repositories that hold them.
+import { unique } from '../core/text';
 import type { Secret } from '../detect/classify';
-import { fileSecrets } from '../detect/file-secrets';
-import { isFolder, readText, realPath, statOf } from '../platform/files';
+
+import type { Hints } from '../detect/hints';
+import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { ancestorsOf, childOf, resolvePath, withSlashes } from '../platform/paths';
+import { ancestorsOf, childOf, parentOf, resolvePath, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
-import { matchesAny, protectedBy } from './file-names';
+import { REPOSITORY_POLICY_NAME, type RepositoryPolicy, readRepositoryPolicy } from '../policy/repository-policy';
+import { ENV_FILES, PROTECTED_FILES } from './catalogue/env-files';
+import type { Role, Source } from './catalogue/source';
+import { isEnvFile } from './file-names';
+import { matchesAny } from './patterns';
+import { readSourceFile } from './source-file';
+import { stampOf } from './stamps';
 import { type Visit, visit, walk } from './walk';
 
-const isVirtualenv = (folder: string): boolean =>
+type PathTest = (path: string) => boolean;
+
+const VARIABLES: Role = { source: PROTECTED_FILES, contents: 'variables' };
+
+export const isVirtualenv = (folder: string): boolean =>
   ['pyvenv.cfg', 'conda-meta', 'bin/activate'].some((mark) => statOf(childOf(folder, mark)));
 
-export class SecretFiles {
-  /** Judges the path as it is written, without following links. */
-  readonly isProtectedName: (path: string) => boolean;
-  readonly isException: (path: string) => boolean;
+/** A repository's policy, ready to judge whole paths. */
+export interface TeamRules extends RepositoryPolicy {
+  readonly protects: PathTest;
+}
 
-  constructor(machine: Machine, policy: Policy) {
-    this.isException = matchesAny(policy.readableFiles, machine.home);
-    this.isProtectedName = protectedBy(policy, machine.home, remembered(isVirtualenv));
+export function teamRulesOf(policy: RepositoryPolicy): TeamRules {
+  const matches = matchesAny(policy.protectedFiles, '');
+  const folderLength = childOf(policy.folder, '').length - 1;
+  return { ...policy, protects: (path) => matches(path.slice(folderLength)) };
+}
+
+export class SecretFiles {
+  readonly #isAdded: PathTest;
+  readonly #isReadable: PathTest;
+  readonly #isHarmless: PathTest;
+  readonly #teamFiles = new Map<string, { stamp: string; rules?: TeamRules }>();
+  readonly #teamsByFolder = new Map<string, readonly TeamRules[]>();
+
+  constructor(
+    machine: Machine,
+    private readonly policy: Policy,
+  ) {
+    this.#isAdded = matchesAny(policy.protectedFiles, machine.home);
+    this.#isReadable = matchesAny(policy.readableFiles, machine.home);
+    this.#isHarmless = matchesAny(policy.harmlessFiles, machine.home);
   }
+
+  /** Makes the next question look at the repositories' policies again. */
+  refresh(): void {
+    this.#teamsByFolder.clear();
+  }
+
+  /** The rules of the `.serein.json` in this very folder. */
+  teamRulesIn(folder: string): TeamRules | undefined {
+    const stats = statOf(childOf(folder, REPOSITORY_POLICY_NAME));
+    if (!stats) return undefined;
+    const stamp = stampOf(stats);
+    if (this.#teamFiles.get(folder)?.stamp !== stamp) {
+      const policy = readRepositoryPolicy(folder);
+      this.#teamFiles.set(folder, { stamp, rules: policy && teamRulesOf(policy) });
+    }
+    return this.#teamFiles.get(folder)?.rules;
+  }
+
+  /** The rules of every `.serein.json` in the folder and above it. */
+  teamRulesFor(folder: string): readonly TeamRules[] {
+    let rules = this.#teamsByFolder.get(folder);
+    if (!rules) {
+      const parent = parentOf(folder);
+      const above = parent === folder ? [] : this.teamRulesFor(parent);
+      const own = this.teamRulesIn(folder);
+      rules = own ? [...above, own] : above;
+      this.#teamsByFolder.set(folder, rules);
+    }
+    return rules;
+  }
+
+  /** The names that the user and the repository call secret or public, for the files in a folder. */
+  namesFor(folder: string, teams = this.teamRulesFor(folder)): Hints {
+    const { secretNames, publicNames } = this.policy;
+    const added = teams.flatMap((team) => team.secretNames);
+    return { secretNames: added.length > 0 ? unique([...secretNames, ...added]) : secretNames, publicNames };
+  }
+
+  /** Why a path is refused unless it is an exception. It goes by the path as it is written. */
+  sourceOf(path: string, teams = this.#teamRulesOfFile(path)): Source | undefined {
+    if (isEnvFile(path, isVirtualenv)) return ENV_FILES;
+    return this.#isAdded(path) || teams.some(({ protects }) => protects(path)) ? PROTECTED_FILES : undefined;
+  }
+
+  #teamRulesOfFile(path: string): readonly TeamRules[] {
+    const isAbsolute = path.startsWith('/') || path[1] === ':';
+    return isAbsolute ? this.teamRulesFor(parentOf(path)) : [];
+  }
+
+  /** True where the user lets agents read the file. It still counts when it loses its values. */
+  readonly isException: PathTest = (path) =>
+    this.#isReadable(path) || (this.#isHarmless(path) && !this.#holdsSecret(path));
+
+  #holdsSecret(path: string): boolean {
+    const stats = statOf(path);
+    if (!stats?.isFile()) return stats !== undefined;
+    return readSourceFile(path, VARIABLES, this.namesFor(parentOf(path)))?.secrets.length !== 0;
+  }
+
+  /** Judges the path as it is written, without following links. */
+  readonly isProtectedName: PathTest = (path) => this.sourceOf(path) !== undefined && !this.isException(path);
 
   /** True for a protected file and for a link to one, whether or not it exists yet. */
   isProtected(path: string): boolean {
@@ -30,9 +118,11 @@ export class SecretFiles {
   }
 
   among({ folder, files }: Visit): string[] {
+    const teams = this.teamRulesFor(folder);
     return files.flatMap((file) => {
       const path = childOf(folder, file.name);
-      return (file.isSymbolicLink() ? this.isProtected(path) : this.isProtectedName(path)) ? [path] : [];
+      if (file.isSymbolicLink()) return this.isProtected(path) ? [path] : [];
+      return this.sourceOf(path, teams) && !this.isException(path) ? [path] : [];
     });
   }
 
@@ -53,4 +143,5 @@ export class SecretFiles {
   }
 }
 
-export const secretsOfFile = (path: string): Secret[] => fileSecrets(readText(path) ?? '');
+/** The secrets of an env file, or of another protected one, as it is on disk now. */
+export const secretsOfFile = (path: string): Secret[] => [...(readSourceFile(path, VARIABLES)?.secrets ?? [])];

@@ -1,114 +1,203 @@
-// Gathers the real values that an output in some folder could hold. They are read afresh each time, and never stored.
-
-import { unique } from '../core/text';
-import { environmentSecrets, type Secret } from '../detect/classify';
-import { discoverSecrets } from '../detect/discover';
-import { createMasker, type Masker } from '../mask/masker';
-import { isFolder, statOf } from '../platform/files';
-import { gitOutput } from '../platform/lookups';
+// The real values that an output in some folder could hold, and the files that hold them. They stay in memory.
+import { isGlob, unescapeGlob } from '../core/glob';
+import { once } from '../core/text';
+import { distinct, environmentSecrets, type Secret } from '../detect/classify';
+import type { Hints } from '../detect/hints';
+import { realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { ancestorsOf, baseName, expandHome, isInside, parentOf, resolvePath } from '../platform/paths';
+import { parentOf, resolvePath, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
-import { isTemplateName } from './file-names';
-import { indexedFiles } from './path-index';
-import { SecretFiles, secretsOfFile } from './secret-files';
-import { projectRoot, visit } from './walk';
+import { FileCache } from './file-cache';
+import { FolderTree, type Found, type Limits } from './folder-tree';
+import type { Context } from './followed-paths';
+import { scramblesHistory, secretsInHistory } from './history';
+import { homeScouts } from './home-scout';
+import { KeptSecrets } from './kept-secrets';
+import { Pace } from './pace';
+import { globsOf } from './patterns';
+import { Project } from './project';
+import { projectScout } from './project-scout';
+import type { SourceFile } from './source-file';
+import { stampOf } from './stamps';
+import { UncachedSources } from './uncached';
+import { projectRoot } from './walk';
+import { changesReported } from './watchers';
 
-/** Folders walked for each call, to find files that are newer than the index. */
-const FOLDER_CAP = 100;
-const NAMED_PATHS_CAP = 60;
-const LONGEST_CALL = 20_000;
-const LOADED_FILE = /--env-file(?:-if-exists)?[= ]['"]?([^\s'";&|]+)/g;
-/** Commands that show old files without the diff headers by which the masker tells an env file's lines. */
-const SCRAMBLES_HISTORY =
-  /\bgit\b[^|;&\n]{0,200}\b(cat-file|archive|rev-list|(show|diff|format-patch|log\b[^|;&\n]{0,200} (-p|--patch))\b[^|;&\n]{0,200}(--word-diff|--color-words|\|(?!\|| *(head|cat|less|wc)\b[^|]{0,200}$)))/m;
-const HISTORY_MILLISECONDS = 1000;
-
-/** The words of a call that could be paths. */
-function namedPaths(call: string, folder: string, home: string): string[] {
-  const text = call.replace(/\$\{?HOME\}?/g, '~');
-  const quoted = text.split(/["'\n]/);
-  const words = text.split(/(?<!\\)[\s'"`=;&|<>(),]+/).map((word) => word.replaceAll('\\ ', ' '));
-  const paths = unique([...words, ...quoted, ...text.split('\n')]).filter(
-    (word) => word && word.length < 500 && word[0] !== '-',
-  );
-  return paths.slice(0, 400).map((word) => resolvePath(folder, expandHome(word.replace(/[^/]*[*?].*/, ''), home)));
+export interface View {
+  readonly root: string;
+  /** Every refused file, and each masked one that holds a secret. The project's own come first. */
+  readonly files: readonly SourceFile[];
+  /** Those of the files, of the environment, and of the copies that undo keeps. */
+  readonly secrets: readonly Secret[];
+  readonly hints: Hints;
 }
 
-export class Sources {
-  readonly files: SecretFiles;
+/** A project, with what its last view was made from. */
+interface Viewed {
+  readonly project: Project;
+  readonly cache: FileCache;
+  history?: { readonly time: number; readonly secrets: Promise<Secret[]> };
+  historySecrets: readonly Secret[];
+  last?: { readonly view: View; readonly version: number; readonly others: readonly unknown[] };
+}
 
-  constructor(
-    private readonly machine: Machine,
-    policy: Policy,
-  ) {
-    this.files = new SecretFiles(machine, policy);
+/** Well inside an agent's hook timeout. What is not reached by then is read by the next call. */
+const WALK_MILLISECONDS = 3000;
+const READ_MILLISECONDS = 2000;
+const HISTORY_KEPT_MILLISECONDS = 10_000;
+const LONGEST_CALL = 20_000;
+const MOST_PROJECTS = 6;
+const HOME: Limits = { optionalFolders: 600, optionalFiles: 600 };
+
+const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((item, at) => item === b[at]);
+
+/** The folders that hold what patterns such as `~/vault/*.json` protect, with how deep to look in each. */
+function protectedPlaces({ machine, policy }: Context): { folder: string; depth: number }[] {
+  const anchored = globsOf(policy.protectedFiles, machine.home).filter((glob) => !glob.startsWith('**/'));
+  return anchored.flatMap((glob) => {
+    const steps = glob.split('/');
+    const firstGlob = steps.findIndex(isGlob);
+    const base = resolvePath(`${unescapeGlob(steps.slice(0, firstGlob < 0 ? undefined : firstGlob).join('/'))}/`, '.');
+    const below = { folder: base, depth: Number.POSITIVE_INFINITY };
+    return firstGlob < 0 ? [{ folder: parentOf(base), depth: 0 }, below] : [below];
+  });
+}
+
+/** Lives as long as its policy does. */
+export class Sources extends UncachedSources {
+  readonly #context: Context;
+  readonly #names: Hints;
+  readonly #projects = new Map<string, Viewed>();
+  readonly #homeCache: FileCache;
+  readonly #namedCache: FileCache;
+  readonly #kept: KeptSecrets;
+
+  constructor(machine: Machine, policy: Policy) {
+    super(machine, policy);
+    this.#context = { machine, policy, files: this.files };
+    this.#names = { secretNames: policy.secretNames, publicNames: policy.publicNames };
+    this.#homeCache = new FileCache(this.files);
+    this.#namedCache = new FileCache(this.files);
+    this.#kept = new KeptSecrets(this.#context, this.#names);
   }
 
-  #paths(folder: string, call: string): string[] {
-    const { files, machine } = this;
-    const root = projectRoot(folder, machine.home);
-    const near = [...files.above(folder), ...files.under(folder, FOLDER_CAP)];
-    const indexed = indexedFiles(machine, files, root).filter(
-      (path) => files.isProtectedName(path) || files.isProtected(path),
-    );
-    const named = unique(namedPaths(call, folder, machine.home)).filter(
-      (path) => statOf(path) && parentOf(path) !== path,
-    );
-    // What a call loads as an env file is one, whatever it is called.
-    const loaded = Array.from(call.matchAll(LOADED_FILE), ([, file = '']) => resolvePath(folder, file));
-    return unique([
-      ...near,
-      ...indexed,
-      ...this.#around(named.slice(0, NAMED_PATHS_CAP), root),
-      ...loaded.filter((path) => !isTemplateName(baseName(path)) && !files.isException(path)),
-    ]);
-  }
-
-  /** A script in another project loads that project's files, which may be above it. */
-  #around(paths: string[], root: string): string[] {
-    const above = paths.flatMap((path) =>
-      ancestorsOf(parentOf(path)).filter((folder) => isInside(folder, root) || !isInside(path, root)),
-    );
+  /** The trees that are the same for every project. */
+  readonly #homeTrees = once((): FolderTree[] => {
+    const { machine, policy, files } = this.#context;
     return [
-      ...paths.filter((path) => path !== root && isFolder(path)).flatMap((path) => this.files.under(path, FOLDER_CAP)),
-      ...unique(above).flatMap((folder) => this.files.among(visit(folder))),
+      ...protectedPlaces(this.#context).map(
+        ({ folder, depth }) =>
+          new FolderTree(folder, projectScout(machine, files, folder, { depth, readsMasked: false }), HOME),
+      ),
+      ...(policy.homeCredentials ? homeScouts(machine, files) : []).map(
+        ({ root, scout }) => new FolderTree(root, scout, HOME),
+      ),
     ];
+  });
+
+  /**
+   * An unchanged file gives the same object, and an unchanged view the same View.
+   * `callText` is a tool call's command, or its arguments one to a line. The files that it names join the view.
+   */
+  async view(folder: string, callText = ''): Promise<View> {
+    const [start, call] = [resolvePath(folder, '.'), callText.slice(0, LONGEST_CALL)];
+    await changesReported();
+    this.files.refresh();
+    const viewed = this.#viewedAt(projectRoot(start, this.#context.machine.home));
+    const pace = new Pace(WALK_MILLISECONDS);
+    for (const tree of this.#homeTrees()) await tree.refresh(pace);
+    await this.#kept.refresh(pace);
+    await viewed.project.refresh(start, call, pace);
+    if (scramblesHistory(call)) await this.#readHistory(viewed);
+    return this.#currentView(viewed);
   }
 
-  #inHistory(folder: string): Secret[] {
-    const log = [
-      'log',
-      '--all',
-      '--patch',
-      '--format=',
-      '--no-ext-diff',
-      '--no-textconv',
-      '--no-color',
-      '--no-renames',
+  /** A protected file as it is now, whether or not the view holds it. Undefined for any other path. */
+  fileAt(path: string, view: View): SourceFile | undefined {
+    const source = this.files.sourceOf(path) ?? this.files.sourceOf(withSlashes(realPath(path)));
+    if (!source) return undefined;
+    return this.#namedCache.read(path, stampOf(statOf(path)), { source, contents: 'variables' }, view.hints);
+  }
+
+  /** Stops the watchers. They never keep a process alive, so only one that outlives this object needs to. */
+  close(): void {
+    for (const { project } of this.#projects.values()) project.close();
+    for (const tree of [...this.#homeTrees(), this.#kept]) tree.close();
+    this.#projects.clear();
+  }
+
+  #viewedAt(root: string): Viewed {
+    const viewed = this.#projects.get(root) ?? {
+      project: new Project(this.#context, root),
+      cache: new FileCache(this.files),
+      historySecrets: [],
+    };
+    // Set anew, so that the one viewed longest ago comes first.
+    this.#projects.delete(root);
+    this.#projects.set(root, viewed);
+    for (const [oldRoot, { project }] of this.#projects) {
+      if (this.#projects.size <= MOST_PROJECTS) break;
+      project.close();
+      this.#projects.delete(oldRoot);
+    }
+    return viewed;
+  }
+
+  async #readHistory(viewed: Viewed): Promise<void> {
+    if (!viewed.history || Date.now() - viewed.history.time > HISTORY_KEPT_MILLISECONDS)
+      viewed.history = { time: Date.now(), secrets: secretsInHistory(this.#context, viewed.project.root) };
+    const found = await viewed.history.secrets;
+    const all = distinct([...viewed.historySecrets, ...found]);
+    if (all.length > viewed.historySecrets.length) viewed.historySecrets = all;
+  }
+
+  async #currentView(viewed: Viewed): Promise<View> {
+    const { project } = viewed;
+    const { hints, root } = project;
+    const version = this.#homeTrees().reduce((sum, tree) => sum + tree.version, project.version);
+    const others = [hints, this.#kept.secrets, viewed.historySecrets];
+    if (viewed.last?.version === version && isSameList(viewed.last.others, others)) return viewed.last.view;
+
+    const { files, isComplete } = await this.#readFiles(viewed);
+    const { last } = viewed;
+    const secrets = (): Secret[] => [
+      ...files.flatMap((file) => file.secrets),
+      ...environmentSecrets(this.#context.machine.env, hints),
+      ...this.#kept.secrets,
+      ...viewed.historySecrets,
     ];
-    const paths = ['*.env', '.env*', '.dev.vars*'].map((glob) => `:(top,glob,icase)**/${glob}`);
-    return discoverSecrets(
-      gitOutput(this.machine, folder, [...log, '--', ...paths], HISTORY_MILLISECONDS),
-      this.files.isProtectedName,
-    );
+    const isSame = last && isSameList(last.view.files, files) && isSameList(last.others, others);
+    const view = isSame ? last.view : { root, files, secrets: distinct(secrets()), hints };
+    viewed.last = { view, version: isComplete ? version : -1, others };
+    return view;
   }
 
-  /** `call` is the text of a tool call: a command, or its arguments one to a line. */
-  secrets(folder: string, call = ''): Secret[] {
-    const text = call.slice(0, LONGEST_CALL);
-    return [
-      ...this.#paths(folder, text).flatMap(secretsOfFile),
-      ...environmentSecrets(this.machine.env),
-      ...(SCRAMBLES_HISTORY.test(text) ? this.#inHistory(folder) : []),
+  async #readFiles({ project, cache }: Viewed): Promise<{ files: SourceFile[]; isComplete: boolean }> {
+    const inHome = this.#homeTrees().flatMap((tree) => tree.files());
+    const groups: [readonly Found[], FileCache, Hints][] = [
+      [project.nearFiles(), cache, project.hints],
+      [inHome, this.#homeCache, this.#names],
+      [project.fartherFiles(), cache, project.hints],
     ];
-  }
-
-  masker(secrets: readonly Secret[]): Masker {
-    return createMasker(secrets, this.files.isProtectedName);
-  }
-
-  maskerFor(folder: string, call = ''): Masker {
-    return this.masker(this.secrets(folder, call));
+    const pace = new Pace(READ_MILLISECONDS);
+    const paths = new Set<string>();
+    const files: SourceFile[] = [];
+    let isComplete = true;
+    for (const [found, itsCache, hints] of groups) {
+      for (const { path, stamp, role, isOptional } of found) {
+        if (!role || paths.has(path)) continue;
+        if (isOptional && !itsCache.has(path) && pace.isLate) {
+          isComplete = false;
+          continue;
+        }
+        paths.add(path);
+        const file = itsCache.read(path, stamp, role, hints);
+        if (file) files.push(file);
+        if (pace.needsPause) await pace.pause();
+      }
+    }
+    for (const one of [cache, this.#homeCache, this.#namedCache]) one.forgetAllBut(paths);
+    return { files, isComplete };
   }
 }

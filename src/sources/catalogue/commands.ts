@@ -1,0 +1,155 @@
+// Commands that print a secret. Serein never runs them: it masks what they print when an agent does.
+import type { Source } from './source';
+
+export interface CommandSource extends Source {
+  readonly programs: readonly string[];
+  /**
+   * Each form lists words that must follow the program, in this order. `a|b` is either word, and `*` any characters.
+   * A `bare` form can print the secret alone. A `listing` prints it under a name, among other values.
+   */
+  readonly bare: readonly string[];
+  readonly listing: readonly string[];
+}
+
+const forms = (text: string): string[] =>
+  text
+    .split(',')
+    .map((form) => form.trim())
+    .filter(Boolean);
+
+/** Programs are written apart by spaces, and forms by commas. */
+const row = (label: string, programs: string, bare: string, listing = ''): CommandSource => ({
+  id: programs.split(' ')[0] as string,
+  label,
+  scope: 'command',
+  programs: programs.split(' '),
+  bare: forms(bare),
+  listing: forms(listing),
+});
+
+const PASSWORD_MANAGERS = [
+  row('1Password', 'op', 'read, item get --field*|--otp, signin --raw, document get', 'item get, inject'),
+  row('Bitwarden', 'bw', 'get password|notes|totp, unlock --raw, login --raw', 'get item, list items, unlock, export'),
+  row('Bitwarden', 'bws', '', 'secret get|list'),
+  row('Bitwarden', 'rbw', 'get'),
+  row('pass', 'pass gopass passage', '*'),
+  row('LastPass', 'lpass', 'show --password|--notes|--field*', 'show, export'),
+  row('KeePassXC', 'keepassxc-cli', 'show -a|-sa|--attributes', 'show, export'),
+  row('Dashlane', 'dcli', 'read, password|p|note|secret'),
+  row('Keeper', 'keeper ksm', 'find-password, secret notation', 'get'),
+  row('macOS Keychain', 'security', 'find-*-password -w', 'find-*-password -g|-g*, dump-keychain -d'),
+  row('Secret Service', 'secret-tool', 'lookup', 'search'),
+  row('KWallet', 'kwallet-query', '-r|--read-password'),
+  row('keyring', 'keyring', 'get'),
+  row('keyctl', 'keyctl', 'print|pipe'),
+  row('systemd', 'systemd-creds', 'cat|decrypt'),
+  row('PowerShell', 'get-secret get-azkeyvaultsecret convertfrom-securestring', '-asplaintext'),
+  row('GnuPG', 'gpg gpg2 age rage', '-d|--decrypt|-dq|-qd'),
+];
+
+const SECRET_MANAGERS = [
+  row(
+    'Vault',
+    'vault bao',
+    'get|read|login|create|write|unwrap -field*, print token',
+    'kv get, read, login, unwrap, token create, operator init',
+  ),
+  row('Doppler', 'doppler', 'secrets get --plain, configure get token, tokens create', 'secrets, configure'),
+  row('Infisical', 'infisical', 'secrets get --plain, login --plain, user get token', 'secrets, export'),
+  row('SOPS', 'sops', '--extract', '-d|--decrypt|decrypt'),
+  row('Ansible', 'ansible-vault', '', 'view, decrypt --output*'),
+  row('dotenvx', 'dotenvx', 'get, keypair', 'decrypt --stdout'),
+  row('chamber', 'chamber', 'read -q|--quiet', 'read, export, env'),
+  row('aws-vault', 'aws-vault', '', 'export'),
+  row('Akeyless', 'akeyless', 'get-secret-value|get-dynamic-secret-value'),
+  row('Conjur', 'conjur', 'variable get'),
+  row('credstash', 'credstash berglas', 'get|access', 'getall'),
+  row('Teller', 'teller', '', 'env|sh|export'),
+  row('Pulumi', 'pulumi esc', 'config get, stack output --show-secrets', '--show-secrets, env open'),
+  row('Terraform', 'terraform tofu terragrunt', 'output -raw', 'output'),
+  row('Consul', 'consul', 'kv get *secret*|*pass*|*token*'),
+];
+
+const CLOUDS = [
+  row(
+    'AWS',
+    'aws',
+    `secretsmanager get-secret-value|get-random-password, ssm get-parameter* --with-decryption, get-login-password,
+      get-authorization-token, generate-db-*auth-token, configure get *secret*|*token*, kms decrypt, eks get-token`,
+    'batch-get-secret-value, configure export-credentials, create-access-key, get-api-key* --include-value*',
+  ),
+  row('Google Cloud', 'gcloud', 'secrets versions access, print-*-token, get-key-string', 'config-helper'),
+  row(
+    'Azure',
+    'az',
+    `keyvault secret show|set, get-access-token, keys list|renew, list-keys, credential show|reset|renew,
+      show-connection-string, create-for-rbac, generate-sas, acr login --expose-token`,
+  ),
+  row(
+    'Kubernetes',
+    'kubectl oc k kubecolor',
+    'get secret|secrets|secret/*|secrets/* *jsonpath*|*template*, create token, view-secret, whoami -t|--show-token',
+    'get secret|secrets|secret/*|secrets/* -o*|--output*, describe secret*, config view --raw|--flatten',
+  ),
+  row('kubeadm', 'kubeadm', 'token create|generate'),
+  row('Argo CD', 'argocd', 'generate-token|create-token, admin initial-password'),
+  row('Docker', 'docker-credential-*', '', 'get'),
+  row('Docker', 'docker', 'swarm join-token -q|--quiet'),
+  row(
+    'Heroku',
+    'heroku',
+    'auth:token, config:get *key*|*secret*|*token*|*pass*',
+    'config, *:credentials*, authorizations:create',
+  ),
+  row('Fly.io', 'fly flyctl', 'auth token, tokens create'),
+  row('Netlify', 'netlify ntl', 'env:get', 'env:list'),
+  row('Railway', 'railway', '', 'variables|variable|vars'),
+  row('Supabase', 'supabase', '', 'status|start, api-keys'),
+  row('Firebase', 'firebase', '*secrets:access, login:ci', 'functions:config:get'),
+  row('Cloudflare', 'wrangler cloudflared', 'auth|tunnel|access token'),
+  row('DigitalOcean', 'doctl', 'auth token', 'databases connection|user, docker-config'),
+  row('Convex', 'convex', 'env get', 'env list'),
+  row('Turso', 'turso', 'auth token, tokens create, api-tokens mint'),
+  row('Databricks', 'databricks', 'auth token, secrets get-secret'),
+  row('OpenStack', 'openstack', 'token issue, secret get'),
+  row('Cloud Foundry', 'cf', 'oauth-token', 'env, service-key'),
+  row('Stripe', 'stripe', 'listen --print-secret', 'config --list'),
+  row('rclone', 'rclone', 'reveal', 'config show|dump'),
+];
+
+const DEVELOPER_TOOLS = [
+  row('GitHub', 'gh', 'auth token', 'auth status -t|--show-token, auth git-credential'),
+  row(
+    'GitLab',
+    'glab',
+    'config get token, variable get, token create|rotate',
+    'auth status -t|--show-token, variable export',
+  ),
+  row('Git', 'git', 'config *token|*password|*pass', 'credential fill, credential-* get'),
+  row('npm', 'npm pnpm yarn', 'config get *token|*_auth|*password', 'token create'),
+  row('Composer', 'composer poetry', 'config *oauth*|*token*|*password'),
+  row('Hugging Face', 'hf huggingface-cli', 'auth token'),
+  row('Rails', 'rails', 'credentials:fetch', 'credentials:show'),
+  row('Laravel', 'artisan', 'key:generate --show'),
+  row('Symfony', 'console', 'secrets:reveal', 'secrets:list --reveal'),
+  row('.NET', 'dotnet', '', 'user-secrets list'),
+  row('WordPress', 'wp', 'config get *password|*key|*salt'),
+  row('Kamal', 'kamal', 'secrets extract', 'secrets print|fetch'),
+  row('WireGuard', 'wg', 'show private-key'),
+];
+
+/** Whatever the program: `tool auth token`, `tool secrets get NAME`, `tool --show-secrets`. */
+const ANY_TOOL = row(
+  'Other tools',
+  '*',
+  'auth|get|print|show token|password, secret|secrets get|show|read|reveal|access, print-*token|get-token|get-password',
+  '--show-secret*|--reveal|--show-token|--show-password*',
+);
+
+export const COMMAND_SOURCES: readonly CommandSource[] = [
+  ...PASSWORD_MANAGERS,
+  ...SECRET_MANAGERS,
+  ...CLOUDS,
+  ...DEVELOPER_TOOLS,
+  ANY_TOOL,
+];

@@ -1,0 +1,58 @@
+// Where it does not pay to look for secrets, and which unknown files are worth a read.
+
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().toLowerCase().split(/\s+/));
+
+/** Other people's code and git's own store. Nothing in them is read unless a call names it. */
+export const UNWALKED_FOLDERS = wordSet('node_modules .git site-packages __pycache__ .cache .pnpm-store');
+
+/** Build output and dependencies. An env file that was copied there counts; nothing else does. */
+export const GENERATED_FOLDERS = wordSet(`
+  dist build out target obj coverage htmlcov vendor third_party bower_components pods carthage deriveddata deps _build
+  _site generated __generated__ .next .nuxt .output .svelte-kit .angular .astro .turbo .nx .parcel-cache .vite .yarn
+  .gradle .dart_tool .terraform .terragrunt-cache cdk.out .aws-sam .serverless venv .venv .tox .nox .mypy_cache
+  .pytest_cache .ruff_cache .nyc_output cache logs log .hg .svn .vs .vscode-test storybook-static test-results
+  playwright-report`);
+
+/** What is committed in these is made up, or meant to be read. */
+export const EXAMPLE_FOLDERS = wordSet(`
+  test tests __tests__ spec specs e2e fixtures __fixtures__ testdata test-data mocks __mocks__ __snapshots__ cassettes
+  doc docs example examples sample samples templates locales i18n translations`);
+
+/** Toolchains, caches and records in the home. They are large, or change with every call. */
+export const BULKY_HOME_FOLDERS = wordSet(`
+  .serein .local .trash .npm .nvm .fnm .volta .bun .deno .rustup .pyenv .rbenv .rvm .asdf .sdkman .conda .pub-cache
+  .oh-my-zsh .zinit .antigen .vim .emacs.d .mozilla .thunderbird .wine .steam .var .vscode .vscode-server .gnupg
+  .cursor-server .password-store .dotnet .android google-chrome chromium bravesoftware microsoft-edge
+  trash caches cacheddata tmp temp backups history file-history sessions session-env shell-snapshots shell_snapshots
+  projects todos tasks plans debug statsig telemetry ide extensions plugins skills themes icons fonts completions
+  functions bin lib registry repository packages pkg pkgs versions toolchains workspacestorage globalstorage`);
+
+/** macOS asks the user before a program may list one of these in the home. */
+export const PERSONAL_FOLDERS = wordSet(
+  'desktop documents downloads library movies music pictures applications appdata',
+);
+
+const SETTINGS_ENDINGS = wordSet(`
+  json jsonc json5 yaml yml toml ini cfg cnf conf config properties xml plist xcconfig hcl tfvars env vars rc txt list
+  settings local private secret secrets token key pem auth credentials sh bash zsh fish ps1 bat cmd http rest edn mk`);
+const CODE_ENDINGS = wordSet(`
+  js mjs cjs ts mts jsx tsx py rb php go rs java kt kts gradle cs swift dart ex exs lua r pl h c cpp tf md`);
+const NAMED_LIKE_SETTINGS = /config|setting|secret|cred|key|token|passw|local|private|env|auth|constants/i;
+const NEVER_SETTINGS =
+  /lock\b|licen[cs]e|readme|changelog|history|hsts|known_hosts|cache|schema|manifest|compdump|viminfo/i;
+
+/** `a.b.JSON` gives `json`. The name of a dotfile is no ending. */
+export function endingOf(name: string): string {
+  const dot = name.lastIndexOf('.');
+  return dot > 0 ? name.slice(dot + 1).toLowerCase() : '';
+}
+
+export const isCodeName = (name: string): boolean => CODE_ENDINGS.has(endingOf(name));
+
+/** True for the names under which people and tools save settings. Code needs a name that says so. */
+export function mayHoldSettings(name: string): boolean {
+  const ending = endingOf(name);
+  const isLikely =
+    !ending || SETTINGS_ENDINGS.has(ending) || (CODE_ENDINGS.has(ending) && NAMED_LIKE_SETTINGS.test(name));
+  return isLikely && !NEVER_SETTINGS.test(name);
+}

@@ -1,0 +1,94 @@
+// Text to settings, by the format that a file's name or first character shows.
+import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
+import { isObject, parseOrUndefined } from '../../core/json';
+import { attempt } from '../../platform/files';
+import { baseName } from '../../platform/paths';
+import { endingOf, isCodeName } from '../catalogue/places';
+import { originalName } from '../file-names';
+import { flatten } from './data';
+import { labelledValues, netrcValues, pgpassValues, quotedPairs, xmlValues } from './lines';
+import type { Setting } from './setting';
+
+export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'code' | 'text';
+
+const FORMAT_OF_ENDING: Readonly<Record<string, Format>> = {
+  json: 'json',
+  jsonc: 'json',
+  yaml: 'yaml',
+  yml: 'yaml',
+  toml: 'toml',
+  ini: 'ini',
+  cfg: 'ini',
+  cnf: 'ini',
+  properties: 'ini',
+};
+
+/** The YAML library reads about 1 MB a second, and cannot pause. A larger file is searched by label. */
+const LARGEST_YAML = 48 * 1024;
+
+export function formatOf(path: string, text: string): Format {
+  const name = originalName(baseName(path));
+  if (/pgpass/i.test(name)) return 'pgpass';
+  if (/netrc|authinfo/i.test(name)) return 'netrc';
+  if (isCodeName(name)) return 'code';
+  return FORMAT_OF_ENDING[endingOf(name)] ?? (name.endsWith('npmrc') ? 'ini' : formatOfText(text));
+}
+
+export function formatOfText(text: string): Format {
+  if (/^\s*(\{|\[\s*[{"])/.test(text)) return 'json';
+  if (/^\s*</.test(text)) return 'xml';
+  if (/^(---|apiVersion: .*|[\w.-]+:)\r?$/m.test(text)) return 'yaml';
+  return /^\[[^\]\n]+\]\r?$/m.test(text) ? 'ini' : 'text';
+}
+
+function parseJson(text: string): unknown {
+  const errors: ParseError[] = [];
+  const data: unknown = parseOrUndefined(text) ?? parseJsonc(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 ? data : undefined;
+}
+
+/** The documents of a YAML text, with every scalar as it is written. Undefined where it does not parse. */
+export function parseYaml(text: string): unknown[] | undefined {
+  // The parsers are loaded on first use, since most runs meet none of their files.
+  const { parseAllDocuments } = require('yaml') as typeof import('yaml');
+  const documents = parseAllDocuments(text, { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'error' });
+  if (documents.some(({ errors }) => errors.length > 0)) return undefined;
+  return attempt(() => documents.map((document) => document.toJS()));
+}
+
+const settingsOfData = (data: unknown): Setting[] | undefined =>
+  isObject(data) || (Array.isArray(data) && data.length > 0) ? flatten(data) : undefined;
+
+const PARSERS: Readonly<Record<Format, (text: string) => Setting[] | undefined>> = {
+  json: (text) => settingsOfData(parseJson(text)),
+  yaml: (text) =>
+    text.length > LARGEST_YAML ? undefined : settingsOfData(parseYaml(text)?.filter((one) => typeof one === 'object')),
+  toml: (text) => settingsOfData((require('smol-toml') as typeof import('smol-toml')).parse(text)),
+  ini: (text) => settingsOfData((require('ini') as typeof import('ini')).parse(text)),
+  xml: xmlValues,
+  pgpass: pgpassValues,
+  netrc: netrcValues,
+  code: quotedPairs,
+  text: () => undefined,
+};
+
+/** The settings as the file's own program reads them. Undefined where the text does not parse. */
+export const parsedSettings = (format: Format, text: string): Setting[] | undefined =>
+  attempt(() => PARSERS[format](text));
+
+/** Every value that a text could give away. A file that does not parse is searched by label: that is when it gets printed. */
+export function candidateSettings(format: Format, text: string): Setting[] {
+  const parsed = parsedSettings(format, text);
+  // INI has no standard: the library ends a value at `#` or `;` and keeps one of two equal keys, and other readers do not.
+  return parsed && format !== 'ini' ? parsed : [...(parsed ?? []), ...labelledValues(text)];
+}
+
+/** A file's settings under dotted names, for listing them. The first of two equal names stands for both. */
+export function entriesOf(path: string, text: string): { name: string; value: string }[] {
+  const values = new Map<string, string>();
+  for (const { keys, value } of parsedSettings(formatOf(path, text), text) ?? labelledValues(text)) {
+    const name = keys.join('.');
+    if (name && !values.has(name)) values.set(name, value);
+  }
+  return Array.from(values, ([name, value]) => ({ name, value }));
+}

@@ -1,0 +1,164 @@
+// Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
+import { credential, distinct, type Secret, secretsIn, UNNAMED } from '../detect/classify';
+import { secretsInText } from '../detect/discover';
+import { type Hints, isListed } from '../detect/hints';
+import { looksRandom } from '../detect/randomness';
+import { baseName, parentOf } from '../platform/paths';
+import type { Role } from './catalogue/source';
+import { candidateSettings, formatOf } from './formats/entries';
+import type { Setting } from './formats/setting';
+
+type Trust = Pick<Role, 'contents' | 'isShared'>;
+
+const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
+
+/** A random-looking value under such a key, or just inside it, is a credential: `jwt`, `github-oauth`, `headers`. */
+const SECRET_PLACE = endingIn(
+  'secret token auth oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook env environment header connection_string',
+);
+/** These say who or where, however random they look. */
+const IDENTIFIER = endingIn(
+  'id uid uuid guid sid name user username account email arn ref reference path file dir host hostname region version tag image context cluster namespace project lineage time at',
+);
+const PUBLIC_OR_DERIVED =
+  /(?:^|_)(?:public|pub|cert|certificate|checksum|sha\d*|hash|digest|fingerprint|thumbprint|etag|integrity)(?:_|$)/;
+const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
+/** Ciphertext is meant to be committed: SOPS, Jasypt, Spring Cloud, Ansible Vault and Sealed Secrets. */
+const CIPHERTEXT = /^(?:ENC[[(]|\{cipher\}|\$ANSIBLE_VAULT)/;
+const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
+/** Without one of these, a file has no label worth parsing it for. */
+const MENTIONS_SECRET =
+  /secret|token|pass|pw|key|auth|cred|bearer|jwt|cookie|salt|dsn|sensitive|access|env|hook|_pat\b/i;
+/** The search by label is slower than a parser. A larger file that parses does without it. */
+const LARGEST_TEXT_SEARCH = 256 * 1024;
+
+/** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
+const snakeCase = (name: string): string =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[^A-Za-z\d]+/g, '_')
+    .toLowerCase();
+
+/** `Marseille13` and `changeit2024!`, but not `eu-west-3`, `Standard_D2s_v3`, a path, an address or a date. */
+export function looksChosen(value: string): boolean {
+  if (!/^(?=.*[A-Za-z])[^\s/\\:{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
+  const hasSign = /[!#%&*?@^+~$]/.test(value);
+  const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  return /\d/.test(value) ? hasSign || (hasBothCases && !/[_.-]/.test(value)) : hasSign && hasBothCases;
+}
+
+/** Randomness alone would also take `ctrl+shift+k` and `HttpRequestXmlView`. */
+const looksGenerated = (value: string): boolean => looksRandom(value) && (/\d/.test(value) || value.length >= 20);
+
+/** The text in a base64 value, as Kubernetes and Docker store theirs. */
+function decodedText(value: string): string | undefined {
+  if (!/^[A-Za-z\d+/]{6,}={0,2}$/.test(value) || value.length % 4 !== 0) return undefined;
+  const text = Buffer.from(value, 'base64').toString('latin1');
+  return /^[\s\x20-\x7e]+$/.test(text) ? text.trim() : undefined;
+}
+
+/** A value whose place says that it is secret, unless it is plainly a setting. */
+export function inSecretPlace(name: string, value: string, hints?: Hints): Secret[] {
+  const password = /^[\w.@-]+:(?!\/\/)(\S+)$/.exec(value)?.[1];
+  const chosen = [value, password ?? ''].filter(
+    (text) => looksChosen(text) || (text === password && looksGenerated(text)),
+  );
+  return [...secretsIn(name, value, 'file', hints), ...chosen.flatMap((text) => credential(name, text, hints))];
+}
+
+function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: string, trust: Trust): boolean {
+  const isTrusted = isSensitive || (trust.contents !== 'unknown' && !trust.isShared);
+  // A secret that is only a part of its value was found by its own label, as in a URL or a connection string.
+  const isPassword = PASSWORD_NAME.test(key) || secret.value !== value.trim();
+  if (secret.kind === 'weak') return false;
+  if (key === 'key' && !isSensitive && !/^(?=.*\d)[\w+/=.:~-]{16,}$/.test(secret.value)) return false;
+  if (looksGenerated(secret.value) || looksChosen(secret.value)) return true;
+  const hasDigit = /\d/.test(secret.value);
+  if (isPassword) return isTrusted || (hasDigit && !secret.value.includes(' '));
+  return isTrusted && hasDigit && !/[\s_.-]/.test(secret.value);
+}
+
+function secretsOfSetting(setting: Setting, trust: Trust, hints?: Hints): Secret[] {
+  const { keys, value, isSensitive } = setting;
+  const name = keys.at(-1) ?? UNNAMED;
+  if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
+  if (value.length < 4 || CIPHERTEXT.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
+  const [key, parent] = [snakeCase(name), snakeCase(keys.at(-2) ?? '')];
+  const isHarmlessKey = IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key) || isListed(name, hints?.publicNames);
+  const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared;
+  const isSecretPlace = isSensitive || holdsOnlySecrets || SECRET_PLACE.test(key) || SECRET_PLACE.test(parent);
+  const isPlaced = isSecretPlace && !isHarmlessKey;
+
+  const decoded = isPlaced ? decodedText(value) : undefined;
+  if (decoded) {
+    const inner = distinct([...inSecretPlace(name, decoded, hints), ...secretsInText(decoded, hints)]);
+    const strong = inner.filter(({ kind }) => kind !== 'weak');
+    if (strong.length > 0) return [{ name, value, kind: 'whole' }, ...strong];
+  }
+  const found =
+    isPlaced && (isSensitive || holdsOnlySecrets)
+      ? inSecretPlace(name, value, hints)
+      : secretsIn(PUBLIC_OR_DERIVED.test(key) ? '' : name, value, isPlaced ? 'file' : 'settings', hints);
+  return found.filter((secret) => isConvincing(secret, setting, key, trust));
+}
+
+/** `//registry.example.com/:_authToken` gives `_authToken`. A mask's name has only letters, digits and `_.-`. */
+const maskName = (key: string): string =>
+  key
+    .replace(/^.*[/:](?=.)/, '')
+    .replace(/[^\w.-]+/g, '_')
+    .slice(0, 60) || UNNAMED;
+
+/** Two settings with one key are told apart by what holds them, as in `staging.password`. */
+export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hints?: Hints): Secret[] {
+  const holders = new Map<string, string>();
+  return distinct(
+    settings.flatMap((setting) =>
+      secretsOfSetting(setting, trust, hints).map((secret) => {
+        const [name, holder] = [maskName(secret.name), setting.keys.at(-2) ?? ''];
+        if (!holders.has(name)) holders.set(name, holder);
+        return { ...secret, name: holder && holders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
+      }),
+    ),
+  );
+}
+
+/** Files that are nothing but a token, such as `.vault-token` or `secrets/db_password.txt`. */
+function bareSecrets(path: string, text: string, trust: Trust, hints?: Hints): Secret[] {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith('#'));
+  const stem = baseName(path).replace(/^\.|\.txt$/g, '');
+  const [name, key] = [maskName(stem), snakeCase(stem)];
+  const isNamedSecret = [key, snakeCase(baseName(parentOf(path)))].some(
+    (one) => PASSWORD_NAME.test(one) || /(?:secret|token|key|credential)s?$/.test(one),
+  );
+  const isSure = trust.contents === 'secrets' || isNamedSecret;
+  if (text.includes('-----BEGIN') || IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key)) return [];
+  if (lines.length > (trust.contents === 'secrets' ? 100 : 1)) return [];
+  const words = lines
+    .map((line) => line.trim())
+    .filter((line) => !/^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<"]|^ssh-/.test(line));
+  // A bare hash or id is what tools leave behind to remember a state.
+  if (!isSure)
+    return words
+      .filter((word) => /^(?=.*[g-zG-Z])[\w+/=-]{20,}$/.test(word) && looksGenerated(word))
+      .flatMap((word) => credential(name, word, hints));
+  const isAlone = lines.length === 1 && trust.contents === 'secrets' && !trust.isShared;
+  return words
+    .flatMap((word) => [...inSecretPlace(name, word, hints), ...(isAlone ? credential(name, word, hints) : [])])
+    .filter(({ kind }) => kind !== 'weak');
+}
+
+/** Every secret in the text of a masked file. */
+export function maskedFileSecrets(path: string, text: string, trust: Trust, hints?: Hints): Secret[] {
+  if (trust.contents === 'text') return secretsInText(text, hints);
+  const format = formatOf(path, text);
+  const isWorthParsing =
+    trust.contents === 'secrets' || format === 'pgpass' || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
+  const settings = isWorthParsing ? candidateSettings(format, text) : [];
+  return distinct([
+    ...secretsOfSettings(settings, trust, hints),
+    ...(format === 'text' ? bareSecrets(path, text, trust, hints) : []),
+    // Comments, commands and tokens under no label.
+    ...(format === 'json' && text.length > LARGEST_TEXT_SEARCH ? [] : secretsInText(text, hints)),
+  ]);
+}

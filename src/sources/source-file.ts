@@ -1,0 +1,135 @@
+// Reads one file of a source.
+import { readFileSync } from 'node:fs';
+import { type Message, say } from '../core/message';
+import { lineAt } from '../core/text';
+import { distinct, type Secret, UNNAMED } from '../detect/classify';
+import { fileSecrets } from '../detect/file-secrets';
+import { isPlainlyHarmless } from '../detect/harmless';
+import type { Hints } from '../detect/hints';
+import { looksLikeValue } from '../detect/variable-names';
+import { attempt, readText, statOf } from '../platform/files';
+import { baseName } from '../platform/paths';
+import { ENV_FILES, PROTECTED_FILES } from './catalogue/env-files';
+import { endingOf } from './catalogue/places';
+import type { Contents, Role, Source } from './catalogue/source';
+import { decodingProblem, isBinary, readingsOf, textOf } from './decoding';
+import { parseDotenv } from './formats/dotenv';
+import { formatOf, parsedSettings } from './formats/entries';
+import { maskedFileSecrets, secretsOfSettings } from './setting-secrets';
+
+export interface ValueAtStake {
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface SourceFile {
+  readonly path: string;
+  readonly source: Source;
+  /** A masked file stays readable and editable, with masks for its values. */
+  readonly treatment: 'refused' | 'masked';
+  /** True where the user lets agents read it. It then has no secrets, but its values are still at stake. */
+  readonly isException?: boolean;
+  readonly bytes: Buffer;
+  readonly mode: number;
+  readonly secrets: readonly Secret[];
+  /** What would be lost with the file. */
+  readonly valuesAtStake: readonly ValueAtStake[];
+  /** Why its values may be garbled, or not masked. */
+  readonly problem?: Message;
+}
+
+const KB = 1024;
+const LARGEST: Readonly<Record<Contents, number>> = {
+  variables: 4096 * KB,
+  secrets: 256 * KB,
+  settings: 4096 * KB,
+  unknown: 64 * KB,
+  text: 1024 * KB,
+};
+const KEY_STORE_ENDINGS = ['jks', 'keystore', 'p12', 'pfx', 'kdbx', 'key'];
+
+const wholeFile = (path: string, bytes: Buffer): ValueAtStake[] => [
+  { name: baseName(path), value: bytes.toString('base64') },
+];
+
+/** Whether a value may be destroyed never depends on the classifier: all count that are not plainly harmless. */
+function variablesAtStake(text: string, secrets: readonly Secret[], hints?: Hints): ValueAtStake[] {
+  const variables = parseDotenv(text)
+    .filter(({ name, value, commented }) => !commented && !isPlainlyHarmless(name, value, hints))
+    .map(({ name, value }) => ({ name: looksLikeValue(name) ? UNNAMED : name, value }));
+  const names = new Set(variables.map(({ name }) => name));
+  const isOtherReading = (secret: Secret): boolean => names.has(secret.name) && !text.includes(secret.value);
+  const isCounted = (secret: Secret): boolean => variables.some(({ value }) => value.includes(secret.value));
+  return [...variables, ...secrets.filter((secret) => !isOtherReading(secret) && !isCounted(secret))];
+}
+
+function variableSecrets(path: string, text: string, source: Source, hints?: Hints): Secret[] {
+  // An env file is read by its own rules, unless its name says otherwise, as `.env.json` does.
+  const format = formatOf(path, source.id === ENV_FILES.id ? '' : text);
+  const settings = format === 'code' ? [] : (parsedSettings(format, text) ?? []);
+  return [...fileSecrets(text, hints), ...secretsOfSettings(settings, { contents: 'secrets' }, hints)];
+}
+
+const isNoWord = ({ kind, value }: Secret): boolean =>
+  kind === 'random' || (kind === 'whole' && /[^A-Za-z_-]/.test(value));
+
+type Reading = Pick<SourceFile, 'secrets' | 'valuesAtStake' | 'problem'>;
+
+/** What the bytes of a file hold. `path` tells its format. */
+export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints): Reading {
+  const problem = decodingProblem(baseName(path), bytes);
+  if (problem && isBinary(bytes) && role.source.id !== ENV_FILES.id) {
+    const isKeyStore = role.contents === 'variables' || KEY_STORE_ENDINGS.includes(endingOf(baseName(path)));
+    return { secrets: [], valuesAtStake: isKeyStore ? wholeFile(path, bytes) : [] };
+  }
+  const texts = problem ? readingsOf(bytes) : [textOf(bytes)];
+  if (role.contents !== 'variables') {
+    const secrets = distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints)));
+    return { secrets, valuesAtStake: secrets };
+  }
+  const found = distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints)));
+  const secrets = role.isShared ? found.filter(isNoWord) : found;
+  const values = texts.flatMap((text) => variablesAtStake(text, secrets, hints));
+  const isOpaque =
+    role.source.id === PROTECTED_FILES.id &&
+    values.length === 0 &&
+    texts.some((text) => text.trim() && parseDotenv(text).length === 0);
+  return { secrets, valuesAtStake: isOpaque ? wholeFile(path, bytes) : values, problem };
+}
+
+/** Undefined where there is no such file, and for a masked one that holds nothing. A named pipe is never opened. */
+export function readSourceFile(path: string, role: Role, hints?: Hints): SourceFile | undefined {
+  const stats = statOf(path);
+  if (!stats?.isFile() && !stats?.isFIFO()) return undefined;
+  const treatment = [ENV_FILES.id, PROTECTED_FILES.id].includes(role.source.id) ? 'refused' : 'masked';
+  const about = { path, source: role.source, treatment, mode: stats.mode } as const;
+  const isReadable = stats.isFile() && stats.size <= LARGEST[role.contents];
+  const bytes = isReadable ? attempt(() => readFileSync(path)) : undefined;
+  if (bytes) {
+    const reading = readBytes(path, bytes, role, hints);
+    return role.contents === 'variables' || reading.valuesAtStake.length > 0
+      ? { ...about, bytes, ...reading }
+      : undefined;
+  }
+  if (role.contents !== 'variables') return undefined;
+  const name = baseName(path);
+  const problem = stats.isFIFO()
+    ? say('{0} is a named pipe, which Serein does not open. Its values are masked only under "serein run".', name)
+    : isReadable
+      ? say('{0} cannot be read, so its values are not masked. Check its permissions.', name)
+      : say('{0} is larger than 4 MB, so only the values in its first 4 MB are masked.', name);
+  const secrets = fileSecrets(readText(path) ?? '', hints);
+  return { ...about, bytes: Buffer.alloc(0), secrets, valuesAtStake: [], problem };
+}
+
+/** The line on which a secret of the file stands, counted from 1. By default, that of its first. */
+export function lineOfSecret(
+  { bytes, secrets }: Pick<SourceFile, 'bytes' | 'secrets'>,
+  secret = secrets[0],
+): number | undefined {
+  if (!secret) return undefined;
+  const text = textOf(bytes);
+  // A key is joined from several lines, and another value may be written with escapes or in base64.
+  const offsets = [secret.value, secret.value.slice(0, 16), secret.name].map((clue) => text.indexOf(clue));
+  return lineAt(text, offsets.find((offset) => offset >= 0) ?? 0);
+}
