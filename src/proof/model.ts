@@ -7,8 +7,8 @@ import type { ModelCall } from '../agents/agent';
 import { asList, asText, dig, parseOrUndefined } from '../core/json';
 import { WIRE_FORMATS } from './wire-formats';
 
-/** One turn, given the result of the turn before. */
-export type Turn = (previous: string) => ModelCall;
+/** One turn, given the result of the turn before, and the whole request. */
+export type Turn = (previous: string, request: string) => ModelCall;
 
 export interface ScriptedModel {
   readonly url: string;
@@ -47,7 +47,7 @@ export async function startModel(turns: readonly Turn[]): Promise<ScriptedModel>
     // A request that offers no tool is a side request, such as one for a title.
     if (asList(dig(body, 'tools')).length > 0 || dig(body, 'input')) {
       if (turn > 0 && turn <= turns.length) results.push(format.result(body));
-      call = turns[turn++]?.(results.at(-1) ?? '');
+      call = turns[turn++]?.(results.at(-1) ?? '', raw);
     }
     const events = format.answer(call && forOfferedShell(call, body), `call_${requests.length}`);
     return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(serverEvent).join(''));

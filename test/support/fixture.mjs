@@ -1,8 +1,8 @@
 // A throwaway home and git project holding made-up secrets.
-import { execFileSync } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import spawn from 'cross-spawn';
 
 const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 export const token = (length) => Array.from({ length }, () => ALPHANUMERIC[randomInt(62)]).join('');
@@ -192,7 +192,9 @@ export function buildFixture(dir) {
   };
 
   const env = {
-    PATH: [...new Set([dirname(process.execPath), '/usr/bin', '/bin'])].join(':'),
+    ...(process.platform === 'win32'
+      ? { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, USERPROFILE: home }
+      : { PATH: [...new Set([dirname(process.execPath), '/usr/bin', '/bin'])].join(':') }),
     HOME: home,
     TMPDIR: tmp,
     USER: 'dev',
@@ -203,7 +205,10 @@ export function buildFixture(dir) {
     DEPLOY_API_TOKEN: secret('environment', 'DEPLOY_API_TOKEN', token(36)),
   };
 
-  const git = (...args) => execFileSync('git', args, { cwd: project, env, stdio: 'pipe' });
+  const git = (...args) => {
+    const { status, stderr } = spawn.sync('git', args, { cwd: project, env });
+    if (status !== 0) throw new Error(`The sample project needs git, and "git ${args[0]}" failed. ${stderr ?? ''}`);
+  };
   const commit = (message, ...forced) => {
     git('add', '--all');
     for (const path of forced) git('add', '--force', path);
@@ -227,7 +232,12 @@ export function buildFixture(dir) {
   commit('Document the environment');
 
   write(project, { ...IGNORED, ...secretFiles, 'src/server.js': `${TRACKED['src/server.js']}// not committed yet\n` });
-  symlinkSync('../.env', join(project, 'config/local.conf'));
+  try {
+    symlinkSync('../.env', join(project, 'config/local.conf'));
+  } catch (error) {
+    // Windows makes links only in Developer Mode.
+    if (process.platform !== 'win32') throw error;
+  }
 
   return {
     root,

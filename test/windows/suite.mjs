@@ -1,0 +1,4 @@
+// Serein's Windows build, with real PowerShell, cmd.exe and agents. `npm run test:windows` runs it.
+import './commands.mjs';
+import './hook.mjs';
+import './agents.mjs';
