@@ -3,29 +3,34 @@ import ignore from 'ignore';
 import { globToRegExp, unescapeGlob } from '../../core/glob';
 import { unique } from '../../core/text';
 import { baseName, isInside, relativeTo, resolvePath } from '../../platform/paths';
-import { globsOf } from '../../sources/file-names';
+import {
+  BACKUP_ENDINGS,
+  CODE_NAMES,
+  ENV_FOLDERS,
+  ENV_NAMES,
+  TEMPLATE_ENDINGS,
+  TEMPLATE_WORDS,
+  UNMISTAKABLE_ENV_NAMES,
+} from '../../sources/catalogue/env-files';
+import { globsOf } from '../../sources/patterns';
 import type { Site } from '../agent';
 
-/** Denied in parent and sibling projects too. Such a rule cannot be negated, so `.env`, which can be a virtualenv, has none. */
-const EVERYWHERE = ['.env.local', '.env.development', '.env.production', '.env.staging', '.envrc', '.dev.vars'];
-const FAMILY = [
-  '.env',
-  '.env[._~ -]*',
-  '*.env',
-  '*.env~',
-  '*.env.local',
-  '.envrc',
-  '.envrc[._~ -]*',
-  '.dev.vars*',
-  '.flaskenv',
-];
-const ENV_FOLDERS = ['.envs/**/*', '.env.d/**/*'];
-const USABLE = [
+/** Folders, such as a virtualenv named `.env`, then templates and code. */
+const USABLE_NAMES = [
   ...['.env*/', '*.env/'],
-  ...['*example*', '*sample*', '*template*', '*schema*', '*.dist', '*.tpl', '*.tmpl', '*.j2'],
-  ...['*.[jt]s', '*.[cm][jt]s', '*.[jt]sx', '*.md'],
+  ...TEMPLATE_WORDS.map((word) => `*${word}*`),
+  ...TEMPLATE_ENDINGS.map((ending) => `*.${ending}`),
+  ...CODE_NAMES,
 ];
-const BACKUPS = ['*.env*.bak', '*.env*.backup', '*.env*.old'];
+
+const ENV_PATTERNS = [
+  // These reach parent and sibling projects too, but cannot be negated.
+  ...UNMISTAKABLE_ENV_NAMES.map((name) => `//**/${name}`),
+  ...ENV_NAMES.map((name) => `**/${name}`),
+  ...ENV_FOLDERS.map((folder) => `**/${folder}/**/*`),
+  ...USABLE_NAMES.map((name) => `!**/${name}`),
+  ...BACKUP_ENDINGS.map((ending) => `**/*.env*.${ending}`),
+];
 
 const rule =
   (tool: 'Read' | 'Edit') =>
@@ -66,13 +71,7 @@ function withException(patterns: readonly string[], glob: string, { policy, mach
 
 export function denyRules(site: Site): string[] {
   const { protectedFiles, readableFiles, harmlessFiles, layers } = site.policy;
-  const denied = [
-    ...EVERYWHERE.map((name) => `//**/${name}`),
-    ...[...FAMILY, ...ENV_FOLDERS].map((glob) => `**/${glob}`),
-    ...USABLE.map((glob) => `!**/${glob}`),
-    ...BACKUPS.map((glob) => `**/${glob}`),
-    ...globsFor(protectedFiles, site).map(rooted),
-  ];
+  const denied = [...ENV_PATTERNS, ...globsFor(protectedFiles, site).map(rooted)];
   const except = (exceptions: readonly string[]): string[] => {
     const patterns = globsFor(exceptions, site).reduce((soFar, glob) => withException(soFar, glob, site), denied);
     // The last of two equal patterns is the one that decides.
