@@ -43,7 +43,13 @@ export interface TextEvent {
   readonly canReplace?: boolean;
 }
 
-export type GuardEvent = { readonly folder: string } & (StartEvent | CallEvent | ResultEvent | TextEvent);
+/** The agent's own deny rules have stopped a call. The refusal, if any, says why and names a way that works. */
+export interface DenialEvent {
+  readonly kind: 'denial';
+  readonly calls: readonly ToolCall[];
+}
+
+export type GuardEvent = { readonly folder: string } & (StartEvent | CallEvent | ResultEvent | TextEvent | DenialEvent);
 
 /** Empty when the guard has nothing to say. */
 export interface Outcome {

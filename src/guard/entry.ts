@@ -1,17 +1,33 @@
-// The guard's bundle: what the hook runs, and what agents load into their own process.
-import { answerHook, attachPlugin } from '../agents/dispatch';
+// The guard's bundle: what the launcher runs, and what agents load into their own process.
+import { closeSync } from 'node:fs';
+import { text as textOf } from 'node:stream/consumers';
+import { attachPlugin } from '../agents/dispatch';
+import { attempt } from '../platform/files';
 import { thisMachine } from '../platform/machine';
 import { AgentGuard } from './guard';
-import { serveHeld } from './held';
-import { readInput, writeOutput } from './standard-streams';
+import { Service } from './service';
+import { serveFifos } from './transport/fifo-server';
+import { onLines } from './transport/lines';
+
+/** The launcher waits for this descriptor to close. */
+const READY_DESCRIPTOR = 3;
 
 export const attach = (agent: string, host: never): unknown =>
   attachPlugin(agent, host, new AgentGuard(thisMachine(), agent));
 
-/** On any failure the process exits 1, and the launcher blocks in the agent's format. */
-export async function answer(registeredFor: string): Promise<void> {
-  const reply = await answerHook(registeredFor, JSON.parse(readInput()), (id) => new AgentGuard(thisMachine(), id));
-  if (reply) writeOutput(JSON.stringify(reply));
+/** Stays for as long as the agent with this process id does. */
+export const serve = (agentProcess: number): Promise<void> =>
+  serveFifos(thisMachine(), agentProcess, new Service(thisMachine(), true).respond, () =>
+    attempt(() => closeSync(READY_DESCRIPTOR)),
+  );
+
+/** For a plugin that can reach no guard: this process is its guard, on standard input and output. */
+export function servePlugin(): void {
+  const { respond } = new Service(thisMachine(), true);
+  process.stdout.write('ready\n');
+  onLines(process.stdin, async (line) => process.stdout.write(await respond(line)));
 }
 
-export const hold = (agent: string): void => serveHeld(thisMachine(), agent);
+/** For a hook that can reach no guard. */
+export const answerOnce = async (agent: string): Promise<string> =>
+  new Service(thisMachine(), false).answerHook(agent, await textOf(process.stdin));

@@ -1,137 +1,191 @@
-// Joins the policy, the rules, the masker and the log for one agent. It fails closed, and never throws.
-import type { GuardEvent, Outcome } from '../agents/event';
-import type { CallSetting, Channel, Guard } from '../agents/protocol';
-import { PROTOCOLS } from '../agents/protocols';
-import { SEREIN } from '../core/instruction';
-import { sameJson } from '../core/json';
+// One agent's guard. It joins the policy, the sources, the rules, masking and undo, and it fails closed.
+import { OFF_SWITCHES } from '../agents/adapters';
+import type { CallEvent, DenialEvent, Guard, GuardEvent, Outcome, ResultEvent, TextEvent } from '../agents/event';
+import { sereinCommandOn } from '../core/instruction';
 import { UserError } from '../core/message';
-import type { Secret } from '../detect/classify';
-import { type MaskedValue, maskDeep, textsIn, withheld } from '../mask/mask-deep';
+import { maskDeep, textsIn, withheld } from '../mask/mask-deep';
 import type { Masker } from '../mask/masker';
 import { attempt } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { isAgentOn, type Layer, type Policy } from '../policy/policy';
-import { readPolicy } from '../policy/policy-file';
+import { isAgentOn, type Layer } from '../policy/policy';
 import type { ToolCall } from '../rules/call';
-import { decide } from '../rules/decide';
-import { refusal, refusalText } from '../rules/verdict';
-import { refreshIndex } from '../sources/path-index';
-import { Sources } from '../sources/sources';
-import { projectRoot } from '../sources/walk';
-import { type Activity, logActivity, markSeen, SELF_TEST_VARIABLE } from '../state/activity';
+import { adviceForDeniedCall, decide } from '../rules/decide';
+import { type Refusal, refusal, refusalText } from '../rules/verdict';
+import type { World } from '../rules/world';
+import type { View } from '../sources/sources';
+import { type Activity, logActivity, markSeen } from '../state/activity';
+import { withGit } from './git-replay';
+import { Knowledge } from './knowledge';
+import { cleanLog } from './log-cleaning';
+import { MaskStorer } from './stored-masks';
+import { Undo } from './undo';
 import { worldAt } from './world';
+
+type Event<Kind> = Kind & { readonly folder: string };
 
 /** Any other error could quote a value. */
 const causeOf = (error: unknown): string =>
   error instanceof UserError ? error.message : 'It met an unexpected error.';
 
-export class AgentGuard implements Guard {
-  /** A guard that lives as long as its agent keeps the values that it has met, for files that are gone since. */
-  #known: { policy: Policy; secrets: Map<string, Secret>; masker?: Masker } | undefined;
-  readonly #logged = new Set<string>();
+/** The words of a call that can lead to more secret files. */
+function textOfCall(call: ToolCall): string[] {
+  if (call.kind === 'shell') return [call.command];
+  if (call.kind === 'write') return call.edits.flatMap(({ path, replaces }) => [path, replaces ?? '']);
+  return 'paths' in call ? [...call.paths] : [];
+}
 
+const mayChangeFiles = ({ kind }: ToolCall): boolean => kind === 'shell' || kind === 'write';
+
+function failedClosed(event: GuardEvent, error: unknown): Outcome {
+  if (event.kind === 'start' || event.kind === 'denial') return {};
+  if (event.kind === 'call' || (event.kind === 'text' && event.canReplace === false))
+    return { refusal: refusalText(refusal('failure', [causeOf(error)])) };
+  const notice = `[Serein withheld this text, because it could not check it for secrets. ${causeOf(error)}]`;
+  return { masked: withheld(event.value, notice, { isRequest: event.kind === 'text' && event.channel === 'request' }) };
+}
+
+function refusalOfText(channel: TextEvent['channel'], names: readonly string[], { platform }: Machine): string {
+  const masks = names.map((name) => `[serein:${name}]`).join(', ');
+  return channel === 'prompt'
+    ? `Serein blocked this prompt, because it holds a secret. Send it again with ${masks} in place of the value. The agent can save that mask in an env file, and Serein puts the value in.`
+    : `Serein refused this read, because the file holds the value of ${names.join(', ')}. Instead, run \`${sereinCommandOn(platform)} run --no-env -- cat FILE\`, which masks it.`;
+}
+
+export class AgentGuard implements Guard {
+  readonly #knowledge: Knowledge;
+  readonly #undo: Undo;
+  readonly #storer: MaskStorer;
+  readonly #loggedRequests = new Set<string>();
+
+  /** `isLasting` is false where the process answers once, and ends. */
   constructor(
     readonly machine: Machine,
     private readonly agent: string,
-  ) {}
+    private readonly isLasting = true,
+  ) {
+    this.#knowledge = new Knowledge(machine);
+    this.#undo = new Undo(machine, agent);
+    this.#storer = new MaskStorer(this.#knowledge);
+  }
 
+  /** True where the policy cannot be read, so that the event goes on to fail closed. */
   isOn(layer: Layer): boolean {
-    const policy = attempt(() => readPolicy(this.machine));
+    const policy = attempt(() => this.#knowledge.policy());
     return !policy || (isAgentOn(policy, this.agent) && policy.layers[layer]);
   }
 
   async handle(event: GuardEvent): Promise<Outcome> {
-    const { folder } = event;
-    if (event.kind === 'start') {
-      this.begin(folder);
-      return {};
-    }
-    if (event.kind === 'call') return { refusal: event.calls.map((call) => this.refusal(call, event)).find(Boolean) };
-    const channel = {
-      folder,
-      name: event.kind === 'text' ? event.channel : 'tool output',
-      input: event.input,
-    } as const;
-    if (event.kind === 'text' && event.canReplace === false)
-      return { refusal: this.refusalOfText(textsIn(event.value).join('\n'), channel) };
-    const { value } = this.mask(event.value, channel);
-    return value === event.value ? {} : { masked: value };
-  }
-
-  begin(folder: string): void {
-    if (this.machine.env[SELF_TEST_VARIABLE]) return;
-    attempt(() =>
-      refreshIndex(
-        this.machine,
-        new Sources(this.machine, readPolicy(this.machine)).files,
-        projectRoot(folder, this.machine.home),
-      ),
-    );
-  }
-
-  refusal(call: ToolCall, { canMask = true, isRestricted = () => false }: CallSetting = {}): string | undefined {
     try {
-      const policy = readPolicy(this.machine);
-      const { hook, masking } = policy.layers;
-      if (!isAgentOn(policy, this.agent) || !(hook || masking)) return undefined;
-      markSeen(this.machine, this.agent);
-      const offSwitches = PROTOCOLS.flatMap((protocol) => protocol.offSwitches);
-      const setting = { enforces: hook, masks: masking && canMask, offSwitches, isRestricted };
-      const verdict = decide(call, worldAt(this.machine, new Sources(this.machine, policy), call.folder, setting));
-      if (verdict.allowed) return undefined;
-      const { rule, program, files, variables } = verdict;
-      this.#log(call.folder, { action: 'refused', rule, program, files, variables });
-      return refusalText(verdict);
-    } catch (error) {
-      return refusalText(refusal('failure', [causeOf(error)]));
-    }
-  }
-
-  mask<T>(value: T, channel: Channel): MaskedValue<T> {
-    try {
-      const masked = this.#masked(value, channel);
-      // A request repeats the whole conversation, so what it holds is logged once.
-      const key = `${channel.name} ${masked.names}`;
-      if (masked.names.length > 0 && !(channel.name === 'request' && this.#logged.has(key))) {
-        this.#logged.add(key);
-        this.#log(channel.folder, { action: 'masked', rule: channel.name, files: [], variables: masked.names });
+      if (!this.isOn('hook') && !this.isOn('masking')) return {};
+      switch (event.kind) {
+        case 'start':
+          return this.#start(event.folder);
+        case 'call':
+          return await this.#judge(event);
+        case 'denial':
+          return await this.#advise(event);
+        case 'result':
+          return await this.#inspectResult(event);
+        case 'text':
+          return await this.#inspectText(event);
       }
-      return masked;
     } catch (error) {
-      const notice = `[Serein withheld this text, because it could not check it for secrets. ${causeOf(error)}]`;
-      return { value: withheld(value, notice), names: [] };
+      return failedClosed(event, error);
     }
   }
 
-  refusalOfText(text: string, channel: Channel): string | undefined {
-    try {
-      const { names } = this.#masked(text, channel);
-      if (names.length === 0) return undefined;
-      this.#log(channel.folder, { action: 'refused', rule: channel.name, files: [], variables: names });
-      return channel.name === 'prompt'
-        ? `Serein blocked this prompt, because it holds the value of ${names.join(', ')}. Send it again with the variable's name in place of its value.`
-        : `Serein refused this read, because the file holds the value of ${names.join(', ')}. Instead, run \`${SEREIN} run --no-env -- cat FILE\`, which masks it.`;
-    } catch (error) {
-      return refusalText(refusal('failure', [causeOf(error)]));
-    }
+  /** Releases what the guard holds open. A guard that ends with its process needs no closing. */
+  close(): void {
+    this.#storer.stopAll();
+    this.#knowledge.close();
   }
 
-  #masked<T>(value: T, { folder, input }: Channel): MaskedValue<T> {
-    const policy = readPolicy(this.machine);
-    if (!isAgentOn(policy, this.agent) || !policy.layers.masking) return { value, names: [] };
-    if (!this.#known || !sameJson(this.#known.policy, policy)) this.#known = { policy, secrets: new Map() };
-    const known = this.#known;
-    const sources = new Sources(this.machine, policy);
-    for (const secret of sources.secrets(folder, textsIn(input).join('\n'))) {
-      if (known.secrets.has(secret.value)) continue;
-      known.secrets.set(secret.value, secret);
-      known.masker = undefined;
-    }
-    known.masker ??= sources.masker([...known.secrets.values()]);
-    return maskDeep(value, known.masker);
+  /** The first walk goes on while the agent starts, and while the user types. */
+  #start(folder: string): Outcome {
+    if (this.isLasting)
+      this.#knowledge
+        .look(folder)
+        .then(({ masker }) => cleanLog(this.machine, masker))
+        .catch(() => {});
+    return {};
   }
 
-  #log(folder: string, activity: Omit<Activity, 'time' | 'agent' | 'project'>): void {
-    logActivity(this.machine, { agent: this.agent, project: projectRoot(folder, this.machine.home), ...activity });
+  async #judge({ folder, calls, id, canMask = true, isRestricted }: Event<CallEvent>): Promise<Outcome> {
+    markSeen(this.machine, this.agent);
+    const text = calls.flatMap(textOfCall).join('\n');
+    const runsCommand = calls.some(({ kind }) => kind === 'shell');
+    // The command may be `serein run`, which hands over what it masks.
+    if (runsCommand && this.isLasting) await this.#knowledge.listen();
+    const { view } = await this.#knowledge.look(folder, text);
+    const setting = { masks: this.isOn('masking') && canMask, isRestricted: isRestricted ?? (() => false) };
+    const refused = await this.#firstRefusal(calls, view, setting, (call, world) => {
+      const verdict = decide(call, world);
+      return verdict.allowed ? undefined : verdict;
+    });
+    this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? { id, text } : undefined);
+    if (refused) return { refusal: refused };
+    if (runsCommand && this.isLasting) this.#storer.watchFor(text, folder, id);
+    return {};
+  }
+
+  async #advise({ folder, calls }: Event<DenialEvent>): Promise<Outcome> {
+    const { view } = await this.#knowledge.look(folder, calls.flatMap(textOfCall).join('\n'));
+    const setting = { masks: this.isOn('masking'), isRestricted: () => false };
+    return { refusal: await this.#firstRefusal(calls, view, setting, adviceForDeniedCall) };
+  }
+
+  async #firstRefusal(
+    calls: readonly ToolCall[],
+    view: View,
+    setting: Pick<World, 'masks' | 'isRestricted'>,
+    judge: (call: ToolCall, world: World) => Refusal | undefined,
+  ): Promise<string | undefined> {
+    const enforces = this.isOn('hook');
+    for (const call of calls) {
+      const refused = await withGit(this.machine, (git) =>
+        judge(
+          call,
+          worldAt(this.#knowledge, view, call.folder, { ...setting, enforces, git, offSwitches: OFF_SWITCHES }),
+        ),
+      );
+      if (!refused) continue;
+      const { rule, program, files, variables } = refused;
+      this.#log(view, { action: 'refused', rule, program, files, variables });
+      return refusalText(refused);
+    }
+    return undefined;
+  }
+
+  async #inspectResult({ folder, id, input, value }: Event<ResultEvent>): Promise<Outcome> {
+    this.#storer.stop(id);
+    const text = textsIn(input).join('\n');
+    const { view, masker } = await this.#knowledge.look(folder, text);
+    const notice = this.#undo.callEnds(view, id, folder);
+    this.#knowledge.learnFromOutput(text, value, view);
+    return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };
+  }
+
+  async #inspectText(event: Event<TextEvent>): Promise<Outcome> {
+    const { view, masker } = await this.#knowledge.look(event.folder, textsIn(event.input).join('\n'));
+    if (event.channel === 'prompt') this.#undo.turnEnds(view);
+    return this.#mask(event, view, masker);
+  }
+
+  #mask({ channel, value, canReplace = true }: TextEvent, view: View, masker: Masker): Outcome {
+    if (!this.isOn('masking')) return {};
+    const masked = maskDeep(value, masker, { isPrompt: channel === 'prompt', isRequest: channel === 'request' });
+    const { names } = masked;
+    if (names.length === 0) return {};
+    this.#knowledge.memory.addShown(masked.secrets);
+    // A request repeats the whole conversation, so what it holds is logged once.
+    const isLogged = channel === 'request' && this.#loggedRequests.has(names.join());
+    if (channel === 'request') this.#loggedRequests.add(names.join());
+    if (!isLogged)
+      this.#log(view, { action: canReplace ? 'masked' : 'refused', rule: channel, files: [], variables: names });
+    return canReplace ? { masked: masked.value } : { refusal: refusalOfText(channel, names, this.machine) };
+  }
+
+  #log({ root }: View, activity: Omit<Activity, 'time' | 'agent' | 'project'>): void {
+    logActivity(this.machine, { agent: this.agent, project: root, ...activity });
   }
 }

@@ -1,64 +1,90 @@
 // The real machine, as the rules see it. Everything is looked up on first use, since most calls need little.
-import { INSTRUCTION } from '../core/instruction';
+import { instructionFor } from '../core/instruction';
 import { once, remembered, unique } from '../core/text';
+import type { Secret } from '../detect/classify';
 import { textsIn } from '../mask/mask-deep';
-import { strongMasker } from '../mask/masker';
 import { attempt, entriesOf, readText, realPath, statOf } from '../platform/files';
-import { archiveMembers, gitOutput } from '../platform/lookups';
 import { type Machine, statePath } from '../platform/machine';
-import { isInside, resolvePath, withSlashes } from '../platform/paths';
+import { childOf, isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';
 import type { World } from '../rules/world';
-import { indexedFiles } from '../sources/path-index';
-import { secretsOfFile } from '../sources/secret-files';
-import type { Sources } from '../sources/sources';
-import { projectRoot } from '../sources/walk';
+import { printsSecret } from '../sources/commands';
+import type { View } from '../sources/sources';
+import { projectRoot, walk } from '../sources/walk';
+import { undoFolder } from '../state/kept-copies';
 import { readRecord, type Slot } from '../state/record';
+import type { Knowledge } from './knowledge';
 
-/** Folders walked afresh for a recursive command, beside the index. */
-const FOLDER_CAP = 400;
-const UNINDEXED_FOLDER_CAP = 20_000;
+/** For a recursive command in a folder that the view does not cover. The walk holds other calls up, so it is short. */
+const FOLDER_CAP = 20_000;
+const WALK_MILLISECONDS = 2000;
 
-type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted'>;
+type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted' | 'git'>;
 
 const real = (path: string): string => resolvePath(withSlashes(realPath(path)), '.');
 
 const marksOf = (slots: readonly Slot[]): string[] =>
   unique(slots.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
 
-export function worldAt(machine: Machine, sources: Sources, folder: string, setting: Setting): World {
-  const { files } = sources;
-  const root = once(() => projectRoot(folder, machine.home));
-  const nearby = once(() => files.above(folder));
-  const nearbyNames = once(
-    () =>
-      new Set(
-        nearby()
-          .flatMap(secretsOfFile)
-          .map(({ name }) => name),
-      ),
-  );
-  // A secret file that is a link protects its target too, whatever that is called.
-  const linkTargets = once(() => new Set(nearby().map(real)));
+function installedFiles(machine: Machine): Pick<World, 'ownPaths' | 'sharedFiles'> {
   const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
-  const indexed = once(() => indexedFiles(machine, files, root()));
-  const secrets = once(() => sources.secrets(folder));
-  const masker = once(() => sources.masker(secrets()));
-  const strictMasker = once(() => strongMasker(secrets()));
+  const own = (): string[] => installed().flatMap(([path, { kind }]) => (kind === 'file' ? path : []));
+  const shared = (): [string, string[]][] =>
+    installed()
+      .filter(([, { kind }]) => kind !== 'file')
+      .map(([path, { kind, slots }]) => [
+        real(path),
+        kind === 'block' ? instructionFor(machine.platform).split('\n').filter(Boolean) : marksOf(slots),
+      ]);
+  return {
+    ownPaths: once(() => [statePath(machine), ...own()].map(real)),
+    sharedFiles: once(() => new Map(shared())),
+  };
+}
 
-  function secretFilesUnder(start: string): string[] {
-    const isIndexed = isInside(start, root());
-    return unique([
-      ...files.under(start, isIndexed ? FOLDER_CAP : UNINDEXED_FOLDER_CAP),
-      ...(isIndexed ? indexed() : []).filter(
-        (path) => isInside(path, start) && statOf(path) && files.isProtected(path),
-      ),
-    ]);
+export function worldAt(knowledge: Knowledge, view: View, folder: string, setting: Setting): World {
+  const { machine, sources, memory } = knowledge;
+  const { files } = sources;
+  const start = resolvePath(folder, '.');
+  const refused = once(() => view.files.filter(({ treatment }) => treatment === 'refused'));
+  const nearby = once(() => refused().filter(({ path }) => isInside(start, parentOf(path))));
+  // A secret file that is a link protects its target too, whatever that is called.
+  const linkedFrom = once(() => new Map(nearby().map(({ path }) => [real(path), path])));
+  const keptCopies = once(() => real(undoFolder(machine)));
+  const hasProtectedName = (path: string): boolean => files.sourceOf(path) !== undefined;
+  const found = (text: string): readonly Secret[] => knowledge.maskerFor(view).mask(text).secrets;
+
+  function isProtected(path: string): boolean {
+    const stats = statOf(path);
+    if (stats?.isDirectory()) return false;
+    const target = real(path);
+    if (hasProtectedName(path) || hasProtectedName(target)) return true;
+    return stats !== undefined && (linkedFrom().has(target) || isInside(target, keptCopies()));
+  }
+
+  function walkedFiles(top: string): string[] {
+    const deadline = Date.now() + WALK_MILLISECONDS;
+    const paths: string[] = [];
+    for (const visit of walk(top, FOLDER_CAP)) {
+      paths.push(...visit.files.map(({ name }) => childOf(visit.folder, name)).filter(hasProtectedName));
+      if (Date.now() > deadline) break;
+    }
+    return paths;
+  }
+
+  function secretFilesUnder(top: string): string[] {
+    const viewed = refused().flatMap(({ path }) => (isInside(path, top) ? path : []));
+    // In the home, the view leaves the user's projects out.
+    const isViewed = isInside(top, view.root) && !isInside(resolvePath(machine.home, '.'), view.root);
+    return unique([...viewed, ...(isViewed ? [] : walkedFiles(top))]);
   }
 
   return {
     ...setting,
+    ...installedFiles(machine),
     home: resolvePath(machine.home, '.'),
     env: machine.env,
+    hints: view.hints,
+    dialect: machine.platform === 'win32' ? 'powershell' : 'posix',
     kindOf(path) {
       const stats = statOf(path);
       return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');
@@ -66,27 +92,22 @@ export function worldAt(machine: Machine, sources: Sources, folder: string, sett
     list: (path) => entriesOf(path).map(({ name }) => name),
     realPath: real,
     text: readText,
-    git: remembered((at, args) => gitOutput(machine, at, args)),
-    archiveMembers: (path, format) => archiveMembers(machine, path, format),
-    isProtected: (path) => files.isProtected(path) || (statOf(path) !== undefined && linkTargets().has(real(path))),
-    hasProtectedName: files.isProtectedName,
+    isProtected,
+    isException: (path) => files.isException(path) || files.isException(real(path)),
+    hasProtectedName,
     secretFilesUnder: remembered(secretFilesUnder),
-    projectRoot: root,
-    isSecretInProject: (name) => nearbyNames().has(name),
-    maskedNames: (text) => masker().mask(text).names,
-    knownNames: (text) => strictMasker().mask(text).names,
-    ownPaths: once(() =>
-      [statePath(machine), ...installed().flatMap(([path, { kind }]) => (kind === 'file' ? path : []))].map(real),
-    ),
-    sharedFiles: once(
-      () =>
-        new Map(
-          installed().flatMap(([path, { kind, slots }]) =>
-            kind === 'file'
-              ? []
-              : [[real(path), kind === 'block' ? INSTRUCTION.split('\n').filter(Boolean) : marksOf(slots)]],
-          ),
-        ),
-    ),
+    valuesAtStake: (path) =>
+      statOf(path)?.isFile() ? sources.fileAt(linkedFrom().get(real(path)) ?? path, view)?.valuesAtStake : undefined,
+    maskedFilesAt: (top) =>
+      view.files.flatMap(({ path, treatment }) => (treatment === 'masked' && isInside(path, top) ? path : [])),
+    printsSecret,
+    isRealMask: (name) => memory.isRealMask(name),
+    projectRoot: once(() => projectRoot(folder, machine.home)),
+    isSecretInProject: (name) => nearby().some(({ secrets }) => secrets.some((secret) => secret.name === name)),
+    maskedNames: (text) => found(text).map(({ name }) => name),
+    knownNames: (text) =>
+      found(text)
+        .filter(({ kind, value }) => kind !== 'weak' && view.secrets.some((known) => known.value === value))
+        .map(({ name }) => name),
   };
 }

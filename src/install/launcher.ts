@@ -1,6 +1,7 @@
-// The scripts at ~/.serein/bin, which find a Node at each call and fail closed when there is none.
+// The script at ~/.serein/bin, which finds a Node and the agent's guard, and fails closed when there is none.
 import { AGENTS } from '../agents/setups';
 import { shellWord } from '../core/text';
+import { SH_CLIENT } from '../guard/transport/sh-client';
 
 export interface Runtimes {
   /** A plain Node, as found at install. */
@@ -12,9 +13,6 @@ export interface Runtimes {
 export const FAILURE =
   'Serein could not run, so it blocks this. Ask the user to run Serein: Protect secrets in the editor, ' +
   'or to delete the folder ~/.serein/bin and work unprotected.';
-
-/** A short run gains nothing from a new hash seed, or from compiling each regular expression twice. */
-const QUICK_START = '--no-rehash-snapshot --no-regexp-tier-up';
 
 export const ownFailures = (): [id: string, answer: string][] =>
   AGENTS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
@@ -35,12 +33,12 @@ fi
 
 [ "\${1-}" = hook ] || exec "$serein_node" -- "$serein_runtime/cli.cjs" "$@"
 shift
-# Loading certificates would slow every call, and the hook uses no network.
+# Loading certificates would slow its start, and the guard uses no network.
 unset NODE_EXTRA_CA_CERTS
-"$serein_node" ${QUICK_START} -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
-# Status 9 is from a Node that does not know an option. It has read nothing yet.
-[ $? = 9 ] && "$serein_node" -- "$serein_runtime/hook.cjs" "$@" 2>/dev/null && exit 0
-rm -f "$serein_runtime/guard.cache" 2>/dev/null
+
+${SH_CLIENT}
+
+serein_hook "$@" 2>/dev/null && exit 0
 case \${1-} in
 ${ownFailures()
   .map(([id, answer]) => `  ${id}) echo ${shellWord(answer)} ;;\n`)

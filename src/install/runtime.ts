@@ -3,11 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { asText, dig, jsonFile } from '../core/json';
+import { looksLikeValue } from '../detect/variable-names';
 import { readJson, statOf } from '../platform/files';
 import { findProgram } from '../platform/find-program';
 import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { runProgram } from '../platform/programs';
-import { type Change, stateChange } from './change';
+import { logPaths, withoutValues } from '../state/activity';
+import { type Change, stateChange, stateText } from './change';
 import { posixLauncher, type Runtimes } from './launcher';
 import { POWERSHELL_LAUNCHER, windowsLauncher } from './launcher-windows';
 
@@ -27,6 +29,12 @@ const windowsScriptChanges = (machine: Machine, runtimes: Runtimes): Change[] =>
   ...stateChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)),
   ...stateChange(`${launcherPath(machine)}.ps1`, POWERSHELL_LAUNCHER),
 ];
+
+const logCleanings = (machine: Machine): Change[] =>
+  logPaths(machine).flatMap((path) => {
+    const log = stateText(path);
+    return log === null ? [] : stateChange(path, withoutValues(log, looksLikeValue), log);
+  });
 
 /** `bundle` is the folder of the running build. A newer runtime is left as it is. */
 export async function runtimeChanges(machine: Machine, bundle: string): Promise<Change[]> {
@@ -51,6 +59,7 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
   );
   return [
     ...code.flat(),
+    ...logCleanings(machine),
     ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
     ...(machine.platform === 'win32' ? windowsScriptChanges(machine, runtimes) : []),
     // Last: its presence tells the registered commands that Serein is installed.

@@ -1,7 +1,8 @@
 // The local record of what Serein stopped, and of when each agent last called it.
 import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { isObject, parseOrUndefined } from '../core/json';
+import { isObject, isTextList, parseOrUndefined } from '../core/json';
+import { remembered } from '../core/text';
 import { attempt, readText, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 
@@ -43,10 +44,20 @@ export function logActivity(machine: Machine, activity: Omit<Activity, 'time'>):
   attempt(() => appendFileSync(path, `${JSON.stringify(entry)}\n`, { mode: 0o600 }));
 }
 
+export const logPaths = (machine: Machine): string[] => [`${activityPath(machine)}.1`, activityPath(machine)];
+
+/** Version 0.1.0 could take a key for the name of the next one, and log it. This takes such names out of a log. */
+export function withoutValues(log: string, isValue: (name: string) => boolean): string {
+  const clean = remembered((list: string) => {
+    const names = parseOrUndefined(list);
+    return isTextList(names) && names.some(isValue) ? JSON.stringify(names.filter((name) => !isValue(name))) : list;
+  });
+  return log.replace(/(?<="variables":)\[[^\]]*\]/g, (list) => clean(list));
+}
+
 /** Oldest first. */
 export function readActivity(machine: Machine): Activity[] {
-  const path = activityPath(machine);
-  const lines = [`${path}.1`, path].flatMap((file) => readText(file)?.split('\n') ?? []);
+  const lines = logPaths(machine).flatMap((file) => readText(file)?.split('\n') ?? []);
   return lines.map(parseOrUndefined).filter((entry) => isObject(entry) && 'rule' in entry) as unknown as Activity[];
 }
 

@@ -56,7 +56,7 @@ async function play(testCase, isProtected) {
     results.push([masked ?? output, notice].filter(Boolean).join('\n'));
     isChanged ||= refusal !== undefined || results.at(-1) !== output;
   }
-  guard?.close?.();
+  guard?.close();
   const text = results.join('\n');
   return { text, isChanged, isLeaked: leaks(text, secrets), files: stateOfFiles(), isServed: isServed(text) };
 }

@@ -104,19 +104,6 @@ test('a bad NODE_OPTIONS and an empty PATH change nothing', () => {
   );
 });
 
-test('a Node that knows none of the options for a quick start is run without them', () => {
-  home.write({
-    '.serein/bin/serein': home.read('.serein/bin/serein').replace('--no-rehash-snapshot', '--no-such-option'),
-  });
-  expect(hook(before('cat .env'))).toMatchObject(refused('print-file'));
-});
-
-test('a damaged bytecode cache does no lasting harm', () => {
-  hook(before('ls'));
-  home.write({ '.serein/runtime/guard.cache': Buffer.from(home.read('.serein/runtime/guard.cache')).subarray(0, 500) });
-  expect(hook(before('cat .env'))).toMatchObject(refused('print-file'));
-});
-
 describe('when the recorded Node is gone', () => {
   beforeEach(() =>
     home.write({ '.serein/bin/serein': home.read('.serein/bin/serein').replace(process.execPath, '/gone/node') }),

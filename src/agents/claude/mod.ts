@@ -1,4 +1,5 @@
-// The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to one held Serein process.
+// The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to the guard through one
+// child that it holds open. mod-requests.ts is the other end.
 import type { Machine } from '../../platform/machine';
 import { LAUNCHER } from '../../state/record';
 
@@ -24,6 +25,10 @@ export const modSource = (
 const ARGV = ${JSON.stringify(argv(machine))};
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
 const PIECE = 500000;
+// The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
+const QUIET_MILLISECONDS = 20000;
+const calls = new Map();
+let lastAsked = 0;
 let held;
 let queue = Promise.resolve();
 
@@ -55,11 +60,20 @@ async function exchange($, request) {
   return answer.value ?? request.value;
 }
 
-async function mask($, name, value, input) {
-  const request = { folder: await $.session.cwd(), name, value, input };
+async function mask($, name, value, call) {
+  const request = { folder: await $.session.cwd(), name, value, ...call };
+  lastAsked = Date.now();
   const result = queue.then(() => exchange($, request)).catch(() => exchange($, request));
   queue = result.catch(() => {});
   return result;
+}
+
+async function maskBlock($, name, block) {
+  if (block.type !== 'tool_result') return mask($, name, block);
+  const id = block.tool_use_id;
+  const content = await mask($, 'tool output', block.content ?? '', { id, isError: block.is_error, ...calls.get(id) });
+  calls.delete(id);
+  return { ...block, content };
 }
 
 const withheld = (content) =>
@@ -72,14 +86,16 @@ const withheld = (content) =>
 export function register(on) {
   on('session.append', async ($, e, next) => {
     const { content } = e.message;
-    if (e.door !== 'response') {
-      const masked = await mask($, e.door === 'prompt' || e.door === 'queue' ? 'prompt' : 'tool output', content);
-      return next({ ...e, message: { ...e.message, content: masked } });
+    if (e.door === 'response') {
+      // The model's own words hold no secret, but its calls say where their results come from.
+      for (const { type, id, name, input } of Array.isArray(content) ? content : [])
+        if (type === 'tool_use') calls.set(id, { tool: name, input });
+      if (calls.size > 0 && Date.now() - lastAsked > QUIET_MILLISECONDS) await mask($, 'tool output', '').catch(() => {});
+      return next(e);
     }
-    // The model's own words hold no secret, but the paths in its calls lead to secret files.
-    const inputs = Array.isArray(content) ? content.flatMap((block) => block.input ?? []) : [];
-    if (inputs.length > 0) await mask($, 'tool output', '', inputs).catch(() => {});
-    return next(e);
+    const name = e.door === 'prompt' || e.door === 'queue' ? 'prompt' : 'tool output';
+    const masked = await (Array.isArray(content) ? Promise.all(content.map((block) => maskBlock($, name, block))) : mask($, name, content));
+    return next({ ...e, message: { ...e.message, content: masked } });
   }).catch(($, e, next) => next({ ...e, message: { ...e.message, content: withheld(e.message.content) } }));
 
   on('prompt.submit', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))

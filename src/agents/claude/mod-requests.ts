@@ -1,0 +1,48 @@
+// Answers what the mod sends: each text that Claude Code is about to add to the conversation.
+import { textsIn } from '../../mask/mask-deep';
+import { heldWitness, markSeen } from '../../state/activity';
+import type { ChannelName, Guard } from '../event';
+import { toolCalls } from '../tool-calls';
+import { CLAUDE_TOOLS } from './adapter';
+
+export interface ModRequest {
+  readonly folder: string;
+  readonly name: ChannelName;
+  readonly value: unknown;
+  /** The rest is set for the result of a tool call. */
+  readonly id?: string;
+  readonly tool?: string;
+  readonly input?: unknown;
+  readonly isError?: boolean;
+}
+
+/** Claude Code's three ways to say that a deny rule has stopped a call. */
+const DENIAL =
+  /^Permission to use \w+ [\s\S]*has been denied|was blocked by a deny rule|denied by your permission settings/;
+
+const withNote = (content: unknown, note: string): unknown =>
+  Array.isArray(content) ? [...content, { type: 'text', text: note }] : `${content}\n\n${note}`;
+
+/**
+ * The answer goes below the denial, rather than ahead of the rules: a handler for tool calls would have to guess what
+ * they deny, would cost every call a round trip, and stops Claude Code from moving a web fetch to the background.
+ */
+async function adviceOn(
+  { folder, tool, input, isError, value }: ModRequest,
+  guard: Guard,
+): Promise<string | undefined> {
+  if (!isError || !tool || !textsIn(value).some((text) => DENIAL.test(text))) return undefined;
+  const calls = toolCalls(CLAUDE_TOOLS, tool, input, { folder, machine: guard.machine });
+  return (await guard.handle({ kind: 'denial', folder, calls })).refusal;
+}
+
+/** `value` is absent where nothing changes. */
+export async function answerMod(request: ModRequest, guard: Guard): Promise<{ value?: unknown }> {
+  const { folder, name, value, id, input } = request;
+  markSeen(guard.machine, heldWitness('claude'));
+  const { masked, notice } = await guard.handle(
+    id ? { kind: 'result', folder, id, input, value } : { kind: 'text', folder, channel: name, input, value },
+  );
+  const notes = [notice, await adviceOn(request, guard).catch(() => undefined)].filter(Boolean).join('\n');
+  return { value: notes ? withNote(masked ?? value, notes) : masked };
+}

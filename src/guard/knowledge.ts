@@ -1,0 +1,92 @@
+// What a guard knows: the policy, a view of the secret files that is kept fresh by file times, and its memory.
+import type { Masker } from '../mask/masker';
+import { statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { type Policy, weakenedSettings } from '../policy/policy';
+import { policyPath, readPolicy } from '../policy/policy-file';
+import { printsSecret } from '../sources/commands';
+import { secretsPrintedBy } from '../sources/printed-secrets';
+import type { View } from '../sources/sources';
+import { Sources } from '../sources/sources';
+import { Memory } from './memory';
+import { Inbox } from './transport/inbox';
+
+/** The keys of a tool's result that give its shape. What they hold is no output. */
+const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
+
+const UNMASKING_SETTINGS = ['readableFiles', 'protectedFiles', 'publicNames', 'secretNames', 'homeCredentials'];
+
+function outputsIn(result: unknown): string[] {
+  const outputs: string[] = [];
+  JSON.stringify(result, (key, value) => {
+    if (typeof value === 'string' && !TAG_KEYS.test(key)) outputs.push(value);
+    return value;
+  });
+  return outputs;
+}
+
+export class Knowledge {
+  memory = new Memory();
+  #current: { stamp: string; policy: Policy; sources: Sources } | undefined;
+  #opening: Promise<unknown> | undefined;
+  #inbox: Inbox | undefined;
+
+  constructor(readonly machine: Machine) {}
+
+  /** Throws a UserError while the policy is damaged. */
+  policy(): Policy {
+    return this.#underPolicy().policy;
+  }
+
+  get sources(): Sources {
+    return this.#underPolicy().sources;
+  }
+
+  /** Brings the view up to date for a call, and gives a masker for every value met so far. */
+  async look(folder: string, callText = ''): Promise<{ view: View; masker: Masker }> {
+    const view = await this.sources.view(folder, callText);
+    const masker = this.maskerFor(view);
+    this.memory.addShown(this.#inbox?.take() ?? []);
+    return { view, masker };
+  }
+
+  maskerFor(view: View): Masker {
+    return this.memory.maskerFor(view, this.sources.files.isProtectedName);
+  }
+
+  /** Takes in what a command such as `gh auth token` has printed. */
+  learnFromOutput(command: string, result: unknown, { hints }: View): void {
+    if (printsSecret(command))
+      this.memory.add(outputsIn(result).flatMap((output) => secretsPrintedBy(command, output, hints)));
+  }
+
+  /** Opens the inbox for `serein run`. Without one, as in a read-only home, the guard only learns less. */
+  listen(): Promise<unknown> {
+    this.#opening ??= Inbox.open(this.machine).then(
+      (inbox) => {
+        this.#inbox = inbox;
+      },
+      () => {},
+    );
+    return this.#opening;
+  }
+
+  close(): void {
+    this.#inbox?.close();
+    this.#current?.sources.close();
+  }
+
+  #underPolicy(): { policy: Policy; sources: Sources } {
+    const stats = statOf(policyPath(this.machine));
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    if (this.#current?.stamp === stamp) return this.#current;
+    const policy = readPolicy(this.machine);
+    const former = this.#current;
+    former?.sources.close();
+    // The user has said that some values are no secrets after all, and memory cannot tell which.
+    if (former && weakenedSettings(former.policy, policy).some((key) => UNMASKING_SETTINGS.includes(key)))
+      this.memory = new Memory();
+    this.#current = { stamp, policy, sources: new Sources(this.machine, policy) };
+    return this.#current;
+  }
+}

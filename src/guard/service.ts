@@ -1,0 +1,39 @@
+// Answers the requests of one agent's clients, however they arrive. A request and its reply are each a line of text.
+import { answerMod } from '../agents/claude/mod-requests';
+import { answerHook } from '../agents/dispatch';
+import { remembered } from '../core/text';
+import type { Machine } from '../platform/machine';
+import { AgentGuard } from './guard';
+import { HOOK_REPLIES } from './transport/sh-client';
+
+const HOOK_REQUEST = /^hook (\S+) /;
+
+export class Service {
+  /** One for each agent, since some also run another agent's hooks. */
+  readonly #guardFor: (agent: string) => AgentGuard;
+
+  /** `isLasting` is false where the process answers once, and ends. */
+  constructor(machine: Machine, isLasting: boolean) {
+    this.#guardFor = remembered((agent: string) => new AgentGuard(machine, agent, isLasting));
+  }
+
+  /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */
+  async answerHook(agent: string, payload: string): Promise<string> {
+    // PowerShell starts its pipes with a byte-order mark.
+    const answer = await answerHook(agent, JSON.parse(payload.replace(/^\uFEFF/, '')), this.#guardFor);
+    return answer ? JSON.stringify(answer) : '';
+  }
+
+  /** `hook AGENT PAYLOAD` comes from a hook, and anything else from Claude Code's mod. It never rejects. */
+  readonly respond = async (request: string): Promise<string> => {
+    try {
+      const [prefix, agent] = HOOK_REQUEST.exec(request) ?? [];
+      if (!prefix || !agent)
+        return `${JSON.stringify(await answerMod(JSON.parse(request), this.#guardFor('claude')))}\n`;
+      const answer = await this.answerHook(agent, request.slice(prefix.length));
+      return answer ? HOOK_REPLIES.answer(answer) : HOOK_REPLIES.nothing;
+    } catch {
+      return HOOK_REPLIES.failure;
+    }
+  };
+}

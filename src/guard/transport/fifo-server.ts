@@ -1,0 +1,67 @@
+// Serves one agent's sh clients over named pipes in ~/.serein/run/PID, for as long as that agent runs.
+
+import { once } from 'node:events';
+import { fstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { hasReader, holdPipe, isRunning, LIFE_SIGN, makePipes, makeRunFolder, sweepRunFolder } from './run-folder';
+import { SLOT_NUMBERS } from './sh-client';
+import { pipesOf, type Responder, Slot } from './slot';
+import { startWatchdog } from './watchdog';
+
+const CHECK_MILLISECONDS = 2000;
+
+/** A rename is atomic, so of several guards that start at once, one wins. False for the others. */
+function publish(prepared: string, folder: string): boolean {
+  const rename = (): boolean => attempt(() => renameSync(prepared, folder) ?? true) ?? false;
+  if (rename()) return true;
+  if (hasReader(join(folder, LIFE_SIGN))) return false;
+  // Set aside in one step: a client must never find half of a folder.
+  attempt(() => renameSync(folder, `${prepared}-stale`));
+  const isPublished = rename();
+  attempt(() => rmSync(`${prepared}-stale`, { recursive: true, force: true }));
+  return isPublished;
+}
+
+async function tend(machine: Machine, slots: readonly Slot[], isNeeded: () => boolean): Promise<void> {
+  // These can wait until the agent's first calls are served.
+  await sleep(CHECK_MILLISECONDS);
+  sweepRunFolder(machine);
+  const heartbeat = startWatchdog();
+  while (isNeeded()) {
+    heartbeat();
+    // Where no new pipes can be made, the slot stays taken, and the others serve.
+    for (const slot of slots) await slot.reclaimIfAbandoned(machine).catch(() => {});
+    await sleep(CHECK_MILLISECONDS);
+  }
+}
+
+/** Resolves when the agent has ended, Serein was removed, or another guard serves the agent. */
+export async function serveFifos(
+  machine: Machine,
+  agentProcess: number,
+  respond: Responder,
+  onReady: () => void,
+): Promise<void> {
+  const folder = join(makeRunFolder(machine), String(agentProcess));
+  const prepared = mkdtempSync(`${folder}-`);
+  const slots = SLOT_NUMBERS.map((number) => new Slot(folder, number, respond));
+  let lifeSign: number;
+  try {
+    await makePipes(machine, [join(prepared, LIFE_SIGN), ...SLOT_NUMBERS.flatMap((at) => pipesOf(prepared, at))]);
+    lifeSign = holdPipe(join(prepared, LIFE_SIGN));
+    for (const slot of slots) slot.listen(prepared);
+    if (!publish(prepared, folder)) return;
+  } finally {
+    rmSync(prepared, { recursive: true, force: true });
+  }
+  onReady();
+
+  const isPublished = (): boolean => fstatSync(lifeSign).nlink > 0;
+  const toldToEnd = once(new Socket({ fd: lifeSign, readable: true, writable: false }), 'data');
+  await Promise.race([toldToEnd, tend(machine, slots, () => isRunning(agentProcess) && isPublished())]);
+  if (isPublished()) rmSync(folder, { recursive: true, force: true });
+}

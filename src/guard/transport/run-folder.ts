@@ -1,0 +1,71 @@
+// ~/.serein/run holds the named pipes (FIFOs) of the running guards. It is private to the user, and holds no data.
+import { closeSync, constants, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt, entriesOf, statOf } from '../../platform/files';
+import { findProgram } from '../../platform/find-program';
+import { type Machine, statePath } from '../../platform/machine';
+import { runProgram } from '../../platform/programs';
+
+/** A pipe that a guard holds open in its folder for as long as it lives. Whatever is written to it ends the guard. */
+export const LIFE_SIGN = 'alive';
+export const INBOX_ENDING = '.inbox';
+
+/** A folder that is younger than this may belong to a guard that is still setting it up. */
+const SET_UP_MILLISECONDS = 60_000;
+
+export const runFolder = (machine: Machine): string => statePath(machine, 'run');
+
+/** Throws where Serein is not installed, so that a guard never brings ~/.serein back. */
+export function makeRunFolder(machine: Machine): string {
+  if (!statOf(runFolder(machine))) attempt(() => mkdirSync(runFolder(machine), { mode: 0o700 }));
+  if (!statOf(runFolder(machine))) throw new Error('The folder for the guards could not be made.');
+  return runFolder(machine);
+}
+
+/** Node has no call of its own for this. */
+export async function makePipes(machine: Machine, paths: readonly string[]): Promise<void> {
+  const program = findProgram({ env: { PATH: `/usr/bin:/bin:${machine.env.PATH}` } }, 'mkfifo') ?? 'mkfifo';
+  const { status } = await runProgram([program, '-m', '600', ...paths], { cwd: machine.home, env: {} });
+  if (status !== 0) throw new Error('The pipes could not be made.');
+}
+
+/** Opened at both ends, a pipe never blocks, never reports its end, and never breaks. */
+export const holdPipe = (path: string): number => openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+
+/** Undefined when nobody reads the pipe. It works through a read-only mount too, as in Codex's sandbox. */
+export const openToWrite = (path: string): number | undefined =>
+  statOf(path)?.isFIFO() ? attempt(() => openSync(path, constants.O_WRONLY | constants.O_NONBLOCK)) : undefined;
+
+export function hasReader(path: string): boolean {
+  const descriptor = openToWrite(path);
+  if (descriptor !== undefined) closeSync(descriptor);
+  return descriptor !== undefined;
+}
+
+/** Removes what guards that were killed have left. */
+export function sweepRunFolder(machine: Machine): void {
+  for (const entry of entriesOf(runFolder(machine))) {
+    const path = join(runFolder(machine), entry.name);
+    const isOld = Date.now() - (statOf(path)?.mtimeMs ?? 0) > SET_UP_MILLISECONDS;
+    const isPipeOrFolder = entry.isFIFO() || entry.isDirectory();
+    if (isOld && isPipeOrFolder && !hasReader(entry.isFIFO() ? path : join(path, LIFE_SIGN)))
+      attempt(() => rmSync(path, { recursive: true }));
+  }
+}
+
+/** Resolves once the guards have gone, or after three seconds. Those inside an agent go with that agent. */
+export async function endGuards(machine: Machine): Promise<void> {
+  const lifeSigns = entriesOf(runFolder(machine)).flatMap(
+    ({ name }) => openToWrite(join(runFolder(machine), name, LIFE_SIGN)) ?? [],
+  );
+  const deadline = Date.now() + 3000;
+  for (const descriptor of lifeSigns) {
+    // A write fails once the reader has exited.
+    while (attempt(() => writeSync(descriptor, 'end\n')) && Date.now() < deadline) await sleep(10);
+    closeSync(descriptor);
+  }
+  rmSync(runFolder(machine), { recursive: true, force: true });
+}
+
+export const isRunning = (processId: number): boolean => attempt(() => process.kill(processId, 0)) ?? false;

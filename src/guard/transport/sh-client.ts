@@ -1,0 +1,99 @@
+// The part of the launcher that reaches the guard. It is sh, since starting Node would cost three times the whole call.
+
+/** As many calls as this are served at once. More wait for their turn. */
+export const SLOT_NUMBERS = Array.from({ length: 12 }, (_, number) => number);
+
+/** What the guard sends a hook's client: a first line that needs no program to read, then any answer, on a line. */
+export const HOOK_REPLIES = {
+  nothing: 'nothing\n',
+  failure: 'failure\n',
+  // JSON holds no raw tab, so the one at the end shows that the answer is whole.
+  answer: (json: string): string => `answer\n${json}\t\n`,
+};
+
+/**
+ * Defines `serein_hook AGENT [--held]`, which fails where the caller has to block. It expects `serein_node` and
+ * `serein_runtime`. The guard belongs to the launcher's parent, which is the agent.
+ */
+export const SH_CLIENT = String.raw`serein_guard=$HOME/.serein/run/$PPID
+serein_path=/usr/bin:/bin:$PATH
+serein_no_guard=3 serein_guard_died=4
+# These could otherwise come from the agent's environment.
+unset payload answer kind
+
+# Takes a free pair of pipes, as descriptors 4 (to the guard) and 5 (from it). Only for a subshell, which it may end.
+serein_connect() {
+  trap '' PIPE
+  set -C
+  waits=0
+  while cd "$serein_guard" && [ $waits -lt 100 ]; do
+    for slot in ${SLOT_NUMBERS.join(' ')}; do
+      true >$slot.taken || continue
+      [ -p $slot.in ] && [ -p $slot.out ] || exit $serein_no_guard
+      # With the other end held for a moment, opening never blocks. A dead guard then shows as a failed write.
+      exec 3<>$slot.in 4>$slot.in 3<&-
+      exec 3<>$slot.out 5<$slot.out 3<&-
+      echo "open $$" >&4 || exit $serein_no_guard
+      return
+    done
+    # Every slot is taken, unless none can be made here.
+    [ -e $slot.taken ] || break
+    waits=$((waits + 1))
+    PATH=$serein_path sleep 0.05
+  done
+  exit $serein_no_guard
+}
+
+serein_ask() (
+  serein_connect
+  printf 'hook %s %s\n' "$1" "$payload" >&4 && read -r kind <&5 || exit $serein_guard_died
+  if [ "$kind" = answer ]; then
+    answer=$(PATH=$serein_path head -n 1 <&5)
+    case $answer in *'${'\t'}') ;; *) exit $serein_guard_died ;; esac
+  fi
+  echo done >&4
+  printf %s "${'$'}{answer-}"
+  [ "$kind" != failure ]
+)
+
+# Joins standard input and output to the guard, for a plugin that stays connected.
+serein_hold() (
+  serein_connect
+  echo ready
+  exec 6<&0
+  PATH=$serein_path cat <&6 >&4 5<&- &
+  PATH=$serein_path cat <&5
+  exit 0
+)
+
+# The guard gets a session of its own and none of the agent's pipes. It closes descriptor 3 when it is ready.
+serein_start() {
+  [ -w "$HOME/.serein" ] || return 1
+  : "$(
+    cd / && exec 3>&1 </dev/null >/dev/null
+    setsid=$(PATH=$serein_path command -v setsid) || set -m
+    ${'$'}{setsid:+"$setsid"} "$serein_node" -- "$serein_runtime/hook.cjs" "$1" --serve $PPID &
+  )"
+}
+
+serein_alone() { "$serein_node" -- "$serein_runtime/hook.cjs" "$@"; }
+
+serein_hook() {
+  if [ "${'$'}{2-}" = --held ]; then
+    serein_hold || { serein_start "$1" && serein_hold; } || serein_alone "$@"
+    return
+  fi
+  # Serein's own checks leave no guard behind. Line ends are only white space in JSON.
+  if [ -n "${'$'}{SEREIN_SELF_TEST-}" ] || ! payload=$(PATH=$serein_path LC_ALL=C tr -d '\r\n'); then
+    serein_alone "$1"
+    return
+  fi
+  serein_ask "$1"
+  first=$?
+  [ $first -gt 1 ] || return $first
+  serein_start "$1" && serein_ask "$1"
+  second=$?
+  # A call that has ended two guards would end a third, and only the agent's timeout would be left.
+  [ "$first$second" != "$serein_guard_died$serein_guard_died" ] || return 1
+  [ $second = 0 ] || printf %s "$payload" | serein_alone "$1"
+}`;

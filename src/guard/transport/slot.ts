@@ -1,0 +1,65 @@
+// A pair of pipes that serves one client at a time. The client takes it by creating the file `N.taken`, says
+// `open PID`, sends one request to a line, and gives it back with `done`.
+import { rmSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { statOf } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { onLines } from './lines';
+import { holdPipe, isRunning, makePipes } from './run-folder';
+
+/** Gives the text to send back for a request. It never rejects. */
+export type Responder = (request: string) => Promise<string>;
+
+export const pipesOf = (folder: string, number: number): string[] => [
+  `${folder}/${number}.in`,
+  `${folder}/${number}.out`,
+];
+
+export class Slot {
+  #sockets: Socket[] = [];
+  #client: number | undefined;
+  #wasTakenUnannounced = false;
+
+  /** `folder` is where the pipes will stand, once the guard has published them. */
+  constructor(
+    private readonly folder: string,
+    private readonly number: number,
+    private readonly respond: Responder,
+  ) {}
+
+  get #claim(): string {
+    return `${this.folder}/${this.number}.taken`;
+  }
+
+  listen(folder: string): void {
+    const [input = '', output = ''] = pipesOf(folder, this.number);
+    const requests = new Socket({ fd: holdPipe(input), readable: true, writable: false });
+    const replies = new Socket({ fd: holdPipe(output), readable: false, writable: true });
+    this.#sockets = [requests, replies.on('error', () => {})];
+    onLines(requests, async (line) => {
+      if (line.startsWith('open ')) this.#client = Number(line.slice('open '.length));
+      else if (line === 'done') this.#giveBack();
+      else replies.write(await this.respond(line));
+    });
+  }
+
+  #giveBack(): void {
+    this.#client = undefined;
+    this.#wasTakenUnannounced = false;
+    rmSync(this.#claim, { force: true });
+  }
+
+  /** A client that was killed may have left half a request, or an unread reply, so the next one gets new pipes. */
+  async reclaimIfAbandoned(machine: Machine): Promise<void> {
+    const isUnannounced = this.#client === undefined && statOf(this.#claim) !== undefined;
+    const isAbandoned = this.#client ? !isRunning(this.#client) : isUnannounced && this.#wasTakenUnannounced;
+    this.#wasTakenUnannounced = isUnannounced;
+    if (!isAbandoned) return;
+    const pipes = pipesOf(this.folder, this.number);
+    for (const socket of this.#sockets) socket.destroy();
+    for (const pipe of pipes) rmSync(pipe, { force: true });
+    await makePipes(machine, pipes);
+    this.listen(this.folder);
+    this.#giveBack();
+  }
+}

@@ -1,0 +1,23 @@
+// A shell cannot time a read out, so a guard that is stuck must end itself. Its clients then start another.
+import { Worker } from 'node:worker_threads';
+
+/** Two stuck guards in a row still end within the 30 seconds that agents give a hook. */
+const STUCK_SECONDS = 12;
+const LOOK_SECONDS = 4;
+
+/** It counts its own looks rather than the clock, so that a laptop's sleep does not pass for a hang. */
+const WATCHER = `
+  const beats = require('node:worker_threads').workerData;
+  for (let missed = 0; missed < ${STUCK_SECONDS / LOOK_SECONDS}; ) {
+    const seen = Atomics.load(beats, 0);
+    Atomics.wait(beats, 1, 0, ${LOOK_SECONDS * 1000});
+    missed = Atomics.load(beats, 0) === seen ? missed + 1 : 0;
+  }
+  process.kill(process.pid, 'SIGKILL');`;
+
+/** Gives the function that the main thread has to call every few seconds. */
+export function startWatchdog(): () => void {
+  const beats = new Int32Array(new SharedArrayBuffer(8));
+  new Worker(WATCHER, { eval: true, workerData: beats }).on('error', () => {}).unref();
+  return () => Atomics.add(beats, 0, 1);
+}

@@ -1,0 +1,138 @@
+// Keeps the former file when a call removes a value from it. It never restores: the change may have been wanted.
+import { readFileSync } from 'node:fs';
+import { sereinCommandOn } from '../core/instruction';
+import { printable, shellWord } from '../core/text';
+import { attempt, realPath, statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { relativeTo, withSlashes } from '../platform/paths';
+import type { SourceFile } from '../sources/source-file';
+import type { View } from '../sources/sources';
+import { logActivity } from '../state/activity';
+import { bytesOf, discardCopy, type FormerFile, keepCopy, keptCopies } from '../state/kept-copies';
+import { type Loss, lossOf } from './losses';
+
+const MOST_NAMES = 8;
+const MOST_FILES = 10;
+
+/** Tools renew the logins in the home by themselves, so those are no losses. */
+const isUndoable = ({ treatment, source, valuesAtStake }: SourceFile): boolean =>
+  valuesAtStake.length > 0 && (treatment === 'refused' || source.scope === 'project');
+
+/** A secret file is smaller than this, so a larger one no longer is that file. */
+const LARGEST_FILE = 16 * 1024 * 1024;
+
+function readBytes(path: string): Buffer | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path)) : undefined;
+}
+
+interface Watched {
+  readonly file: SourceFile;
+  readonly project: string;
+  /** Where the file really is. A link that goes takes no value along. */
+  readonly real: string;
+}
+
+interface RunningCall {
+  readonly id: string | undefined;
+  readonly text: string;
+}
+
+const shortList = (items: readonly string[], most: number, separator: string): string =>
+  [...items.slice(0, most), ...(items.length > most ? [`${items.length - most} more`] : [])].join(separator);
+
+function describe(files: readonly FormerFile[], folder: string): string {
+  const each = files.map(({ path, names }) => `${relativeTo(folder, path)} (${shortList(names, MOST_NAMES, ', ')})`);
+  return printable(shortList(each, MOST_FILES, '; '));
+}
+
+export class Undo {
+  #watched = new Map<string, Watched>();
+  #running: RunningCall[] = [];
+  /** Copies that the agent has yet to hear of, and copies that could not be written, which are tried again. */
+  #untold: FormerFile[] = [];
+  #unwritten: FormerFile[] = [];
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly agent: string,
+  ) {}
+
+  /** What changed while no call ran is the user's own doing. `call` is absent for one that only reads, or is refused. */
+  callStarts(view: View, call: RunningCall | undefined): void {
+    if (this.#running.length > 0) this.#keepLosses(view);
+    this.#watch(view);
+    if (call) this.#running.push(call);
+  }
+
+  /** Gives what the agent must be told. */
+  callEnds(view: View, id: string | undefined, folder: string): string | undefined {
+    if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
+    this.#keepLosses(view);
+    const at = this.#running.findIndex((call) => call.id === id);
+    if (at >= 0) this.#running.splice(at, 1);
+    this.#watch(view);
+    return this.#takeNotice(folder);
+  }
+
+  /** The user speaks, so the calls whose end the agent never reported are over. */
+  turnEnds(view: View): void {
+    if (this.#running.length > 0) this.#keepLosses(view);
+    this.#running = [];
+    this.#watch(view);
+  }
+
+  #watch({ files, root }: View): void {
+    // A call that still runs may be at work in another project.
+    const watched = this.#running.length > 0 ? this.#watched : new Map<string, Watched>();
+    for (const file of files.filter(isUndoable)) {
+      const known = this.#watched.get(file.path);
+      watched.set(
+        file.path,
+        known?.file === file ? known : { file, project: root, real: withSlashes(realPath(file.path)) },
+      );
+    }
+    this.#watched = watched;
+  }
+
+  #keepLosses({ files }: View): void {
+    this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
+    const unchanged = new Set(files);
+    const callText = this.#running.map(({ text }) => text).join('\n');
+    for (const watched of [...this.#watched.values()].filter(({ file }) => !unchanged.has(file))) {
+      const { file, real } = watched;
+      const loss = lossOf(file, { files, callText, bytesAt: (path) => readBytes(path) ?? readBytes(real) });
+      if (!readBytes(real)?.equals(file.bytes)) this.#watched.delete(file.path);
+      if (loss) this.#keep(loss, watched);
+    }
+  }
+
+  #keep({ former: { bytes, mode }, names, isDeliberate }: Loss, { project, real: path }: Watched): void {
+    const { machine, agent } = this;
+    if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
+    const former: FormerFile = { path, project, mode, names, agent, bytes, reason: isDeliberate ? 'changed' : 'lost' };
+    const copy = attempt(() => keepCopy(machine, former));
+    if (!copy) this.#unwritten.push(former);
+    // Where `serein unset` or `restore` has made the copy, it has said so itself.
+    if ((copy ?? former).reason !== 'lost') return;
+    this.#untold.push(former);
+    logActivity(machine, { agent, project, action: 'kept', rule: 'undo', files: [path], variables: names });
+  }
+
+  /** In a sandbox, `serein restore` cannot clear away the copies that it has brought back. */
+  #discardRestored(): void {
+    for (const copy of keptCopies(this.machine))
+      attempt(() => readBytes(copy.path)?.equals(bytesOf(this.machine, copy)) && discardCopy(this.machine, copy));
+  }
+
+  #takeNotice(folder: string): string | undefined {
+    const files = this.#untold.splice(0);
+    const [first, second] = files;
+    if (!first) return undefined;
+    const command = `${sereinCommandOn(this.machine.platform)} restore${second ? '' : ` ${shellWord(relativeTo(folder, first.path))}`} --yes`;
+    const advice = files.some((file) => this.#unwritten.includes(file))
+      ? 'Serein could not write a copy under ~/.serein, and holds one only while this session runs. Ask the user to make that folder writable, with free space, and make one more call. Then'
+      : 'Serein kept a copy. If this was not meant, tell the user;';
+    return `[Serein: this call removed values from ${describe(files, folder)}. ${advice} \`${printable(command)}\` brings back what was there.]`;
+  }
+}

@@ -1,0 +1,139 @@
+// What the guard keeps when a call removes values, and what it leaves alone.
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { AgentGuard } from '../../src/guard/guard';
+import { readActivity } from '../../src/state/activity';
+import { keptCopies } from '../../src/state/kept-copies';
+import { token } from '../support/fixture.mjs';
+import { newHome } from '../support/sandbox.mjs';
+
+function setUp(files) {
+  const secret = token(32);
+  const home = newHome({
+    '.serein/policy.json': '{"version":1}',
+    'shop/.env': `PORT=3000\nAPI_KEY=${secret}\n`,
+    ...files,
+  });
+  const guard = new AgentGuard(home.machine, 'claude');
+  onTestFinished(() => guard.close());
+  const folder = home.project;
+  const start = (command, id) =>
+    guard.handle({ kind: 'call', folder, id, calls: [{ kind: 'shell', dialect: 'posix', folder, command }] });
+  const end = async (id) => (await guard.handle({ kind: 'result', folder, id, value: '' })).notice;
+  /** The script is in a file, so that no rule sees what it does. Gives the notice. */
+  async function script(text) {
+    home.write({ 'job.sh': text });
+    expect(await start('sh ../job.sh')).toEqual({});
+    home.run(['sh', '../job.sh']);
+    return end();
+  }
+  return { home, guard, secret, start, end, script, copies: () => keptCopies(home.machine) };
+}
+
+test('a failing call that removes a folder is told by name, and restored with bytes, mode and folder', async () => {
+  const bytes = Buffer.from(`\uFEFFDB_PASSWORD=${token(20)}\r\n`, 'utf16le');
+  const { home, script, copies } = setUp({ 'shop/mon api/.env': bytes });
+  chmodSync(home.path('shop/mon api/.env'), 0o640);
+  expect(await script('rm -r "mon api"; exit 1')).toMatch(
+    /mon api\/\.env \(DB_PASSWORD\).*restore 'mon api\/\.env' --yes/,
+  );
+  expect(statSync(home.path(`.serein/undo/${copies()[0].id}/content`)).mode & 0o077).toBe(0);
+  expect(readActivity(home.machine)).toMatchObject([{ action: 'kept', variables: ['DB_PASSWORD'] }]);
+  expect(await script('true')).toBeUndefined();
+
+  expect(home.serein(['restore', 'mon api/.env', '--yes']).status).toBe(0);
+  expect(readFileSync(home.path('shop/mon api/.env'))).toEqual(bytes);
+  expect(statSync(home.path('shop/mon api/.env')).mode & 0o777).toBe(0o640);
+  expect(copies()).toEqual([]);
+});
+
+test.each([
+  ['an ordinary setting changes', 'sed -i.x s/3000/4000/ .env; rm .env.x'],
+  ['a key is added', 'echo NEW_KEY=abc >> .env'],
+  ['a key is commented out', 'sed -i.x "s/^API/# API/" .env; rm .env.x'],
+  ['a file is put aside and back', 'mv .env .env.aside; mv .env.aside .env'],
+  ['a backup goes', 'rm .env.bak'],
+  ["a build's copy goes with its folder", 'rm -r dist'],
+  ['a folder is renamed', 'mv api billing'],
+  ['a link goes', 'rm .env.linked'],
+])('nothing is written when %s', async (_, text) => {
+  const { home, script } = setUp({ 'shop/api/.env': `PAY_KEY=${token(30)}\n` });
+  home.write({ 'shop/.env.bak': home.read('shop/.env'), 'shop/dist/.env': home.read('shop/.env') });
+  symlinkSync('api/.env', home.path('shop/.env.linked'));
+  expect(await script(text)).toBeUndefined();
+  expect(existsSync(home.path('.serein/undo'))).toBe(false);
+});
+
+test("the user's own edit between calls is no loss, but one while a call runs is kept", async () => {
+  const { home, start, end, script, copies } = setUp();
+  await script('true');
+  home.write({ 'shop/.env': `API_KEY=${token(32)}\n` });
+  expect(await script('true')).toBeUndefined();
+  expect(copies()).toEqual([]);
+
+  await start('make clean', 'slow');
+  rmSync(home.path('shop/.env'));
+  await start('ls', 'quick');
+  expect([await end('quick'), await end('slow')]).toEqual([expect.stringContaining('API_KEY'), undefined]);
+  expect(copies()).toHaveLength(1);
+});
+
+test('a call whose end is never reported is settled when the user next speaks', async () => {
+  const { home, guard, start, script, copies } = setUp();
+  await start('make clean');
+  rmSync(home.path('shop/.env'));
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop!' });
+  expect(copies()).toHaveLength(1);
+  expect(await script('true')).toContain('API_KEY');
+});
+
+test('a file of public keys counts, and so does one that agents may read', async () => {
+  const { home, script, copies } = setUp({
+    'shop/site/.env': `VITE_MAP_ID=${token(24)}\n`,
+    'shop/.env.test': `TEST_KEY=${token(24)}\n`,
+    '.serein/policy.json': '{"version":1,"readableFiles":[".env.test"]}',
+  });
+  await script(': > site/.env; rm .env.test');
+  expect(
+    copies()
+      .map(({ path }) => path)
+      .sort(),
+  ).toEqual([home.path('shop/.env.test'), home.path('shop/site/.env')]);
+});
+
+test('two losses of one file come back together, and what the restore replaces is kept', async () => {
+  const { home, script, copies } = setUp({ 'shop/.env': `A_KEY=${token(30)}\nB_KEY=${token(30)}\n` });
+  const original = home.read('shop/.env');
+  await script('sed -i.x /A_KEY/d .env; rm .env.x');
+  await script(`echo C_KEY=${token(30)} > .env`);
+  const replaced = home.read('shop/.env');
+  home.serein(['restore', '--yes']);
+  expect(home.read('shop/.env')).toBe(original);
+  expect(copies().map(({ id }) => home.read(`.serein/undo/${id}/content`))).toEqual([replaced]);
+});
+
+test('a kept copy can be neither read nor removed by an agent, and outlives unprotect', async () => {
+  const { home, secret, start, script, copies } = setUp();
+  await script('rm .env');
+  const content = `.serein/undo/${copies()[0].id}/content`;
+  for (const command of [`cat ~/${content}`, 'rm -r ~/.serein/undo'])
+    expect((await start(command)).refusal).toContain('Serein refused');
+  const later = new AgentGuard(home.machine, 'pi');
+  expect((await later.handle({ kind: 'result', folder: home.project, value: secret })).masked).toBe('[serein:API_KEY]');
+  later.close();
+  expect(home.serein(['unprotect', '--yes']).stdout).toContain('restore');
+  expect(home.read(content)).toContain(secret);
+});
+
+test('a value that 0.1.0 logged as a name is taken out of the log', async () => {
+  const [key, password] = [`k${token(32)}`, 'Marseille13'];
+  const entry = { time: '2026-01-01T00:00:00.000Z', agent: 'pi', action: 'masked', rule: 'prompt', files: [] };
+  const { home, guard } = setUp({
+    'shop/.env': `DB_PASSWORD=${password}\n`,
+    '.serein/activity.jsonl': `${JSON.stringify({ ...entry, variables: [key, 'API_KEY', password] })}\n`,
+  });
+  home.serein(['protect', '--yes', '--agent', 'pi']);
+  expect(home.read('.serein/activity.jsonl')).not.toContain(key);
+  await guard.handle({ kind: 'start', folder: home.project });
+  await expect.poll(() => readActivity(home.machine)).toEqual([{ ...entry, variables: ['API_KEY'] }]);
+});
