@@ -1,11 +1,9 @@
 import { inEnglish } from '../core/message';
-import { findEnvFiles } from '../install/env-files';
 import type { Machine } from '../platform/machine';
 import { relativeTo, resolvePath } from '../platform/paths';
 import { readPolicy } from '../policy/policy-file';
-import { scanHistory } from '../proof/scan';
+import { filesToScan, scanHistory } from '../proof/scan';
 import { leakSummary } from '../proof/wording';
-import { SecretFiles } from '../sources/secret-files';
 import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table, warn } from './output';
 
@@ -23,17 +21,18 @@ export async function scan(machine: Machine, args: string[]): Promise<number> {
   const { values } = parse(args, JSON_OPTION);
   const policy = readPolicy(machine);
   const folder = resolvePath(process.cwd(), '.');
-  const below = (await findEnvFiles(machine, policy, [folder])).map(({ path }) => path);
-  const files = [...new SecretFiles(machine, policy).above(folder), ...below];
+  const files = await filesToScan(machine, policy, [folder]);
   const { leaks, searched, unreadable } = await scanHistory(machine, policy, files, { onProgress: progressBar() });
   if (values.json)
     printJson({
       searched,
       unreadable,
-      findings: leaks.map(({ place, ...leak }) => ({ ...leak, foundIn: place.path })),
+      findings: leaks.map(({ place, id: _, ...leak }) => ({ ...leak, foundIn: place.path })),
     });
   else if (leaks.length === 0)
-    print(`None of this project's current values is in the ${searched} saved file(s) searched.`);
+    print(
+      `None of this project's current values${policy.homeCredentials ? ", or of your home's," : ''} is in the ${searched} saved file(s) searched.`,
+    );
   else {
     const rows = leaks.map((leak) => [
       leak.variable,

@@ -1,15 +1,17 @@
 // Finds a workspace's env files, also those that the policy does not know by name.
-
-import { setImmediate as breathe } from 'node:timers/promises';
-import { entrySecrets, fileSecrets } from '../detect/file-secrets';
-import { readText, realPath, statOf } from '../platform/files';
+import type { Message } from '../core/message';
+import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { baseName, childOf, parentOf, resolvePath, withSlashes } from '../platform/paths';
+import { baseName, isInside, resolvePath, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
-import { isTemplateName } from '../sources/file-names';
+import { isCodeName } from '../sources/catalogue/places';
+import { LOADED_FILES } from '../sources/catalogue/project';
+import { textOf } from '../sources/decoding';
 import { activeEntries } from '../sources/formats/dotenv';
+import { namesOtherFiles } from '../sources/references';
 import { SecretFiles } from '../sources/secret-files';
-import { walk } from '../sources/walk';
+import { lineOfSecret, type SourceFile } from '../sources/source-file';
+import { viewWithoutExceptions } from '../sources/sources';
 import { type GitState, gitStates } from './git-states';
 import { isLink } from './targets';
 
@@ -19,57 +21,26 @@ export interface EnvFile {
   /** `readable`: the user made an exception for it. `unknown`: the policy does not name it. */
   readonly policy: 'protected' | 'readable' | 'unknown';
   readonly filled: boolean;
+  /** The line of its first secret. */
+  readonly secretLine?: number;
+  /** Why its values may be garbled, or not masked. */
+  readonly problem?: Message;
   /** Set where a filled file is, or could be, committed. */
   readonly git?: GitState;
   readonly emptyEntries: readonly { readonly name: string; readonly line: number }[];
 }
 
-const NAMES_ENV_FILES = /^((docker-)?compose[\w.-]*\.ya?ml|package\.json|launch\.json)$/i;
-const ODD_NAME =
-  /^(\.renviron|\.?([\w-]+[._-])?(env|secrets?)([._-](local|dev|prod|production|staging|test))*(\.(conf|cfg|ini|txt|sh|list))?)$/i;
-const SLICE_MILLISECONDS = 8;
+const mayBeEnvFile = (name: string): boolean =>
+  /env|secret/i.test(name) && !/\.(json|ya?ml|toml|properties|xcconfig)$/i.test(name) && !isCodeName(name);
 
 /** True for the files whose creation or change can alter what is found. */
-export const mayNameEnvFile = (name: string): boolean => NAMES_ENV_FILES.test(name) || ODD_NAME.test(name);
+export const mayNameEnvFile = (name: string): boolean => namesOtherFiles(name) || mayBeEnvFile(name);
 
-function referencedFiles(path: string): string[] {
-  const text = readText(path) ?? '';
-  const composeBlocks = [...text.matchAll(/^([ \t]*)env_file:(.*(?:\r?\n(?:\1(?:[ \t]+\S|- ).*|[ \t]*(?:#.*)?))*)/gm)];
-  const inCompose = composeBlocks.flatMap(([, , block = '']) =>
-    block
-      .replace(/(^|\s)#.*|\b(required|format):.*/gm, '')
-      .split(/[\n,]/)
-      .map((item) => /(['"])(.*)\1/.exec(item)?.[2] ?? item.replace(/^[\s[{]*(- +)?(\{ *)?(path:\s*)?|[\s\]}]*$/g, '')),
-  );
-  const inScripts = Array.from(
-    text.matchAll(/(?:--env-file(?:-if-exists)?[= ]|dotenv -e |env-cmd -f )([\w./-]+)/g),
-    ([, file = '']) => file,
-  );
-  const inLaunch = Array.from(
-    text.matchAll(/"envFile":\s*"\$\{workspaceFolder\}([^"]+)"/g),
-    ([, file = '']) => `..${file}`,
-  );
-  return [...inCompose, ...inScripts, ...inLaunch].filter(Boolean).map((file) => resolvePath(parentOf(path), file));
-}
-
-async function candidatesIn(project: string, files: SecretFiles): Promise<string[]> {
-  const found: string[] = [];
-  let sliceStart = performance.now();
-  for (const visit of walk(project)) {
-    found.push(...files.among(visit));
-    for (const { name } of visit.files.filter((file) => mayNameEnvFile(file.name))) {
-      const path = childOf(visit.folder, name);
-      const entries = (): boolean =>
-        [...activeEntries(readText(path) ?? '').values()].some((entry) => entrySecrets(entry).length > 0);
-      const others = NAMES_ENV_FILES.test(name) ? referencedFiles(path) : entries() ? [path] : [];
-      found.push(...others.filter((other) => statOf(other)?.isFile() && !isTemplateName(baseName(other))));
-    }
-    // The editor runs this on the thread that all extensions share.
-    if (performance.now() - sliceStart < SLICE_MILLISECONDS) continue;
-    await breathe();
-    sliceStart = performance.now();
-  }
-  return found;
+/** A masked file such as `env.txt` or `.secrets`, whose secrets stand in assignments. */
+function isWrittenLikeEnvFile({ path, bytes, secrets }: SourceFile): boolean {
+  if (!mayBeEnvFile(baseName(path))) return false;
+  const entries = activeEntries(textOf(bytes));
+  return secrets.some(({ name }) => entries.has(name));
 }
 
 function standingOf(path: string, files: SecretFiles): EnvFile['policy'] {
@@ -78,23 +49,20 @@ function standingOf(path: string, files: SecretFiles): EnvFile['policy'] {
 }
 
 export async function findEnvFiles(machine: Machine, policy: Policy, projects: readonly string[]): Promise<EnvFile[]> {
-  const withoutExceptions = new SecretFiles(machine, { ...policy, readableFiles: [] });
   const secretFiles = new SecretFiles(machine, policy);
   const found = new Map<string, EnvFile>();
   for (const project of projects.map((folder) => resolvePath(folder, '.'))) {
-    for (const path of await candidatesIn(project, withoutExceptions)) {
-      const text = readText(path) ?? '';
-      const emptyEntries = [...activeEntries(text).values()]
+    const view = await viewWithoutExceptions(machine, { ...policy, homeCredentials: false }, project);
+    for (const file of view.files) {
+      const { path, source, treatment, problem } = file;
+      const isEnvFile = treatment === 'refused' || source === LOADED_FILES || isWrittenLikeEnvFile(file);
+      if (!isEnvFile || !(isInside(path, project) || (source === LOADED_FILES && project === view.root))) continue;
+      const emptyEntries = [...activeEntries(textOf(file.bytes)).values()]
         .filter(({ value }) => !value)
         .map(({ name, line }) => ({ name, line }));
-      found.set(path, {
-        path,
-        project,
-        policy: standingOf(path, secretFiles),
-        filled: fileSecrets(text).length > 0,
-        emptyEntries,
-      });
-      await breathe();
+      const filled = file.secrets.length > 0;
+      const policy = standingOf(path, secretFiles);
+      found.set(path, { path, project, policy, filled, secretLine: lineOfSecret(file), problem, emptyEntries });
     }
   }
   const files = [...found.values()].sort((a, b) => a.path.localeCompare(b.path));

@@ -1,31 +1,25 @@
 // Searches the agents' saved conversations for a project's current values. It only reads.
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { unique } from '../core/text';
-import { type Provider, providerOf } from '../detect/providers';
+import type { Secret } from '../detect/classify';
+import { providerOf } from '../detect/providers';
 import { siteOf } from '../install/plan';
 import { type Masker, strongMasker } from '../mask/masker';
-import { attempt, isFolder, realPath, statOf } from '../platform/files';
+import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf } from '../platform/paths';
 import { isAgentOn, type Policy } from '../policy/policy';
+import { PROTECTED_FILES } from '../sources/catalogue/env-files';
 import { secretsOfFile } from '../sources/secret-files';
+import type { SourceFile } from '../sources/source-file';
+import { ownFiles, viewWithoutExceptions } from '../sources/sources';
 import { walk } from '../sources/walk';
 import { readRecord } from '../state/record';
+import { fingerprintOf, type Leak } from './leaks';
 
-export interface Leak {
-  readonly variable: string;
-  /** The secret file that holds the value. */
-  readonly file: string;
-  readonly agent: string;
-  readonly date: string;
-  /** False where the agent keeps raw text that was, or may have been, masked on the wire. */
-  readonly sent: boolean;
-  readonly provider?: Pick<Provider, 'name' | 'rotateAt'>;
-  /** Where it was found. With it a finding can be checked again, though no value or hash is kept. */
-  readonly place: { readonly path: string; readonly start: number; readonly length: number };
-}
+export { isStillOpen, type Leak } from './leaks';
 
 export interface ScanOptions {
   readonly signal?: AbortSignal;
@@ -34,6 +28,8 @@ export interface ScanOptions {
 
 export interface Scan {
   readonly leaks: Leak[];
+  /** By each leak's id. Kept somewhere private, they tell its value from others once the conversation is gone. */
+  readonly fingerprints: Record<string, string>;
   readonly searched: number;
   readonly unreadable: string[];
 }
@@ -63,7 +59,7 @@ function historyFiles(agent: Agent, machine: Machine, policy: Policy): string[] 
 }
 
 interface Hit {
-  readonly index: number;
+  readonly value: string;
   readonly start: number;
   readonly length: number;
   readonly lineStart: string;
@@ -80,12 +76,12 @@ async function* hitsIn(
   let [tail, offset, openLine] = ['', 0, ''];
   for await (const chunk of createReadStream(path, { encoding: 'latin1', highWaterMark: CHUNK, signal })) {
     const text = tail + chunk;
-    for (const { start, end, name } of masker.find(text)) {
+    for (const { start, end, secret } of masker.find(text)) {
       const from = text.lastIndexOf('\n', start) + 1;
       const line = text.slice(from, text.indexOf('\n', end) >>> 0);
       const lineStart = from === 0 && offset > 0 ? openLine : line.slice(0, LINE_START);
       yield {
-        index: Number(name),
+        value: secret.value,
         start: offset + start,
         length: end - start,
         lineStart,
@@ -100,16 +96,37 @@ async function* hitsIn(
   }
 }
 
+/** The files whose values are looked for: those of the projects, and the credentials in the home. */
+export async function filesToScan(
+  machine: Machine,
+  policy: Policy,
+  projects: readonly string[],
+): Promise<SourceFile[]> {
+  const files = new Map<string, SourceFile>();
+  for (const project of projects) {
+    const view = await viewWithoutExceptions(machine, policy, project);
+    const isChosen = ({ source }: SourceFile): boolean => source.scope === 'home' || source.id === PROTECTED_FILES.id;
+    for (const file of [...ownFiles(view), ...view.files.filter(isChosen)]) files.set(realPath(file.path), file);
+  }
+  return [...files.values()];
+}
+
 export async function scanHistory(
   machine: Machine,
   policy: Policy,
-  secretFiles: readonly string[],
+  secretFiles: readonly (SourceFile | string)[],
   options: ScanOptions = {},
 ): Promise<Scan> {
-  const secrets = unique(secretFiles.map(realPath)).flatMap((file) =>
-    secretsOfFile(file).map((secret) => ({ ...secret, file })),
-  );
-  const masker = strongMasker(secrets.map((secret, index) => ({ ...secret, name: String(index) })));
+  const holders = new Map<string, { variable: string; file: string }[]>();
+  const secrets: Secret[] = [];
+  for (const one of secretFiles) {
+    const file = typeof one === 'string' ? { path: one, secrets: secretsOfFile(one) } : one;
+    for (const secret of file.secrets) {
+      holders.set(secret.value, [...(holders.get(secret.value) ?? []), { variable: secret.name, file: file.path }]);
+      secrets.push(secret);
+    }
+  }
+  const masker = strongMasker(secrets);
   const files =
     secrets.length > 0
       ? AGENTS.flatMap((agent) => historyFiles(agent, machine, policy).map((path) => ({ agent, path })))
@@ -117,6 +134,7 @@ export async function scanHistory(
   const total = files.reduce((sum, { path }) => sum + (statOf(path)?.size ?? 0), 0);
   const { installs } = readRecord(machine);
   const leaks = new Map<string, Leak>();
+  const values = new Map<string, string>();
   const unreadable: string[] = [];
   let done = 0;
   const onChunk = (bytes: number): void => {
@@ -124,21 +142,23 @@ export async function scanHistory(
     options.onProgress?.(Math.min(1, done / total));
   };
 
-  function note(agent: Agent, path: string, { index, start, length, lineStart, time }: Hit): void {
+  function note(agent: Agent, path: string, { value, start, length, lineStart, time }: Hit): void {
     const date = time ?? statOf(path)?.mtime.toISOString() ?? '';
     const masked =
       policy.layers.masking &&
       isAgentOn(policy, agent.id) &&
       installs.some((install) => install.agent === agent.id && install.since < date);
     const sent = agent.history?.wasSent(path, lineStart, masked) ?? true;
-    for (const { name: variable, file, value } of secrets.filter((secret) => secret.value === secrets[index]?.value)) {
+    for (const { variable, file } of holders.get(value) ?? []) {
       const key = JSON.stringify([variable, file, agent.id]);
       const known = leaks.get(key);
       // The first time that it was sent tells the user most.
       if (known && (known.sent === sent ? known.date <= date : known.sent)) continue;
       const found = providerOf(value);
       const provider = found && { name: found.name, rotateAt: found.rotateAt };
-      leaks.set(key, { variable, file, agent: agent.id, date, sent, provider, place: { path, start, length } });
+      const id = JSON.stringify([variable, file, path, start]);
+      leaks.set(key, { id, variable, file, agent: agent.id, date, sent, provider, place: { path, start, length } });
+      values.set(id, value);
     }
   }
 
@@ -150,18 +170,7 @@ export async function scanHistory(
       unreadable.push(path);
     }
   }
-  return { leaks: [...leaks.values()], searched: files.length - unreadable.length, unreadable };
-}
-
-/** False once the value has changed. Where the conversation is gone, nothing shows that it has. */
-export function isStillOpen({ variable, file, place }: Leak): boolean {
-  const current = secretsOfFile(file).filter(({ name }) => name === variable);
-  const bytes = Buffer.alloc(place.length);
-  const read = attempt(() => {
-    const descriptor = openSync(place.path, 'r');
-    const count = readSync(descriptor, bytes, 0, place.length, place.start);
-    closeSync(descriptor);
-    return count;
-  });
-  return current.length > 0 && (!read || strongMasker(current).find(bytes.toString('latin1')).length > 0);
+  const found = [...leaks.values()];
+  const fingerprints = Object.fromEntries(found.map(({ id }) => [id, fingerprintOf(values.get(id) ?? '')]));
+  return { leaks: found, fingerprints, searched: files.length - unreadable.length, unreadable };
 }

@@ -4,7 +4,7 @@ import { type Machine, statePath } from '../platform/machine';
 import { ancestorsOf, baseName, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
 import type { Policy } from '../policy/policy';
 import { endingOf, isCodeName, mayHoldSettings } from './catalogue/places';
-import { LOADED_FILES, NAMED_FILES } from './catalogue/project';
+import { LOADED_FILES, LOADED_KEYS, NAMED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
 import { isTemplateName, originalName, projectRoleOf } from './file-names';
 import { FolderTree, type Found } from './folder-tree';
@@ -28,6 +28,8 @@ const LARGEST_SCRIPT = 64 * 1024;
 const SYSTEM_PATH =
   /^(\/(proc|sys|dev|bin|sbin|lib|System|usr\/(local\/)?(s?bin|lib|share|include))|.:\/Windows)(\/|$)/i;
 
+const isLoaded = ({ role }: Found): boolean => role?.source === LOADED_FILES || role?.source === LOADED_KEYS;
+
 const isScript = (name: string): boolean => isCodeName(name) || ['', 'sh', 'bash', 'ps1'].includes(endingOf(name));
 
 export class FollowedPaths {
@@ -48,7 +50,7 @@ export class FollowedPaths {
 
   /** The files that are loaded as env files or secrets, whatever else the catalogue takes them for. */
   loadedFiles(): Found[] {
-    return [...this.#files.values()].filter(({ role }) => role?.source === LOADED_FILES);
+    return [...this.#files.values()].filter(isLoaded);
   }
 
   files(): Found[] {
@@ -97,7 +99,7 @@ export class FollowedPaths {
     const source = this.context.files.sourceOf(path);
     if (source) return { source, contents: 'variables' };
     if (isTemplateName(baseName(path))) return undefined;
-    if (contents) return { source: LOADED_FILES, contents };
+    if (contents) return { source: contents === 'variables' ? LOADED_FILES : LOADED_KEYS, contents };
     if (!this.#mayReadMasked(path)) return undefined;
     if (name.endsWith('history') || name.endsWith('history.txt')) return { source: NAMED_FILES, contents: 'text' };
     // The project's own tree has found its credentials. What is left may be a fixture or a document.
@@ -111,9 +113,9 @@ export class FollowedPaths {
     const { path } = reference;
     const role = this.#roleOf(reference);
     const former = this.#files.get(path);
-    if (!role || (former && (former.role?.source === role.source || !reference.contents))) return;
+    if (!role || (former && (isLoaded(former) || former.role?.source === role.source || !reference.contents))) return;
     this.#files.set(path, { path, role, stamp: stampOf(statOf(path)) });
-    const oldest = [...this.#files.values()].find((file) => file.role?.source !== LOADED_FILES)?.path;
+    const oldest = [...this.#files.values()].find((file) => !isLoaded(file))?.path;
     if (this.#files.size > MOST_FILES) this.#files.delete(oldest ?? path);
     this.#changes++;
   }

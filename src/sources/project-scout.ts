@@ -45,23 +45,30 @@ const MOST_IGNORED_FILES = 40;
 const IGNORED: Role = { source: IGNORED_FILES, contents: 'unknown' };
 
 /** The role that the catalogue gives a file which is not refused. */
-export function catalogueRoleOf(relativePath: string, isIgnored: () => boolean, isExample = false): Role | undefined {
+export function catalogueRoleOf(
+  relativePath: string,
+  isIgnored: () => boolean,
+  isInExamples = false,
+): Role | undefined {
   const name = baseName(relativePath);
   const role = projectRoleOf(relativePath);
   if (!role || isTemplateName(name)) return undefined;
   if (isIgnored()) return role;
   // `secrets/` and `inventory/` are also names for folders of code.
   const isCode = isCodeName(name) && !/\.(py|php|rb|exs)$/i.test(name);
-  return isExample || isCode ? undefined : { ...role, isShared: true };
+  return isInExamples || isCode ? undefined : { ...role, isShared: true };
 }
+
+const foldersBetween = (root: string, path: string): string[] =>
+  relativeTo(root, path).toLowerCase().split('/').slice(0, -1);
 
 /** True for a copy in a build or dependency folder, which can be made again. */
 export const isGenerated = (root: string, path: string): boolean =>
-  relativeTo(root, path)
-    .toLowerCase()
-    .split('/')
-    .slice(0, -1)
-    .some((name) => GENERATED_FOLDERS.has(name) || UNWALKED_FOLDERS.has(name));
+  foldersBetween(root, path).some((name) => GENERATED_FOLDERS.has(name) || UNWALKED_FOLDERS.has(name));
+
+/** True for a fixture, a document, or another project's code. */
+export const isExample = (root: string, path: string): boolean =>
+  isGenerated(root, path) || foldersBetween(root, path).some((name) => EXAMPLE_FOLDERS.has(name));
 
 export function projectScout(machine: Machine, files: SecretFiles, root: string, reach: Reach): Scout {
   const home = resolvePath(machine.home, '.');

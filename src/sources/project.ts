@@ -2,17 +2,8 @@
 import { sameJson } from '../core/json';
 import { unique } from '../core/text';
 import type { Hints } from '../detect/hints';
-import { readText, realPath } from '../platform/files';
-import {
-  ancestorsOf,
-  baseName,
-  childOf,
-  isInside,
-  parentOf,
-  relativeTo,
-  resolvePath,
-  withSlashes,
-} from '../platform/paths';
+import { readText } from '../platform/files';
+import { ancestorsOf, baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
 import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
 import { perStamp } from './file-cache';
 import { isEnvTemplateName } from './file-names';
@@ -47,6 +38,7 @@ export class Project {
   #own: Found[] = [];
   #ownVersion = -1;
   #hints: Hints = {};
+  #templates: readonly string[] = [];
 
   constructor(
     private readonly context: Context,
@@ -78,6 +70,11 @@ export class Project {
   /** The same object for as long as it says the same. */
   get hints(): Hints {
     return this.#hints;
+  }
+
+  /** The paths of its env templates. The same list for as long as it says the same. */
+  get templates(): readonly string[] {
+    return this.#templates;
   }
 
   /** Where a path is found twice, the first role decides. */
@@ -132,9 +129,7 @@ export class Project {
       for (const reference of this.#referencesIn(file)) this.#followed.follow(reference);
       if (pace.needsPause) await pace.pause();
     }
-    // A link and its target are one file.
-    const paths = new Set(own.flatMap(({ path, role }) => (role?.contents === 'variables' ? path : [])));
-    this.#own = own.filter(({ path, isLink }) => !isLink || !paths.has(withSlashes(realPath(path))));
+    this.#own = own;
     this.#ownVersion = version;
     this.#updateHints();
   }
@@ -146,11 +141,13 @@ export class Project {
     const nestedTeams = named((name) => name === REPOSITORY_POLICY_NAME).flatMap(
       ({ path }) => files.teamRulesIn(parentOf(path)) ?? [],
     );
-    const templates = named(isEnvTemplateName).flatMap((file) => Object.values(this.#variablesIn(file)));
+    const templates = named(isEnvTemplateName);
+    const paths = templates.map(({ path }) => path);
+    if (!sameJson(paths, this.#templates)) this.#templates = paths;
     const hints = {
       ...files.namesFor(this.root, [...files.teamRulesFor(this.root), ...nestedTeams]),
       projectWords: this.#words(),
-      templateValues: unique(templates.filter(Boolean)),
+      templateValues: unique(templates.flatMap((file) => Object.values(this.#variablesIn(file))).filter(Boolean)),
     };
     if (!sameJson(hints, this.#hints)) this.#hints = hints;
   }

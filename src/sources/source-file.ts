@@ -29,6 +29,8 @@ export interface SourceFile {
   readonly treatment: 'refused' | 'masked';
   /** True where the user lets agents read it. It then has no secrets, but its values are still at stake. */
   readonly isException?: boolean;
+  /** True where git does not ignore it, or it is another project's. Only its surest values count. */
+  readonly isShared?: boolean;
   readonly bytes: Buffer;
   readonly mode: number;
   readonly secrets: readonly Secret[];
@@ -102,7 +104,7 @@ export function readSourceFile(path: string, role: Role, hints?: Hints): SourceF
   const stats = statOf(path);
   if (!stats?.isFile() && !stats?.isFIFO()) return undefined;
   const treatment = [ENV_FILES.id, PROTECTED_FILES.id].includes(role.source.id) ? 'refused' : 'masked';
-  const about = { path, source: role.source, treatment, mode: stats.mode } as const;
+  const about = { path, source: role.source, treatment, isShared: role.isShared, mode: stats.mode } as const;
   const isReadable = stats.isFile() && stats.size <= LARGEST[role.contents];
   const bytes = isReadable ? attempt(() => readFileSync(path)) : undefined;
   if (bytes) {

@@ -5,8 +5,9 @@ import { distinct, environmentSecrets, type Secret } from '../detect/classify';
 import type { Hints } from '../detect/hints';
 import { realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { parentOf, resolvePath, withSlashes } from '../platform/paths';
+import { isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
+import { LOADED_FILES, LOADED_KEYS } from './catalogue/project';
 import { FileCache } from './file-cache';
 import { FolderTree, type Found, type Limits } from './folder-tree';
 import type { Context } from './followed-paths';
@@ -30,6 +31,8 @@ export interface View {
   /** Those of the files, of the environment, and of the copies that undo keeps. */
   readonly secrets: readonly Secret[];
   readonly hints: Hints;
+  /** The paths of the project's env templates. */
+  readonly templates: readonly string[];
 }
 
 /** A project, with what its last view was made from. */
@@ -154,9 +157,9 @@ export class Sources extends UncachedSources {
 
   async #currentView(viewed: Viewed): Promise<View> {
     const { project } = viewed;
-    const { hints, root } = project;
+    const { hints, root, templates } = project;
     const version = this.#homeTrees().reduce((sum, tree) => sum + tree.version, project.version);
-    const others = [hints, this.#kept.secrets, viewed.historySecrets];
+    const others = [hints, templates, this.#kept.secrets, viewed.historySecrets];
     if (viewed.last?.version === version && isSameList(viewed.last.others, others)) return viewed.last.view;
 
     const { files, isComplete } = await this.#readFiles(viewed);
@@ -168,7 +171,7 @@ export class Sources extends UncachedSources {
       ...viewed.historySecrets,
     ];
     const isSame = last && isSameList(last.view.files, files) && isSameList(last.others, others);
-    const view = isSame ? last.view : { root, files, secrets: distinct(secrets()), hints };
+    const view = isSame ? last.view : { root, files, secrets: distinct(secrets()), hints, templates };
     viewed.last = { view, version: isComplete ? version : -1, others };
     return view;
   }
@@ -201,3 +204,15 @@ export class Sources extends UncachedSources {
     return { files, isComplete };
   }
 }
+
+/** One look at a project, with the user's exceptions set aside: for reports, which must tell of those files too. */
+export const viewWithoutExceptions = (machine: Machine, policy: Policy, folder: string): Promise<View> =>
+  new Sources(machine, { ...policy, readableFiles: [], harmlessFiles: [] }).view(folder);
+
+/** The files in the project and above it, and those that it loads. Not the home's, nor another project's. */
+export const ownFiles = ({ root, files }: View): SourceFile[] =>
+  files.filter(
+    ({ path, source }) =>
+      source.scope === 'project' &&
+      (isInside(path, root) || isInside(root, parentOf(path)) || source === LOADED_FILES || source === LOADED_KEYS),
+  );

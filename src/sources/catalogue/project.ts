@@ -59,8 +59,13 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
       {secrets,.secrets}/* .{token,password,secret.local} .Renviron`,
     settings: '{credentials,creds}.{yml,yaml,xml} token{,s}.json {.,}mise.local.toml',
   }),
+  row('env-like', say('Files like env files'), {
+    secrets: `{,*?}{env,secret,secrets}.{conf,cfg,ini,txt,sh,list} {,*-,*_}env {,*-,*_,*.}{secret,secrets}
+    {,.}{env,secret,secrets}?{local,dev,prod,production,staging,test}{,.txt,.sh}`,
+  }),
 ];
 
 export const IGNORED_FILES: Source = { id: 'ignored', label: say('Files that git ignores'), scope: 'project' };
 export const LOADED_FILES: Source = { id: 'loaded', label: say('Files that the project loads'), scope: 'project' };
+export const LOADED_KEYS: Source = { id: 'loaded-keys', label: say('Key files'), scope: 'project' };
 export const NAMED_FILES: Source = { id: 'named', label: say('Files that a call names'), scope: 'command' };
