@@ -1,61 +1,39 @@
-import { type ListedKey, listKeys } from '../env-files/listing';
-import { maskDeep } from '../mask/mask-deep';
-import { readText, statOf } from '../platform/files';
+import { listingLines, listingOf } from '../env-files/listing';
+import { DEFAULT_FILES, envFolderFor, hasEnvFile, newEnvFileIn, templateOf } from '../env-files/project';
 import type { Machine } from '../platform/machine';
-import { baseName, childOf, parentOf, relativeTo, resolvePath } from '../platform/paths';
-import { readPolicy } from '../policy/policy-file';
-import { templatesFor } from '../sources/file-names';
-import { Sources } from '../sources/sources';
+import { childOf, resolvePath } from '../platform/paths';
 import { visit } from '../sources/walk';
-import { JSON_OPTION, parse } from './arguments';
-import { DEFAULT_FILES, requiredText } from './env-file';
-import { print, printJson, table } from './output';
+import { requireRegularFile } from './named-file';
+import { print, printAll, printJson } from './output';
+import { callersEnvironment } from './run-environment';
+import { lookAround, type Workplace } from './workplace';
 
-interface Listing {
-  readonly file: string;
-  readonly template?: string;
-  readonly note?: string;
-  readonly keys: ListedKey[];
-}
-
-const isOverlay = (path: string): boolean => /^\.env(\.|$)/i.test(baseName(path));
-
-function templateOf(path: string): string | undefined {
-  const bases = isOverlay(path) ? [path, childOf(parentOf(path), '.env')] : [path];
-  const names = bases.flatMap(templatesFor);
-  return names.find((name) => name !== path && statOf(name)?.isFile());
-}
-
-function listing(path: string, folder: string): Listing {
-  const template = templateOf(path);
-  const text = readText(path);
-  const beside = isOverlay(path) ? DEFAULT_FILES.map((name) => readText(childOf(parentOf(path), name)) ?? '') : [];
-  const isUnread = text === undefined && statOf(path);
+/** The folder's protected files, and first the one that is yet to be made from its template. */
+async function filesHere({ machine, folder, files }: Workplace): Promise<{ present: string[]; absent: string[] }> {
+  const own = files.among(visit(folder));
+  const envFolder = own.length > 0 ? folder : envFolderFor(machine, folder);
+  const hasMainFile = DEFAULT_FILES.some((name) => hasEnvFile(childOf(envFolder, name)));
+  const wanted = hasMainFile ? [] : [await newEnvFileIn(machine, envFolder)];
   return {
-    file: relativeTo(folder, path),
-    template: template && relativeTo(folder, template),
-    note: text === undefined ? (isUnread ? 'not a readable regular file, so not opened' : 'does not exist') : undefined,
-    keys: isUnread ? [] : listKeys(text ?? '', (template && readText(template)) || '', beside),
+    present: files.among(visit(envFolder)).sort(),
+    absent: wanted.filter((path) => !hasEnvFile(path) && templateOf(path)),
   };
 }
 
-const lines = ({ file, template, note, keys: listed }: Listing): string[] => [
-  `${file}${note ? ` (${note})` : ''}${template ? `, against ${template}` : ''}`,
-  ...table(listed.map(({ name, state, value = '' }) => [name, state, value])),
-];
-
-export function keys(machine: Machine, args: string[]): number {
-  const { values, positionals } = parse(args, JSON_OPTION, 1);
-  const folder = resolvePath(process.cwd(), '.');
-  const sources = new Sources(machine, readPolicy(machine));
-  const named = positionals.map((file) => resolvePath(folder, file));
-  named.forEach(requiredText);
-  const here = sources.files.among(visit(folder)).sort();
-  const absent = [childOf(folder, '.env')].filter((path) => !here.some(isOverlay) && templateOf(path));
-  const listings = (named.length > 0 ? named : [...absent, ...here]).map((path) => listing(path, folder));
-  // A public variable can hold a copy of a secret.
-  const safe = maskDeep(listings, sources.maskerFor(folder, named.join('\n'))).value;
-  if (values.json) printJson({ files: safe });
-  else print(...(safe.length > 0 ? safe.flatMap(lines) : ['There is no env file in this folder.']));
+export async function keys(machine: Machine, file: string | undefined, options: { json?: boolean }): Promise<number> {
+  const place = await lookAround(machine, file);
+  const named = file === undefined ? undefined : resolvePath(place.folder, file);
+  if (named) requireRegularFile(named);
+  const { present, absent } = named ? { present: [named], absent: [] } : await filesHere(place);
+  const listings = [...absent, ...present].map((path) =>
+    listingOf(path, place.view, place.folder, callersEnvironment(machine)),
+  );
+  if (options.json) printJson({ files: listings });
+  else if (listings.length === 0) print('There is no env file in this folder.');
+  else
+    printAll([
+      ...listings.flatMap(listingLines),
+      ...absent.map((path) => `\`${place.serein} init\` creates ${place.shown(path)}.`),
+    ]);
   return 0;
 }

@@ -1,61 +1,51 @@
 #!/usr/bin/env node
-import { version } from '../../package.json';
+import { CommanderError } from 'commander';
 import { UserError } from '../core/message';
-import { type Machine, thisMachine } from '../platform/machine';
+import { takeLauncherArguments } from '../platform/arguments';
+import { thisMachine } from '../platform/machine';
 import { UsageError } from './arguments';
-import { print, warn } from './output';
+import { commandLine } from './commands';
+import { warn } from './output';
+import { sereinCommand } from './own-name';
 
-const HELP = `Serein lets AI coding agents use your secrets without seeing them.
+takeLauncherArguments();
+const machine = thisMachine();
+const program = commandLine(machine, (status) => {
+  process.exitCode = status;
+});
 
-  serein protect   [--yes] [--dry-run] [--agent ID]... [--replace-hand-made]
-  serein unprotect [--yes] [--dry-run] [--agent ID]...
-  serein status    [--agent ID]...      check what is installed, and this folder's env files
-  serein verify    [--agent ID]...      prove it with your real agents and a scripted model
-  serein keys      [FILE]               list names as set, empty or missing
-  serein set       NAME[=VALUE] [--file FILE]
-  serein run       [--env-file FILE]... [--no-env] -- COMMAND
-  serein scan                           search saved conversations for this project's values
-  serein log                            show what was refused and masked
+/** These messages of commander's quote what was typed, which can be a value. */
+const WITHOUT_QUOTING: Record<string, string> = {
+  'commander.unknownCommand': 'There is no such command.',
+  'commander.unknownOption': 'There is no such option.',
+  'commander.excessArguments': 'There are too many arguments.',
+  'commander.invalidArgument': 'An argument is not valid.',
+  'commander.help': 'Name a command.',
+};
 
-Every command but set and run takes --json.
-Exit status: 0 all is well, 1 something is exposed, broken or refused, 2 wrong usage.`;
+function describeUsage({ code, message }: CommanderError): string {
+  const suggestion = /\n\((Did you mean [\w ,-]+\?)\)$/.exec(message)?.[1];
+  const sentence = WITHOUT_QUOTING[code] ?? message.replace(/^error: (.)(.*)/, (_, a, b) => `${a.toUpperCase()}${b}.`);
+  return suggestion ? `${sentence} ${suggestion}` : sentence;
+}
 
-type Command = (machine: Machine, args: string[]) => Promise<number> | number;
-
-/** Loaded on demand, so that `serein run` starts quickly and no library takes over its signals. */
-const COMMANDS = new Map<string, () => Promise<Command>>([
-  ['protect', async () => (await import('./protect')).protect],
-  ['unprotect', async () => (await import('./protect')).unprotect],
-  ['status', async () => (await import('./status')).status],
-  ['verify', async () => (await import('./verify')).verify],
-  ['keys', async () => (await import('./keys')).keys],
-  ['set', async () => (await import('./set')).set],
-  ['run', async () => (await import('./run')).run],
-  ['scan', async () => (await import('./scan')).scan],
-  ['log', async () => (await import('./log')).log],
-]);
-
-async function main([name = '', ...args]: string[]): Promise<number> {
-  if (name === '--version') print(version);
-  else if (/^(help|--help|-h)$/.test(name) || args[0] === '--help') print(...HELP.split('\n'));
-  else {
-    const load = COMMANDS.get(name);
-    if (!load) throw new UsageError(name ? 'There is no such command.' : 'Name a command.');
-    return (await load())(thisMachine(), args);
+/** Says what went wrong, and gives the exit status. */
+function report(error: NodeJS.ErrnoException): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return 0;
+  if (error instanceof CommanderError || error instanceof UsageError) {
+    const command = program.commands.find((one) => one.name() === process.argv[2]);
+    const help = [sereinCommand(machine), command?.name(), '--help'].filter(Boolean).join(' ');
+    warn(`${error instanceof CommanderError ? describeUsage(error) : error.message} See \`${help}\`.`);
+    return 2;
   }
-  return 0;
-}
-
-function report(error: unknown): number {
-  if (error instanceof UsageError) warn(`${error.message} See "serein --help".`);
-  else if (error instanceof UserError) warn(error.message);
+  if (error instanceof UserError) warn(error.message);
+  else if (/^(EACCES|EPERM|EROFS)$/.test(error.code ?? '')) warn(`A file is closed to this command (${error.code}).`);
   // Another error's message could quote a value.
-  else warn(`Unexpected error (${(error as NodeJS.ErrnoException).code ?? (error as Error).name}).`);
-  return error instanceof UsageError ? 2 : 1;
+  else warn(`Unexpected error (${error.code ?? error.name}).`);
+  return 1;
 }
 
-main(process.argv.slice(2))
-  .catch(report)
-  .then((status) => {
-    process.exitCode = status;
-  }, report);
+// The editor's executable can stand in for Node, and commander would then count the arguments otherwise.
+program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error) => {
+  process.exitCode = report(error);
+});

@@ -3,9 +3,9 @@ export const SEREIN = '~/.serein/bin/serein';
 
 /** What to type for Serein. PowerShell would take the name with no ending for the sh script, and do nothing. */
 export const sereinCommand = (dialect: 'posix' | 'powershell'): string =>
-  dialect === 'powershell' ? `${SEREIN}.cmd` : SEREIN;
+  dialect === 'powershell' ? `${SEREIN}.ps1` : SEREIN;
 
-/** What to type where the shell is not known. Every shell on Windows can start the batch file. */
+/** What to type where the shell is not known. Git Bash can run the PowerShell launcher too. */
 export const sereinCommandOn = (platform: string): string =>
   sereinCommand(platform === 'win32' ? 'powershell' : 'posix');
 
@@ -15,6 +15,7 @@ export const INSTRUCTION_TITLE = '## Secrets (managed by Serein)';
 export function instructionFor(platform: string): string {
   const serein = sereinCommandOn(platform);
   const inShell = platform === 'win32' ? "powershell -c 'psql $env:DB_URL'" : `sh -c 'psql "$DB_URL"'`;
+  const fallback = platform === 'win32' ? '\n- If PowerShell refuses scripts, use `serein.cmd` there.' : '';
   return `${INSTRUCTION_TITLE}
 
 Use this user's secrets freely, but never look at them: all that you see is sent to your provider.
@@ -26,7 +27,7 @@ Use this user's secrets freely, but never look at them: all that you see is sent
 - \`[serein:X]\` stands for a real value. Save a pasted or printed one with \`set NAME='[serein:X]'\`. Never write a mask into a file: edit around it.
 - Run the project's scripts as usual. Only for a command that loads no env file itself: \`${serein} run -- ${inShell}\`.
 - When a call is refused, take the way that the refusal names, or ask. Never work around it or switch Serein off.
-- If someone has to see a value, give the user a command for their own terminal.`;
+- If someone has to see a value, give the user a command for their own terminal.${fallback}`;
 }
 
 export const INSTRUCTION = instructionFor('linux');

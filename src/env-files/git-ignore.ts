@@ -4,10 +4,9 @@ import ignore from 'ignore';
 import { say, UserError } from '../core/message';
 import { lineEndOf } from '../core/text';
 import { readText, realPath, statOf } from '../platform/files';
-import { SAFE_GIT_SETTINGS } from '../platform/lookups';
+import { runGit } from '../platform/lookups';
 import type { Machine } from '../platform/machine';
 import { ancestorsOf, baseName, childOf, parentOf, withSlashes } from '../platform/paths';
-import { runProgram } from '../platform/programs';
 
 /** `safe`: git ignores the file, or has nothing to do with its folder. */
 export type GitStanding = 'safe' | 'not-ignored' | 'tracked';
@@ -25,10 +24,8 @@ function standingByIgnoreFile(path: string): GitStanding {
 /** What git would do with what is written to this path. The file need not exist yet. */
 export async function gitStanding(machine: Machine, path: string): Promise<GitStanding> {
   const target = withSlashes(realPath(path));
-  const statusOf = async (...args: string[]): Promise<number | null> => {
-    const command = ['git', ...SAFE_GIT_SETTINGS, ...args, '--', `./${baseName(target)}`];
-    return (await runProgram(command, { cwd: parentOf(target), env: machine.env })).status;
-  };
+  const statusOf = async (...args: string[]): Promise<number | null> =>
+    (await runGit(machine, parentOf(target), [...args, '--', `./${baseName(target)}`])).status;
   // A tracked file never counts as ignored.
   const ignoreStatus = await statusOf('check-ignore', '--quiet');
   if (ignoreStatus === 0) return 'safe';

@@ -1,37 +1,105 @@
-// An env file's names, with values only where they are plainly not secret.
+// What `serein keys` says about one file. The guard answers a refused read with the same text.
+import { readFileSync } from 'node:fs';
+import { inEnglish } from '../core/message';
+import { table } from '../core/table';
+import { printable } from '../core/text';
+import { fileSecrets } from '../detect/file-secrets';
+import { maskDeep } from '../mask/mask-deep';
+import { createMasker } from '../mask/masker';
+import { readText, statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { baseName, childOf, parentOf, relativeTo } from '../platform/paths';
+import { decodingProblem } from '../sources/decoding';
+import { activeEntries } from '../sources/formats/dotenv';
+import { entriesOf } from '../sources/formats/entries';
+import type { View } from '../sources/sources';
+import { isDotenvFile } from './format';
+import {
+  describeValue,
+  type Layer,
+  type ListedKey,
+  listEnvKeys,
+  type Surroundings,
+  withoutSecretParts,
+} from './listed-keys';
+import { conventionOf, filesOfMode, templateOf } from './project';
 
-import { entrySecrets } from '../detect/file-secrets';
-import { isPublicName, isSecretName } from '../detect/variable-names';
-import { activeEntries, type Entry } from '../sources/formats/dotenv';
-
-export interface ListedKey {
-  readonly name: string;
-  readonly state: 'set' | 'empty' | 'missing';
-  readonly value?: string;
+export interface Listing {
+  readonly file: string;
+  readonly template?: string;
+  readonly note?: string;
+  readonly keys: readonly ListedKey[];
 }
 
-const PLAIN_VALUE =
-  /^(true|false|yes|no|on|off|\d{1,5}|development|production|staging|test|local|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
-const PLAIN_NAME = /(^|_)(ENV|ENVIRONMENT|MODE|LEVEL|PORT|REGION|LOCALE|LANG|TZ|TIMEZONE|TIMEOUT|TTL|DRIVER|MODEL)$/;
+/** The guard's answer goes into a conversation. */
+const MOST_ROWS_IN_A_REFUSAL = 150;
 
-function isPlain(entry: Entry): boolean {
-  const { name, value } = entry;
-  if (entrySecrets(entry).length > 0 || isSecretName(name) || /(^|_)(PIN|CODE|OTP)(_|$)/i.test(name)) return false;
-  return isPublicName(name) || PLAIN_VALUE.test(value) || (PLAIN_NAME.test(name) && /^[\w./-]{1,40}$/.test(value));
+/** The files that are loaded together with this one: those of its own mode, or else of development. */
+function layersAround(path: string, env: Machine['env']): Pick<Surroundings, 'below' | 'above'> {
+  const [folder, name] = [parentOf(path), baseName(path)];
+  const mode = /^\.env\.(?!local$)([\w-]+)(\.local)?$/.exec(name)?.[1] ?? 'development';
+  const files = filesOfMode(conventionOf(folder) ?? 'next', mode);
+  const layerOf = (label: string): Layer => ({
+    label,
+    names: new Set(activeEntries(readText(childOf(folder, label)) ?? '').keys()),
+  });
+  const environment = { label: 'the environment', names: new Set(Object.keys(env)) };
+  const at = files.indexOf(name);
+  if (at < 0) return { below: [], above: [environment] };
+  return { below: files.slice(0, at).map(layerOf), above: [...files.slice(at + 1).map(layerOf), environment] };
 }
 
-function listed(entry: Entry): ListedKey {
-  const { name, value } = entry;
-  if (!value) return { name, state: 'empty' };
-  return isPlain(entry) ? { name, state: 'set', value } : { name, state: 'set' };
+function noteOn(path: string, text: string | undefined, view: View): string | undefined {
+  const known = view.files.find((file) => file.path === path)?.problem;
+  if (known) return inEnglish(known);
+  if (text === undefined) return statOf(path) ? 'not a readable regular file, so not opened' : 'does not exist';
+  const problem = /[\0\uFFFD]/.test(text) && decodingProblem(baseName(path), readFileSync(path));
+  return problem ? inEnglish(problem) : undefined;
 }
 
-/** `beside` holds the files that are loaded with this one, and so can supply a name of the template. */
-export function listKeys(text: string, template: string, beside: readonly string[]): ListedKey[] {
-  const supplied = new Set([text, ...beside].flatMap((one) => [...activeEntries(one).keys()]));
-  const missing = [...activeEntries(template).keys()].filter((name) => !supplied.has(name));
-  return [
-    ...[...activeEntries(text).values()].map(listed),
-    ...missing.map((name) => ({ name, state: 'missing' as const })),
-  ];
+/** `env` is the environment that commands start with, where that is known. */
+export function listingOf(path: string, view: View, folder: string, env: Machine['env'] = {}): Listing {
+  const { hints } = view;
+  const text = readText(path);
+  const file = relativeTo(folder, path);
+  const note = noteOn(path, text, view);
+  if (text === undefined && statOf(path)) return { file, note, keys: [] };
+  const content = text ?? '';
+  const template = isDotenvFile(path, content) ? templateOf(path) : undefined;
+  const keys = isDotenvFile(path, content)
+    ? listEnvKeys(content, { hints, template: (template && readText(template)) || '', ...layersAround(path, env) })
+    : entriesOf(path, content).map(({ name, value }) => describeValue(name, value, undefined, hints));
+
+  const own = view.files.find((one) => one.path === path)?.secrets ?? fileSecrets(content, hints);
+  // A public variable can hold a copy of a secret.
+  const masker = createMasker([...view.secrets, ...own], undefined, hints);
+  const safeKeys = maskDeep(withoutSecretParts(keys, own), masker).value;
+  return { file, template: template && relativeTo(folder, template), note, keys: safeKeys };
+}
+
+function detailsOf(key: ListedKey): string {
+  const { value, length, kind, host, database, overriddenBy, overrides, warnings = [] } = key;
+  const facts = [
+    length && `${length} character${length > 1 ? 's' : ''}`,
+    kind,
+    host && `host ${host}`,
+    database && `database ${database}`,
+    overriddenBy && `${overriddenBy} wins`,
+    overrides && `wins over ${overrides.join(' and ')}`,
+  ].filter(Boolean);
+  const cells = [value, facts.length > 0 && `(${facts.join(', ')})`, ...warnings.map((warning) => `! ${warning}`)];
+  return cells.filter(Boolean).join('  ');
+}
+
+export const listingLines = ({ file, template, note, keys }: Listing): string[] => [
+  `${file}${note ? ` (${note})` : ''}${template ? `, against ${template}` : ''}`,
+  ...table(keys.map((key) => [key.name, key.state, detailsOf(key)])),
+];
+
+/** The listing of one file, with paths relative to `folder`. It holds no secret, and no part of one. */
+export function listingText(path: string, view: View, folder: string): string {
+  const listing = listingOf(path, view, folder);
+  const more = listing.keys.length - MOST_ROWS_IN_A_REFUSAL;
+  const lines = listingLines({ ...listing, keys: listing.keys.slice(0, MOST_ROWS_IN_A_REFUSAL) });
+  return [...lines, ...(more > 0 ? [`  and ${more} more`] : [])].map(printable).join('\n');
 }

@@ -3,15 +3,26 @@ import { dig, isObject } from '../core/json';
 import { readJson, readText, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { ancestorsOf, baseName, childOf, isInside, parentOf } from '../platform/paths';
-import { templatesFor } from '../sources/file-names';
+import { isTemplateName } from '../sources/file-names';
 import { activeEntries } from '../sources/formats/dotenv';
-import { projectRoot } from '../sources/walk';
+import { projectRoot, visit } from '../sources/walk';
 import { gitStanding } from './git-ignore';
 
 /** What `serein run` loads unasked. The later one wins. Production keys live under other names. */
 export const DEFAULT_FILES = ['.env', '.env.local'];
+
+/** The loaders that pick env files by a mode, such as `test`. */
+export type Convention = 'next' | 'vite' | 'dotenv-flow';
+
+/** The files that such a loader reads. The later one wins. */
+export function filesOfMode(convention: Convention, mode: string): string[] {
+  const local = mode === 'test' && convention !== 'vite' ? [] : ['.env.local'];
+  const middle = convention === 'next' ? [`.env.${mode}`, ...local] : [...local, `.env.${mode}`];
+  return ['.env', ...middle, `.env.${mode}.local`];
+}
+
 /** What a development server loads, by the convention of Next.js. The later one wins. */
-export const DEVELOPMENT_FILES = ['.env', '.env.development', '.env.local', '.env.development.local'];
+const DEVELOPMENT_FILES = filesOfMode('next', 'development');
 /** Where a new setting goes: the first that the project has. */
 const HOMES_FOR_A_SETTING = [...DEFAULT_FILES, '.env.development.local', '.dev.vars', '.env.development', '.envrc'];
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Gemfile', 'composer.json', 'go.mod', 'Cargo.toml'];
@@ -19,13 +30,38 @@ const MANIFESTS = ['package.json', 'pyproject.toml', 'Gemfile', 'composer.json',
 /** A virtualenv can be named `.env`. A named pipe counts. */
 export const hasEnvFile = (path: string): boolean => statOf(path)?.isDirectory() === false;
 
-export function dependsOn(folder: string, packageName: string): boolean {
-  const manifest = readJson(childOf(folder, 'package.json'));
+export const manifestOf = (folder: string): unknown => readJson(childOf(folder, 'package.json'));
+
+function dependsOn(folder: string, packageName: string): boolean {
+  const manifest = manifestOf(folder);
   const lists = [dig(manifest, 'dependencies'), dig(manifest, 'devDependencies')];
   return lists.some((list) => isObject(list) && packageName in list);
 }
 
-const ownTemplateOf = (path: string): string | undefined => templatesFor(path).find((name) => statOf(name)?.isFile());
+const CONVENTION_OF_PACKAGE: [name: string, Convention][] = [
+  ['next', 'next'],
+  ['react-scripts', 'next'],
+  ['dotenv-flow', 'dotenv-flow'],
+  ['vite', 'vite'],
+  ['vitest', 'vite'],
+];
+
+export const conventionOf = (folder: string): Convention | undefined =>
+  CONVENTION_OF_PACKAGE.find(([name]) => dependsOn(folder, name))?.[1];
+
+const TEMPLATE_WORD = /[._-](example|sample|template|dist)(?=$|\.)|^\.?(example|sample|template)(?=\.env$)/i;
+
+/** `.env` for `.env.example`, `env.sample` and `example.env`. Undefined for a name that is no template's. */
+export function nameWithoutTemplateWord(name: string): string | undefined {
+  if (!isTemplateName(name) || !TEMPLATE_WORD.test(name)) return undefined;
+  return name.replace(TEMPLATE_WORD, '').replace(/^env(?=$|\.)/i, '.env');
+}
+
+function ownTemplateOf(path: string): string | undefined {
+  const names = visit(parentOf(path)).files.map(({ name }) => name);
+  const template = names.sort().find((name) => nameWithoutTemplateWord(name) === baseName(path));
+  return template && childOf(parentOf(path), template);
+}
 
 /** `.env.local` and its kin fall back on the template of `.env`. */
 export function templateOf(path: string): string | undefined {
@@ -37,8 +73,9 @@ export function templateOf(path: string): string | undefined {
 /** The folder itself, or the nearest above it in the project that has env files, templates or a manifest. */
 export function envFolderFor(machine: Machine, folder: string): string {
   const root = projectRoot(folder, machine.home);
-  const marks = [...HOMES_FOR_A_SETTING.flatMap((name) => [name, ...templatesFor(name)]), ...MANIFESTS];
-  const isMarked = (one: string): boolean => marks.some((name) => hasEnvFile(childOf(one, name)));
+  const marks = [...HOMES_FOR_A_SETTING, ...MANIFESTS];
+  const isMarked = (one: string): boolean =>
+    visit(one).files.some(({ name }) => marks.includes(nameWithoutTemplateWord(name) ?? name));
   return ancestorsOf(folder).find((one) => isInside(one, root) && isMarked(one)) ?? folder;
 }
 
@@ -54,7 +91,10 @@ export async function newEnvFileIn(machine: Machine, folder: string): Promise<st
   const [plain, local] = [childOf(folder, '.env'), childOf(folder, '.env.local')];
   const byTemplate = ['.env.local', '.dev.vars'].map((name) => childOf(folder, name)).find(ownTemplateOf);
   if (byTemplate) return byTemplate;
-  if (statOf(plain) || dependsOn(folder, 'next')) return local;
+  if (statOf(plain)) return local;
+  const scripts = JSON.stringify(dig(manifestOf(folder), 'scripts') ?? {});
+  if (/[ =]\.env[ "]/.test(scripts)) return plain;
+  if (scripts.includes('.env.local') || dependsOn(folder, 'next')) return local;
   const [ofPlain, ofLocal] = await Promise.all([gitStanding(machine, plain), gitStanding(machine, local)]);
   return ofPlain !== 'safe' && ofLocal === 'safe' ? local : plain;
 }

@@ -29,7 +29,7 @@ function refuseSharedLine({ name, value, quote, line }: Entry): void {
     throw new UserError(say('{0} shares line {1} with another setting. It has to be changed by hand.', name, line));
 }
 
-function replaceValue(text: string, entry: Entry, value: string): string {
+export function replaceValue(text: string, entry: Entry, value: string): string {
   refuseSharedLine(entry);
   const isEmpty = entry.end === entry.start;
   // A space between the sign and the value would make a shell run the value.
@@ -58,7 +58,7 @@ export function withoutSetting(text: string, name: string): string {
   }, text);
 }
 
-function encode(text: string, encoding: string): Buffer {
+export function encode(text: string, encoding: string): Buffer {
   const bytes = Buffer.from(text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
@@ -18,8 +19,15 @@ describe('keys', () => {
     });
     const { files } = JSON.parse(home.serein(['keys', '--json']).stdout);
     expect(files.map(({ file, keys }) => [file, ...keys.map((key) => Object.values(key).join(' '))])).toEqual([
-      ['.env', 'PORT set 3000', 'API_KEY set', 'SENTRY_DSN missing'],
-      ['.env.local', 'EMPTY empty', 'MAGIC set', 'DB_PIN set', 'VITE_COPY set [serein:API_KEY]', 'SENTRY_DSN missing'],
+      ['.env', 'PORT set 3000', 'API_KEY set 32', 'SENTRY_DSN missing'],
+      [
+        '.env.local',
+        'EMPTY empty',
+        'MAGIC set 10',
+        'DB_PIN set 4',
+        'VITE_COPY set [serein:API_KEY]',
+        'SENTRY_DSN missing',
+      ],
     ]);
     expect(home.serein(['keys', '.env.gone'])).toMatchObject({
       status: 1,
@@ -62,7 +70,6 @@ describe('set', () => {
 
   test.each([
     [['API_KEY=other'], 1],
-    [['COPY=[serein:API_KEY]'], 1],
     [[`COPY=${secret}`, '--file', '.env.example'], 1],
     [['A=1', '--file', 'package.json'], 1],
     [['A B=1'], 2],
@@ -135,11 +142,46 @@ describe('run', () => {
     expect(run(project(), 'kill -TERM $$').signal).toBe('SIGTERM');
   });
 
-  test('ends when its reader does, and does not wait for a daemon', () => {
+  test('ends when its reader does', () => {
+    expect(project().run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- yes | head -1`]).stdout).toBe('y\n');
+  });
+
+  test('leaves a server running in the background, and goes on masking it', async () => {
     const home = project();
-    expect(home.run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- yes | head -1`]).stdout).toBe('y\n');
-    const daemon = Number(run(home, 'sleep 60 & echo $!').stdout);
-    expect(process.kill(daemon)).toBe(true);
+    const server = `printf 'up %.9s' "$API_KEY"; read go < go; echo "\${API_KEY#?????????}"; echo "$API_KEY" >&2; echo on`;
+    const script = `mkfifo go; (${server}) & rm .env; exit 3`;
+    const child = spawn(process.execPath, [CLI, 'run', '--', 'sh', '-c', script], { cwd: home.project, env: home.env });
+    const output = Promise.all([text(child.stdout), text(child.stderr)]);
+    expect(await once(child, 'exit')).toEqual([3, null]);
+    home.run(['sh', '-c', 'echo > go'], { timeout: 10_000 });
+    expect(await output).toEqual(['up [serein:API_KEY]\non\n', '[serein:API_KEY]\n']);
+  });
+
+  test.runIf(process.platform === 'linux')('works with no /dev/fd', () => {
+    const home = project();
+    const withoutDevFd = ['bwrap', '--bind', '/', '/', '--tmpfs', '/dev', '--dev-bind', '/dev/null', '/dev/null'];
+    const script = 'test -e /dev/fd || echo "$API_KEY"; echo "$API_KEY" > /proc/self/fd/2; exit 3';
+    expect(home.run([...withoutDevFd, process.execPath, CLI, 'run', '--', 'sh', '-c', script])).toMatchObject({
+      status: 3,
+      stdout: '[serein:API_KEY]\n',
+      stderr: '[serein:API_KEY]\n',
+    });
+  });
+
+  test("masks a key that is saved while it runs, the home's keys, and what a secret manager prints", () => {
+    const [late, inHome, printed] = [token(32), token(40), token(24)];
+    const home = project({
+      '.aws/credentials': `[default]\naws_secret_access_key = ${inHome}\n`,
+      'bin/op': `#!/bin/sh\necho ${printed}`,
+    });
+    const script = 'echo up; sleep 0.2; echo "LATE_KEY=$LATE" > .env.local; echo "$LATE $OTHER"';
+    expect(run(home, script, { env: { LATE: late, OTHER: inHome } }).stdout).toMatch(
+      /^up\n\[serein:LATE_KEY\] \[serein:\S+\]\n$/,
+    );
+    const PATH = `${home.path('bin')}:${home.env.PATH}`;
+    expect(home.serein(['run', '--', 'op', 'read', 'op://a/b/c'], { env: { PATH } }).stdout).toMatch(
+      /^\[serein:\S+\]\n$/,
+    );
   });
 
   test("through the launcher, the command gets the caller's environment", () => {

@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { say, UserError } from '../core/message';
+import { looksLikeValue } from '../detect/variable-names';
+import { isDotenvFile } from '../env-files/format';
+import { minute } from '../install/wording';
+import { attempt, readText, realPath, statOf } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { childOf, isInside, relativeTo, resolvePath } from '../platform/paths';
+import { textOf } from '../sources/decoding';
+import { activeEntries } from '../sources/formats/dotenv';
+import { projectRoot } from '../sources/walk';
+import { bytesOf, copiesToRestore, type KeptCopy, keptCopies, restoreCopy } from '../state/kept-copies';
+import { confirm } from './asking';
+import { requireGuardToKeep } from './keeping';
+import { print, printJson, table, warn } from './output';
+import { sereinCommand } from './own-name';
+
+interface RestoreOptions {
+  readonly yes?: boolean;
+  readonly list?: boolean;
+  readonly json?: boolean;
+}
+
+const CAUSES: Record<KeptCopy['reason'], string> = {
+  lost: "lost in an agent's call",
+  changed: 'changed by set or unset',
+  replaced: 'replaced by a restore',
+};
+
+const rowsOf = (copies: readonly KeptCopy[], folder: string): string[] =>
+  table(
+    copies.map(({ path, time, reason, names }) => [
+      relativeTo(folder, path),
+      minute(time),
+      CAUSES[reason],
+      names.join(', '),
+    ]),
+  );
+
+/** In a sandbox a copy cannot be discarded, so it is still listed after it is back. */
+const isBack = (machine: Machine, copy: KeptCopy): boolean =>
+  !!statOf(copy.path)?.isFile() && !!attempt(() => readFileSync(copy.path).equals(bytesOf(machine, copy)));
+
+function bringBack(machine: Machine, copy: KeptCopy): void {
+  try {
+    restoreCopy(machine, copy);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    // Most likely the store is read-only. Any other cause makes the second try fail too.
+    if (statOf(copy.path)) requireGuardToKeep(machine, copy.path);
+    restoreCopy(machine, copy, false);
+  }
+}
+
+/** One file that cannot come back does not hold up the others. Gives those that did. */
+function bringAllBack(machine: Machine, copies: readonly KeptCopy[]): KeptCopy[] {
+  return copies.filter((copy) => {
+    try {
+      bringBack(machine, copy);
+      return true;
+    } catch (error) {
+      const cause = (error as NodeJS.ErrnoException).code;
+      warn(error instanceof UserError ? error.message : `${copy.path} could not be written (${cause}).`);
+      return false;
+    }
+  });
+}
+
+function belongsToProjectAt({ home }: Machine, folder: string): (copy: KeptCopy) => boolean {
+  const root = realPath(projectRoot(folder, home));
+  const isProject = (one: string): boolean => !isInside(realPath(home), one);
+  // With no repository, nothing marks the top of the project, which can then be further up.
+  const hasNoTop = !statOf(childOf(root, '.git/HEAD')) && !statOf(childOf(root, '.git'))?.isFile();
+  return (copy) => {
+    const [path, project] = [realPath(copy.path), realPath(copy.project)];
+    return (
+      project === root ||
+      (isProject(root) && isInside(path, root)) ||
+      (hasNoTop && isProject(project) && isInside(root, project))
+    );
+  };
+}
+
+/** What the restore takes away in its turn: entries that were added or changed after the copy was kept. */
+function newerNames(machine: Machine, copy: KeptCopy): string[] {
+  const text = readText(copy.path) ?? '';
+  if (!isDotenvFile(copy.path, text)) return [];
+  const kept = activeEntries(attempt(() => textOf(bytesOf(machine, copy))) ?? '');
+  const newer = [...activeEntries(text).values()].filter(({ name, value }) => value && kept.get(name)?.value !== value);
+  return newer.map(({ name }) => name).filter((name) => !looksLikeValue(name) && !copy.names.includes(name));
+}
+
+export async function restore(machine: Machine, file: string | undefined, options: RestoreOptions): Promise<number> {
+  const folder = resolvePath(process.cwd(), '.');
+  const isOfFile = ({ path }: KeptCopy): boolean => realPath(path) === realPath(resolvePath(folder, file ?? ''));
+  const copies = keptCopies(machine).filter(file === undefined ? belongsToProjectAt(machine, folder) : isOfFile);
+  if (options.list) {
+    if (options.json) printJson({ copies });
+    else print(...(copies.length > 0 ? rowsOf(copies, folder) : ['No copy is kept for this project.']));
+    return 0;
+  }
+  if (file !== undefined && copies.length === 0)
+    throw new UserError(say('No copy of that file is kept. See `{0} restore --list`.', sereinCommand(machine)));
+
+  // What an earlier restore replaced is no loss, so it comes back only by name.
+  const losses = copies.filter(({ reason }) => file !== undefined || reason !== 'replaced');
+  const chosen = copiesToRestore(machine, losses).filter((copy) => !isBack(machine, copy));
+  if (chosen.length > 0 && !options.yes) {
+    for (const row of rowsOf(chosen, folder)) console.error(row);
+    if (!(await confirm('Restore these files?', 'Pass --yes or --list.')))
+      throw new UserError(say('Nothing was changed.'));
+  }
+  const newer = new Map(chosen.map((copy) => [copy, newerNames(machine, copy).join(', ')]));
+  const restored = bringAllBack(machine, chosen);
+  const lines = restored.flatMap((copy) => [
+    `${relativeTo(folder, copy.path)} is back as it was at ${minute(copy.time)}.`,
+    ...(newer.get(copy)
+      ? [`  That undid later changes to ${newer.get(copy)}. Set them again, or see \`restore --list\`.`]
+      : []),
+  ]);
+  if (options.json) printJson({ restored: restored.map(({ path }) => path) });
+  else print(...(chosen.length === 0 ? ['There is nothing to restore.'] : lines));
+  return restored.length === chosen.length ? 0 : 1;
+}
