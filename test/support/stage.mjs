@@ -31,6 +31,7 @@ export async function newStage(name) {
   const turnOf = (step) => (previous) => {
     const fill = (text) => fillFromResult(text, previous);
     const path = resolve(shop.project, step.read ?? step.write ?? '');
+    step.onTurn?.();
     if (step.call) return typeof step.call === 'function' ? step.call(previous) : step.call;
     if (step.shell) return live.shell(fill(step.shell));
     if (step.read) return live.read?.(path) ?? live.shell(`cat '${step.read}'`);
