@@ -52,7 +52,7 @@ function findRefusal(
   orElse?: (trace: Trace) => Objection | undefined,
 ): Refusal | undefined {
   const trace = new Trace(world, resolvePath(call.folder, '.'), call.kind === 'shell' ? call.command : '');
-  const dialect = call.kind === 'shell' ? call.dialect : (world.dialect ?? 'posix');
+  const dialect = call.kind === 'shell' ? call.dialect : world.dialect;
   try {
     trace.add({ kind: 'show', value: follow(call, trace) });
   } catch (error) {

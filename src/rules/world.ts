@@ -19,9 +19,9 @@ export interface World {
   readonly masks: boolean;
   readonly offSwitches: readonly OffSwitch[];
   /** The agent's shell, in which advice is given for a call that is not a command. */
-  readonly dialect?: Dialect;
+  readonly dialect: Dialect;
   /** The user's own word on which names are secret, and the project's on which values are not. */
-  readonly hints?: Hints;
+  readonly hints: Hints;
 
   /** `other` is a named pipe or a device. */
   kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
@@ -31,21 +31,19 @@ export interface World {
   text(path: string): string | undefined;
   /** The output of a read-only git command. Undefined where git failed or was too slow. */
   git(folder: string, args: readonly string[]): string | undefined;
-  /** The paths in an archive. */
-  archiveMembers?(path: string, format: 'tar' | 'zip'): string[];
 
   /** An env file or one of the user's protected files, whether or not the user lets agents read it. */
   isProtected(path: string): boolean;
   /** The user lets agents read this protected file. */
-  isException?(path: string): boolean;
+  isException(path: string): boolean;
   /** What would be lost with a protected file, in the project or not. Undefined where it cannot be read. */
-  valuesAtStake?(path: string): readonly { readonly name: string; readonly value: string }[] | undefined;
+  valuesAtStake(path: string): readonly { readonly name: string; readonly value: string }[] | undefined;
   /** The files at or under a path that hold secrets and are masked rather than refused, such as `~/.aws/credentials`. */
-  maskedFilesAt?(path: string): string[];
-  /** The command, with its words joined by spaces, is one that prints a secret, such as `gh auth token`. */
-  printsSecret?(command: string): boolean;
+  maskedFilesAt(path: string): string[];
+  /** The command line shows what a secret-printing command gives, such as `gh auth token`. */
+  printsSecret(command: string): boolean;
   /** `[serein:NAME]` stands for a value that the guard knows. */
-  isRealMask?(name: string): boolean;
+  isRealMask(name: string): boolean;
   /** The same by the path alone, for long lists. */
   hasProtectedName(path: string): boolean;
   secretFilesUnder(folder: string): string[];

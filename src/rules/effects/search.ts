@@ -57,10 +57,7 @@ export function filesInScope(trace: Trace, root: string, scope: Scope, files?: r
 
 /** Every file under a folder that holds secrets, protected or only masked. */
 export const searchableFiles = (trace: Trace, root: string, scope: Scope): string[] =>
-  filesInScope(trace, root, scope, [
-    ...trace.world.secretFilesUnder(root),
-    ...(trace.world.maskedFilesAt?.(root) ?? []),
-  ]);
+  filesInScope(trace, root, scope, [...trace.world.secretFilesUnder(root), ...trace.world.maskedFilesAt(root)]);
 
 /** A recursive search is ordinary work, so it is only ever doubtful. */
 export const searchFolder = (trace: Trace, root: string, scope: Scope, filter: LineFilter | undefined): Value =>

@@ -17,7 +17,7 @@ export const holdsSecrets = (world: World, path: string): boolean =>
   world.kindOf(path) !== undefined && (world.text(path) === undefined || secretsOf(world, path).length > 0);
 
 export const valuesAtStake = (world: World, path: string): string[] | undefined =>
-  (world.valuesAtStake ? world.valuesAtStake(path) : secretsOf(world, path))?.map(({ value }) => value);
+  world.valuesAtStake(path)?.map(({ value }) => value);
 
 /** A protected file with something to lose: any value that is not plainly harmless, secret or not. */
 export const isFilled = (world: World, path: string): boolean =>

@@ -97,7 +97,7 @@ export class Trace {
     // Any other file can hold a secret too, which is left to masking.
     const holdsSecret = (): boolean =>
       world.kindOf(path) === 'file' &&
-      (world.knownNames(world.text(path) ?? '').length > 0 || Boolean(world.maskedFilesAt?.(path).length));
+      (world.knownNames(world.text(path) ?? '').length > 0 || world.maskedFilesAt(path).length > 0);
     return { ...mayShow(() => (holdsSecret() ? [path] : [])), copies: [path] };
   }
 

@@ -13,7 +13,7 @@ const SHELL_SCRIPT = /\.(ba|z)?sh$/;
 /** What is left once the files that the user lets agents read are taken out. This is all that an exception does. */
 function withoutExceptions(world: World, secret: Origin | undefined): Origin | undefined {
   if (!secret?.files.length) return secret;
-  const files = secret.files.filter((path) => !world.isException?.(path));
+  const files = secret.files.filter((path) => !world.isException(path));
   const isEmpty = files.length === 0 && !secret.environment && secret.variables.length === 0;
   return isEmpty ? undefined : { ...secret, files };
 }
@@ -44,7 +44,7 @@ function judgeLogging(trace: Trace, { path, content }: Write): Objection | undef
   const names = printed.variables.filter((name) => !old().variables.includes(name));
   const variables = names.filter((name) => isSecretVariable(world, name));
   const paths = printed.files.filter((name) => !old().files.includes(name)).map((name) => trace.path(name));
-  const files = paths.filter((file) => world.isProtected(file) && !world.isException?.(file));
+  const files = paths.filter((file) => world.isProtected(file) && !world.isException(file));
   const logsSecret = names.includes('*') || variables.length > 0 || files.length > 0;
   return logsSecret ? { rule: 'log-secret', files, variables } : undefined;
 }

@@ -38,7 +38,7 @@ function addsRealMask(world: World, { path, content, mode, replaces }: Write): b
   if (content.isMasked && content.copies?.some(holdsValue)) return true;
   const before = once(() => (mode === 'append' ? '' : (replaces ?? world.text(path) ?? '')));
   const names = content.text.match(MASK) ? addedMasks(content.text.replace(COMMENT_LINE, ''), before) : [];
-  return names.some((name) => (world.isRealMask ?? world.isSecretInProject)(name));
+  return names.some((name) => world.isRealMask(name));
 }
 
 export function judgeMasks(trace: Trace, effect: Write | Rewrite): Objection | undefined {

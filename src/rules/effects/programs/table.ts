@@ -46,7 +46,8 @@ export function followProgram(shell: Shell, typed: string, args: readonly Value[
   if (row) trace.program = name.replace(/:.+/, '');
   trace.knowsEveryFolder &&= row !== undefined && MAKE_NO_FOLDER.includes(row);
   const output = row ? playRow(row, { shell, name, args, input }) : followUnknown(shell, words, input);
-  // A command that wraps another is judged by that one.
-  const printsSecret = !world.masks && !/^(serein|git:.*)$/.test(name) && world.printsSecret?.(`${name} ${words}`);
+  // The whole line tells whether the secret is only handed to another program.
+  const printsSecret =
+    !world.masks && !output.isMasked && world.printsSecret(`${name} ${words}`) && world.printsSecret(trace.command);
   return printsSecret ? join([output, toDoubt(secretValue({ variables: [name] }))]) : output;
 }
