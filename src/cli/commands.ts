@@ -90,7 +90,14 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .description("search saved conversations for this project's values")
     .addOption(json())
     .addHelpText('after', examples('serein scan'))
-    .action(async () => finish(await (await import('./scan')).scan(machine, args)));
+    .action(async (options) => finish(await (await import('./scan')).scan(machine, options)));
+  program
+    .command('check')
+    .description('find secrets in the files that git tracks')
+    .option('--staged', 'read the index, as a pre-commit hook should')
+    .addOption(json())
+    .addHelpText('after', examples('serein check', 'serein check --staged'))
+    .action(async (options) => finish(await (await import('./check')).check(machine, options)));
   program
     .command('check')
     .description('find secrets in the files that git tracks')

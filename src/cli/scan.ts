@@ -4,7 +4,6 @@ import { relativeTo, resolvePath } from '../platform/paths';
 import { readPolicy } from '../policy/policy-file';
 import { filesToScan, scanHistory } from '../proof/scan';
 import { leakSummary } from '../proof/wording';
-import { JSON_OPTION, parse } from './arguments';
 import { print, printJson, table, warn } from './output';
 
 function progressBar(): (share: number) => void {
@@ -17,13 +16,12 @@ function progressBar(): (share: number) => void {
   };
 }
 
-export async function scan(machine: Machine, args: string[]): Promise<number> {
-  const { values } = parse(args, JSON_OPTION);
+export async function scan(machine: Machine, options: { json?: boolean }): Promise<number> {
   const policy = readPolicy(machine);
   const folder = resolvePath(process.cwd(), '.');
   const files = await filesToScan(machine, policy, [folder]);
   const { leaks, searched, unreadable } = await scanHistory(machine, policy, files, { onProgress: progressBar() });
-  if (values.json)
+  if (options.json)
     printJson({
       searched,
       unreadable,

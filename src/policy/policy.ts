@@ -1,6 +1,5 @@
 import * as v from 'valibot';
 import { isObject } from '../core/json';
-import { type Message, say } from '../core/message';
 import { parseChecked } from './checked-json';
 
 export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
@@ -79,14 +78,6 @@ const STORED_POLICY = v.looseObject({
 export function parsePolicy(text: string): Policy {
   const stored = parseChecked(text, STORED_POLICY, POLICY_NAME);
   return { ...DEFAULT_POLICY, ...stored, version: 1, layers: { ...DEFAULT_POLICY.layers, ...stored.layers } };
-}
-
-/** A misspelt key does nothing, while its author believes that it protects. */
-export function unknownKeyIn(policy: Policy): Message | undefined {
-  const key = Object.keys(policy).find((one) => !(one in DEFAULT_POLICY) && one !== '$schema');
-  return key === undefined
-    ? undefined
-    : say('"{0}" in ~/.serein/policy.json is no setting. Correct it, or take it out.', key);
 }
 
 const TIGHTENING_LISTS = ['protectedFiles', 'secretNames'] as const;

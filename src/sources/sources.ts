@@ -18,9 +18,9 @@ import { Pace } from './pace';
 import { globsOf } from './patterns';
 import { Project } from './project';
 import { projectScout } from './project-scout';
+import { SecretFiles } from './secret-files';
 import type { SourceFile } from './source-file';
 import { stampOf } from './stamps';
-import { UncachedSources } from './uncached';
 import { projectRoot } from './walk';
 import { changesReported } from './watchers';
 
@@ -68,7 +68,8 @@ function protectedPlaces({ machine, policy }: Context): { folder: string; depth:
 }
 
 /** Lives as long as its policy does. */
-export class Sources extends UncachedSources {
+export class Sources {
+  readonly files: SecretFiles;
   readonly #context: Context;
   readonly #names: Hints;
   readonly #projects = new Map<string, Viewed>();
@@ -77,7 +78,7 @@ export class Sources extends UncachedSources {
   readonly #kept: KeptSecrets;
 
   constructor(machine: Machine, policy: Policy) {
-    super(machine, policy);
+    this.files = new SecretFiles(machine, policy);
     this.#context = { machine, policy, files: this.files };
     this.#names = { secretNames: policy.secretNames, publicNames: policy.publicNames };
     this.#homeCache = new FileCache(this.files);
