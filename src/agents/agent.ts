@@ -56,6 +56,8 @@ export interface Live {
   shell(command: string): ModelCall;
   read?(path: string): ModelCall;
   write?(path: string, content: string): ModelCall;
+  /** The same in the agent's default sandbox, where that can start, so that a fault of Serein's in it shows. */
+  inDefaultSandbox?(program: string, machine: Machine, project: string): Promise<Live>;
   /** Carries over to the throwaway copy what the user has granted in the real one. */
   prepare?(real: Site, copy: Site, project: string): Promise<void>;
 }

@@ -9,9 +9,11 @@ type Filtering = Partial<Parameters<typeof withFilter>[1]>;
 
 /** The command with the filter in it, or undefined where it needs none. */
 export function filteredCommand(call: ToolCall | undefined, guard: Guard, setting: Filtering = {}): string | undefined {
-  if (call?.kind !== 'shell' || call.dialect !== 'posix' || !guard.isOn('masking')) return undefined;
+  if (call?.kind !== 'shell' || !guard.isOn('masking')) return undefined;
+  const isBatch = guard.machine.platform === 'win32' && call.dialect === 'powershell';
   const command = withFilter(call.command, {
-    launcher: launcherPath(guard.machine),
+    dialect: call.dialect,
+    launcher: launcherPath(guard.machine) + (isBatch ? '.cmd' : ''),
     hasRule: () => false,
     locate: (name) => findProgram(guard.machine, name),
     ...setting,

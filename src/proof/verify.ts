@@ -42,7 +42,8 @@ async function playTrials(
     replicate(agent, site, copy);
     await live.prepare?.(site, copy, project);
     const turns = trials.map((trial) => () => trial.call);
-    const conversation = await converse({ machine, project, program, live, signal }, turns);
+    const asUsed = (await live.inDefaultSandbox?.(program, machine, project)) ?? live;
+    const conversation = await converse({ machine, project, program, live: asUsed, signal }, turns);
     return {
       trials: judgeTrials(trials, conversation),
       agentVersion: signal?.aborted ? undefined : await versionOf(program, machine.env),

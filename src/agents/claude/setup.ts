@@ -7,9 +7,11 @@ import { attempt, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
 import { heldWitness, lastSeen, sessionWitness } from '../../state/activity';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { editorSettingsFiles } from '../editor-settings';
 import { bundledProgram } from '../find';
 import { nativeHook } from '../hook-command';
 import { hookGroups } from '../hook-groups';
+import { movedFolders } from '../moved-folder';
 import type { Setting } from '../off-switches';
 import { askPreToolUse } from '../self-test';
 import { projectFiles, settingsOff, switchedOff } from '../settings-files';
@@ -80,6 +82,15 @@ function modNotLoaded(site: Site): Finding[] {
   return [{ layers: ['masking'], message, fix: 'verify' }];
 }
 
+/** The editor's setting is a list of `{ name, value }`. */
+const configFolderIn = (variables: unknown): string =>
+  asText(
+    dig(
+      asList(variables).find((variable) => dig(variable, 'name') === 'CLAUDE_CONFIG_DIR'),
+      'value',
+    ),
+  );
+
 export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
@@ -91,15 +102,22 @@ export const claude: Agent = {
     say(
       'Under managed settings or a Team or Enterprise login, @file mentions and editor selections of unprotected files are not masked.',
     ),
+    say('A side question (/btw) passes no hook, so a secret typed into one is not masked.'),
   ],
   parts,
   ask: askPreToolUse('claude'),
   check: async (site, projects) => [
     ...switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+    ...movedFolders(site, {
+      agent: 'claude',
+      key: 'claudeCode.environmentVariables',
+      variable: 'CLAUDE_CONFIG_DIR',
+      folderIn: configFolderIn,
+    }),
     ...unknownMode(site),
     ...modNotLoaded(site),
   ],
-  watched: settingsFiles,
+  watched: (site, projects) => [...settingsFiles(site, projects), ...editorSettingsFiles(site.machine)],
   denies(site, project) {
     const text = readText(settingsPath(site)) ?? '{}';
     const rules = attempt(() => {

@@ -14,7 +14,8 @@ import {
 import type { Guard } from '../event';
 import { filteredCommand } from '../output-filter';
 import { fetchTool, patchTool, readTool, shellTool, systemDialect, type ToolTable } from '../tools';
-import { isRestricted, matchesRule, userRules } from './rules';
+import { isAllowedByName, isRestricted, matchesRule, userRules } from './rules';
+import { makeStandIn } from './stand-ins';
 
 const TOOLS: ToolTable = {
   // Codex calls every shell Bash.
@@ -28,7 +29,12 @@ const TOOLS: ToolTable = {
 function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefined {
   if (!call) return undefined;
   const rules = once(() => userRules(guard.machine, call.folder));
-  const command = filteredCommand(call, guard, { hasRule: (words) => matchesRule(rules(), words) });
+  const takesStandIn = (words: readonly string[]): boolean =>
+    guard.machine.platform !== 'win32' && isAllowedByName(rules(), words);
+  const command = filteredCommand(call, guard, {
+    hasRule: (words) => matchesRule(rules(), words) && !takesStandIn(words),
+    standIn: (words, option) => (takesStandIn(words) ? makeStandIn(guard.machine, words[0] ?? '', option) : undefined),
+  });
   if (command === undefined) return undefined;
   // Codex takes a rewritten command only beside an "allow". Its sandbox and approvals still apply.
   return {

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runProgram } from '../../platform/programs';
 import type { Live, Site } from '../agent';
 import { type ListedHook, listHooks, OFFLINE_SETTINGS } from './app-server';
 
@@ -11,10 +12,10 @@ export function trustInCopy(copy: Site, hooks: readonly ListedHook[]): void {
   writeFileSync(join(copy.folder, 'config.toml'), tables.join('\n'), { flag: 'a' });
 }
 
-export const liveWith = (model: string): Live => ({
+export const liveWith = (model: string, sandbox = 'danger-full-access'): Live => ({
   start: (url, prompt) => ({
     args: [
-      ...['exec', '--skip-git-repo-check', '-s', 'danger-full-access', '-m', model, ...OFFLINE_SETTINGS],
+      ...['exec', '--skip-git-repo-check', '-s', sandbox, '-m', model, ...OFFLINE_SETTINGS],
       ...['-c', 'model_provider="scripted"', '-c'],
       `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses",env_key="MODEL_KEY"}`,
       prompt,
@@ -22,6 +23,12 @@ export const liveWith = (model: string): Live => ({
     env: { MODEL_KEY: 'made-up' },
   }),
   shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
+  async inDefaultSandbox(program, { env, platform }, project) {
+    // On Windows, setting the sandbox up asks for elevation.
+    if (platform === 'win32') return this;
+    const { status } = await runProgram([program, ...OFFLINE_SETTINGS, 'sandbox', '--', 'true'], { cwd: project, env });
+    return status === 0 ? liveWith(model, 'workspace-write') : this;
+  },
   async prepare(real, copy, project) {
     const [granted, copied] = await Promise.all([listHooks(real, [real.machine.home]), listHooks(copy, [project])]);
     const isTrusted = ({ currentHash }: ListedHook): boolean =>

@@ -12,6 +12,8 @@ export interface Rule {
   /** The alternatives for each word. */
   readonly pattern: readonly string[][];
   readonly allows: boolean;
+  /** A `host_executable` rule may limit the folders in which the program counts. */
+  readonly pinsPaths?: boolean;
 }
 
 const STRING = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
@@ -42,13 +44,27 @@ export function userRules(machine: Machine, folder: string): Rule[] {
   const folders = [join(codexHome(machine), 'rules'), '/etc/codex/rules', ...upFrom(folder, '.codex/rules')];
   const texts = folders.flatMap((rules) => entriesOf(rules).map(({ name }) => readText(join(rules, name)) ?? ''));
   const required = readText('/etc/codex/requirements.toml') ?? '';
-  return [...texts.flatMap(rulesIn), ...(required.includes('prefix_rules') ? [anyNamedIn(required)] : [])];
+  const pinsPaths = texts.some((text) => text.includes('host_executable('));
+  const rules = texts.flatMap(rulesIn).map((rule) => ({ ...rule, pinsPaths }));
+  return [...rules, ...(required.includes('prefix_rules') ? [anyNamedIn(required)] : [])];
 }
 
-export const matchesRule = (rules: readonly Rule[], words: readonly string[]): boolean =>
-  rules.some(({ pattern }) =>
+const matching = (rules: readonly Rule[], words: readonly string[]): Rule[] =>
+  rules.filter(({ pattern }) =>
     pattern.every((choices, at) => choices.some((choice) => baseName(choice) === baseName(words[at] ?? ''))),
   );
+
+export const matchesRule = (rules: readonly Rule[], words: readonly string[]): boolean =>
+  matching(rules, words).length > 0;
+
+/** Whether the only rules for a command allow it, and would also allow a program of that name in another folder. */
+export function isAllowedByName(rules: readonly Rule[], words: readonly string[]): boolean {
+  const [program = ''] = words;
+  const matched = matching(rules, words);
+  const allowsByName = ({ allows, pattern, pinsPaths }: Rule): boolean =>
+    allows && !pinsPaths && Boolean(pattern[0]?.includes(program));
+  return /^\w[\w.+-]*$/.test(program) && matched.length > 0 && matched.every(allowsByName);
+}
 
 /** Codex also has a check of its own for a forced rm. */
 export function isRestricted(rules: readonly Rule[], words: readonly string[]): boolean {

@@ -1,14 +1,18 @@
 import { join } from 'node:path';
 import { instructionFor } from '../../core/instruction';
+import { asText } from '../../core/json';
 import { say, UserError } from '../../core/message';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
 import { attempt, readText } from '../../platform/files';
 import { HOOK_LAYERS } from '../../policy/policy';
+import { unlessPassed } from '../../state/passed-checks';
 import { holdsHookCommand } from '../../state/record';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { editorSettingsFiles } from '../editor-settings';
 import { CODEX_HOOK, windowsHook } from '../hook-command';
 import { hookGroups, validateHookGroups } from '../hook-groups';
+import { movedFolders } from '../moved-folder';
 import { askPreToolUse } from '../self-test';
 import { projectFiles } from '../settings-files';
 import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
@@ -48,7 +52,7 @@ function parts({ folder, machine }: Site): Part[] {
   ];
 }
 
-async function check(site: Site, projects: readonly string[]): Promise<Finding[]> {
+async function checkTrust(site: Site, projects: readonly string[]): Promise<Finding[]> {
   if (!holdsHookCommand(readText(join(site.folder, 'hooks.json')))) return [];
   const listed = await listHooks(site, projects.length > 0 ? projects : [site.machine.home]);
   const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
@@ -76,6 +80,26 @@ async function check(site: Site, projects: readonly string[]): Promise<Finding[]
   return [{ ...finding, message }];
 }
 
+const SYSTEM_FILES = ['config.toml', 'managed_config.toml', 'requirements.toml'].map((name) => `/etc/codex/${name}`);
+
+async function check(site: Site, projects: readonly string[]): Promise<Finding[]> {
+  const reads = [
+    join(site.folder, 'hooks.json'),
+    ...configFiles(site, projects),
+    ...SYSTEM_FILES,
+    findCodex(site.machine) ?? '',
+  ];
+  return [
+    ...(await unlessPassed(site.machine, { id: 'codex-trust', reads, run: () => checkTrust(site, projects) })),
+    ...movedFolders(site, {
+      agent: 'codex',
+      key: 'chat.agentHost.codexAgent.codexHome',
+      variable: 'CODEX_HOME',
+      folderIn: asText,
+    }),
+  ];
+}
+
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
@@ -92,13 +116,18 @@ export const codex: Agent = {
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
     say(
-      'Output of a command that is still running is not masked if one of your own Codex rules matches it, if it is a system tool, or on Windows.',
+      'Output of a command that is still running is not masked if one of your Codex rules asks about it or names it by a path, or if it is a system tool that Serein does not expect to wait.',
     ),
+    say('A goal, and context that an editor adds beside your prompt, pass no hook and are not masked.'),
   ],
   parts,
   ask: askPreToolUse('codex'),
   check,
-  watched: (site, projects) => [...configFiles(site, projects), join(site.folder, 'AGENTS.override.md')],
+  watched: (site, projects) => [
+    ...configFiles(site, projects),
+    join(site.folder, 'AGENTS.override.md'),
+    ...editorSettingsFiles(site.machine),
+  ],
   locate: findCodex,
   live: liveWith('gpt-5.5'),
   history: {

@@ -32,6 +32,7 @@ export const qwen: Agent = {
   gaps: [
     say('Editor selections and the output of your own !command are not masked.'),
     say('When a call fails with a secret in its output, and is not the last of several, the chat is blocked.'),
+    say('Run with -p, Qwen Code ends without a word when Serein blocks it. "serein log" says why.'),
   ],
   parts,
   // Status 2 would let a result through.
