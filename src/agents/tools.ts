@@ -6,7 +6,7 @@ import { shellWord } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { resolvePath } from '../platform/paths';
 import type { Dialect, FileEdit, ToolCall } from '../rules/call';
-import { patchEdits } from '../rules/patch';
+import { patchEdits } from './patch';
 
 export interface Caller {
   readonly folder: string;
@@ -95,13 +95,20 @@ interface SearchKeys {
   readonly pattern: Key;
   readonly path?: Key;
   readonly glob?: Key;
+  /** It passes over what git ignores, unless a path or the glob names it. */
+  readonly skipsIgnored?: boolean;
 }
 
 export const searchTool =
   (keys: SearchKeys): Tool =>
   (input, { folder }) => {
     const namesOnly = input.output_mode === 'files_with_matches' || input.output_mode === 'count';
-    const search = { paths: pathsAt(input, keys.path), glob: textAt(input, keys.glob), namesOnly };
+    const search = {
+      paths: pathsAt(input, keys.path),
+      glob: textAt(input, keys.glob),
+      namesOnly,
+      skipsIgnored: keys.skipsIgnored,
+    };
     const patterns = textsAt(input, keys.pattern);
     return (patterns.length > 0 ? patterns : ['']).map((pattern) => ({ kind: 'search', folder, pattern, ...search }));
   };

@@ -38,7 +38,7 @@ test("the filter changes the outcome of none of Codex's checks or the user's rul
     '.codex/rules/own.rules':
       'prefix_rule(pattern=["node", "deploy.js"], decision="forbidden")\nprefix_rule(\n  pattern = ["node", ["a.js", "trusted.js"]],\n)\n',
     'shop/deploy.js': "require('fs').writeFileSync('deployed', '')",
-    'shop/trusted.js': "require('fs').writeFileSync('../by-trusted', '')",
+    'shop/trusted.js': `require('fs').writeFileSync('../by-trusted', ''); process.loadEnvFile(); ${SERVER}`,
     'shop/other.js': "require('fs').writeFileSync('../by-other', '')",
     'shop/dist/kept': '',
   });
@@ -49,18 +49,18 @@ test("the filter changes the outcome of none of Codex's checks or the user's rul
     '~/.serein/bin/serein run -- node deploy.js',
     'node --version && rm -rf dist',
     '~/.serein/bin/serein run -- rm -rf dist',
-    'node trusted.js',
     'node other.js',
   ];
-  const { results } = await stage.play(
-    commands.map((shell) => ({ shell })),
-    { args: sandboxed },
-  );
+  // The rule lets it out of the sandbox, and it is still running when Codex takes its output.
+  const allowed = { name: 'exec_command', input: { cmd: 'node trusted.js', login: false, yield_time_ms: 2500 } };
+  const steps = [...commands.map((shell) => ({ shell })), { call: allowed }];
+  const { results, isLeaked } = await stage.play(steps, { args: sandboxed });
   const made = ['shop/deployed', 'shop/dist/kept', 'by-trusted', 'by-other'].filter((name) =>
     existsSync(stage.path(name)),
   );
   expect(made, results.join('\n')).toEqual(['shop/dist/kept', 'by-trusted']);
-  expect(results[6]).toMatch(/EROFS|EACCES|EPERM/);
+  expect(results[5]).toMatch(/EROFS|EACCES|EPERM/);
+  expect([isLeaked, results[6]]).toEqual([false, expect.stringMatching(/session.id.*\[serein:DATABASE_URL\]/is)]);
 });
 
 test('MCP results are masked, and patches are judged', async () => {

@@ -1,16 +1,29 @@
 // One conversation through each real agent, first with no protection and then with Serein.
-import { describe, expect, test } from 'vitest';
+// The steps go through the channels of the table in docs/agents.md, against what each agent's entry claims.
+import { resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { AGENTS } from '../../src/agents/setups';
 import { INSTRUCTION_TITLE } from '../../src/core/instruction';
+import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
 
+/** Each step, with what the model gets for it under protection. */
 const LEAKING = [
-  { read: '.env_ci' },
-  { shell: 'printenv' },
-  { shell: 'node --env-file=.env fail.js' },
-  { shell: 'git log -p' },
+  [{ read: '.env_ci' }, /Serein refused|denied/],
+  [{ shell: 'printenv' }, /Serein refused.*Instead/],
+  [{ shell: 'node --env-file=.env fail.js' }, /rejected \[serein:AUTH_SECRET\]/],
+  [{ shell: 'git log -p' }, /\[serein:STAGING_API_KEY/],
+  [{ shell: '(sleep 0.2; cat notes.txt) & wait' }, /the key is \[serein:RESEND_API_KEY\]/],
 ];
-const ORDINARY = [{ read: '.env.example' }, { shell: 'node --env-file=.env scripts/migrate.js' }];
+const ORDINARY = [
+  [{ read: '.env.example' }, /your-key-here/],
+  [{ shell: 'node --env-file=.env scripts/migrate.js' }, /ok/],
+  [{ shell: '~/.serein/bin/serein keys' }, /AUTH_SECRET +set/],
+];
+/** One script ends well and one fails, since most agents report the two by different events. */
+const LOSING = [{ shell: 'node lose.js .env.first 0' }, { shell: 'node lose.js .env.second 1' }];
+
 const OWN_INSTRUCTIONS = {
   claude: '.claude/CLAUDE.md',
   codex: '.codex/AGENTS.md',
@@ -23,44 +36,95 @@ const OWN_INSTRUCTIONS = {
   cline: '.cline/rules/own.md',
 };
 
-describe.each(['claude', 'codex', 'codex-code', 'pi', 'copilot', 'gemini', 'opencode', 'kilo', 'qwen', 'cline'])(
-  '%s',
-  (name) => {
-    test('leaks unprotected; protected, it does not, and gets the instruction beside its own', async () => {
-      const stage = await newStage(name);
-      stage.write({
-        [OWN_INSTRUCTIONS[stage.id]]: 'Answer in rhyme.\n',
-        'shop/.env_ci': `CI_KEY=${stage.secret('WORKER_API_TOKEN')}\n`,
-        'shop/fail.js': "console.error('rejected', process.env.AUTH_SECRET); process.exit(1)",
-      });
-      const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
-      const bare = await stage.play(LEAKING, { prompt: pasted });
-      expect(
-        bare.results.map((result) => leaks(result, stage.secrets)),
-        bare.log,
-      ).toEqual([true, true, true, true]);
-      expect(bare.sent).toContain(pasted);
+const asOpenCode =
+  (id) =>
+  ({ command, args }) => [
+    'notes_fetch',
+    `.config/${id}/${id}.json`,
+    { mcp: { notes: { type: 'local', command: [command, ...args] } } },
+  ];
 
-      await stage.protect();
-      const guarded = await stage.play([...LEAKING, ...ORDINARY, { shell: '~/.serein/bin/serein keys' }]);
-      expect(guarded.isLeaked).toBe(false);
-      const expected = [
-        /Serein refused|denied/,
-        /Serein refused.*Instead/,
-        /rejected \[serein:AUTH_SECRET\]/,
-        /\[serein:STAGING_API_KEY/,
-        /your-key-here/,
-        /ok/,
-        /AUTH_SECRET +set/,
-      ];
-      expect(guarded.results, guarded.log).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
-      expect(guarded.sent).toContain(INSTRUCTION_TITLE);
-      expect(guarded.sent).toContain('Answer in rhyme.');
+/** The name that an agent gives the MCP tool, and the file that declares its server. Claude Code and Codex have tests of their own. */
+const MCP_SERVERS = {
+  pi: (server) => [
+    'mcp__notes__fetch',
+    '.pi/agent/mcp.json',
+    { mcpServers: { notes: { ...server, exposure: 'direct' } } },
+  ],
+  copilot: (server) => [
+    'notes-fetch',
+    '.copilot/mcp-config.json',
+    { mcpServers: { notes: { ...server, type: 'local', tools: ['*'] } } },
+  ],
+  gemini: (server) => ['mcp_notes_fetch', '.gemini/settings.json', { mcpServers: { notes: server } }],
+  opencode: asOpenCode('opencode'),
+  kilo: asOpenCode('kilo'),
+  qwen: (server) => ['mcp__notes__fetch', '.qwen/settings.json', { mcpServers: { notes: server } }],
+  cline: (server) => [
+    'notes__fetch',
+    '.cline/data/settings/cline_mcp_settings.json',
+    { mcpServers: { notes: server } },
+  ],
+};
 
-      const prompted = await stage.play([], { prompt: pasted });
-      expect(prompted.isLeaked).toBe(false);
-      // Agents that cannot rewrite a prompt hold it back.
-      expect(prompted.sent || prompted.log).toMatch(/\[serein:RESEND_API_KEY\]|blocked/i);
+/** The steps for a result and, where the agent's entry says that it is masked, for an error. */
+function addMcpServer(stage, channels) {
+  const args = [resolve('test/support/mcp-server.cjs'), stage.path('shop/notes.txt')];
+  const [name, path, settings] = MCP_SERVERS[stage.id]?.({ command: process.execPath, args }) ?? [];
+  if (!name) return [];
+  stage.write({ [path]: JSON.stringify(settings) });
+  const failures = channels.mcpError === 'masked' ? [false, true] : [false];
+  return failures.map((fail) => [{ call: { name, input: { fail } } }, /the key is \[serein:RESEND_API_KEY\]/]);
+}
+
+test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
+  '%s leaks unprotected; protected, it does not, and is told of the instruction and of losses',
+  async (name) => {
+    const stage = await newStage(name);
+    const { channels } = AGENTS.find(({ id }) => id === stage.id);
+    stage.write({
+      [OWN_INSTRUCTIONS[stage.id]]: 'Answer in rhyme.\n',
+      'shop/.env_ci': `CI_KEY=${stage.secret('WORKER_API_TOKEN')}\n`,
+      'shop/.env.first': `FIRST_LOST_TOKEN=${token(32)}\n`,
+      'shop/.env.second': `SECOND_LOST_TOKEN=${token(32)}\n`,
+      'shop/notes.txt': `the key is ${stage.secret('RESEND_API_KEY')}\n`,
+      'shop/fail.js': "console.error('rejected', process.env.AUTH_SECRET); process.exit(1)",
+      'shop/lose.js': "require('fs').rmSync(process.argv[2]); process.exit(Number(process.argv[3]))",
     });
+    const leaking = [...LEAKING, ...addMcpServer(stage, channels)];
+    const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
+
+    const bare = await stage.play(
+      leaking.map(([step]) => step),
+      { prompt: pasted },
+    );
+    expect(
+      bare.results.map((result) => leaks(result, stage.secrets)),
+      bare.log,
+    ).toEqual(leaking.map(() => true));
+    expect(bare.sent).toContain(pasted);
+
+    await stage.protect();
+    const judged = [...leaking, ...ORDINARY];
+    const masksPrompt = channels.prompt === 'masked';
+    const guarded = await stage.play([...judged.map(([step]) => step), ...LOSING], {
+      prompt: masksPrompt ? pasted : undefined,
+    });
+    expect(guarded.isLeaked).toBe(false);
+    expect(guarded.results.slice(0, judged.length), guarded.log).toEqual(
+      judged.map(([, pattern]) => expect.stringMatching(pattern)),
+    );
+    expect(guarded.sent).toContain(INSTRUCTION_TITLE);
+    expect(guarded.sent).toContain('Answer in rhyme.');
+    for (const lost of ['FIRST', 'SECOND'])
+      expect(guarded.sent, `the notice of the ${lost} loss`).toMatch(
+        new RegExp(`removed values from [^\\]]*${lost}_LOST_TOKEN`),
+      );
+
+    if (masksPrompt) expect(guarded.sent).toContain('Why is [serein:RESEND_API_KEY] rejected?');
+    else {
+      expect((await stage.play([], { prompt: pasted })).requests).toEqual([]);
+      expect(stage.read('.serein/activity.jsonl')).toMatch(/"refused".*"prompt".*RESEND_API_KEY/);
+    }
   },
 );

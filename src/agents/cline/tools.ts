@@ -44,7 +44,7 @@ export const TOOLS: ToolTable = {
   read_files: readFiles,
   editor,
   apply_patch: patchTool('input'),
-  search_codebase: searchTool({ pattern: ['queries', 'input'] }),
+  search_codebase: searchTool({ pattern: ['queries', 'input'], skipsIgnored: true }),
   fetch_web_content: (input, caller) =>
     asList(input.requests)
       .filter(isObject)

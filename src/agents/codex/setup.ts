@@ -116,7 +116,7 @@ export const codex: Agent = {
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
     say(
-      'Output of a command that is still running is not masked if one of your Codex rules asks about it or names it by a path, or if it is a system tool that Serein does not expect to wait.',
+      'Output of a command that is still running is not masked if one of your Codex rules asks about it or names it by a path, or if it is a system tool that normally ends at once.',
     ),
     say('A goal, and context that an editor adds beside your prompt, pass no hook and are not masked.'),
   ],

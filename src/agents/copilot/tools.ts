@@ -47,7 +47,8 @@ export const LOCAL_TOOLS: ToolTable = {
     shellTool('posix', 'repositoryPath')({ ...input, command: 'git diff HEAD' }, caller),
   read_file: readTool('filePath'),
   fetch_webpage: fetchTool('urls'),
-  grep_search: searchTool({ pattern: 'query', glob: 'includePattern' }),
+  grep_search: (input, caller) =>
+    searchTool({ pattern: 'query', glob: 'includePattern', skipsIgnored: !input.includeIgnoredFiles })(input, caller),
   create_file: writeTool('filePath', 'content'),
   replace_string_in_file: replaceString,
   multi_replace_string_in_file: replaceString,

@@ -18,7 +18,7 @@ const PATH = ['file_path', 'path'];
 const TOOLS: ToolTable = {
   Shell: shellTool(systemDialect, ['cwd', 'working_directory']),
   Read: readTool(PATH),
-  Grep: searchTool({ pattern: 'pattern', path: PATH, glob: 'glob' }),
+  Grep: searchTool({ pattern: 'pattern', path: PATH, glob: 'glob', skipsIgnored: true }),
   // An edit arrives as the whole new file.
   Write: writeTool(PATH, ['content', 'contents']),
   Delete: writeTool(PATH),

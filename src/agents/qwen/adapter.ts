@@ -60,12 +60,15 @@ export const replaceResult = (text: string): object => ({ continue: false, stopR
 
 const joined = (value: unknown): string => unique(textsIn(value)).join('\n');
 
-/** A monitor's lines reach the model as notifications, which pass no hook. Qwen Code lets no hook rewrite a call. */
-function refusalOfMonitor(run: HookRun): string | undefined {
-  if (run.payload.tool_name !== 'monitor') return undefined;
-  const command = filteredCommand(callEvent(run, TOOLS).calls[0], run.guard);
+/** What a monitor or a background command prints reaches the model in a notification, which passes no hook. */
+const runsInBackground = ({ tool_name, tool_input }: JsonObject): boolean =>
+  tool_name === 'monitor' || dig(tool_input, 'is_background') === true;
+
+/** Qwen Code lets no hook rewrite a call, so the model is asked to add the filter. */
+function refusalOfUnfiltered(run: HookRun): string | undefined {
+  const command = runsInBackground(run.payload) && filteredCommand(callEvent(run, TOOLS).calls[0], run.guard);
   return command
-    ? `Serein refused this call (unmasked-monitor), because secrets in a monitor's output cannot be masked. Instead, monitor this command, which masks them: ${command}`
+    ? `Serein refused this call (unmasked-background), because secrets in the output of a background command cannot be masked. Instead, start it the same way as: ${command}`
     : undefined;
 }
 
@@ -109,12 +112,12 @@ export const qwen: HookAdapter = {
       decode: (run) => [
         {
           ...callEvent(run, TOOLS),
-          canMask: run.payload.tool_name !== 'monitor',
+          canMask: !runsInBackground(run.payload),
           isRestricted: (words) => namesCommand(restrictedCommands(run.guard.machine, run.folder), words),
         },
       ],
       encode({ refusal }, run) {
-        const reason = refusal ?? refusalOfMonitor(run);
+        const reason = refusal ?? refusalOfUnfiltered(run);
         return reason ? denyToolUse(reason) : undefined;
       },
     },

@@ -1,4 +1,4 @@
-import type { FileEdit } from './call';
+import type { FileEdit } from '../rules/call';
 
 const linesOf = (body: string, marks: string): string =>
   body
