@@ -17,9 +17,13 @@ const GROUP_EVENTS: Record<string, readonly Layer[]> = {
   PostToolUse: ['masking'],
 };
 
-/** One `{ hooks: [handler] }` group for each event. */
-export const hookGroups = (file: Pick<Part, 'path'> & Pick<Entries, 'kind' | 'validate'>, handler: object): Part[] =>
-  Object.entries(GROUP_EVENTS).map(([event, layers]) => {
+/** One `{ hooks: [handler] }` group for each event. `moreLayers` widens when an event is wanted. */
+export const hookGroups = (
+  file: Pick<Part, 'path'> & Pick<Entries, 'kind' | 'validate'>,
+  handler: object,
+  moreLayers: typeof GROUP_EVENTS = {},
+): Part[] =>
+  Object.entries({ ...GROUP_EVENTS, ...moreLayers }).map(([event, layers]) => {
     const hooks = [event === 'SessionStart' ? handler : { ...handler, onFailure: 'block' }];
     return { ...file, layers, at: ['hooks', event], values: [{ hooks }] };
   });

@@ -27,7 +27,7 @@ const home = newHome({
 home.run(['git', 'init', '-q']);
 home.serein(['protect', '--yes', '--agent', 'cursor', '--agent', 'cline']);
 const inShop = (name) => home.path(`shop/${name}`);
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 
 function parsed({ status, stdout }) {
   expect([status, [secret, apiSecret, otherSecret].some((value) => stdout.includes(value))]).toEqual([0, false]);

@@ -5,6 +5,7 @@ import { say } from '../../core/message';
 import { parseStrict } from '../../edits/json';
 import { attempt, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
+import { HOOK_LAYERS } from '../../policy/policy';
 import { heldWitness, lastSeen, sessionWitness } from '../../state/activity';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
 import { editorSettingsFiles } from '../editor-settings';
@@ -45,7 +46,8 @@ function parts(site: Site): Part[] {
   return [
     // First, so that Serein's negations cannot reopen what the user's own rules deny.
     { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(site), first: true },
-    ...hookGroups(inSettings, handler),
+    // A result is also where the model is told of a lost secret.
+    ...hookGroups(inSettings, handler, { PostToolUse: HOOK_LAYERS }),
     {
       kind: 'block',
       layers: ['instructions'],
