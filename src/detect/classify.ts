@@ -1,164 +1,143 @@
-// Which parts of a variable's value are secret.
-import { type Hints, isFromTemplate, isProjectWord } from './hints';
-import { innerCredentials } from './inner-credentials';
-import { KNOWN_TOKEN } from './providers';
-import { looksRandom, oddness } from './randomness';
-import { isPublicName, isSecretName } from './variable-names';
+// Which parts of a named value are secret, where a file or the environment is known to hold it.
+import { candidatesIn } from './candidates';
+import { credential, percentDecoded } from './credential';
+import { isCredible } from './credible';
+import { type Hints, isListed } from './hints';
+import { isHostOrAddress, isMeantToBeSeen, isPath, REFERENCE } from './look-alikes';
+import { looksChosen } from './passwords';
+import { privateKeysIn } from './private-keys';
+import { looksRandom, readsAsWords } from './randomness';
+import { maskName } from './safe-names';
+import { distinct, type Secret } from './secret';
+import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
 
-export interface Secret {
-  readonly name: string;
-  readonly value: string;
-  /** `random`: any fragment gives it away. `whole`: only all of it. `weak`: a common word, secret only as a credential. */
-  readonly kind: 'random' | 'whole' | 'weak';
-}
+export { credential } from './credential';
+export { isPlaceholder } from './look-alikes';
+export { distinct, type Secret, UNNAMED } from './secret';
 
 /**
- * In a protected `file`, a random-looking value is secret under any name but a public one. Among `settings` and in the
- * `environment`, it takes a secret's name, a known shape, or a credential inside the value.
+ * In a protected `file`, a random-looking value is secret under any name but a public one or an id's. Among `settings`
+ * and in the `environment`, it takes a secret's name, a known shape, or a credential inside the value.
  */
 export type ValueSource = 'file' | 'settings' | 'environment';
 
-/** The name in the mask of a value that stands under no variable. */
-export const UNNAMED = 'secret';
+/** The shortest keys in use. */
+const SHORTEST_KEY = 16;
+const URL = /^(?:[a-z][\w+.:-]*:\/\/|\$\{?\w+\}?[/:?])/i;
+const JSON_PAIR = /"([\w.-]{1,80})"\s*:\s*"((?:\\.|[^"\\])*)"/g;
+const SETTING = /(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
+/** `${API_KEY:-value}`, and Spring's `${API_KEY:value}`. */
+const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
+const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
+const ACCOUNT_NUMBER = /^(?:[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}|\d(?:[ -]?\d){7,})$/;
+/** Base64 of a JSON document or of a key's armour. */
+const ENCODED_DOCUMENT = /^(eyJ|ewo|ew0K|LS0tLS1CRUdJT)[\w+/=-]{60,}$/;
 
-export const PRIVATE_KEY = /-----BEGIN [A-Z\d ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)/gs;
-const URL_PASSWORD = /:\/\/[^\s:/@'"]{0,200}:([^\s'"]{1,500})@(?=[\w[$/{])/g;
-
-const PLACEHOLDER =
-  /^(change[-_ ]?(me|this|it).*|(your|replace|insert|enter)[-_ ].*|(test|dummy|fake|mock)([-_][a-z]+){0,3}|.*[-_ ]here|todo|tbd|placeholder|example|dummy|redacted|password|passwd|pass|secret|none|null|undefined|true|false|yes|no|on|off)$/i;
-const STAND_IN =
-  /^(<.*>|\[.*\]|\{\{.*\}\}|%\w+%|\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z_\d]*|(op|vault):\/\/.*|encrypted:.*)$|EXAMPLE|x{6}|X{6}|\*{3}|\.{3}$|\[serein:/s;
-const PATH =
-  /^(~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/][\w .@~-]+([\\/][\w .@~-]*)*$|^[\w./-]+\.(pem|key|json|p8|p12|crt|txt|ya?ml)$/;
-const HOST_OR_ADDRESS = /^([\w.+-]+@)?([a-z\d-]+\.)+[a-z]{2,12}(:\d+)?$/;
-const COMMON_WORDS = /^[A-Za-z][a-z]{0,13}([-_][a-z]{1,12})?\d{0,3}$/;
-const INNER_PAIR =
-  /"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"|(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
-
-export const isPlaceholder = (value: string): boolean =>
-  STAND_IN.test(value) || (!looksRandom(value) && PLACEHOLDER.test(value));
-
-// Base64 can start with a slash too.
-const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);
-
-/** A text that is known to serve as a credential. */
-export function credential(name: string, value: string, hints?: Hints): Secret[] {
-  if (!value || isPlaceholder(value)) return [];
-  if (looksRandom(value) || /^\d{16,}$/.test(value)) return [{ name, value, kind: 'random' }];
-  // A default is often the name of the service, as in RABBITMQ_DEFAULT_PASS=rabbitmq.
-  const wordy = COMMON_WORDS.test(value) && (oddness(value) < 0.35 || name.toLowerCase().includes(value));
-  const short = value.length < 6 || (value.length < 8 && oddness(value) < 0.4);
-  return [
-    {
-      name,
-      value,
-      kind: wordy || short || isProjectWord(value, hints) || isFromTemplate(value, hints) ? 'weak' : 'whole',
-    },
-  ];
+/** Credentials that a label, a place or a shape marks inside the value, under any name. */
+function innerSecrets(name: string, value: string, hints?: Hints): Secret[] {
+  if (value.length < 8) return [];
+  return candidatesIn(value, hints).flatMap((candidate) => {
+    // Google gives one shape to a server's keys and to those of maps and Firebase.
+    if (candidate.value.startsWith('AIza') && isPublicName(name, hints)) return [];
+    const isSure = candidate.link === 'place' || (candidate.link === 'syntax' && candidate.role === 'password');
+    const counts = isSure
+      ? !isPath(candidate.value) && !isMeantToBeSeen(candidate.value)
+      : isCredible(candidate, value);
+    if (!counts) return [];
+    return [candidate.value, percentDecoded(candidate.value)].flatMap((reading) => credential(name, reading, hints));
+  });
 }
 
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
+const isRandomPiece = (piece: string): boolean =>
+  piece.length >= SHORTEST_KEY &&
+  (looksRandom(piece) || /^\d+$/.test(piece)) &&
+  !isPath(piece) &&
+  !isHostOrAddress(piece) &&
+  !isMeantToBeSeen(piece);
 
-const groups = (text: string, pattern: RegExp): string[] =>
-  text.search(pattern) < 0 ? [] : Array.from(text.matchAll(pattern), (match) => match[1] ?? match[0]);
-
-/** The body of a private key, and its last line, which can be shorter than a fragment. */
-export function keySecrets(name: string, block: string): Secret[] {
-  const lines = block
-    .replace(/^[\w-]+: .*$/gm, '')
-    .split(/\\+[nr]|[^A-Za-z\d+/=]/)
-    .filter(Boolean);
-  const [body, last = ''] = [lines.join(''), lines.at(-1)];
-  if (!looksRandom(body)) return [];
-  return [
-    { name, value: body, kind: 'random' },
-    ...(last.length >= 6 && last.length < 12 ? [{ name, value: last, kind: 'whole' } as const] : []),
-  ];
-}
-
-/** Secrets that their shape gives away, under any name. */
-function byShape(name: string, value: string): Secret[] {
-  const passwords = groups(value, URL_PASSWORD).flatMap((text) => text.split(/@[\w.:-]+[,;/].*?:\/\/[^:/@]*:/));
-  const found = [
-    ...groups(value, KNOWN_TOKEN),
-    ...passwords.flatMap((password) => [password, percentDecoded(password)]),
-  ];
-  return [
-    ...groups(value, PRIVATE_KEY).flatMap((block) => keySecrets(name, block)),
-    ...found.flatMap((text) => credential(name, text)),
-  ];
-}
-
-const randomPieces = (name: string, pieces: string[]): Secret[] =>
-  pieces
-    .filter((piece) => piece.length >= 16 && looksRandom(piece) && !isPath(piece) && !HOST_OR_ADDRESS.test(piece))
-    .flatMap((piece) => credential(name, piece));
+const randomPieces = (name: string, pieces: string[], hints?: Hints): Secret[] =>
+  pieces.filter(isRandomPiece).flatMap((piece) => credential(name, piece, hints));
 
 /** Webhook paths, signed queries and DSN users. The host is no secret, and helps the agent to debug. */
-function inUrl(name: string, url: string): Secret[] {
-  const [, user = '', rest = ''] = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s.exec(url) ?? [];
-  const parameters = [...rest.matchAll(/[?&;]([\w-]+)=([^&;]*)/g)];
+function secretsInUrl(name: string, url: string, hints?: Hints): Secret[] {
+  const [, user = '', rest = url] = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s.exec(url) ?? [];
+  const parameters = [...rest.matchAll(/[?&;]([\w-]+)=([^&;]*)/g)].filter(([, key = '']) => roleOf(key, hints));
+  const pieces = [user, ...rest.replace(REFERENCE, '/').split(/[/?&;=#]/)].filter((piece) => !/^\d+$/.test(piece));
   return [
-    ...randomPieces(name, [user, ...rest.split(/[/?&;=#]/)]),
-    ...parameters.flatMap(([, key = '', text = '']) => (isSecretName(key) ? credential(name, text) : [])),
+    ...randomPieces(name, pieces, hints),
+    ...parameters.flatMap(([, , text = '']) => credential(name, text, hints)),
   ];
 }
 
 /** JSON and connection strings hold several settings, of which only some are secret. */
-function inStructure(name: string, value: string): Secret[] | undefined {
-  const pairs = /["=]./.test(value) ? [...value.matchAll(INNER_PAIR)] : [];
-  if (pairs.length < (value.startsWith('{') ? 1 : 2)) return undefined;
+function secretsInStructure(name: string, value: string, hints?: Hints): Secret[] | undefined {
+  const isJson = /^[[{]/.test(value);
+  const pairs = [...value.matchAll(isJson ? JSON_PAIR : SETTING)];
+  if (pairs.length < (isJson ? 1 : 2)) return undefined;
   return pairs
-    .flatMap((pair) => secretsIn(`_${pair[1] ?? pair[3]}`, pair[2] ?? pair[4] ?? '', 'file'))
+    .flatMap(([, key = '', text = '']) => secretsIn(key === 'PWD' ? 'password' : key, text, 'file', hints))
     .map((secret) => ({ ...secret, name }));
 }
 
-/** A service account or a key, kept in base64 to fit on one line. The program that uses it prints it decoded. */
-function inBase64(name: string, value: string): Secret[] {
-  const isDocument = /^(eyJ|ewo|ew0K|LS0tLS1CRUdJT)[\w+/=-]{60,}$/.test(value);
-  return isDocument ? secretsIn(name, Buffer.from(value, 'base64').toString(), 'file') : [];
+/** Under a secret's name, these still are settings: a file, a limit, or the name of a cookie such as `connect.sid`. */
+function isSetting(name: string, value: string, hints?: Hints): boolean {
+  if (isListed(name, hints?.secretNames)) return false;
+  const role = roleOf(name, hints);
+  if (isPath(value)) return true;
+  if (role === 'password') return /pin$/i.test(name) && !/^\d{4,}$/.test(value);
+  const isDottedName = /^[a-z_]+([.:][a-z_]+)+$/i.test(value) && readsAsWords(value);
+  return /^\d{1,7}$/.test(value) || (isDottedName && role !== 'secret');
 }
 
-function inPlainValue(name: string, value: string, hints?: Hints): Secret[] {
-  const isPin = /(^|_)PIN$/i.test(name) && /^\d{4,}$/.test(value);
-  const named = isPin || isSecretName(name, hints);
-  const inner = inStructure(name, value);
-  if (inner && (inner.length > 0 || !named)) return inner;
-  const isSetting = isPath(value) || (/^\d{1,7}$/.test(value) && !isPin && !/PASS|PWD/i.test(name));
-  const pieces = value.split(/[\s,'"]+/);
-  if (!named || isSetting) return randomPieces(name, pieces);
-  return [...credential(name, value, hints), ...(pieces.length > 1 ? randomPieces(name, pieces) : [])];
+function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
+  const login = /(AUTH|CREDS|CREDENTIALS)$/i.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
+  const items = value.split(/[\s,;'"]+/).filter((item) => item !== value && item.length >= 8 && looksChosen(item));
+  const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
+  // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
+  const isWord =
+    /^[A-Za-z_-]{1,20}$/.test(value) &&
+    readsAsWords(value) &&
+    roleOf(name, hints) !== 'password' &&
+    !/secret$/i.test(name);
+  return isWord ? secrets.map((secret) => ({ ...secret, kind: 'weak' })) : secrets;
 }
 
-function byName(name: string, value: string, source: ValueSource, hints?: Hints): Secret[] {
-  if (isPublicName(name, hints) || (source !== 'file' && !isSecretName(name, hints)) || value.includes('-----BEGIN'))
-    return [];
-  if (/^[a-z][\w+.:-]*:\/\//i.test(value)) return inUrl(name, value);
-  const inner = isPath(value) ? [] : innerCredentials(name, value).flatMap((text) => credential(name, text));
-  return [...inPlainValue(name, value, hints), ...inner, ...inBase64(name, value)];
+function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
+  const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
+  const inner = secretsInStructure(name, value, hints);
+  if (inner && (inner.length > 0 || !isNamedSecret)) return inner;
+  const pieces = randomPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints);
+  if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
+  if (isIdentifierName(name)) return [];
+  return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;
 }
 
-/** In a protected file a random-looking value is secret under any name but a public one. */
+function secretsByName(name: string, value: string, source: ValueSource, hints?: Hints): Secret[] {
+  if (isListed(name, hints?.secretNames) && URL.test(value)) return credential(name, value, hints);
+  if (isPublicName(name, hints) || value.includes('-----BEGIN')) return [];
+  if (source !== 'file' && !roleOf(name, hints) && !/webhook/i.test(name)) return [];
+  if (isMeantToBeSeen(value) && !isListed(name, hints?.secretNames)) return [];
+  if (/^(op|vault):\/\//.test(value)) return [];
+  if (URL.test(value)) return secretsInUrl(name, value, hints);
+  // The program that uses an encoded service account or key prints it decoded.
+  const decoded = ENCODED_DOCUMENT.test(value) ? Buffer.from(value, 'base64').toString() : '';
+  return [...secretsInPlainValue(name, value, hints), ...secretsIn(name, decoded, 'file', hints)];
+}
+
+/** Each part of a value is judged by itself: a reference or a public prefix exempts nothing that stands beside it. */
 export function secretsIn(name: string, text: string, source: ValueSource, hints?: Hints): Secret[] {
   const value = text.trim();
-  if (!value) return [];
-  // A real default can stand inside a reference: ${API_KEY:-value}.
-  const fallback = /^\$\{\w+:?[-=](.+)\}$/.exec(value)?.[1];
-  if (fallback) return secretsIn(name, fallback, source, hints);
-  const isReference = /^(\$[({]|op:\/\/|encrypted:)/.test(value);
-  return distinct([...byShape(name, value), ...(isReference ? [] : byName(name, value, source, hints))]);
-}
-
-/** The first secret of each value. */
-export function distinct(secrets: Secret[]): Secret[] {
-  const seen = new Set<string>();
-  return secrets.filter(({ value }) => !seen.has(value) && seen.add(value));
+  if (!value || (isListed(name, hints?.publicNames) && !isListed(name, hints?.secretNames))) return [];
+  const fallbacks = [...value.matchAll(FALLBACK)].flatMap(([reference, variable = '', fallback = '']) =>
+    secretsIn(reference === value && !roleOf(variable, hints) ? name : variable, fallback, source, hints),
+  );
+  const secrets = distinct([
+    ...privateKeysIn(value, name),
+    ...fallbacks,
+    ...innerSecrets(name, value, hints),
+    ...secretsByName(name, value, source, hints),
+  ]);
+  return secrets.map((secret) => ({ ...secret, name: maskName(name) }));
 }
 
 export const environmentSecrets = (env: Readonly<Record<string, string | undefined>>, hints?: Hints): Secret[] =>

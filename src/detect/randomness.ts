@@ -27,14 +27,52 @@ export function oddness(text: string): number {
   return odd / Math.max(text.length - 1, 1);
 }
 
+/** Prose and code measure about 0.1 and tokens 0.5 to 0.7. The tests measure how many of each fall on the wrong side. */
+const ODD_ENOUGH = 0.3;
+/** In a shorter text, a few odd pairs prove nothing. */
+const SHORTEST_RANDOM = 12;
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
 const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
 
-const isRandomRun = (text: string): boolean => !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= 0.3);
+const isRandomRun = (text: string): boolean => !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= ODD_ENOUGH);
 
 /** Words or digits beside a random part, as in `shpat_…` and `…-us12`, do not make it any less so. */
-export const looksRandom = (text: string): boolean =>
-  text.length >= 12 && (isRandomRun(text) || (text.match(/[A-Za-z\d]{16,}/g)?.some(isRandomRun) ?? false));
+function hasRun(text: string, isRandom: (run: string) => boolean): boolean {
+  if (text.length < SHORTEST_RANDOM) return false;
+  return isRandom(text) || (text.match(/[A-Za-z\d]{16,}/g)?.some(isRandom) ?? false);
+}
+
+/** For a value that is likely to be a secret already. In doubt, it says yes. */
+export const looksRandom = (text: string): boolean => hasRun(text, isRandomRun);
+
+const CAMEL_WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+const SHORT_WORD = /^(id|db|to|of|is|in|on|by|as|at|or|my|no|up|js|io|ui|os|api|url|jwt|aws|ssl|tls|ssh|sql|xml|rsa)$/i;
+
+const isWord = (letters: string): boolean =>
+  SHORT_WORD.test(letters) || (letters.length >= 3 && /[aeiouy]/i.test(letters) && oddness(letters) <= 0.26);
+
+/** True for `OAuth2ClientSecret` and `color-brand-500`: words make up three quarters of its letters, and digits are few. */
+export function readsAsWords(text: string): boolean {
+  const pieces = text.match(CAMEL_WORD) ?? [];
+  const letters = pieces.join('').length;
+  const numbers = text.match(/\d+/g)?.length ?? 0;
+  const words = pieces.filter(isWord);
+  return words.join('').length >= 0.75 * letters && numbers <= Math.max(1, words.length - 1) && letters > 0;
+}
+
+/** True for `abcdef123456`, and for an alphabet: half of its characters follow the one before. */
+function isCounting(text: string): boolean {
+  let steps = 0;
+  for (let at = 1; at < text.length; at++) {
+    const step = text.charCodeAt(at) - text.charCodeAt(at - 1);
+    if (step === 0 || step === 1 || text.charCodeAt(at) - text.charCodeAt(at - 2) === 1) steps++;
+  }
+  return steps >= text.length * 0.55;
+}
+
+/** For a text that could be anything, such as a name in code or an example in a manual. In doubt, it says no. */
+export const looksGenerated = (text: string): boolean =>
+  hasRun(text, (run) => isRandomRun(run) && !isCounting(run) && (HEX.test(run) || !readsAsWords(run)));
 
 /** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
 const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;

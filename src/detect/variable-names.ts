@@ -1,39 +1,173 @@
-// What a variable's name says about its value.
+// What a name says about its value.
 import { type Hints, isListed } from './hints';
-import { looksRandom } from './randomness';
+import * as lists from './name-words';
+import { looksGenerated } from './randomness';
+import type { Rule } from './rule';
+import { detached } from './secret';
+
+/**
+ * - `password`: a person may have chosen the value.
+ * - `secret`: a program made it, as a rule.
+ * - `some-key`: a key of a kind that no list knows, such as `payKey`.
+ * - `bare-key`: just "key", which most often is that of a table.
+ */
+export type Role = 'password' | 'secret' | 'some-key' | 'bare-key';
 
 const PUBLIC_PREFIX = /^((NEXT|NUXT|EXPO)_PUBLIC|PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY|STORYBOOK)_/;
-const PUBLIC_ENDING =
-  /(^|_)(SHA\d*|COMMIT(_HASH|_ID)?|REVISION|DIGEST|CHECKSUM|VERSION|(PUBLIC|PUBLISHABLE|ANON)_KEY)$/;
-const SECRET_WORD = new RegExp(
-  [
-    String.raw`(SECRETS?|PASS(WORD|WD|WORT|PHRASE|CODE)|TOKEN|APIKEY|CREDENTIALS?|MNEMONIC)(_|\d*$)`,
-    String.raw`(^|_)(PASS|PASSE|MDP|SENHA|CONTRASENA|PSK|CREDS|SALT|PEPPER|DSN)(_|\d*$)`,
-    String.raw`^KEY$|_KEY(_|\d*$)|_(PW|PAT|AUTH)$|(SEED|RECOVERY)_PHRASE$|ERLANG_COOKIE$`,
-    '(?<!BY|COM|SUR|OVER|MULTI)PASS$|.(?<!OLD)PWD$',
-  ].join('|'),
-);
-/** TOKEN_TTL and PASSWORD_FILE describe a secret; they do not hold one. */
-const DESCRIBES =
-  /(?<!PASSWORD.*)_USER$|_(ID|NAME|USERNAME|HASHER|FIELD|PARAM|SCOPES?|(?<!ERLANG_)COOKIE|FILE|PATH|DIR|URL|URI|ENDPOINT|HOST|PORT|TYPE|HEADER|PREFIX|LENGTH|SIZE|LIMIT|COUNT|ROUNDS|TTL|TIMEOUT|LIFETIME|EXPIRY|EXPIRES|EXPIRATION|IN|AT|SECONDS|MINUTES|HOURS|DAYS|ENABLED|REQUIRED|ALGORITHM|MODE|PROVIDER|REGION|ISSUER|AUDIENCE|ARN|HELPER|STORE)$|(^|_)(CACHE|SORT|PARTITION|FOREIGN|IDEMPOTENCY|ROUTING|STORAGE_ITEM|(LOCAL|SESSION|TOKEN|AUTH)_STORAGE|OBJECT|GPG)_KEY$|^GIT_CONFIG_KEY/;
+const WORD = /(?:[sS]3|[iI]18[nN])(?![a-z])|[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g;
 
-const shouted = (name: string): string =>
-  name
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .replace(/[.-]/g, '_')
-    .toUpperCase();
+/** `dbAPIKeys2` gives db, api, key. */
+export const wordsOf = (name: string): string[] =>
+  (name.match(WORD) ?? []).map((word) => word.toLowerCase().replace(/(?<=..[^s])s$|(?<=^id)s$/, ''));
 
-/** A name whose value ships to browsers, or identifies a commit, unless it says that it is secret. */
+const isAmong = (word: string | undefined, list: ReadonlySet<string>): boolean =>
+  word !== undefined && (list.has(word) || list.has(`${word}s`));
+
+/** Parts a word such as `secretkey` or `pgpassword`, as its writer might have. */
+function unglued(word: string): string[] {
+  if (lists.FALSE_FRIENDS.has(word) || lists.PASSWORD_WORDS.has(word)) return [word];
+  const isKey = word.endsWith('key') && [...lists.SECRET_KEY_KINDS].some((kind) => word.endsWith(`${kind}key`));
+  if (isKey) return ['secret', 'key'];
+  const ending = lists.GLUED_ENDINGS.find((one) => word.length > one.length && word.endsWith(one));
+  return ending ? [word.slice(0, -ending.length), ending] : [word];
+}
+
+function roleOfKey(before: string | undefined, after: readonly string[]): Role | undefined {
+  if (isAmong(before, lists.SECRET_KEY_KINDS)) return 'secret';
+  if (isAmong(before, lists.OTHER_KEY_KINDS)) return undefined;
+  if (before) return 'some-key';
+  return after.every((word) => lists.KEY_SUFFIXES.has(word)) ? 'bare-key' : undefined;
+}
+
+function roleOfWord(words: readonly string[], at: number): Role | undefined {
+  const [before, word = ''] = [words[at - 1], words[at]];
+  const isLast = at === words.length - 1;
+  if (isAmong(before, lists.DERIVED_WORDS)) return undefined;
+  if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast)) return 'password';
+  if (word === 'key') return roleOfKey(before, words.slice(at + 1));
+  if (word === 'token' && isAmong(before, lists.OTHER_TOKEN_KINDS)) return undefined;
+  return lists.SECRET_WORDS.has(word) || (isLast && lists.SECRET_ENDINGS.has(word)) ? 'secret' : undefined;
+}
+
+function roleOfWords(written: readonly string[]): Role | undefined {
+  const words = written.flatMap(unglued);
+  if (lists.SECRET_PAIRS.has(words.slice(-2).join('_'))) return 'password';
+  // DB_PASSWORD_READ_USER is that user's password.
+  const isOfUser = words.at(-1) === 'user' && words.includes('password');
+  if (isAmong(words.at(-1), lists.DESCRIBING_WORDS) && !isOfUser) return undefined;
+  // TOKEN_STORAGE_KEY says where a token is kept.
+  if (words.at(-1) === 'key' && isAmong(words.at(-2), lists.OTHER_KEY_KINDS) && !words.includes('secret'))
+    return undefined;
+  const roles = words.map((_, at) => roleOfWord(words, at));
+  return (['password', 'secret', 'some-key', 'bare-key'] as const).find((role) => roles.includes(role));
+}
+
+function isPublicByItsWords(name: string): boolean {
+  if (/SECRET|PASSWORD|PRIVATE/i.test(name)) return false;
+  const rest = name.replace(PUBLIC_PREFIX, '');
+  const words = wordsOf(rest);
+  const [before, last] = [words.at(-2), words.at(-1)];
+  if (isAmong(last, lists.PUBLIC_ENDINGS) || before === 'commit') return true;
+  if (last === 'key' && isAmong(before, lists.PUBLIC_KEY_KINDS)) return true;
+  if (rest === name || words.some((word) => lists.KEYED_URL_WORDS.has(word))) return false;
+  const isForBrowsers = words.some((word) => isAmong(word, lists.BROWSER_SERVICES));
+  return !roleOfWords(words) || (isForBrowsers && !/ADMIN|AUTH_TOKEN/.test(name));
+}
+
+/** A name whose value is made to ship to browsers, or identifies a commit. */
 export const isPublicName = (name: string, hints?: Hints): boolean =>
-  !isListed(name, hints?.secretNames) &&
-  (isListed(name, hints?.publicNames) ||
-    ((PUBLIC_PREFIX.test(name) || PUBLIC_ENDING.test(shouted(name))) && !/SECRET|PASSWORD/i.test(name)));
+  !isListed(name, hints?.secretNames) && (isListed(name, hints?.publicNames) || isPublicByItsWords(name));
+
+/** Source code repeats a few hundred names many times over. */
+const REMEMBERED_NAMES = 5000;
+const builtInRoles = new Map<string, Role | undefined>();
+
+function builtInRole(name: string): Role | undefined {
+  if (builtInRoles.has(name)) return builtInRoles.get(name);
+  // A shell's PWD is its folder.
+  const role = name === 'PWD' || isPublicByItsWords(name) ? undefined : roleOfWords(wordsOf(name));
+  if (builtInRoles.size >= REMEMBERED_NAMES) builtInRoles.clear();
+  builtInRoles.set(detached(name), role);
+  return role;
+}
+
+/** What kind of secret a name stands for, if any. */
+export function roleOf(name: string, hints?: Hints): Role | undefined {
+  if (isListed(name, hints?.secretNames)) return 'password';
+  return isListed(name, hints?.publicNames) ? undefined : builtInRole(name);
+}
+
+export const isSecretName = (name: string, hints?: Hints): boolean => roleOf(name, hints) !== undefined;
+
+/** The name of an account's, a price's or a project's id, which source code holds too. */
+export function isIdentifierName(name: string): boolean {
+  const words = wordsOf(name);
+  const namesAnId = isAmong(words.at(-1), lists.IDENTIFIER_ENDINGS) || words.slice(1).includes('id');
+  return namesAnId && !words.flatMap(unglued).some((word) => lists.SECRET_ID_WORDS.has(word));
+}
+
+export const isAccountNumberName = (name: string): boolean =>
+  !/AWS|CDK/i.test(name) && wordsOf(name).some((word) => lists.ACCOUNT_NUMBER_WORDS.has(word));
 
 /** True for a "name" that is really a key, or holds part of one. It must reach no mask, message or log. */
-export const looksLikeValue = (name: string): boolean => name.split(/[_.-]/).some(looksRandom);
+export const looksLikeValue = (name: string): boolean =>
+  looksGenerated(name) || name.split(/[_.-]/).some(looksGenerated);
 
-export function isSecretName(name: string, hints?: Hints): boolean {
-  if (isListed(name, hints?.secretNames)) return true;
-  const upper = shouted(name);
-  return SECRET_WORD.test(upper) && !DESCRIBES.test(upper) && !isPublicName(name, hints);
+interface NameRule extends Rule {
+  readonly holdsFor: (name: string) => boolean;
 }
+
+/** @public The tests run these examples. */
+export const NAME_RULES: readonly NameRule[] = [
+  {
+    id: 'password-name',
+    reason: 'A word for "password" anywhere in a name, also glued to another word.',
+    holdsFor: (name) => roleOf(name) === 'password',
+    matches: [
+      'DB_PW_PROD',
+      'PGPASSWORD',
+      'dbpass',
+      'storePassword',
+      'MOT_DE_PASSE',
+      'DB_PASSWORD_READ_USER',
+      'SIM_PIN',
+    ],
+    ignores: ['CACHE_BYPASS', 'PWD', 'OLDPWD', 'PASSWORD_FILE', 'passwordMinLength', 'hashed_password', 'passport'],
+  },
+  {
+    id: 'secret-name',
+    reason: 'A secret, a token or a key, unless the word before it or the last word says otherwise.',
+    holdsFor: isSecretName,
+    matches: [
+      'SECRETKEY',
+      'API_KEYS',
+      'x-api-key',
+      'payKey',
+      'SECRET_KEY_BASE',
+      'JIRA_PAT',
+      '_authToken',
+      'NEO4J_AUTH',
+    ],
+    ignores: ['TOKEN_TTL', 'nextPageToken', 'PublicKeyToken', 'lookup_key', 'secretName', 'AUTH_DOMAIN', 'monkey'],
+  },
+  {
+    id: 'public-name',
+    reason: "A bundler's prefix says that a value ships, but does not make a server's key public.",
+    holdsFor: isPublicName,
+    matches: [
+      'VITE_SITE_URL',
+      'NEXT_PUBLIC_SUPABASE_ANON_KEY',
+      'VITE_FIREBASE_API_KEY',
+      'GIT_SHA',
+      'STRIPE_PUBLIC_KEY',
+    ],
+    ignores: ['VITE_GEMINI_API_KEY', 'NEXT_PUBLIC_OPENAI_KEY', 'VITE_ADMIN_PASSWORD', 'NEXT_PUBLIC_RPC_URL', 'API_URL'],
+  },
+  {
+    id: 'identifier-name',
+    reason: 'An id opens nothing by itself, and source code must hold it.',
+    holdsFor: isIdentifierName,
+    matches: ['STRIPE_PRO_PRICE_ID', 'AZURE_TENANT_ID', 'TWILIO_ACCOUNT_SID', 'projectId', 'PRICE_ID_YEARLY'],
+    ignores: ['VAULT_SECRET_ID', 'SESSION_ID', 'AWS_ACCESS_KEY_ID', 'ID_TOKEN', 'ANDROID'],
+  },
+];

@@ -1,4 +1,6 @@
 // Stretches of output that only show a secret once they are decoded.
+import { longRuns } from '../detect/long-runs';
+import { endOfMatch } from '../detect/rule';
 
 export interface EncodedBlock {
   readonly start: number;
@@ -8,17 +10,9 @@ export interface EncodedBlock {
 
 /** Lines of xxd, od and hexdump: an offset, then groups of hex digits or spaced characters. */
 const DUMP = /(?:^00[\da-f]{4,6}:? .{2,140}(?:\r?\n|$))+/gm;
-/** Spelled out, since V8 runs a counted repeat several times slower. */
-const atLeast = (digits: number): string => `${String.raw`[\w+/-]`.repeat(digits)}+`;
-
-/**
- * Base64 or hex of 32 digits or more, then the lines that it wraps onto. Such a run fills one of the text's blocks of 16,
- * so the search hops from block to block.
- */
-const LONG_RUN = new RegExp(
-  String.raw`(?:${'.'.repeat(16)})*?${atLeast(16)}(?<=(${atLeast(32)}))((?:\r?\n${atLeast(4)}(?![^\r\n=]))*)`,
-  'gsy',
-);
+/** A shorter run holds too little to be worth decoding. The encodings of a known value are sought by themselves. */
+const SHORTEST_RUN = 32;
+const WRAPPED_LINE = /\r?\n[\w+/-]{4,}(?![^\r\n=])/y;
 
 /** In the encoding of plain text, each group starts with one of few digits. Most hashes and ids fail this at once. */
 const MAY_BE_TEXT = /^(?:[CDI-Za-f]...){6}|^(?:[0-7].){12}/;
@@ -48,9 +42,12 @@ export function encodedBlocks(text: string): EncodedBlock[] {
     end: index + dump.trimEnd().length,
     readings: dumpReadings(dump),
   }));
-  for (const match of text.matchAll(LONG_RUN)) {
-    const [run, end] = [`${match[1]}${match[2]}`, match.index + match[0].length];
-    if (MAY_BE_TEXT.test(run)) blocks.push({ start: end - run.length, end, readings: runReadings(run) });
+  let end = 0;
+  for (const { start, end: lineEnd } of longRuns(text, SHORTEST_RUN)) {
+    if (start < end || !MAY_BE_TEXT.test(text.slice(start, lineEnd))) continue;
+    end = lineEnd;
+    for (let next: number | undefined = end; next; next = endOfMatch(WRAPPED_LINE, text, end)) end = next;
+    blocks.push({ start, end, readings: runReadings(text.slice(start, end)) });
   }
   return blocks;
 }

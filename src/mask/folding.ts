@@ -1,70 +1,94 @@
 // Reduces text to the characters that carry a value, so that wrapping, escaping and letter case hide nothing.
-import { MOST_TAKEN_BACK, STATE, STEPS } from './fold-steps';
-
-interface Place {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Stretch } from '../detect/long-runs';
 
 export interface Folded {
-  readonly codes: Buffer;
+  readonly codes: Uint8Array;
   /** The character or escape that gave a code. */
-  placeOf(index: number): Place;
+  placeOf(index: number): Stretch;
 }
 
+const codeOf = (character: string): number => character.charCodeAt(0);
+const [PERCENT, BACKSLASH, SPACE] = [codeOf('%'), codeOf('\\'), codeOf(' ')];
+
+/** Each byte's code, or 0 for one that is dropped. URL-safe base64 reads as the standard alphabet. */
+const CODES = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  if (byte <= SPACE || byte === BACKSLASH) return 0;
+  return codeOf({ '-': '+', _: '/' }[character] ?? (byte < 128 ? character.toLowerCase() : character));
+});
+const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
+  '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
+);
+
+const isHexAt = (bytes: Uint8Array, at: number): boolean => (HEX_DIGITS[bytes[at] ?? 0] as number) >= 0;
+const isHexPairAt = (bytes: Uint8Array, at: number): boolean => isHexAt(bytes, at) && isHexAt(bytes, at + 1);
+const hexPairAt = (bytes: Uint8Array, at: number): number =>
+  (HEX_DIGITS[bytes[at] as number] as number) * 16 + (HEX_DIGITS[bytes[at + 1] as number] as number);
+
+/** The length of `\n`, `%41`, `\x41` or `\u0041` at a percent sign or a backslash, or 1 if it starts none of them. */
+function escapeLength(bytes: Uint8Array, at: number): number {
+  if (bytes[at] === PERCENT) return isHexPairAt(bytes, at + 1) ? 3 : 1;
+  const letter = String.fromCharCode(bytes[at + 1] ?? 0);
+  if (letter === 'n' || letter === 'r' || letter === 't') return 2;
+  if (letter === 'x') return isHexPairAt(bytes, at + 2) ? 4 : 1;
+  return letter === 'u' && isHexPairAt(bytes, at + 2) && isHexPairAt(bytes, at + 4) ? 6 : 1;
+}
+
+/** How far folding has come: the bytes read, and the codes written. */
 interface Cursor {
-  at: number;
-  count: number;
-  /** The last step, which holds the state. */
-  step: number;
+  readonly at: number;
+  readonly count: number;
 }
 
-/** Short calls let V8 switch to optimised code early, and keep `placeOf` quick. */
-const STRETCH = 512;
+/** A cursor is kept after each stretch of this length, so that `placeOf` has little to fold again. */
+const STRETCH = 256;
 
-/** The hot loop. It folds in place. */
-function fold(bytes: Uint8Array, cursor: Cursor, to: number): void {
-  let { at, count, step } = cursor;
-  for (; at < to; at++) {
-    step = STEPS[(step & STATE) | (bytes[at] as number)] as number;
-    count -= step >> 16;
-    bytes[count] = step;
-    count += ((step & 255) + 255) >> 8;
+/** With `decodes` off, an escape stays as it is written. That is for values with a percent sign or backslash of their own. */
+export function fold(bytes: Uint8Array, decodes: boolean): Folded {
+  const codes = Buffer.allocUnsafe(bytes.length);
+  const marks: Cursor[] = [{ at: 0, count: 0 }];
+  for (let cursor = marks[0] as Cursor; cursor.at < bytes.length; marks.push(cursor))
+    cursor = foldUpTo(Math.min(bytes.length, cursor.at + STRETCH), cursor, bytes, codes, decodes);
+
+  /** It folds again from the last mark, and so writes the codes that are there already. */
+  function placeOf(index: number): Stretch {
+    for (let cursor = lastMarkBefore(index, marks); ; ) {
+      // A byte gives one code at most, so this step cannot pass the one that is sought.
+      const next = foldUpTo(cursor.at + Math.max(1, index - cursor.count), cursor, bytes, codes, decodes);
+      if (next.count > index) return { start: cursor.at, end: next.at };
+      cursor = next;
+    }
   }
-  cursor.at = at;
-  cursor.count = count;
-  cursor.step = step;
+  return { codes: codes.subarray(0, marks.at(-1)?.count), placeOf };
 }
 
-/** Folds again from the last mark before a code, to learn which characters gave it. */
-function placeOf(text: string, marks: readonly Cursor[], index: number): Place {
+function foldUpTo(end: number, from: Cursor, bytes: Uint8Array, codes: Uint8Array, decodes: boolean): Cursor {
+  let { at, count } = from;
+  while (at < end) {
+    let byte = bytes[at] as number;
+    if ((byte === PERCENT || byte === BACKSLASH) && decodes) {
+      const length = escapeLength(bytes, at);
+      if (length > 1) byte = length === 2 ? SPACE : hexPairAt(bytes, at + length - 2);
+      at += length - 1;
+    }
+    at++;
+    const code = CODES[byte] as number;
+    // A dropped byte is written too, and then overwritten, which is quicker than a branch that no processor can predict.
+    codes[count] = code;
+    count += Number(code !== 0);
+  }
+  return { at, count };
+}
+
+function lastMarkBefore(index: number, marks: readonly Cursor[]): Cursor {
   let [low, high] = [0, marks.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >>> 1;
     if ((marks[middle] as Cursor).count <= index) low = middle;
     else high = middle - 1;
   }
-  let { at, count, step } = marks[low] as Cursor;
-  const place = { start: at, end: at };
-  for (; at < text.length && count <= index + MOST_TAKEN_BACK; at++) {
-    step = STEPS[(step & STATE) | (text.charCodeAt(at) & 255)] as number;
-    const takenBack = step >> 16;
-    count -= takenBack;
-    if (!(step & 255) || count++ !== index) continue;
-    place.start = at - takenBack - (takenBack > 0 && text[at - takenBack] !== '%' ? 1 : 0);
-    place.end = at + 1;
-  }
-  return place;
+  return marks[low] as Cursor;
 }
 
 /** A character counts by its low byte, which is enough to tell values apart. */
-export function folded(text: string): Folded {
-  const bytes = Buffer.from(text, 'latin1');
-  const cursor = { at: 0, count: 0, step: 0 };
-  const marks: Cursor[] = [];
-  while (cursor.at < bytes.length) {
-    marks.push({ at: cursor.at, count: cursor.count, step: cursor.step });
-    fold(bytes, cursor, Math.min(bytes.length, cursor.at + STRETCH));
-  }
-  return { codes: bytes.subarray(0, cursor.count), placeOf: (index) => placeOf(text, marks, index) };
-}
+export const lowBytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');

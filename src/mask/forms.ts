@@ -1,16 +1,22 @@
 // The spellings in which a secret reaches an output.
 import { unique } from '../core/text';
-import type { Secret } from '../detect/classify';
 import { randomStart } from '../detect/randomness';
+import type { Secret } from '../detect/secret';
 
 /** A run of this many characters of a random value gives it away. */
 export const FRAGMENT = 12;
 
 export interface Form {
-  readonly secret: Secret;
   readonly text: string;
+  /**
+   * How a text is read in search of it: `decoded` is folded with its escapes undone, `verbatim` is folded with them
+   * left in, and `exact` is not folded.
+   */
+  readonly reading: 'decoded' | 'verbatim' | 'exact';
   /** A fragment counts after and before this many characters, which many values share. Without it, all must match. */
   readonly telling?: { readonly after?: number; readonly before?: number };
+  /** It could be part of a longer word or number, and does not count there. */
+  readonly isWord?: boolean;
 }
 
 /** One character for each UTF-8 byte, as a stream that is read byte by byte shows it. */
@@ -28,9 +34,6 @@ function encodings(value: string): string[] {
   return [padded.toString('hex', 2), base64(0), base64(1), base64(2)];
 }
 
-/** A value's own backslashes and percent signs would read as escapes. With these stand-ins, they do not. */
-export const withoutEscapes = (text: string): string => text.replace(/[%\\]/g, '\x7f');
-
 const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** A value with signs or spaces, as a web page, a form and a shell's trace write it. */
@@ -41,35 +44,17 @@ function quotings(value: string): string[] {
   return [html, ...apostrophes, value.replaceAll(' ', '+'), value.replaceAll("'", "'''")];
 }
 
-/** Forms that are sought in folded text. */
-export function foldedForms(secret: Secret): Form[] {
-  const { value, kind } = secret;
-  if (kind === 'weak') return [];
-  const bytes = asBytes(value);
-  const encoded = encodings(value);
-  const plain = unique([value, bytes, withoutEscapes(value), bytes.replaceAll('%', '%25'), ...quotings(value)]);
-  if (kind === 'whole') {
-    // Folded, a short phrase such as jwt_secret would match the variable's own name. One with a sign in it does not.
-    const isDistinct = value.length >= 20 || /[^\w ./%\\-]/.test(value);
-    return [...encoded, reversed(withoutEscapes(value)), ...(isDistinct ? plain : [])].map((text) => ({
-      secret,
-      text,
-    }));
-  }
-  const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
-  const share = from / value.length;
-  return [
-    ...[...plain, ...encoded].map(
-      (text): Form => ({ secret, text, telling: { after: Math.round(share * text.length) } }),
-    ),
-    { secret, text: reversed(withoutEscapes(value)), telling: { before: from } },
-  ];
-}
+/** A value's own backslashes and percent signs would read as escapes. */
+const holdsEscapes = (value: string): boolean => /[%\\]/.test(value);
 
-/** Forms that are sought as they are, since they can be shorter than a fragment. */
-export function exactForms({ value, kind }: Secret): string[] {
-  // Folding drops white space and escapes, which can leave too little of a short value.
-  if (kind === 'random' && (value.length >= 2 * FRAGMENT || !/[\s\\%]/.test(value))) return [];
+const plainSpellings = (value: string): string[] =>
+  unique([value, asBytes(value), asBytes(value).replaceAll('%', '%25'), ...quotings(value)]);
+
+/** Base64 of fewer characters matches by chance. */
+const SHORTEST_ENCODING = 7;
+
+/** Folding drops white space and escapes, which can leave too little of a short value. */
+function exactForms(value: string): Form[] {
   const spellings = [
     value,
     value.replaceAll(' ', ''),
@@ -77,5 +62,50 @@ export function exactForms({ value, kind }: Secret): string[] {
     encodeURIComponent(value.toWellFormed()),
     JSON.stringify(value).slice(1, -1),
   ];
-  return unique(kind === 'weak' ? spellings : [...spellings, ...encodings(value).slice(1)]);
+  const isWord = /^(?:[A-Za-z]+|\d+|\w{1,7})$/.test(value);
+  const encoded = encodings(value).filter((text) => text.length >= SHORTEST_ENCODING);
+  return [
+    ...unique(spellings).map((text): Form => ({ text, reading: 'exact', isWord })),
+    ...encoded.map((text): Form => ({ text, reading: 'exact' })),
+  ];
 }
+
+function wholeForms(value: string): Form[] {
+  // Folded, a short phrase such as red_fox would match the words "Red Fox". One with a sign in it does not.
+  const isDistinct = value.length >= 20 || /[^\w ./%\\-]/.test(value);
+  const decoded = [...encodings(value), ...(isDistinct ? plainSpellings(value) : [])];
+  return [
+    ...exactForms(value),
+    ...decoded.map((text): Form => ({ text, reading: 'decoded' })),
+    { text: reversed(value), reading: holdsEscapes(value) ? 'verbatim' : 'decoded' },
+  ];
+}
+
+function randomForms(value: string): Form[] {
+  const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
+  const telling = (text: string): Form['telling'] => ({ after: Math.round((from / value.length) * text.length) });
+  const asWritten = holdsEscapes(value) ? 'verbatim' : 'decoded';
+  return [
+    ...[...plainSpellings(value), ...encodings(value)].map(
+      (text): Form => ({ text, reading: 'decoded', telling: telling(text) }),
+    ),
+    ...(holdsEscapes(value) ? [{ text: value, reading: asWritten, telling: telling(value) } as const] : []),
+    { text: reversed(value), reading: asWritten, telling: { before: from } },
+    ...(value.length < 2 * FRAGMENT && /[\s\\%]/.test(value) ? exactForms(value) : []),
+  ];
+}
+
+/** A weak secret has none: it is masked by where it stands. */
+export function formsOf({ value, kind }: Secret): Form[] {
+  if (kind === 'weak') return [];
+  return kind === 'whole' ? wholeForms(value) : randomForms(value);
+}
+
+/** Only the value as it stands, for when a text holds more secrets than can be remembered. */
+export const plainForm = ({ value, kind }: Secret): Form[] => {
+  if (kind === 'weak') return [];
+  // A private key's lines are joined in its value.
+  return value.length >= 64
+    ? [{ text: value, reading: 'decoded', telling: { after: randomStart(value) } }]
+    : [{ text: value, reading: 'exact' }];
+};

@@ -1,12 +1,21 @@
 import { unique } from '../core/text';
-import { type Secret, UNNAMED } from '../detect/classify';
-import { discoverSecrets } from '../detect/discover';
+import { candidatesIn } from '../detect/candidates';
+import { withoutColours } from '../detect/colours';
+import { secretsAmong } from '../detect/discover';
+import type { IsProtected } from '../detect/env-diffs';
 import type { Hints } from '../detect/hints';
+import { valuesInSentences } from '../detect/prompts';
+import type { Secret } from '../detect/secret';
 import { encodedBlocks } from './encoded-blocks';
-import { type Folded, folded } from './folding';
-import { exactForms, foldedForms, withoutEscapes } from './forms';
-import { FragmentIndex, type Span } from './fragments';
-import { NumberedNames } from './mask-names';
+import { Memory } from './memory';
+import { outsidePublicParts } from './public-parts';
+import type { Sighting } from './value-finder';
+import { weakValuesAmong } from './weak-values';
+
+export interface Span extends Sighting {
+  /** The name in its mask. */
+  readonly name: string;
+}
 
 export interface Masked {
   readonly text: string;
@@ -20,7 +29,6 @@ export interface MaskOptions {
   readonly isPrompt?: boolean;
 }
 
-/** Text in; masked text and variable names out. The values stay in its closure. */
 export interface Masker {
   /** Takes more values, at a cost that depends on them alone. A value that it has already keeps its name. */
   add(secrets: readonly Secret[]): void;
@@ -34,115 +42,81 @@ export interface Masker {
 }
 
 export const MASK = /\[serein:([\w.-]+)\]/g;
-const LEAST_OPEN_END = 5;
-const CREDENTIAL_LABEL =
-  /(pass(word|wd)?|pwd|secret|token|[a-z_]key)['"]?[ \t]*(=>?|:)[ \t]*['"]?$|--?password ['"]?$/i;
+/** No value that is masked outside a credential's place is shorter. */
+const SHORTEST_TEXT = 4;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
+const UNFINISHED_COLOUR = /\x1b(?:\[[\d;]*)?$/;
 
-function standsAsCredential(text: string, { start, end, name }: Span): boolean {
-  const before = text.slice(Math.max(0, start - 200), start);
-  if (text[end] === '@' && /:\/\/[^\s:/@]*:$/.test(before)) return true;
-  const labelled = CREDENTIAL_LABEL.test(before) || before.replace(/['"]?\s*[=:]\s*['"]?$/, '=').endsWith(`${name}=`);
-  return labelled && !/^[\w(-]|^\.\w/.test(text.slice(end, end + 2));
-}
-
-interface Finder extends Pick<Masker, 'openEnd'> {
-  find(text: string, codes: Folded): Span[];
-}
-
-function finder(secrets: readonly Secret[]): Finder {
-  const fragments = new FragmentIndex(secrets.flatMap(foldedForms));
-  const holdsEscapes = secrets.some(({ value }) => withoutEscapes(value) !== value);
-  const exact = secrets.flatMap((secret) => exactForms(secret).map((form) => ({ ...secret, secret, form })));
-  return {
-    find(text, codes) {
-      const spans = [...fragments.find(codes), ...(holdsEscapes ? fragments.find(folded(withoutEscapes(text))) : [])];
-      for (const { form, name, kind, secret } of exact) {
-        for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length)) {
-          const span = { start, end: start + form.length, name, secret };
-          if (kind !== 'weak' || standsAsCredential(text, span)) spans.push(span);
-        }
-      }
-      return spans;
-    },
-    openEnd(text) {
-      const starts = exact.flatMap(({ form, kind }) => {
-        const start = text.lastIndexOf(form.slice(0, 3));
-        return kind !== 'weak' && start >= 0 && form.startsWith(text.slice(start)) ? [start] : [];
-      });
-      const start = Math.min(fragments.openEnd(text, LEAST_OPEN_END) ?? text.length, ...starts);
-      return start < text.length ? start : undefined;
-    },
-  };
-}
-
-function merged(spans: Span[]): Span[] {
-  const result: Span[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+/** Takes sightings that are in order. */
+function merged(sightings: Sighting[]): Sighting[] {
+  const result: Sighting[] = [];
+  for (const next of sightings) {
     const last = result.at(-1);
-    if (last && span.start < last.end) result[result.length - 1] = { ...last, end: Math.max(last.end, span.end) };
-    else result.push(span);
+    if (!last || next.start >= last.end) result.push(next);
+    else if (next.end > last.end) result[result.length - 1] = { ...last, end: next.end };
   }
   return result;
 }
 
 export function applyMasks(text: string, spans: readonly Span[]): Masked {
+  if (spans.length === 0) return { text, names: [], secrets: [] };
   const pieces = spans.map(({ start, name }, at) => `${text.slice(spans[at - 1]?.end ?? 0, start)}[serein:${name}]`);
   return {
-    text: pieces.join('') + text.slice(spans.at(-1)?.end ?? 0),
+    text: pieces.join('') + text.slice(spans.at(-1)?.end),
     names: unique(spans.map(({ name }) => name)),
     secrets: unique(spans.map(({ secret }) => secret)),
   };
 }
 
 /**
- * With `isProtected`, it also masks values that it was not given: by their shape, or because the text shows them to
- * come from a protected file.
+ * With `isProtected`, it also masks and remembers values that it was not given: by their shape, by a name beside them,
+ * or because the text shows them to come from a protected file.
  */
-export function createMasker(
-  secrets: readonly Secret[],
-  isProtected?: (path: string) => boolean,
-  _hints?: Hints,
-): Masker {
-  const byValue = new Map<string, Secret>();
-  const numbered = new NumberedNames();
-  let known: Finder | undefined;
+export function createMasker(secrets: readonly Secret[], isProtected?: IsProtected, hints?: Hints): Masker {
+  const memory = new Memory();
+  memory.add(secrets);
 
-  function remember(more: readonly Secret[], needsNumber: (secret: Secret) => boolean): void {
-    for (const secret of more) {
-      if (byValue.has(secret.value)) continue;
-      byValue.set(
-        secret.value,
-        needsNumber(secret) ? { ...secret, name: numbered.next(secret.name, secret.value) } : secret,
-      );
-      known = undefined;
-    }
-  }
-  const add = (more: readonly Secret[]): void => remember(more, ({ name }) => name === UNNAMED);
-  function knownFinder(): Finder {
-    known ??= finder([...byValue.values()]);
-    return known;
+  function sightingsIn(text: string, { isPrompt }: MaskOptions = {}): Sighting[] {
+    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints) : [];
+    const candidates = isProtected && isPrompt ? labelled.concat(valuesInSentences(text)) : labelled;
+    const overflow = isProtected ? memory.learn(secretsAmong(candidates, text, isProtected, hints), text) : [];
+    const weak = memory.holdsWeakValues ? weakValuesAmong(candidates, text, memory, hints) : [];
+    return memory.finder.find(text).concat(overflow, weak);
   }
 
-  function plainSpans(text: string): Span[] {
-    if (isProtected) remember(discoverSecrets(text, isProtected), () => true);
-    return knownFinder().find(text, folded(text));
-  }
-
-  function find(text: string): Span[] {
-    if (text.length < 4) return [];
+  function find(original: string, options?: MaskOptions): Span[] {
+    if (original.length < SHORTEST_TEXT) return [];
+    memory.tidy();
+    const { text, originalOffset } = withoutColours(original);
     const encoded = encodedBlocks(text).flatMap(({ start, end, readings }) =>
-      readings.flatMap(plainSpans).map((span) => ({ ...span, start, end })),
+      readings.flatMap((reading) => sightingsIn(reading)).map(({ secret }) => ({ secret, start, end })),
     );
-    return merged([...plainSpans(text), ...encoded]);
+    const sightings = sightingsIn(text, options)
+      .concat(encoded)
+      .sort((a, b) => a.start - b.start || b.end - a.end);
+    return merged(outsidePublicParts(sightings, text)).map((sighting) => {
+      const secret = memory.withSafeName(sighting.secret);
+      return {
+        secret,
+        name: secret.name,
+        start: originalOffset(sighting.start),
+        end: originalOffset(sighting.end - 1) + 1,
+      };
+    });
   }
 
-  add(secrets);
+  function openEnd(original: string): number | undefined {
+    const { text, originalOffset } = withoutColours(original.replace(UNFINISHED_COLOUR, ''));
+    const start = memory.finder.openEnd(text);
+    return start === undefined ? undefined : originalOffset(start);
+  }
+
   return {
-    add,
+    add: (more) => memory.add(more),
+    secretsNamed: (name) => memory.named(name),
+    mask: (text, options) => applyMasks(text, find(text, options)),
     find,
-    mask: (text) => applyMasks(text, find(text)),
-    openEnd: (text) => knownFinder().openEnd(text),
-    secretsNamed: (name) => [...byValue.values()].filter((secret) => secret.name === name),
+    openEnd,
   };
 }
 

@@ -161,8 +161,8 @@ test.each([
   [`KEY=z${random}`, `100%z${random} \\uz${random}`, '100%[serein:KEY] \\u[serein:KEY]'],
   [`KEY=${random}`, `${random}${random}`, '[serein:KEY][serein:KEY]'],
   ['', `apps/.env:3:ODD=${random}`, 'apps/.env:3:ODD=[serein:ODD-N]'],
-  ['', `token gh${'p'}_${token(36)}`, 'token [serein:secret-N]'],
-  ['', `redis://:${random}@cache`, 'redis://:[serein:secret-N]@cache'],
+  ['', `token gh${'p'}_${token(36)}`, 'token [serein:token-N]'],
+  ['', `redis://:${random}@cache`, 'redis://:[serein:password-N]@cache'],
   [
     '',
     '--- a/.env\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-PORT=3000\n-DB_PASSWORD=hunter2\n',

@@ -1,0 +1,80 @@
+// A text that stands where a secret would. Whether it is one depends on what it looks like, and on who asks.
+import { anyOf, endOfMatch, matchAt } from './rule';
+import type { Role } from './variable-names';
+
+/**
+ * What ties a value to its role, from the surest:
+ * - `shape`: a provider's prefix.
+ * - `place`: nothing but a credential stands there, as in `://user:…@`.
+ * - `syntax`: it is assigned to a secret's name.
+ * - `nearness`: it only stands next to one.
+ */
+export type Link = 'shape' | 'place' | 'syntax' | 'nearness';
+
+export interface WrittenValue {
+  readonly value: string;
+  readonly start: number;
+  readonly isQuoted: boolean;
+}
+
+export interface Candidate extends WrittenValue {
+  /** The id of the rule that found it. */
+  readonly rule: string;
+  readonly label: string;
+  readonly role: Role;
+  readonly link: Link;
+}
+
+/** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`. */
+const STRING_PREFIX =
+  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\()(?=\\*["'`])/y;
+const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
+const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
+const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1)(?: +|%20)(?=\S)/iy;
+/** The longest tokens in use, such as those of AWS sessions and Entra, stay under this. */
+const LONGEST_VALUE = 8192;
+
+const END_OF_BARE_VALUE = anyOf([
+  /[\s"'`│]/,
+  /\\[nrt"'\\]/,
+  /<\/|&(?:amp|quot);/,
+  /[&;,](?=[\w.-]{1,40}(?:=|:(?!\d))|User I[dD]=|[A-Z][a-z]+ [A-Z]\w+=)/, // the next setting of a query or a connection string
+]);
+/** What ends a sentence or a list, and is no part of its last value. */
+const CLOSERS = ',;.:)]}>';
+const OPENERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{', '>': '<' };
+
+function withoutClosers(value: string): string {
+  let end = value.length;
+  for (; end > 0 && CLOSERS.includes(value.charAt(end - 1)); end--) {
+    const opener = OPENERS[value.charAt(end - 1)];
+    if ((opener && value.startsWith(opener)) || value.endsWith('...')) break;
+  }
+  return value.slice(0, end);
+}
+
+const afterScheme = (text: string, at: number): number => endOfMatch(SCHEME, text, at) ?? at;
+
+function readBare(text: string, from: number): WrittenValue {
+  const start = afterScheme(text, from);
+  const rest = text.slice(start, start + LONGEST_VALUE);
+  const end = rest.search(END_OF_BARE_VALUE);
+  return { value: withoutClosers(end < 0 ? rest : rest.slice(0, end)), start, isQuoted: false };
+}
+
+function readQuoted(text: string, from: number, quote: string): WrittenValue | undefined {
+  const start = afterScheme(text, from);
+  const rest = text.slice(start, start + LONGEST_VALUE);
+  const closing = CLOSING_QUOTES[quote] ?? quote;
+  let end = rest.indexOf(closing);
+  while (end > 0 && rest[end - 1] === '\\' && rest[end - 2] !== '\\') end = rest.indexOf(closing, end + 1);
+  const value = rest.slice(0, end);
+  return end < 0 || value.includes('\n') ? undefined : { value, start, isQuoted: true };
+}
+
+/** The value that starts at `at`, in quotes or bare, without a scheme such as `Bearer`. */
+export function readValue(text: string, at: number): WrittenValue {
+  const start = endOfMatch(STRING_PREFIX, text, at) ?? at;
+  const quote = matchAt(OPENING_QUOTE, text, start)?.[0] ?? '';
+  return (quote && readQuoted(text, start + quote.length, quote)) || readBare(text, start + quote.length);
+}

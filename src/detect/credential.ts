@@ -1,0 +1,44 @@
+// How much of a credential gives it away, and so where it is masked.
+import { type Hints, isFromTemplate, isProjectWord } from './hints';
+import { insideBrackets, isPlaceholder, REFERENCE } from './look-alikes';
+import { isWellKnownDefault, looksChosen } from './passwords';
+import { looksGenerated, looksRandom } from './randomness';
+import type { Secret } from './secret';
+
+/** Shorter words and numbers stand in any output by chance. */
+const [SHORTEST_WORD, SHORTEST_NUMBER] = [6, 8];
+
+function standsInInnocentPlaces(name: string, value: string, hints?: Hints): boolean {
+  if (isProjectWord(value, hints) || isWellKnownDefault(value)) return true;
+  if (isFromTemplate(value, hints) && !looksGenerated(value)) return true;
+  // A default is often the name of the service, as in GITEA_PASSWORD=gitea.
+  if (name.toLowerCase().includes(value.toLowerCase())) return true;
+  if (/^\d+$/.test(value)) return value.length < SHORTEST_NUMBER;
+  return value.length < (/^[\w.-]+$/.test(value) ? SHORTEST_WORD : 4);
+}
+
+function kindOf(name: string, value: string, hints?: Hints): Secret['kind'] {
+  if (standsInInnocentPlaces(name, value, hints)) return 'weak';
+  return looksRandom(value) || /^\d{16,}$/.test(value) ? 'random' : 'whole';
+}
+
+/** The secrets in a text that is known to serve as a credential. */
+export function credential(name: string, value: string, hints?: Hints): Secret[] {
+  if (!value || isPlaceholder(value)) return [];
+  const parts = value.split(REFERENCE);
+  if (parts.length > 1) {
+    const literals = parts.map((part) => part.replace(/^[\s/:@._-]+|[\s/:@._-]+$/g, ''));
+    const telling = literals.filter((part) => looksRandom(part) || looksChosen(part));
+    return telling.map((part) => ({ name, value: part, kind: kindOf(name, part, hints) }));
+  }
+  const secret = insideBrackets(value) ?? value;
+  return [{ name, value: secret, kind: kindOf(name, secret, hints) }];
+}
+
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

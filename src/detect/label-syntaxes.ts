@@ -1,0 +1,197 @@
+// The ways in which a value stands beside its name. Each pattern starts where the name ends, and ends where the value starts.
+import type { Link } from './candidate';
+import { anyOf, inSequence, type Rule } from './rule';
+
+export interface Syntax extends Rule {
+  /** What must stand before the name. */
+  readonly before?: RegExp;
+  readonly between: RegExp;
+  readonly link: Link;
+}
+
+const QUOTE = /\\{0,7}["'`]|&quot;/;
+/** The quote or bracket that closes a name, or Markdown's bold. */
+const NAME_END = new RegExp(`(?:${QUOTE.source})?\\]?|\\*\\*`);
+const SPACES = /[ \t\u00a0]{0,80}/;
+const SIGN = /=>|:=|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→/;
+/** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
+const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
+const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]*\d+[\t→]|[+-])?[ \t]*/;
+/** Other fields of the same record. A brace or a dash would start the next record. */
+const OTHER_FIELDS = /(?:(?!\n\s{0,40}- |\bname\b)[^{}]){0,200}?/i;
+const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]*[:=][ \t]*/;
+const NAME_FIELD = /(?:name|key|label|id|variable|type|header)\\*["']?[ \t]*[:=][ \t]*\\*["']?[\w/:-]{0,80}$/i;
+
+const sticky = (...parts: RegExp[]): RegExp => inSequence(parts, 'y');
+
+/** The first that fits is taken. */
+export const SYNTAXES: readonly Syntax[] = [
+  {
+    id: 'nested-value',
+    reason: 'Terraform, Postman and others keep a value in a record under its name.',
+    between: sticky(NAME_END, /[ \t]*[:=]?[ \t]*\{/, OTHER_FIELDS, anyOf([VALUE_FIELD, /\bdefault[ \t]*=[ \t]*/])),
+    link: 'syntax',
+    matches: [
+      '"db_password": {\n  "sensitive": true,\n  "value": "{{chosen}}"\n}',
+      'variable "api_token" {\n  type = string\n  default = "{{alnum32}}"\n}',
+    ],
+    ignores: ['"db_password": { "sensitive": true },\n"build": { "value": "{{hex32}}" }'],
+  },
+  {
+    id: 'list',
+    reason: "Each item of a list under a secret's name is one.",
+    between: sticky(NAME_END, SPACES, SIGN, SPACES, anyOf([/\[\s{0,80}(?=\\*["'])/, inSequence([NEXT_LINE, /- /])])),
+    link: 'nearness',
+    matches: ['"apiKeys": ["{{alnum32}}", "{{alnum32}}"]', 'tokens:\n  - {{hex32}}\n  - {{hex32}}\n'],
+    ignores: ['secrets:\n  - db_password_v2\n', '"passwords": ["required", "min:8"]'],
+  },
+  {
+    id: 'next-line',
+    reason: 'YAML, formatters and command-line tools put a long value on the line below.',
+    between: sticky(
+      NAME_END,
+      SPACES,
+      SIGN,
+      /[ \t]{0,9}(?:[|>][-+]?|\()?(?:\r?\n)?/,
+      NEXT_LINE,
+      /(?=\S{12,8192}[ \t]*(?:[\r\n]|$))/,
+    ),
+    link: 'nearness',
+    matches: ['token: >-\n  {{alnum40}}\n', 'const apiKey =\n  "{{hex32}}";', 'Your new token:\n\n    {{alnum32}}\n'],
+    ignores: ['secrets:\n  shop-db-password-v2:\n', 'token:\n  commit={{hex40}}\n'],
+  },
+  {
+    id: 'assignment',
+    reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
+    between: sticky(anyOf([TYPE, inSequence([NAME_END, /(?: \d\d?| \([\w ]{1,20}\))?/, SPACES, SIGN, SPACES])])),
+    link: 'syntax',
+    matches: [
+      'export API_TOKEN="{{alnum32}}" # work',
+      "{'host': 'db', 'password': '{{chosen}}'}",
+      '{\\"client_secret\\":\\"{{alnum32}}\\"}',
+      'Server=db;Password={{word}};Encrypt=true',
+      'GET /v1?q=Lyon&api_key={{hex32}}&units=metric',
+      '> Authorization: Bearer {{alnum40}}',
+      'const API_KEY: &str = "{{alnum32}}";',
+      '   S3 Secret Key: {{hex64}}',
+      'Unseal Key 1: {{base64_44}}',
+    ],
+    ignores: [
+      'ClientSecret: o.OAuth2ClientSecret,',
+      'password: ${{ secrets.GHCR_TOKEN_2026 }}',
+      '"nextPageToken":"{{alnum48}}"',
+      'checksum/secret: {{hex64}}',
+      '"confirmPassword": "Passwortbestätigung"',
+      'interface Session { secret: Uint8Array; password: Argon2Hash }',
+      'Public key: {{base64_44}}',
+      '<li key="{{uuid}}">',
+    ],
+  },
+  {
+    id: 'element',
+    reason: 'XML holds a value in an element of that name, and a property list in the element after it.',
+    between: sticky(
+      anyOf([/(?: [\w:]{1,20}="[^"<>]{0,60}"){0,3}"?>/, /<\/(?:key|name|td|th)>\s{0,80}<(?:string|value|td)>/]),
+      /(?:<!\[CDATA\[)?/,
+    ),
+    link: 'syntax',
+    matches: [
+      '<password>{{chosen}}</password>',
+      '<key>API_KEY</key>\n\t<string>{{alnum32}}</string>',
+      '<string name="api_token">{{hex32}}</string>',
+    ],
+    ignores: ['<UserSecretsId>{{uuid}}</UserSecretsId>', '<password>${env.NEXUS_PASSWORD}</password>'],
+  },
+  {
+    id: 'name-and-value',
+    reason: 'Kubernetes, cloud CLIs and .NET write the name and the value as two fields.',
+    before: NAME_FIELD,
+    between: sticky(/(?=[\\"',\s])/, OTHER_FIELDS, VALUE_FIELD),
+    link: 'syntax',
+    matches: [
+      '- name: DB_PASSWORD\n  value: {{chosen}}',
+      '{ "name": "Jwt__Secret", "slotSetting": false, "value": "{{alnum40}}" }',
+      '<add key="ApiKey" value="{{hex32}}" />',
+      'ParameterKey=DbPassword,ParameterValue={{chosen}}',
+      '{ "Name": "/shop/db/password", "Type": "SecureString", "Value": "{{alnum20}}" }',
+    ],
+    ignores: ['- name: DB_PASSWORD\n  valueFrom: shop\n- name: BUILD\n  value: {{hex40}}'],
+  },
+  {
+    id: 'argument',
+    reason: 'A call or a list of arguments gives the name first and the value next.',
+    before: /(?:\( ?\\*["']|["']--?)$/,
+    between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))\s{0,80}(?:default ?[=:] ?)?(?=\\*["'])/),
+    link: 'syntax',
+    matches: [
+      "define( 'DB_PASSWORD', '{{chosen}}' );",
+      '"args": ["--key",\n  "{{uuid}}"]',
+      'os.getenv("API_TOKEN", "{{alnum32}}")',
+    ],
+    ignores: ["fields = ['password', 'address2']", "t('password', 'Mot de passe')"],
+  },
+  {
+    id: 'fallback',
+    reason: 'Code gives a real value as the default of a variable.',
+    between: sticky(NAME_END, / ?(?:\|\||\?\?) ?(?=["'`])/),
+    link: 'syntax',
+    matches: ["process.env.API_KEY || '{{alnum32}}'"],
+    ignores: ["process.env.JWT_SECRET ?? 'dev-secret-123'"],
+  },
+  {
+    id: 'flag',
+    reason: "A program's option takes its value after a space.",
+    before: /(?:^|\s)--?$/,
+    between: sticky(/ +(?!-)/),
+    link: 'syntax',
+    matches: ['vercel deploy --token {{alnum24}} --prod', "redis-server --requirepass '{{chosen}}'"],
+    ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
+  },
+  {
+    id: 'row',
+    reason: 'A table has the name in one cell and the value in the next.',
+    between: sticky(NAME_END, anyOf([/[ \t]{0,80}[|│┃║][ \t]{0,80}/, /[ \t]{2,80}|\t/, /,(?=\S{6,200}(?:[\r\n]|$))/])),
+    link: 'nearness',
+    matches: ['password    {{chosen}}', '│ SESSION_SECRET │ {{alnum40}} │', 'API_TOKEN,{{alnum32}}\n'],
+    ignores: [
+      'password      String  @db.VarChar(255)',
+      'NPM_TOKEN\t2026-01-05T10:00:00Z',
+      'NAME        DIGEST\nAPI_TOKEN   {{hex16}}',
+    ],
+  },
+  {
+    id: 'sentence',
+    reason: 'A log line names a secret, says a few words, and gives it.',
+    between: sticky(
+      NAME_END,
+      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| (?:set|reset|changed) to)[ \t]+/,
+    ),
+    link: 'nearness',
+    matches: [
+      'A temporary password is generated for root@localhost: {{chosen}}',
+      'Your API key is {{alnum32}}.',
+      'Incorrect API key provided: {{hex32}}',
+    ],
+    ignores: [
+      'Token refreshed for request: {{hex32}}',
+      'The password is sha256-hashed',
+      'Fix the token check in: {{hex40}}',
+    ],
+  },
+  {
+    id: 'next-word',
+    reason: '.netrc, fish, Dockerfiles, SQL and logs put only a space between the two.',
+    between: sticky(NAME_END, / /),
+    link: 'nearness',
+    matches: [
+      'machine example.com login dev password {{chosen}}',
+      'set -gx API_TOKEN {{alnum32}}',
+      "ALTER USER shop WITH PASSWORD '{{chosen}}';",
+      'sent Bearer {{alnum40}}',
+    ],
+    ignores: ['Rotate the token {{hex40}}', 'password VARCHAR(255) NOT NULL', 'Bearer realm="assets"'],
+  },
+];
+
+/** What may stand between two items of a list. */
+export const NEXT_ITEM = sticky(anyOf([/\\*["'],\s{0,80}(?=\\*["'])/, inSequence([/["']?/, NEXT_LINE, /- /])]));

@@ -1,0 +1,139 @@
+// Values that stand where a secret would, or look like one, and are none.
+import { looksGenerated, looksRandom, oddness } from './randomness';
+import { anyOf, type Rule } from './rule';
+
+interface ValueRule extends Rule {
+  readonly holdsFor: (value: string) => boolean;
+}
+
+/** Stands for a value that is kept elsewhere. It exempts itself only, never what stands beside it. */
+export const REFERENCE = anyOf(
+  [
+    /\$?\{\{[^{}]{0,200}\}\}/, // GitHub Actions, Helm, Jinja
+    /[$#%]\{[^{}]{0,200}\}/, // shells, Spring, Ruby
+    /\$\([^()]{0,200}\)/,
+    /<%.{0,200}?%>/,
+    /%\(\w+\)s/,
+    /(?<![\w$])\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+)(?![^/:@.\s-])/,
+    /(?<!\w)%[A-Z_]{2}\w*%/, // cmd
+    /^@[\w.-]+@$|^__[A-Z_]+__$/, // Maven, sed
+    /^(?:op|vault|ref\+\w+):\/\/.*/,
+    /\[serein:[\w.-]+\]/,
+  ],
+  'g',
+);
+
+const WHOLE_PLACEHOLDER = anyOf(
+  [
+    /^change[-_ ]?(?:me|this|it)(?:[-_ !a-z]*|123)$/,
+    /^(?:[a-z]+[-_])*(?:your|replace|insert|enter|paste|put)[-_ ].*/,
+    /^(?:test|dummy|fake|mock)(?:[-_][a-z]+){0,3}$/,
+    /[-_ ]here$/,
+    /^(?:todo|tbd|placeholder|example|redacted|password|passwd|pass|secret)$/,
+    /^(?:none|null|nil|undefined|true|false|yes|no|on|off)$/,
+    /x{3}|\*{3}|•{3}|\.{3}|…/,
+  ],
+  'i',
+);
+const BRACKETED = /^(?:<(.*)>|\[(.*)\]|\{(.*)\})$/s;
+
+/** What a person put between a template's brackets, and left the brackets on. */
+export function insideBrackets(value: string): string | undefined {
+  const [, ...insides] = BRACKETED.exec(value) ?? [];
+  return insides.find((inside) => inside !== undefined);
+}
+
+/** A template asks for a value in words, such as `<db_password>` or `[YOUR-PASSWORD]`. */
+const asksForValue = (inside: string): boolean =>
+  !looksRandom(inside) && (!/\d/.test(inside) || /\s|pass|secret|key|token|char|base64/i.test(inside));
+
+/** A text that stands in for a value: a reference, a template's request, or a redacted value. */
+export function isPlaceholder(value: string): boolean {
+  if (value.includes('EXAMPLE') || (value !== '' && value.replace(REFERENCE, '') === '')) return true;
+  const inside = insideBrackets(value);
+  if (inside !== undefined) return asksForValue(inside);
+  return WHOLE_PLACEHOLDER.test(value) && !value.split(/x{3,}|X{3,}|[*•.…]{3,}/).some(looksGenerated);
+}
+
+const PATH = anyOf([
+  /^(?:~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/]+[\w .@~-]+(?:[\\/][\w .@~-]*)*$/,
+  /^[\w./:-]+\.(?:pem|key|pub|json|p8|p12|pfx|jks|crt|txt|ya?ml|gpg|asc|js|ts|py|html|png|jpe?g|svg|pdf|csv|gz|zip)$/,
+]);
+
+/** Base64 can start with a slash too. */
+export const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);
+
+export const isHostOrAddress = (value: string): boolean =>
+  /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+[a-z]{2,12}(?::\d+)?$/.test(value);
+
+const ENCRYPTED = /^(?:encrypted:|ENC[[(]|\$ANSIBLE_VAULT|\{cipher\}|vault:v\d+:|AQICAH|Ag[A-D][\w+/]{300})/;
+
+const PUBLIC_VALUE = anyOf([
+  /^pk_(?:live|test)_|^sb_publishable_|^phc_|^pk\.eyJ/,
+  /^(?:price|acct|cus|sub|prod|plan|txr|shr|bpc)_(?:1[A-Za-z\d]{15}|1[A-Za-z\d]{23}|[A-Za-z\d]{14})$/,
+  /^AC[\da-f]{32}$|\.apps\.googleusercontent\.com$|^(?:arn|urn):/,
+  /^0x[\da-fA-F]{40}$/, // an address on a blockchain
+  /^(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |^AAAA[BCE][23][NV]|^age1[a-z\d]{58}$/,
+  /^MII...ANBgkqhkiG9w0BAQEFAAOC|^MIGfMA0G|^MFkwEwYH|^MCowBQYD|^MII....?CCA/, // public keys and certificates
+]);
+
+/** Supabase's key for browsers, and the sample that manuals copy from jwt.io. */
+function isPublicJwt(value: string): boolean {
+  const claims = /^eyJ[\w-]+\.([\w-]+)\./.exec(value)?.[1];
+  return !!claims && /"role": ?"anon"|"sub": ?"1234567890"/.test(Buffer.from(claims, 'base64url').toString());
+}
+
+/** Harmless under any name, in any file. */
+export const isMeantToBeSeen = (value: string): boolean =>
+  ENCRYPTED.test(value) || PUBLIC_VALUE.test(value) || isPublicJwt(value);
+
+const HASH =
+  /^(?:\$(?:2[abxy]|argon2\w+|apr1|[156y]|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|(?:sha|SHA|md|MD)\d+[:$-]|\{\w+\}|h1:)/;
+
+const MEASURE = anyOf([
+  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$|^(?:npm|workspace|file|classpath|env):/, // a version or a package
+  /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/,
+  /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
+  /^#[\da-fA-F]{3,8}$|^0x[\da-fA-F]{1,8}$/,
+]);
+
+/** Harmless in a text that could be anything. In a secret file, a hash or a number may be the secret itself. */
+export const isLookAlike = (value: string): boolean =>
+  isPlaceholder(value) ||
+  isMeantToBeSeen(value) ||
+  isPath(value) ||
+  (isHostOrAddress(value) && !looksGenerated(value.split('.', 1)[0] ?? '')) ||
+  HASH.test(value) ||
+  MEASURE.test(value);
+
+/** @public The tests run these examples. */
+export const LOOK_ALIKE_RULES: readonly ValueRule[] = [
+  {
+    id: 'placeholder',
+    reason: 'A reference or a request for a value holds none. A real value beside it or inside it still counts.',
+    holdsFor: isPlaceholder,
+    matches: ['${DB_PASSWORD}', '${{ secrets.A }}', '$TOKEN', '<db_password>', 'sk_test_xxx', 'your-key-here', '****'],
+    ignores: ['${HOST}/v2/{{alnum32}}', '<{{alnum32}}>', '[{{chosen}}]', 'changeit2024!', '{{alnum20}}xxx{{alnum20}}'],
+  },
+  {
+    id: 'meant-to-be-seen',
+    reason: 'Encrypted values, public keys and the ids of prices and accounts are committed on purpose.',
+    holdsFor: isMeantToBeSeen,
+    matches: ['ENC[AES256_GCM,data:{{base64_24}}]', 'pk_live_{{alnum24}}', 'price_1{{alnum23}}', '0x{{hex40}}'],
+    ignores: ['prod_{{alnum32}}', '0x{{hex64}}', '{{alnum32}}'],
+  },
+  {
+    id: 'path',
+    reason: 'The name of a key file is no key.',
+    holdsFor: isPath,
+    matches: ['/run/secrets/db_password', './certs/server.key', 'C:\\keys\\a2.pfx', 'service-account.json'],
+    ignores: ['/9Xk{{alnum36}}', '{{alnum20}}/{{alnum19}}'],
+  },
+  {
+    id: 'hash-or-measure',
+    reason: "Hashes, versions, dates and durations stand beside secrets' names in lock files and listings.",
+    holdsFor: isLookAlike,
+    matches: ['$2b$12${{alnum53}}', 'sha256:{{hex64}}', '^1.7.1', '2.0.0-beta.3', '2026-01-05T10:00:00Z', '30days'],
+    ignores: ['{{hex64}}', '{{chosen}}', '2024Marseille'],
+  },
+];

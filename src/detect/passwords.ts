@@ -1,0 +1,86 @@
+// Tells a password that a person chose from a default, an example and a name in code.
+import { looksGenerated, oddness, readsAsWords } from './randomness';
+import { type Rule, wordSet } from './rule';
+
+/** What defaults and examples are made of, and words that any project's output is full of. */
+const STOCK_WORDS = wordSet(`
+  password passwd pass pwd pw secret key token auth api jwt session cookie salt hash access refresh client server
+  admin administrator root user username guest default master super login welcome letmein qwerty azerty open sesame
+  change changed me it this that not so very really top my your our the a an for in is to of and with at least do use
+  dev develop development local localhost test testing tests demo example sample dummy fake mock temp tmp debug ci
+  prod production stage staging sandbox insecure unsafe secure safe strong weak simple long short random characters
+  new old wrong right correct incorrect valid invalid good bad some any other another same different only just here
+  app application web site db data database mail email smtp service project system private public shared internal
+  postgres postgresql pg mysql mariadb maria mongo mongodb redis rabbit rabbitmq minio elastic neo oracle sql sa mssql
+  docker sail homestead vagrant laravel django rails symfony wordpress keycloak grafana airflow supabase prisma android
+  node express next keyboard cat foo bar baz abc xyz hello world motdepasse bonjour toto
+  string str text value name number object function return error required optional hidden empty unknown config
+  bcrypt scrypt argon pbkdf sha md aes rsa hmac hs rs base utf uint int varchar char oauth id v x
+`);
+const LONGEST_STOCK_WORD = 13;
+const LEET: Readonly<Record<string, string>> = { '@': 'a', '4': 'a', '3': 'e', '1': 'i', '0': 'o', $: 's', '5': 's' };
+/** Digits that people add without a thought, and those of `sha256` and `base64`. */
+const STOCK_NUMBER = /^(?:(\d)\1*|321|456|789|16|32|64|128|255|256|512)$/;
+
+const isStockNumber = (number: string): boolean =>
+  STOCK_NUMBER.test(number) || '1234567890'.startsWith(number.replace(/^0/, ''));
+
+/** True if the letters can be cut into stock words. */
+function isStockLetters(letters: string): boolean {
+  const cuts = [0];
+  for (let end = 1; end <= letters.length; end++) {
+    const endsWord = cuts.some((cut) => end - cut <= LONGEST_STOCK_WORD && STOCK_WORDS.has(letters.slice(cut, end)));
+    if (endsWord) cuts.push(end);
+  }
+  return cuts.at(-1) === letters.length;
+}
+
+const withoutLeet = (text: string): string =>
+  text.toLowerCase().replace(/(?<=[a-z])[@43105$]{1,3}(?=[a-z])/g, (signs) => [...signs].map((s) => LEET[s]).join(''));
+
+function isStock(text: string): boolean {
+  const [words, numbers] = [text.match(/\p{L}+/gu) ?? [], text.match(/\d+/g) ?? []];
+  return numbers.every(isStockNumber) && words.every(isStockLetters);
+}
+
+/** Anybody could guess it, and it stands in many innocent places. */
+export const isWellKnownDefault = (value: string): boolean =>
+  value.length <= 80 && /[A-Za-z\d]/.test(value) && (isStock(value.toLowerCase()) || isStock(withoutLeet(value)));
+
+/** Tests and manuals call their passwords what they are. */
+const NAMES_ITSELF = /passw|secret|example|dummy|^test|^fake|^wrong|^invalid/;
+const LATIN = /^[!-~¡-ÿ€]+$/;
+const SIGN_AMONG_LETTERS = /[a-z][!@#$%^&*]+[a-z]/i;
+const FOUR_WORDS_OR_MORE = /^[A-Za-z][a-z]{2,9}(-[A-Za-z][a-z]{2,9}){3,}$/;
+/** Few sites take a shorter password, and few people type a longer one. */
+const [SHORTEST, LONGEST] = [6, 128];
+
+/** For a value beside a password's name in a text that could be anything. A plain word may be a translation. */
+export function looksChosen(value: string): boolean {
+  if (value.length < SHORTEST || value.length > LONGEST || !LATIN.test(value)) return false;
+  if (looksGenerated(value) && (/\d|[a-z][A-Z]/.test(value) || oddness(value) >= 0.4)) return true;
+  if (NAMES_ITSELF.test(withoutLeet(value)) || isWellKnownDefault(value)) return false;
+  if (FOUR_WORDS_OR_MORE.test(value)) return !value.split('-').some((word) => STOCK_WORDS.has(word.toLowerCase()));
+  if (/\d/.test(value)) return /[a-z].*[a-z]/i.test(value);
+  const isShortAndGenerated =
+    value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= 0.5 && !readsAsWords(value);
+  return SIGN_AMONG_LETTERS.test(value) || isShortAndGenerated;
+}
+
+/** @public The tests run these examples. */
+export const PASSWORD_RULES: readonly (Rule & { readonly holdsFor: (value: string) => boolean })[] = [
+  {
+    id: 'well-known-default',
+    reason: 'Masking "postgres" everywhere would garble ordinary output, and tell the model the password besides.',
+    holdsFor: isWellKnownDefault,
+    matches: ['postgres', 'minioadmin', 'admin123', 'P@ssw0rd!', 'dev-secret-change-me', 'keyboard cat', '123456'],
+    ignores: ['Marseille13', 'hunter2', 'changeit2024!', 'sunshine', '{{alnum12}}'],
+  },
+  {
+    id: 'chosen-password',
+    reason: 'People add a digit or a sign to a word. Translations and the examples in tests must stay.',
+    holdsFor: looksChosen,
+    matches: ['Marseille13', 'hunter2', 'changeit2024!', 'Été#2031x', 'tango-river-maple-stone', '{{alnum16}}'],
+    ignores: ['Wachtwoordbevestiging', 'Password123!', 'wrongPassword42', 'argon2id', 'forgot-your-password-link'],
+  },
+];

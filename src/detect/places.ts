@@ -1,0 +1,184 @@
+// Places where nothing but a credential stands, though no name says so.
+import { type Candidate, readValue, type WrittenValue } from './candidate';
+import { anyOf, inSequence, matchAt, type Rule } from './rule';
+
+interface Place extends Rule, Pick<Candidate, 'label' | 'role' | 'link'> {
+  /** Where to start. It is short and fixed, so one search finds the anchors of all places. */
+  readonly anchor: RegExp;
+  /** From the anchor's end. Its group is the value. With no group, the value follows the match. */
+  readonly rest: RegExp;
+}
+
+/** The other arguments of the same command, in a shell or in a list. */
+const ARGUMENTS = /(?:["',]{0,2} [^\n|;&]{0,300}?)?["',]{0,2} ["']?/;
+const option = (flag: RegExp): RegExp => inSequence([ARGUMENTS, flag], 'y');
+const PASSWORD = { label: 'password', role: 'password', link: 'place' } as const;
+
+export const PLACES: readonly Place[] = [
+  {
+    ...PASSWORD,
+    id: 'url-password',
+    reason: 'What stands between the colon and the last @ before the host. People leave signs in it unescaped.',
+    anchor: /:\\?\/\\?\//,
+    rest: /(?!\[serein:)[^\s:/'"]{0,200}:(?!\d{1,5}(?:[/?,]|@[\w.-]+\/\/))((?:(?!:\/\/)[^\s'"@]){1,2000}(?:@[^\s'"@/,;]{1,100}){0,3})@(?=[\w[$/{<])/dy,
+    matches: ['amqps://shop:{{chosen}}@mq:5671/prod', 'redis://:{{hex40}}@cache', 'smtp://a@example.com:{{word}}@mail'],
+    ignores: [
+      'postgres://user:password@localhost',
+      'http://localhost:5173/@vite/client',
+      'https://x:${TOKEN}@example.com',
+    ],
+  },
+  {
+    id: 'url-token',
+    reason: "Git hosts take a token in the user's place. The key in a Sentry address is public.",
+    label: 'token',
+    role: 'secret',
+    link: 'syntax',
+    anchor: /:\/\//,
+    rest: /([\w-]{20,500})(?::(?:x-oauth-basic)?)?@(?![\w.-]{0,80}(?:sentry|\/\d+\b))/dy,
+    matches: ['origin https://{{hex40}}@git.example.com/shop.git (fetch)'],
+    ignores: ['https://{{hex32}}@o1.ingest.sentry.io/42', 'ssh://continuous-integration@example.com'],
+  },
+  {
+    id: 'signed-url',
+    reason: 'The signature of a link to storage opens it. Some services call their key by another name.',
+    label: 'signature',
+    role: 'secret',
+    link: 'syntax',
+    anchor: /sig=|Signature=|appid=/,
+    rest: /(?<=[?&;](?:sig|X-(?:Amz|Goog)-Signature|appid)=)/y,
+    matches: ['https://a.blob.example.net/b?sv=2024&sig={{alnum43}}%3D', '/a?X-Amz-Signature={{hex64}}&x-id=Get'],
+    ignores: ['Signature={{hex64}}'],
+  },
+  {
+    ...PASSWORD,
+    id: 'go-login',
+    reason: "Go's MySQL driver writes a login with no scheme.",
+    anchor: /@tcp\(|@unix\(/,
+    rest: /(?<=(?:^|[\s"'=`])[\w.-]{1,60}:([^\s"'`]{1,200})@\w+\()/dy,
+    matches: ['dial shop:{{chosen}}@tcp(db:3306)/shop'],
+    ignores: ['"%s:%s@tcp(%s)/%s"'],
+  },
+  {
+    ...PASSWORD,
+    id: 'oracle-login',
+    reason: 'Oracle puts a slash between the user and the password.',
+    anchor: /jdbc:oracle:|sqlplus /,
+    rest: /(?:\w+:|-\w )?\w+\/([^\s"']{1,200})@/dy,
+    matches: ['jdbc:oracle:thin:scott/{{chosen}}@db:1521/shop', 'sqlplus scott/{{word}}@db'],
+    ignores: ['jdbc:oracle:thin:@db:1521/shop'],
+  },
+  {
+    ...PASSWORD,
+    id: 'mysql-option',
+    reason: "MySQL's clients take the password glued to -p. After a space comes the database.",
+    anchor: /mysql|mariadb/,
+    rest: inSequence([/(?:dump|admin|-dump|-admin)?/, option(/-p(?=\S)/)], 'y'),
+    matches: ['mysql -h db -u admin -p{{chosen}} shop', "mysqldump -p'{{word}}' shop"],
+    ignores: ['mysql -u root -p shop2024', 'mysql -p"$DB_PASSWORD"', 'docker run --name mysql -p3306:3306 mysql'],
+  },
+  {
+    ...PASSWORD,
+    id: 'password-option',
+    reason: 'These programs take a password after -p.',
+    anchor: /sshpass| login|mongo|mosquitto_/,
+    rest: inSequence(
+      [/(?:sh|dump|restore|export|import|[ps]ub)?/, option(/(?<!mosquitto.{0,300})-p |(?<=mosquitto.{0,300})-P /)],
+      'y',
+    ),
+    link: 'syntax',
+    matches: [
+      'sshpass -p {{alnum16}} ssh nas',
+      'docker login example.com -u dev -p {{chosen}}',
+      'mongosh -u a -p {{word}}',
+    ],
+    ignores: ['docker run --name mongo -p 27017:27017 mongo', 'sshpass -p "$PASSWORD" ssh nas'],
+  },
+  {
+    ...PASSWORD,
+    id: 'other-password-option',
+    reason: 'These programs each have a letter of their own for it.',
+    anchor: /redis-cli|sqlcmd|ldapsearch|ldapmodify|ldapadd/,
+    rest: option(/(?<=redis-cli.{0,310})-a |(?<=sqlcmd.{0,310})-P |(?<=ldap.{0,310})-w /),
+    matches: ['redis-cli -h cache -a {{alnum20}} ping', "sqlcmd -U sa -P '{{chosen}}'", 'ldapsearch -x -w {{word}}'],
+    ignores: ['redis-cli -p 6379 ping', 'sqlcmd -U sa -P $SA_PASSWORD'],
+  },
+  {
+    ...PASSWORD,
+    id: 'curl-user',
+    reason: "curl takes a login as user:password, or a key in the user's place.",
+    anchor: /curl /,
+    rest: /(?:(?:[^\n]|\\\r?\n){0,400}?\s)?(?:-[a-zA-Z]{0,3}u|--user)[ =]["']?(?:[^\s:"']{0,100}:(?=[^\s"'])|(?=[\w-]{20,200}:))/y,
+    matches: ['curl -s https://example.com \\\n  -u "dev:{{chosen}}"', 'curl -u {{alnum32}}: https://example.com'],
+    ignores: ['curl -u dev:$TOKEN https://example.com', 'curl --user user:password https://example.com'],
+  },
+  {
+    ...PASSWORD,
+    id: 'password-statement',
+    reason: 'SQL and PowerShell take a password in a string after these words.',
+    anchor: /IDENTIFIED |identified |-SecureString /,
+    rest: /(?:(?:WITH \w+ )?BY |-String |-AsPlainText (?:-Force )?)?(?=["'])/iy,
+    matches: ["CREATE USER a IDENTIFIED BY '{{chosen}}';", 'ConvertTo-SecureString "{{chosen}}" -AsPlainText'],
+    ignores: ["CREATE USER a IDENTIFIED BY 'password';", 'ConvertTo-SecureString $plain -AsPlainText'],
+  },
+  {
+    ...PASSWORD,
+    id: 'piped-password',
+    reason: 'A login reads what is echoed to it.',
+    anchor: /--password-stdin|--with-token|sudo -S/,
+    rest: /(?<=echo (?:-n )?["']?([^\s"']{1,500})["']? ?\|[^\n|]{1,200})/dy,
+    matches: ['echo "{{alnum24}}" | docker login -u dev --password-stdin', 'echo {{chosen}} | sudo -S true'],
+    ignores: ['echo "$CR_PAT" | docker login -u dev --password-stdin'],
+  },
+  {
+    id: 'session-cookie',
+    reason: "A session's cookie is a login. The cookies of trackers and forms are not.",
+    label: 'cookie',
+    role: 'secret',
+    link: 'syntax',
+    anchor: /ookie/,
+    rest: /\\*["']?[:= ] ?\[?\s{0,20}\\*["']?(?:[^\n]{0,1000}?; ?)??[\w.-]{0,40}(?:sess(?:ion)?(?:_?id)?|sid)=/iy,
+    matches: ['> Cookie: theme=dark; sessionid={{lower32}}', 'set-cookie: connect.sid={{alnum40}}; Path=/; HttpOnly'],
+    ignores: ['Cookie: _ga=GA1.2.{{digits10}}; csrftoken={{alnum32}}'],
+  },
+  {
+    id: 'private-jwk',
+    reason: 'In a JSON Web Key, "d" and "k" are the private parts.',
+    label: 'jwk',
+    role: 'secret',
+    link: 'syntax',
+    anchor: /"(?:d|k|dp|dq|qi|p|q)"/,
+    rest: /: ?(?="[\w-]{22})(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))/y,
+    matches: ['{"kty":"EC","crv":"P-256","d":"{{alnum43}}"}'],
+    ignores: ['{"kty":"EC","crv":"P-256","x":"{{alnum43}}"}', '{"d":"{{alnum43}}"}'],
+  },
+];
+
+const ANCHOR = anyOf(
+  PLACES.map(({ anchor }) => anchor),
+  'g',
+);
+const placesByAnchor = new Map<string, Place[]>();
+
+function placesAt(anchor: string): Place[] {
+  const places = placesByAnchor.get(anchor) ?? PLACES.filter((place) => place.anchor.test(anchor));
+  placesByAnchor.set(anchor, places);
+  return places;
+}
+
+function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
+  const [start] = match.indices?.[1] ?? [];
+  if (start === undefined) return readValue(text, match.index + match[0].length);
+  return { value: match[1] ?? '', start, isQuoted: true };
+}
+
+export function valuesInPlaces(text: string): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (let anchor = ANCHOR.exec(text); anchor; anchor = ANCHOR.exec(text)) {
+    for (const { id, rest, label, role, link } of placesAt(anchor[0])) {
+      const match = matchAt(rest, text, ANCHOR.lastIndex);
+      if (match) candidates.push({ ...matchedValue(text, match), rule: id, label, role, link });
+    }
+  }
+  return candidates;
+}

@@ -1,0 +1,70 @@
+// Private keys in their armour, however a tool prints them.
+import { looksRandom } from './randomness';
+import type { Rule } from './rule';
+import type { Secret } from './secret';
+
+const BEGINNING = /-{4,5} ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}|Private-Lines: \d+/g;
+const ENDING = /-{4} ?END |-{4} ?BEGIN |Private-MAC|Private-Lines/;
+/** An RSA key of 16,384 bits, behind a file's name on each line. */
+const LONGEST_KEY = 40_000;
+const LINE_BREAK = /(?:\\+[nr]|[\r\n]|&#1[03];)+/;
+/** The base64 that ends a line, behind a line number, a file's name or a diff's sign, and before the syntax of a string. */
+const LINE_OF_KEY = /(?<![A-Za-z\d+/=])([A-Za-z\d+/=]+)(?:["'`,\s\\]|(?<=["'] ?)[+.])*$/;
+const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): /;
+/** Armour wraps at 64 to 76 characters. */
+const FULL_LINE = 40;
+
+function bodyLines(block: string): string[] {
+  const written = block.split(LINE_BREAK);
+  // An unquoted variable puts a whole key on one line, with spaces.
+  const lines = written.length > 2 ? written : block.split(/\s+|\\+[nr]/);
+  const body: string[] = [];
+  for (const [at, line] of lines.entries()) {
+    const digits = HEADER.test(line) ? '' : (LINE_OF_KEY.exec(line)?.[1] ?? '');
+    // Between an escaped line break and a real one stands only the syntax of a string.
+    if (!/\w/.test(line) && body.length > 0) continue;
+    const isFull = digits.length >= FULL_LINE;
+    if (isFull || (digits && body.length > 0)) body.push(digits);
+    // The first short line ends the key. Before it, only headers and blank lines may stand.
+    if (!isFull && (body.length > 0 || at > 6)) break;
+  }
+  return body;
+}
+
+/** The body of each private key, and its last line, which can be shorter than a fragment. */
+export function privateKeysIn(text: string, name: string): Secret[] {
+  if (!text.includes('PRIVATE KEY') && !text.includes('Private-Lines')) return [];
+  return [...text.matchAll(BEGINNING)].flatMap((beginning): Secret[] => {
+    const start = beginning.index + beginning[0].length;
+    const rest = text.slice(start, start + LONGEST_KEY);
+    const end = rest.search(ENDING);
+    const lines = bodyLines(end < 0 ? rest : rest.slice(0, end));
+    const [body, last = ''] = [lines.join(''), lines.at(-1)];
+    if (!looksRandom(body)) return [];
+    const endsShort = end >= 0 && last.length >= 6 && last.length < 12;
+    return [
+      { name, value: body, kind: 'random' },
+      ...(endsShort ? [{ name, value: last, kind: 'whole' } as const] : []),
+    ];
+  });
+}
+
+const armour = (edge: string, kind = 'PRIVATE'): string => `-----${edge} ${kind} KEY-----`;
+
+/** @public The tests run these examples. */
+export const PRIVATE_KEY_RULE: Rule = {
+  id: 'private-key',
+  reason: 'The lines after the armour are the key, also when the output stops before its end.',
+  matches: [
+    `${armour('BEGIN')}\n{{base64_64}}\n{{base64_24}}\n${armour('END')}`,
+    `${armour('BEGIN')} {{base64_64}} {{base64_64}} ${armour('END')}`,
+    `"${armour('BEGIN')}\\n{{base64_64}}\\n{{base64_24}}\\n${armour('END')}\\n"`,
+    `a.pem:1:${armour('BEGIN', 'OPENSSH PRIVATE')}\na.pem-2-{{base64_70}}\na.pem-3-{{base64_70}}\n`,
+    `key = "${armour('BEGIN')}\\n" +\n  "{{base64_64}}\\n" +\n  "{{base64_64}}\\n" +\n  "${armour('END')}"`,
+    'Private-Lines: 1\n{{base64_48}}\nPrivate-MAC: 0',
+  ],
+  ignores: [
+    `${armour('BEGIN', 'PUBLIC')}\n{{base64_64}}\n${armour('END', 'PUBLIC')}`,
+    `if (pem.startsWith('${armour('BEGIN')}')) return parsePkcs8EncodedKey(pem);`,
+  ],
+};

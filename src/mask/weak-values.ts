@@ -1,0 +1,33 @@
+// A default such as `postgres` is masked only where it stands as a credential, and never in a template.
+import type { Candidate } from '../detect/candidate';
+import { type Hints, isFromTemplate } from '../detect/hints';
+import type { Memory } from './memory';
+import type { Sighting } from './value-finder';
+
+const LONGEST_LINE = 500;
+/** Behind a line number, a file's name or a diff's sign. */
+const TEMPLATE_LINE = /[A-Z\d]=["']?(.*?)["']?(?:\s+#.*)?\s*$/;
+
+function isOnTemplateLine(text: string, { start }: Candidate, hints?: Hints): boolean {
+  const before = text.slice(Math.max(0, start - LONGEST_LINE), start);
+  const [after = ''] = text.slice(start, start + LONGEST_LINE).split('\n', 1);
+  const value = TEMPLATE_LINE.exec(before.slice(before.lastIndexOf('\n') + 1) + after)?.[1];
+  return value !== undefined && isFromTemplate(value, hints);
+}
+
+export function weakValuesAmong(
+  candidates: readonly Candidate[],
+  text: string,
+  memory: Memory,
+  hints?: Hints,
+): Sighting[] {
+  return candidates.flatMap((candidate) => {
+    const { value, start, label, role, link, rule } = candidate;
+    const secret = memory.get(value);
+    if (secret?.kind !== 'weak' || (link === 'nearness' && rule !== 'row')) return [];
+    const isCredential = role === 'password' || role === 'secret' || label === secret.name;
+    return isCredential && !isOnTemplateLine(text, candidate, hints)
+      ? [{ secret, start, end: start + value.length }]
+      : [];
+  });
+}
