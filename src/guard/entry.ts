@@ -1,6 +1,5 @@
 // The guard's bundle: what the launcher runs, and what agents load into their own process.
 import { closeSync } from 'node:fs';
-import { text as textOf } from 'node:stream/consumers';
 import { attachPlugin } from '../agents/dispatch';
 import { attempt } from '../platform/files';
 import { thisMachine } from '../platform/machine';
@@ -8,6 +7,7 @@ import { AgentGuard } from './guard';
 import { Service } from './service';
 import { serveFifos } from './transport/fifo-server';
 import { onLines } from './transport/lines';
+import { servePipe } from './transport/windows-server';
 
 /** The launcher waits for this descriptor to close. */
 const READY_DESCRIPTOR = 3;
@@ -16,18 +16,19 @@ export const attach = (agent: string, host: never): unknown =>
   attachPlugin(agent, host, new AgentGuard(thisMachine(), agent));
 
 /** Stays for as long as the agent with this process id does. */
-export const serve = (agentProcess: number): Promise<void> =>
-  serveFifos(thisMachine(), agentProcess, new Service(thisMachine(), true).respond, () =>
-    attempt(() => closeSync(READY_DESCRIPTOR)),
-  );
+export function serve(agentProcess: number): Promise<void> {
+  const machine = thisMachine();
+  const { respond } = new Service(machine, true);
+  if (machine.platform === 'win32') return servePipe(machine, agentProcess, respond);
+  return serveFifos(machine, agentProcess, respond, () => attempt(() => closeSync(READY_DESCRIPTOR)));
+}
 
 /** For a plugin that can reach no guard: this process is its guard, on standard input and output. */
 export function servePlugin(): void {
   const { respond } = new Service(thisMachine(), true);
-  process.stdout.write('ready\n');
   onLines(process.stdin, async (line) => process.stdout.write(await respond(line)));
 }
 
 /** For a hook that can reach no guard. */
-export const answerOnce = async (agent: string): Promise<string> =>
-  new Service(thisMachine(), false).answerHook(agent, await textOf(process.stdin));
+export const answerOnce = (agent: string, payload: string): Promise<string> =>
+  new Service(thisMachine(), false).answerHook(agent, payload);

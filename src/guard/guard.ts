@@ -17,6 +17,7 @@ import { type Activity, logActivity, markSeen } from '../state/activity';
 import { withGit } from './git-replay';
 import { Knowledge } from './knowledge';
 import { cleanLog } from './log-cleaning';
+import { refusalWithListing } from './refusals';
 import { MaskStorer } from './stored-masks';
 import { Undo } from './undo';
 import { worldAt } from './world';
@@ -151,7 +152,7 @@ export class AgentGuard implements Guard {
       if (!refused) continue;
       const { rule, program, files, variables } = refused;
       this.#log(view, { action: 'refused', rule, program, files, variables });
-      return refusalText(refused);
+      return refusalWithListing(refused, this.#knowledge, view, call.folder);
     }
     return undefined;
   }

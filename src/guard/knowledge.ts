@@ -9,12 +9,19 @@ import { secretsPrintedBy } from '../sources/printed-secrets';
 import type { View } from '../sources/sources';
 import { Sources } from '../sources/sources';
 import { Memory } from './memory';
-import { Inbox } from './transport/inbox';
+import { type Inbox, openInbox } from './transport/inbox';
 
 /** The keys of a tool's result that give its shape. What they hold is no output. */
 const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
 
-const UNMASKING_SETTINGS = ['readableFiles', 'protectedFiles', 'publicNames', 'secretNames', 'homeCredentials'];
+const UNMASKING_SETTINGS = [
+  'readableFiles',
+  'harmlessFiles',
+  'protectedFiles',
+  'publicNames',
+  'secretNames',
+  'homeCredentials',
+];
 
 function outputsIn(result: unknown): string[] {
   const outputs: string[] = [];
@@ -62,7 +69,7 @@ export class Knowledge {
 
   /** Opens the inbox for `serein run`. Without one, as in a read-only home, the guard only learns less. */
   listen(): Promise<unknown> {
-    this.#opening ??= Inbox.open(this.machine).then(
+    this.#opening ??= openInbox(this.machine).then(
       (inbox) => {
         this.#inbox = inbox;
       },

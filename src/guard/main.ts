@@ -1,11 +1,39 @@
 // What the launcher runs: `hook.cjs AGENT [--serve PID | --held]`. On any failure it exits 1, and the launcher blocks.
+// Outside Windows the launcher is the guard's client, and comes here to start one, or to do without.
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
+import { thisMachine } from '../platform/machine';
+import { SELF_TEST_VARIABLE } from '../state/activity';
 import type * as Entry from './entry';
+import { askGuard, openConnection } from './transport/windows-client';
 
-// Plugins load the same file, so it is not bundled into this one.
-const guard: typeof Entry = require(join(__dirname, 'guard.cjs'));
+/** Plugins load the same file, so it is not bundled into this one. */
+const loadGuard = (): typeof Entry => require(join(__dirname, 'guard.cjs'));
+
+const machine = thisMachine();
+const isClient = machine.platform === 'win32' && !machine.env[SELF_TEST_VARIABLE];
+
+async function answerHook(agent: string): Promise<void> {
+  // This drops the byte-order mark that PowerShell starts its pipes with.
+  const payload = await textOf(process.stdin);
+  const fromGuard = isClient ? await askGuard(machine, __filename, agent, payload) : undefined;
+  process.stdout.write(fromGuard ?? (await loadGuard().answerOnce(agent, payload)), () => process.exit());
+}
+
+async function servePlugin(): Promise<void> {
+  const connection = isClient ? await openConnection(machine, __filename) : undefined;
+  process.stdout.write('ready\n');
+  if (!connection) return loadGuard().servePlugin();
+  connection.on('error', () => {}).on('close', () => process.exit());
+  process.stdin.pipe(connection).pipe(process.stdout);
+}
+
+async function serve(agentProcess: number): Promise<void> {
+  await loadGuard().serve(agentProcess);
+  process.exit();
+}
 
 const [agent = '', mode, agentProcess] = process.argv.slice(2);
-if (mode === '--serve') void guard.serve(Number(agentProcess)).then(() => process.exit());
-else if (mode === '--held') guard.servePlugin();
-else void guard.answerOnce(agent).then((answer) => process.stdout.write(answer, () => process.exit()));
+if (mode === '--serve') void serve(Number(agentProcess));
+else if (mode === '--held') void servePlugin();
+else void answerHook(agent);

@@ -19,8 +19,7 @@ export class Service {
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */
   async answerHook(agent: string, payload: string): Promise<string> {
-    // PowerShell starts its pipes with a byte-order mark.
-    const answer = await answerHook(agent, JSON.parse(payload.replace(/^\uFEFF/, '')), this.#guardFor);
+    const answer = await answerHook(agent, JSON.parse(payload), this.#guardFor);
     return answer ? JSON.stringify(answer) : '';
   }
 

@@ -2,6 +2,7 @@
 // place. So no request has to return a value, and it works from any sandbox that lets the command write the file.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isPublicName } from '../detect/variable-names';
+import { shipsToBrowsers } from '../env-files/diagnosis';
 import { writeSetting } from '../env-files/setting';
 import { MASK } from '../mask/masker';
 import { readText } from '../platform/files';
@@ -12,7 +13,7 @@ const LOOK_MILLISECONDS = 50;
 /** The user may take a while to approve the command. */
 const LONGEST_WAIT_MILLISECONDS = 30 * 60_000;
 
-const SET_COMMAND = /serein\S{0,6}\s+set\s/;
+const SET_COMMAND = /serein\S{0,8}\s+set\s/;
 
 const masksIn = (text: string): string[] => Array.from(text.matchAll(MASK), ([, name = '']) => name);
 
@@ -61,7 +62,7 @@ export class MaskStorer {
       for (const { name, value } of activeEntries(readText(path) ?? '').values()) {
         const masks = masksIn(value);
         const isAskedFor = masks.length > 0 && masks.every(isStorable) && command.includes(name);
-        if (!isAskedFor || isPublicName(name, view.hints)) continue;
+        if (!isAskedFor || isPublicName(name, view.hints) || shipsToBrowsers(name)) continue;
         const stored = value.replace(MASK, (_, mask: string) => memory.valueBehind(mask) ?? '');
         await writeSetting(path, name, stored);
       }

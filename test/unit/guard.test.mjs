@@ -188,8 +188,8 @@ describe.concurrent('a guard', () => {
   });
 
   test('that is stuck ends itself', async ({ expect }) => {
-    const contents = `require('./src/guard/transport/watchdog').startWatchdog();
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60000);`;
+    const contents = `require('./src/guard/transport/watchdog').whileNeeded({ home: process.env.HOME }, () =>
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60000));`;
     const { outputFiles } = buildSync({
       stdin: { contents, resolveDir: '.' },
       bundle: true,

@@ -4,15 +4,14 @@ import { once } from 'node:events';
 import { fstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { hasReader, holdPipe, isRunning, LIFE_SIGN, makePipes, makeRunFolder, sweepRunFolder } from './run-folder';
+import { isRunning } from '../../platform/processes';
+import type { Responder } from './lines';
+import { hasReader, holdPipe, LIFE_SIGN, makePipes, makeRunFolder } from './run-folder';
 import { SLOT_NUMBERS } from './sh-client';
-import { pipesOf, type Responder, Slot } from './slot';
-import { startWatchdog } from './watchdog';
-
-const CHECK_MILLISECONDS = 2000;
+import { pipesOf, Slot } from './slot';
+import { whileNeeded } from './watchdog';
 
 /** A rename is atomic, so of several guards that start at once, one wins. False for the others. */
 function publish(prepared: string, folder: string): boolean {
@@ -24,19 +23,6 @@ function publish(prepared: string, folder: string): boolean {
   const isPublished = rename();
   attempt(() => rmSync(`${prepared}-stale`, { recursive: true, force: true }));
   return isPublished;
-}
-
-async function tend(machine: Machine, slots: readonly Slot[], isNeeded: () => boolean): Promise<void> {
-  // These can wait until the agent's first calls are served.
-  await sleep(CHECK_MILLISECONDS);
-  sweepRunFolder(machine);
-  const heartbeat = startWatchdog();
-  while (isNeeded()) {
-    heartbeat();
-    // Where no new pipes can be made, the slot stays taken, and the others serve.
-    for (const slot of slots) await slot.reclaimIfAbandoned(machine).catch(() => {});
-    await sleep(CHECK_MILLISECONDS);
-  }
 }
 
 /** Resolves when the agent has ended, Serein was removed, or another guard serves the agent. */
@@ -62,6 +48,12 @@ export async function serveFifos(
 
   const isPublished = (): boolean => fstatSync(lifeSign).nlink > 0;
   const toldToEnd = once(new Socket({ fd: lifeSign, readable: true, writable: false }), 'data');
-  await Promise.race([toldToEnd, tend(machine, slots, () => isRunning(agentProcess) && isPublished())]);
+  const unneeded = whileNeeded(machine, async () => {
+    if (!isRunning(agentProcess) || !isPublished()) return false;
+    // Where no new pipes can be made, the slot stays taken, and the others serve.
+    for (const slot of slots) await slot.reclaimIfAbandoned(machine).catch(() => {});
+    return true;
+  });
+  await Promise.race([toldToEnd, unneeded]);
   if (isPublished()) rmSync(folder, { recursive: true, force: true });
 }

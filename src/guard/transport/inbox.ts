@@ -1,5 +1,5 @@
 // The pipe by which `serein run` hands a guard the values that it has masked, which the guard never sees otherwise.
-// It carries values to the guard only, and is read when the guard next has work, so it needs no event loop.
+// It carries values to the guard only.
 import { closeSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
@@ -7,7 +7,9 @@ import { isObject, parseOrUndefined } from '../../core/json';
 import type { Secret } from '../../detect/classify';
 import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
+import { onLines } from './lines';
 import { holdPipe, INBOX_ENDING, makePipes, makeRunFolder, sweepRunFolder } from './run-folder';
+import { listenOnPipe } from './windows-pipes';
 
 /** What a pipe holds on Linux, and more than it does on macOS. */
 const PIPE_SIZE = 65_536;
@@ -15,37 +17,53 @@ const PIPE_SIZE = 65_536;
 const isSecret = (value: unknown): value is Secret =>
   isObject(value) && [value.name, value.value, value.kind].every((field) => typeof field === 'string');
 
-export class Inbox {
-  readonly #buffer = Buffer.alloc(PIPE_SIZE);
-  readonly #decoder = new StringDecoder();
-  #unfinished = '';
-
-  private constructor(
-    private readonly path: string,
-    private readonly descriptor: number,
-  ) {
-    process.once('exit', this.close);
-  }
-
-  static async open(machine: Machine): Promise<Inbox> {
-    const name = `${process.pid}-${Math.random().toString(36).slice(2)}${INBOX_ENDING}`;
-    const path = join(makeRunFolder(machine), name);
-    sweepRunFolder(machine);
-    await makePipes(machine, [path]);
-    return new Inbox(path, holdPipe(path));
-  }
-
+export interface Inbox {
   /** What has arrived since the last time. */
-  take(): Secret[] {
-    const length = attempt(() => readSync(this.descriptor, this.#buffer)) ?? 0;
-    const lines = (this.#unfinished + this.#decoder.write(this.#buffer.subarray(0, length))).split('\n');
-    this.#unfinished = lines.pop() ?? '';
-    return lines.map(parseOrUndefined).filter(isSecret);
-  }
+  take(): Secret[];
+  close(): void;
+}
 
-  readonly close = (): void => {
-    process.off('exit', this.close);
-    closeSync(this.descriptor);
-    attempt(() => rmSync(this.path));
+interface LineSource {
+  takeLines(): string[];
+  close(): void;
+}
+
+/** It is read when the guard next has work, so it asks nothing of an agent's own event loop. */
+async function openFifo(machine: Machine, path: string): Promise<LineSource> {
+  await makePipes(machine, [path]);
+  const descriptor = holdPipe(path);
+  const [buffer, decoder] = [Buffer.alloc(PIPE_SIZE), new StringDecoder()];
+  let unfinished = '';
+  return {
+    takeLines() {
+      const length = attempt(() => readSync(descriptor, buffer)) ?? 0;
+      const lines = (unfinished + decoder.write(buffer.subarray(0, length))).split('\n');
+      unfinished = lines.pop() ?? '';
+      return lines;
+    },
+    close() {
+      closeSync(descriptor);
+      attempt(() => rmSync(path));
+    },
+  };
+}
+
+async function openWindowsPipe(path: string): Promise<LineSource> {
+  const lines: string[] = [];
+  const close = await listenOnPipe(path, (client) => onLines(client, async (line) => lines.push(line)));
+  return { takeLines: () => lines.splice(0), close: () => close?.() };
+}
+
+export async function openInbox(machine: Machine): Promise<Inbox> {
+  const path = join(makeRunFolder(machine), `${process.pid}-${Math.random().toString(36).slice(2)}${INBOX_ENDING}`);
+  sweepRunFolder(machine);
+  const source = await (machine.platform === 'win32' ? openWindowsPipe(path) : openFifo(machine, path));
+  process.once('exit', source.close);
+  return {
+    take: () => source.takeLines().map(parseOrUndefined).filter(isSecret),
+    close() {
+      process.off('exit', source.close);
+      source.close();
+    },
   };
 }

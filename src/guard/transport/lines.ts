@@ -1,5 +1,8 @@
 import type { Readable } from 'node:stream';
 
+/** Gives the text to send back for a request. It never rejects. */
+export type Responder = (request: string) => Promise<string>;
+
 /** Calls `take` for each line, one after the other. Node's readline would also split at U+2028, which JSON leaves raw. */
 export function onLines(source: Readable, take: (line: string) => Promise<unknown>): void {
   let unfinished: string[] = [];

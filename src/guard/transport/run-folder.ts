@@ -2,10 +2,12 @@
 import { closeSync, constants, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, entriesOf, statOf } from '../../platform/files';
+import { attempt, entriesOf, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
 import { type Machine, statePath } from '../../platform/machine';
+import { isRunning } from '../../platform/processes';
 import { runProgram } from '../../platform/programs';
+import { pipeNamedIn } from './windows-pipes';
 
 /** A pipe that a guard holds open in its folder for as long as it lives. Whatever is written to it ends the guard. */
 export const LIFE_SIGN = 'alive';
@@ -15,6 +17,10 @@ export const INBOX_ENDING = '.inbox';
 const SET_UP_MILLISECONDS = 60_000;
 
 export const runFolder = (machine: Machine): string => statePath(machine, 'run');
+
+/** On Windows, the file that names the pipe of this agent's guard. The guard ends when it goes. */
+export const pipeFile = (machine: Machine, agentProcess: number): string =>
+  join(runFolder(machine), `${agentProcess}.pipe`);
 
 /** Throws where Serein is not installed, so that a guard never brings ~/.serein back. */
 export function makeRunFolder(machine: Machine): string {
@@ -34,8 +40,10 @@ export async function makePipes(machine: Machine, paths: readonly string[]): Pro
 export const holdPipe = (path: string): number => openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
 
 /** Undefined when nobody reads the pipe. It works through a read-only mount too, as in Codex's sandbox. */
-export const openToWrite = (path: string): number | undefined =>
-  statOf(path)?.isFIFO() ? attempt(() => openSync(path, constants.O_WRONLY | constants.O_NONBLOCK)) : undefined;
+export function openToWrite(path: string): number | undefined {
+  const pipe = statOf(path)?.isFIFO() ? path : pipeNamedIn(path);
+  return pipe ? attempt(() => openSync(pipe, constants.O_WRONLY | constants.O_NONBLOCK)) : undefined;
+}
 
 export function hasReader(path: string): boolean {
   const descriptor = openToWrite(path);
@@ -47,10 +55,13 @@ export function hasReader(path: string): boolean {
 export function sweepRunFolder(machine: Machine): void {
   for (const entry of entriesOf(runFolder(machine))) {
     const path = join(runFolder(machine), entry.name);
-    const isOld = Date.now() - (statOf(path)?.mtimeMs ?? 0) > SET_UP_MILLISECONDS;
-    const isPipeOrFolder = entry.isFIFO() || entry.isDirectory();
-    if (isOld && isPipeOrFolder && !hasReader(entry.isFIFO() ? path : join(path, LIFE_SIGN)))
-      attempt(() => rmSync(path, { recursive: true }));
+    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) < SET_UP_MILLISECONDS) continue;
+    // The note of a conversation on Windows holds its agent's process id.
+    const agentProcess = entry.name.endsWith('.session') ? Number(readText(path)) : 0;
+    const isInUse = agentProcess
+      ? isRunning(agentProcess)
+      : hasReader(entry.isDirectory() ? join(path, LIFE_SIGN) : path);
+    if (!isInUse) attempt(() => rmSync(path, { recursive: true }));
   }
 }
 
@@ -67,5 +78,3 @@ export async function endGuards(machine: Machine): Promise<void> {
   }
   rmSync(runFolder(machine), { recursive: true, force: true });
 }
-
-export const isRunning = (processId: number): boolean => attempt(() => process.kill(processId, 0)) ?? false;

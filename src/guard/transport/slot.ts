@@ -4,11 +4,9 @@ import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { onLines } from './lines';
-import { holdPipe, isRunning, makePipes } from './run-folder';
-
-/** Gives the text to send back for a request. It never rejects. */
-export type Responder = (request: string) => Promise<string>;
+import { isRunning } from '../../platform/processes';
+import { onLines, type Responder } from './lines';
+import { holdPipe, makePipes } from './run-folder';
 
 export const pipesOf = (folder: string, number: number): string[] => [
   `${folder}/${number}.in`,

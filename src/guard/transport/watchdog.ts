@@ -1,9 +1,13 @@
-// A shell cannot time a read out, so a guard that is stuck must end itself. Its clients then start another.
+// Ends a guard that is no longer needed, or that is stuck: a shell cannot time a read out. Its clients start another.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import type { Machine } from '../../platform/machine';
+import { sweepRunFolder } from './run-folder';
 
 /** Two stuck guards in a row still end within the 30 seconds that agents give a hook. */
 const STUCK_SECONDS = 12;
 const LOOK_SECONDS = 4;
+const CHECK_MILLISECONDS = 2000;
 
 /** It counts its own looks rather than the clock, so that a laptop's sleep does not pass for a hang. */
 const WATCHER = `
@@ -16,8 +20,20 @@ const WATCHER = `
   process.kill(process.pid, 'SIGKILL');`;
 
 /** Gives the function that the main thread has to call every few seconds. */
-export function startWatchdog(): () => void {
+function startWatchdog(): () => void {
   const beats = new Int32Array(new SharedArrayBuffer(8));
   new Worker(WATCHER, { eval: true, workerData: beats }).on('error', () => {}).unref();
   return () => Atomics.add(beats, 0, 1);
+}
+
+/** Resolves once `isNeeded`, which is asked every two seconds, says no. */
+export async function whileNeeded(machine: Machine, isNeeded: () => Promise<boolean>): Promise<void> {
+  // These can wait until the agent's first calls are served.
+  await sleep(CHECK_MILLISECONDS);
+  sweepRunFolder(machine);
+  const heartbeat = startWatchdog();
+  while (await isNeeded()) {
+    heartbeat();
+    await sleep(CHECK_MILLISECONDS);
+  }
 }
