@@ -1,0 +1,31 @@
+// Which files open masked. It reads the policy itself, since a tab can be restored before the first health check ends.
+import type { Hints } from '../../detect/hints';
+import { isDotenvFile } from '../../env-files/format';
+import { attempt, readText, statOf } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { ancestorsOf, parentOf } from '../../platform/paths';
+import { DEFAULT_POLICY, type Policy } from '../../policy/policy';
+import { readPolicy } from '../../policy/policy-file';
+import { readRepositoryPolicy } from '../../policy/repository-policy';
+import { SecretFiles } from '../../sources/secret-files';
+import { readRecord } from '../../state/record';
+
+/** A damaged policy, which the shield reports, must not bring the values into view. */
+const policyOf = (machine: Machine): Policy => attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY;
+
+export function isMaskingOn(machine: Machine): boolean {
+  const hasAgreed = attempt(() => readRecord(machine).installs.length > 0) ?? true;
+  return hasAgreed && policyOf(machine).maskInEditor;
+}
+
+/** Also true for a file that does not exist yet. */
+export function opensMasked(machine: Machine, path: string): boolean {
+  if (!isMaskingOn(machine) || !new SecretFiles(machine, policyOf(machine)).isProtected(path)) return false;
+  return statOf(path)?.isFile() !== false && isDotenvFile(path, readText(path) ?? '');
+}
+
+export function hintsFor(machine: Machine, path: string): Hints {
+  const { secretNames, publicNames } = policyOf(machine);
+  const ofRepository = ancestorsOf(parentOf(path)).flatMap((folder) => readRepositoryPolicy(folder)?.secretNames ?? []);
+  return { secretNames: [...secretNames, ...ofRepository], publicNames };
+}

@@ -1,0 +1,141 @@
+// Keeps each env file's tab on the document that it should show: the masked one, or the real one if the user asked.
+import vscode = require('vscode');
+
+import { isInside } from '../../platform/paths';
+import type { Editor } from '../editor';
+import { showError } from '../text';
+import { HAND_OVER_EDITOR } from './associations';
+import { allTabs, MASKED_SCHEME, maskedUri, pathOf, tabsOf, textUriOf } from './location';
+import type { MaskBook } from './mask-book';
+import { opensMasked } from './scope';
+
+const handOverUriOf = ({ input }: vscode.Tab): vscode.Uri | undefined =>
+  input instanceof vscode.TabInputCustom && input.viewType === HAND_OVER_EDITOR ? input.uri : undefined;
+
+const uriOf = (tab: vscode.Tab): vscode.Uri | undefined => textUriOf(tab) ?? handOverUriOf(tab);
+
+/** `showTextDocument` would keep the text in the extension host for minutes after its tab has closed. */
+async function openAsText(uri: vscode.Uri, options: vscode.TextDocumentShowOptions & { background?: boolean }) {
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'default', options);
+}
+
+async function replaceTab(tab: vscode.Tab, uri: vscode.Uri): Promise<void> {
+  const { viewColumn } = tab.group;
+  const [former, wasHandOver] = [uriOf(tab)?.toString(), handOverUriOf(tab) !== undefined];
+  const shown = vscode.window.visibleTextEditors.find(
+    (editor) => editor.viewColumn === viewColumn && editor.document.uri.toString() === former,
+  );
+  const selection = shown && new vscode.Range(shown.selection.active, shown.selection.active);
+  await openAsText(uri, {
+    viewColumn,
+    selection,
+    preview: tab.isPreview,
+    background: !tab.isActive,
+    // A single click in the Explorer gives a preview, and leaves the focus there.
+    preserveFocus: tab.isPreview || !tab.isActive || !tab.group.isActive,
+  });
+  // A preview has made way by itself.
+  const left = allTabs().filter(
+    (one) =>
+      one.group.viewColumn === viewColumn && (wasHandOver ? handOverUriOf(one) : textUriOf(one))?.toString() === former,
+  );
+  await vscode.window.tabGroups.close(
+    left.filter(({ isDirty }) => !isDirty),
+    true,
+  );
+}
+
+export class MaskedTabs {
+  /** The files that the user asked to see as they are, until their last tab closes. */
+  readonly #revealed = new Set<string>();
+  #queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly book: MaskBook,
+  ) {}
+
+  /** Other extensions, a restored window and an unusual name can all open the real text past the hand-over editor. */
+  update(): Promise<void> {
+    return this.#enqueue(async () => {
+      for (const path of this.#revealed) if (tabsOf(vscode.Uri.file(path)).length === 0) this.#revealed.delete(path);
+      for (const tab of allTabs()) {
+        const wanted = allTabs().includes(tab) ? this.#wantedIn(tab) : undefined;
+        if (wanted) await replaceTab(tab, wanted);
+      }
+    });
+  }
+
+  async showReal(uri: vscode.Uri): Promise<void> {
+    await this.#switchTo(vscode.Uri.file(pathOf(uri)), maskedUri(pathOf(uri)));
+  }
+
+  async showMasked(uri: vscode.Uri): Promise<void> {
+    await this.#switchTo(maskedUri(pathOf(uri)), vscode.Uri.file(pathOf(uri)));
+  }
+
+  /** The editor moves the tabs of a renamed file or folder, but does not know that ours belong to it. */
+  followRename(from: string, to: string): Promise<void> {
+    return this.#enqueue(async () => {
+      for (const tab of allTabs()) {
+        const uri = textUriOf(tab);
+        if (uri?.scheme !== MASKED_SCHEME || !isInside(pathOf(uri), from)) continue;
+        const path = to + pathOf(uri).slice(from.length);
+        this.book.moveFile(pathOf(uri), path);
+        await (tab.isDirty ? moveUnsavedText(tab, uri, maskedUri(path)) : replaceTab(tab, this.#uriFor(path)));
+      }
+    });
+  }
+
+  #enqueue(task: () => Promise<void>): Promise<void> {
+    this.#queue = this.#queue.then(task).catch(showError);
+    return this.#queue;
+  }
+
+  #switchTo(wanted: vscode.Uri, former: vscode.Uri): Promise<void> {
+    return this.#enqueue(async () => {
+      // Two documents of one file must not both hold edits.
+      if (tabsOf(former).some(({ isDirty }) => isDirty) && !(await vscode.workspace.save(former))) return;
+      if (wanted.scheme === 'file') this.#revealed.add(pathOf(wanted));
+      else this.#revealed.delete(pathOf(wanted));
+      await openAsText(wanted, { preview: false });
+      await vscode.window.tabGroups.close(tabsOf(former), true);
+    });
+  }
+
+  #uriFor(path: string): vscode.Uri {
+    return opensMasked(this.editor.machine, path) && !this.#revealed.has(path)
+      ? maskedUri(path)
+      : vscode.Uri.file(path);
+  }
+
+  /** What should take the tab's place, if anything. */
+  #wantedIn(tab: vscode.Tab): vscode.Uri | undefined {
+    const uri = uriOf(tab);
+    if (!uri || tab.isDirty) return undefined;
+    const wanted = uri.scheme === 'file' || uri.scheme === MASKED_SCHEME ? this.#uriFor(pathOf(uri)) : uri;
+    return handOverUriOf(tab) || wanted.scheme !== uri.scheme ? wanted : undefined;
+  }
+}
+
+async function moveUnsavedText(tab: vscode.Tab, from: vscode.Uri, to: vscode.Uri): Promise<void> {
+  const { viewColumn } = tab.group;
+  const [former, moved] = await Promise.all([
+    vscode.workspace.openTextDocument(from),
+    vscode.workspace.openTextDocument(to),
+  ]);
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(to, new vscode.Range(0, 0, moved.lineCount, 0), former.getText());
+  if (!(await vscode.workspace.applyEdit(edit))) return;
+  await openAsText(from, { viewColumn });
+  await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  await openAsText(to, { viewColumn, preview: false });
+}
+
+/** It shows nothing and reads nothing: `MaskedTabs` replaces its tab at once. */
+export const registerHandOverEditor = (): vscode.Disposable =>
+  vscode.window.registerCustomEditorProvider(
+    HAND_OVER_EDITOR,
+    { openCustomDocument: (uri) => ({ uri, dispose() {} }), resolveCustomEditor() {} },
+    { supportsMultipleEditorsPerDocument: true },
+  );

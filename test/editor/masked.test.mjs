@@ -1,0 +1,172 @@
+// The masked view of env files, in the packaged extension. The steps run in order.
+// With SCREENSHOTS set to a folder, it saves a picture of each.
+import { cpSync, existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startCodeServer } from '../../scripts/editor.mjs';
+import { token } from '../support/fixture.mjs';
+import { leaks } from '../support/oracle.mjs';
+import { newShop } from '../support/sandbox.mjs';
+import { openBrowser, workbench } from './browser.mjs';
+
+const shop = newShop();
+const secret = (name) => shop.secrets.find((one) => one.name === name).value;
+let [server, browser, page, ui] = [];
+
+const picture = (name) =>
+  process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `masked-${name}.png`) });
+const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
+const onDisk = (name = '.env') => shop.read(`shop/${name}`);
+const userSettings = () => shop.read('../editor/User/settings.json');
+const inExplorer = (name) => page.locator('.explorer-item').getByText(name, { exact: true });
+const editorOf = (scheme, name) =>
+  page.locator(`.editor-instance .monaco-editor[data-uri^="${scheme}:"][data-uri$="/${name}"]`);
+const masked = (name = '.env') => editorOf('serein-masked', name);
+const real = (name = '.env') => editorOf('vscode-remote', name);
+const line = (text) => page.locator('.editor-instance .view-line', { hasText: text });
+const lens = (title) => page.locator('.codelens-decoration a', { hasText: title });
+const dirtyTab = () => page.locator('.tab.dirty');
+
+async function typeAtEnd(text) {
+  await line(/\S/).first().click();
+  await page.keyboard.press('Control+End');
+  await page.keyboard.insertText(text);
+  await dirtyTab().waitFor();
+}
+
+async function save() {
+  await page.keyboard.press('Control+S');
+  await dirtyTab().waitFor({ state: 'detached' });
+}
+
+beforeAll(async () => {
+  mkdirSync(shop.path('.pi/agent'), { recursive: true });
+  cpSync('test/editor/probe', join(shop.root, 'extensions/test.probe-1.0.0'), { recursive: true });
+  const settings = { 'files.autoSave': 'off' };
+  server = await startCodeServer({
+    root: shop.root,
+    env: shop.env,
+    settings,
+    install: true,
+    flags: ['--auth', 'none'],
+  });
+  ({ browser, page } = await openBrowser(shop.env, { permissions: ['clipboard-read', 'clipboard-write'] }));
+  page.on('dialog', (leaving) => leaving.accept());
+  ui = workbench(page);
+  await page.goto(`${server.url}?folder=${shop.project}`);
+});
+
+afterEach(({ task }) => task.result.state === 'fail' && picture(`failed ${task.name}`));
+
+afterAll(async () => {
+  await browser?.close();
+  await server?.stop();
+});
+
+test('before consent an env file opens as it always did, and afterwards its tab is masked', async () => {
+  await ui.shieldSays('exposed');
+  await inExplorer('.env').dblclick();
+  await real().waitFor();
+  await poll(() => existsSync(shop.path('documents.log')) && leaks(shop.read('documents.log'), shop.secrets)).toBe(
+    true,
+  );
+  expect(userSettings()).not.toContain('editorAssociations');
+
+  shop.serein(['protect', '--yes']);
+  await masked().waitFor();
+  await poll(userSettings).toContain('serein.masked');
+  await poll(() => page.locator('.tab').count()).toBe(1);
+  await ui.palette('Notifications: Clear All Notifications');
+  shop.write({ 'documents.log': '' });
+});
+
+test('env files open masked, with warnings on their lines, and templates open as they are', async () => {
+  shop.write({ 'shop/.env.local': `${onDisk('.env.local')}MAPS_API_KEY=\n` });
+  await inExplorer('.env.example').click();
+  await real('.env.example').waitFor();
+  await inExplorer('.env.local').click();
+  await line('[serein:JWT_PRIVATE_KEY]').waitFor();
+  await lens('Replace').first().waitFor();
+  const squiggle = masked('.env.local').locator('.squiggly-info');
+  await poll(async () => (await squiggle.boundingBox())?.y - (await line('MAPS_API_KEY').boundingBox()).y).toBe(0);
+  await picture('open');
+  await inExplorer('.env').dblclick();
+  await masked().waitFor();
+  await poll(() => page.locator('.tab').count()).toBe(1);
+});
+
+test('Copy and Replace work with the value in no document', async () => {
+  const [before, fresh] = [onDisk(), `${token(12)} #${token(12)}`];
+  await lens('Copy').first().click();
+  await poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(secret('DATABASE_URL'));
+  await lens('Replace').nth(1).click();
+  await page.locator('.quick-input-box input[type=password]').fill(fresh);
+  await picture('replace');
+  await page.keyboard.press('Enter');
+  await poll(onDisk).toBe(before.replace(secret('STRIPE_SECRET_KEY'), `'${fresh}'`));
+  await line("STRIPE_SECRET_KEY='[serein:STRIPE_SECRET_KEY.2]'").waitFor();
+  expect(leaks(shop.read('documents.log'), [...shop.secrets, fresh])).toBe(false);
+  expect(shop.serein(['restore', '--list']).stdout).toContain('STRIPE_SECRET_KEY');
+});
+
+test('a typed value is saved and then masked, and an outside change shows', async () => {
+  const [before, fresh] = [onDisk(), token(32)];
+  await typeAtEnd(`MAIL_TOKEN=${fresh}\n`);
+  await save();
+  await line('MAIL_TOKEN=[serein:MAIL_TOKEN]').waitFor();
+  expect(onDisk()).toBe(`${before}MAIL_TOKEN=${fresh}\n`);
+  shop.write({ 'shop/.env': onDisk().replace('PORT=3000', 'PORT=4000') });
+  await line('PORT=4000').waitFor();
+});
+
+test('a broken mask is not saved', async () => {
+  const before = onDisk();
+  await line('MAIL_TOKEN').click();
+  for (const key of ['End', 'Backspace', 'Control+S']) await page.keyboard.press(key);
+  await ui.toast('The mask on line 9 is incomplete').waitFor();
+  await picture('broken');
+  expect(onDisk()).toBe(before);
+  await page.keyboard.press('Control+Z');
+  await save();
+  expect(onDisk()).toBe(before);
+});
+
+test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of the file', async () => {
+  await typeAtEnd('# not saved yet\n');
+  // The editor backs unsaved text up a second after the last key.
+  await page.waitForTimeout(2500);
+  const { href } = new URL(page.url());
+  await page.goto('about:blank');
+  const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));
+  shop.write({ 'shop/.env': rotated });
+  await page.goto(href);
+  await line('not saved yet').waitFor();
+  await ui.shieldSays('Protected');
+  await inExplorer('.env').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Rename...' }).click({ delay: 200 });
+  await page.locator('.explorer-item input').fill('.env.development');
+  await page.keyboard.press('Enter');
+  await masked('.env.development').getByText('not saved yet').click();
+  await poll(() => page.locator('.tab').count()).toBe(1);
+  await save();
+  expect([onDisk('.env.development'), existsSync(shop.path('shop/.env'))]).toEqual([
+    `${rotated}# not saved yet\n`,
+    false,
+  ]);
+  expect(leaks(shop.read('documents.log'), shop.secrets)).toBe(false);
+});
+
+test('one click shows the real file, and one masks it again', async () => {
+  await lens('Show the real file').click();
+  await line(secret('AUTH_SECRET')).waitFor();
+  await picture('real');
+  await page.getByRole('button', { name: 'Mask the secrets of this file' }).click();
+  await masked('.env.development').waitFor();
+  await poll(() => page.locator('.tab').count()).toBe(1);
+});
+
+test('switched off, it gives the real file and the settings back', async () => {
+  shop.write({ '.serein/policy.json': JSON.stringify({ version: 1, maskInEditor: false }) });
+  await real('.env.development').waitFor();
+  await poll(userSettings).not.toContain('editorAssociations');
+});
