@@ -5,20 +5,25 @@ import { hostname } from 'node:os';
 import vscode = require('vscode');
 
 import { sameJson } from '../../core/json';
+import {
+  CODE_NAMES,
+  ENV_FOLDERS,
+  ENV_NAMES,
+  RARE_ENV_NAMES,
+  TEMPLATE_ENDINGS,
+  TEMPLATE_WORDS,
+} from '../../sources/catalogue/env-files';
 
 export const HAND_OVER_EDITOR = 'serein.masked';
 
 const SETTING = 'workbench.editorAssociations';
 /** A pattern with a slash is matched against `scheme:path`, which leaves out masked documents and git's versions. */
 const REAL_FILES = '{file,vscode-remote}:/**/';
-const ENV_NAMES = '{.env,.env[._-]*,*.env,*.env.local,.envrc,.envrc.*,.dev.vars,.dev.vars.*,.flaskenv}';
-const OTHER_ENDINGS = '{example,sample,template,dist,schema,tpl,tmpl,j2,js,cjs,mjs,ts,json,yaml,yml,md}';
+const ENV_FILES = `${REAL_FILES}{${[...ENV_NAMES, ...RARE_ENV_NAMES, ...ENV_FOLDERS.map((name) => `${name}/**`)]}}`;
+const OTHER_ENDINGS = [...TEMPLATE_WORDS, ...TEMPLATE_ENDINGS, ...CODE_NAMES.map((glob) => glob.slice(2)), 'json'];
 
 /** The longer pattern wins, so templates and source files open as they always did. */
-const OURS: Readonly<Record<string, string>> = {
-  [`${REAL_FILES}${ENV_NAMES}`]: HAND_OVER_EDITOR,
-  [`${REAL_FILES}{.env,.envrc,.dev.vars}{.,.*.}${OTHER_ENDINGS}`]: 'default',
-};
+const OURS = { [ENV_FILES]: HAND_OVER_EDITOR, [`${ENV_FILES}.{${OTHER_ENDINGS}}`]: 'default' };
 
 /** Settings are synced between machines. One where masking is off takes out only what it has added itself. */
 export async function setAssociations(state: vscode.Memento, isOn: boolean): Promise<void> {
@@ -26,8 +31,10 @@ export async function setAssociations(state: vscode.Memento, isOn: boolean): Pro
   if (!isOn && !state.get(key)) return;
   const settings = vscode.workspace.getConfiguration();
   const present = settings.inspect<Record<string, string>>(SETTING)?.globalValue ?? {};
-  const others = Object.fromEntries(Object.entries(present).filter(([pattern]) => !(pattern in OURS)));
-  const wanted = isOn ? { ...OURS, ...present } : others;
+  const others = Object.fromEntries(
+    Object.entries(present).filter(([pattern]) => !pattern.startsWith(`${REAL_FILES}{.env,`)),
+  );
+  const wanted = isOn ? { ...others, ...OURS } : others;
   if (isOn) await state.update(key, true);
   if (!sameJson(Object.keys(wanted).sort(), Object.keys(present).sort()))
     await settings.update(

@@ -4,7 +4,8 @@ import { say, UserError } from '../../core/message';
 import { encode, saveEnvFile } from '../../env-files/setting';
 import { attempt, encodingOf, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { parentOf } from '../../platform/paths';
+import { baseName, parentOf } from '../../platform/paths';
+import { decodingProblem } from '../../sources/decoding';
 import { projectRoot } from '../../sources/walk';
 import { keepCopy } from '../../state/kept-copies';
 import type { FileVersion, MaskBook } from './mask-book';
@@ -14,10 +15,9 @@ const LARGEST_FILE = 1024 * 1024;
 
 /** A byte that is not valid would be saved as another, so such a file is refused. */
 function decode(path: string, bytes: Buffer): string {
-  const text = attempt(() => new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes));
-  if (text === undefined || text.includes('\0'))
-    throw new UserError(say('{0} is not saved as UTF-8, so it cannot be masked. Use "Show the real file".', path));
-  return text;
+  const problem = decodingProblem(baseName(path), bytes);
+  if (problem) throw new UserError(say('{0} To open it, use "Show the real file".', problem));
+  return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes);
 }
 
 /** A file that does not exist counts as empty. */

@@ -3,10 +3,9 @@ import type { Hints } from '../../detect/hints';
 import { isDotenvFile } from '../../env-files/format';
 import { attempt, readText, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { ancestorsOf, parentOf } from '../../platform/paths';
+import { parentOf } from '../../platform/paths';
 import { DEFAULT_POLICY, type Policy } from '../../policy/policy';
 import { readPolicy } from '../../policy/policy-file';
-import { readRepositoryPolicy } from '../../policy/repository-policy';
 import { SecretFiles } from '../../sources/secret-files';
 import { readRecord } from '../../state/record';
 
@@ -24,8 +23,5 @@ export function opensMasked(machine: Machine, path: string): boolean {
   return statOf(path)?.isFile() !== false && isDotenvFile(path, readText(path) ?? '');
 }
 
-export function hintsFor(machine: Machine, path: string): Hints {
-  const { secretNames, publicNames } = policyOf(machine);
-  const ofRepository = ancestorsOf(parentOf(path)).flatMap((folder) => readRepositoryPolicy(folder)?.secretNames ?? []);
-  return { secretNames: [...secretNames, ...ofRepository], publicNames };
-}
+export const hintsFor = (machine: Machine, path: string): Hints =>
+  new SecretFiles(machine, policyOf(machine)).namesFor(parentOf(path));
