@@ -1,16 +1,49 @@
-// Everything, from a fresh clone: the tools install while the linter and the packager run.
-import { spawn } from 'node:child_process';
+// Everything that this system can run, from a fresh clone: the tools install while the linter and the packager run.
 import { once } from 'node:events';
-import { agents, chromium, codeServer, fish, postgres, powerShell, shellPrograms } from './tools.mjs';
+import { readdirSync, readFileSync } from 'node:fs';
+import spawn from 'cross-spawn';
+import { reasonToLeaveOut, TOOL_NAMES } from './test-selection.mjs';
+import * as tools from './tools.mjs';
 
-async function run(command) {
-  const [status] = await once(spawn(command, { shell: true, stdio: 'inherit' }), 'exit');
+async function run(program, ...args) {
+  const [status] = await once(spawn(program, args, { stdio: 'inherit' }), 'exit');
   if (status !== 0) process.exit(status ?? 1);
 }
 
-await Promise.all([
-  run('npm run lint && npm run types && npm run package'),
-  agents().then(codeServer).then(powerShell).then(fish).then(postgres),
-  shellPrograms().then(chromium),
-]);
-await run('npx vitest run');
+async function checkAndPackage() {
+  for (const script of ['lint', 'types', 'package']) await run('npm', 'run', script);
+}
+
+/** Gives the names of the tools that could not be had. On Linux, one that is missing is an error. */
+async function installTools() {
+  if (process.platform === 'win32') return TOOL_NAMES;
+  if (process.platform === 'linux') {
+    await Promise.all([
+      tools.agents().then(tools.codeServer).then(tools.powerShell).then(tools.fish).then(tools.postgres),
+      tools.shellPrograms().then(tools.chromium),
+    ]);
+    return [];
+  }
+  const missing = [];
+  for (const name of TOOL_NAMES) {
+    await tools[name]().catch((error) => {
+      console.log(error.message);
+      missing.push(name);
+    });
+  }
+  return missing;
+}
+
+const [missingTools] = await Promise.all([installTools(), checkAndPackage()]);
+const files = readdirSync('test', { recursive: true })
+  .filter((name) => name.endsWith('.test.mjs'))
+  .map((name) => `test/${name.replaceAll('\\', '/')}`)
+  .map((path) => ({ path, reason: reasonToLeaveOut({ path, source: readFileSync(path, 'utf8') }, process.platform, missingTools) }));
+
+const leftOut = files.filter(({ reason }) => reason);
+process.on('exit', () => {
+  if (leftOut.length > 0) console.log('Left out on this machine:');
+  for (const { path, reason } of leftOut) console.log(`  ${path}: ${reason}`);
+  console.log('The Windows build has tests of its own: npm run test:windows');
+});
+await run('npx', 'vitest', 'run', ...leftOut.flatMap(({ path }) => ['--exclude', path]));

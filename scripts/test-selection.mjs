@@ -1,0 +1,32 @@
+// Which test files a machine can run. Linux with its tools runs all of them.
+
+/** The files that use nothing of a POSIX system. On Windows, test/windows stands in for those about hooks and shells. */
+const RUN_ON_WINDOWS = [
+  /^test\/unit\/(deny-rules|hand-made|installer|installer-faults|programs|reconcile)\.test/,
+  /^test\/unit\/(masker|rules)\.test/,
+  /^test\/release\/words\.test/,
+];
+
+/** Signs, in a test's source, that it needs Linux. */
+const LINUX_ONLY = /\/proc\/|\bunshare\b|\bbwrap\b|\bsetpriv\b|\bprlimit\b/;
+
+/** For each tool of tools.mjs, the signs that a test needs it. */
+const TOOL_SIGNS = {
+  agents: /\bnewStage\b|\bagents\(/,
+  powerShell: /\bpowerShell\b/,
+  fish: /\bfish\(/,
+  postgres: /\bpostgres\(/,
+  shellPrograms: /\bshellPrograms\b|\bzsh\b|support\/cases/,
+};
+
+export const TOOL_NAMES = Object.keys(TOOL_SIGNS);
+
+/** Why a file is left out, or undefined when it runs. `path` has forward slashes. */
+export function reasonToLeaveOut({ path, source }, platform, missingTools) {
+  if (platform === 'linux') return undefined;
+  if (path.startsWith('test/editor/')) return 'it needs code-server and Chromium on Linux';
+  if (platform === 'win32') return RUN_ON_WINDOWS.some((name) => name.test(path)) ? undefined : 'it needs a POSIX shell';
+  if (LINUX_ONLY.test(source)) return 'it needs Linux';
+  const tool = missingTools.find((name) => TOOL_SIGNS[name].test(source));
+  return tool && `${tool}() of scripts/tools.mjs found nothing to use`;
+}
