@@ -58,7 +58,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein protect --agent claude --dry-run'))
     .addHelpText('after', agentIds)
-    .action(async () => finish(await (await import('./protect')).protect(machine, args)));
+    .action(async (options) => finish(await (await import('./protect')).protect(machine, options)));
   program
     .command('unprotect')
     .description('take Serein out again')
@@ -68,7 +68,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein unprotect --agent cursor'))
     .addHelpText('after', agentIds)
-    .action(async () => finish(await (await import('./protect')).unprotect(machine, args)));
+    .action(async (options) => finish(await (await import('./protect')).unprotect(machine, options)));
   program
     .command('status')
     .description("check what is installed, and this folder's secret files")
@@ -91,13 +91,6 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein scan'))
     .action(async (options) => finish(await (await import('./scan')).scan(machine, options)));
-  program
-    .command('check')
-    .description('find secrets in the files that git tracks')
-    .option('--staged', 'read the index, as a pre-commit hook should')
-    .addOption(json())
-    .addHelpText('after', examples('serein check', 'serein check --staged'))
-    .action(async (options) => finish(await (await import('./check')).check(machine, options)));
   program
     .command('check')
     .description('find secrets in the files that git tracks')

@@ -2,6 +2,7 @@ import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sameJson } from '../core/json';
 import { say, UserError } from '../core/message';
+import { endGuards } from '../guard/transport/run-folder';
 import { attempt, entriesOf, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY } from '../policy/policy';
@@ -39,8 +40,9 @@ export async function applyChange(change: Change): Promise<boolean> {
   }
 }
 
-/** The settings that the user chose outlive a removal, and so do the kept copies. The guards end once `run/` is gone. */
-function removeState(machine: Machine): void {
+/** The settings that the user chose outlive a removal, and so do the kept copies. */
+async function removeState(machine: Machine): Promise<void> {
+  await endGuards(machine);
   const isChosen = !sameJson(attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY, DEFAULT_POLICY);
   const kept = [
     ...LOCK_NAMES,
@@ -54,7 +56,7 @@ function removeState(machine: Machine): void {
 
 async function applyPlan(machine: Machine, plan: Plan): Promise<boolean> {
   for (const change of plan.changes) if (!(await applyChange(change))) return false;
-  if (plan.removesState) removeState(machine);
+  if (plan.removesState) await removeState(machine);
   return true;
 }
 

@@ -1,6 +1,4 @@
-// Read-only questions that only another program can answer.
-import { attempt } from './files';
-import { findProgram } from './find-program';
+// Questions for git, which never wait long and never run a repository's own programs.
 import type { Machine } from './machine';
 import { type Outcome, type RunOptions, runProgram } from './programs';
 
@@ -34,22 +32,4 @@ export async function askGit(
 ): Promise<string | undefined> {
   const { status, stdout } = await runGit(machine, folder, args, options);
   return status === null ? undefined : stdout;
-}
-
-/** What a program prints, as far as it gets in the time. */
-function outputOf(machine: Machine, folder: string, [program = '', ...args]: string[], timeout: number): string {
-  // Loaded here: it would add a tenth to the start-up of every other call.
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const env = { ...machine.env, LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0' };
-  const options = { cwd: folder, env, timeout, maxBuffer: 1 << 26, encoding: 'utf8', windowsHide: true } as const;
-  const path = findProgram(machine, program);
-  return (path && attempt(() => spawnSync(path, args, options).stdout)) ?? '';
-}
-
-export const gitOutput = (machine: Machine, folder: string, args: readonly string[], timeout = 5000): string =>
-  outputOf(machine, folder, ['git', ...SAFE_GIT_SETTINGS, ...args], timeout);
-
-export function archiveMembers(machine: Machine, path: string, format: 'tar' | 'zip'): string[] {
-  const list = format === 'tar' ? ['tar', '-tf'] : ['unzip', '-Z1'];
-  return outputOf(machine, machine.home, [...list, path], 5000).split(/\r?\n/);
 }

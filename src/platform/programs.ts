@@ -4,24 +4,6 @@ import { join } from 'node:path';
 import { findProgram, findTypedProgram } from './find-program';
 import type { Machine } from './machine';
 
-/** One argument for a batch file: quoted for the program behind it, then escaped for both readings by cmd.exe. */
-const batchArgument = (text: string): string =>
-  `"${text.replace(/(\\*)("|$)/g, (_, slashes, quote) => `${slashes}${slashes}${quote && '\\"'}`)}"`.replace(
-    /[()[\]%!^"`<>&|;, *?]/g,
-    '^^^$&',
-  );
-
-/** What to pass to spawn. On Windows npm installs programs as batch files, which only cmd.exe can start. */
-export function startable([file = '', ...args]: readonly string[]): { file: string; args: string[]; options: object } {
-  if (!/\.(cmd|bat)$/i.test(file)) return { file, args, options: { windowsHide: true } };
-  const line = [`"${file}"`, ...args.map(batchArgument)].join(' ');
-  return {
-    file: 'cmd.exe',
-    args: ['/d', '/s', '/c', `"${line}"`],
-    options: { windowsHide: true, windowsVerbatimArguments: true },
-  };
-}
-
 export interface StartOptions extends Omit<SpawnOptions, 'cwd' | 'env' | 'shell'> {
   readonly cwd?: string;
   readonly env: Machine['env'];

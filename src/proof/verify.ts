@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Finding, Live } from '../agents/agent';
 import { programOf } from '../agents/find';
+import { endGuards } from '../guard/transport/run-folder';
 import type { AgentHealth } from '../install/inspect';
 import { siteOf } from '../install/plan';
 import { saveProof, stampOf, versionOf } from '../install/proofs';
@@ -31,8 +32,8 @@ async function playTrials(
   signal?: AbortSignal,
 ): Promise<Pick<Verification, 'trials' | 'agentVersion'>> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'serein-verify-')));
+  const scratch = scratchMachine(root, site.machine);
   try {
-    const scratch = scratchMachine(root, site.machine);
     const project = join(scratch.home, 'project');
     const { trials, files, env } = prepareTrials(live, project, scratch.platform);
     mkdirSync(project);
@@ -49,7 +50,8 @@ async function playTrials(
       agentVersion: signal?.aborted ? undefined : await versionOf(program, machine.env),
     };
   } finally {
-    await rm(root, { recursive: true, force: true, maxRetries: 5 });
+    await endGuards(scratch);
+    await rm(root, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 

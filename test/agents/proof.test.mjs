@@ -1,5 +1,5 @@
 // `serein verify` and `serein scan`, with the real agents.
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
@@ -32,6 +32,8 @@ test.each(['claude', 'codex', 'pi', 'copilot', 'gemini', 'opencode'])(
     ).toEqual(['refused', 'refused', 'masked', 'refused', 'unchanged']);
     expect([status, result]).toEqual([0, 'proven']);
     expect(usersFiles()).toEqual(before);
+    expect(readdirSync(stage.tmp).filter((entry) => entry.startsWith('serein-verify'))).toEqual([]);
+    expect(stage.run(['ps', '-A', '-ww', '-o', 'args']).stdout).not.toContain(`${stage.tmp}/serein-verify`);
   },
 );
 
