@@ -19,13 +19,12 @@ const TOOL_SIGNS = {
   shellPrograms: /\bshellPrograms\b|\bzsh\b|support\/cases/,
 };
 
-export const TOOL_NAMES = Object.keys(TOOL_SIGNS);
-
 /** Why a file is left out, or undefined when it runs. `path` has forward slashes. */
 export function reasonToLeaveOut({ path, source }, platform, missingTools) {
   if (platform === 'linux') return undefined;
   if (path.startsWith('test/editor/')) return 'it needs code-server and Chromium on Linux';
-  if (platform === 'win32') return RUN_ON_WINDOWS.some((name) => name.test(path)) ? undefined : 'it needs a POSIX shell';
+  if (platform === 'win32')
+    return RUN_ON_WINDOWS.some((name) => name.test(path)) ? undefined : 'it needs a POSIX shell';
   if (LINUX_ONLY.test(source)) return 'it needs Linux';
   const tool = missingTools.find((name) => TOOL_SIGNS[name].test(source));
   return tool && `${tool}() of scripts/tools.mjs found nothing to use`;

@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import spawn from 'cross-spawn';
-import { reasonToLeaveOut, TOOL_NAMES } from './test-selection.mjs';
-import * as tools from './tools.mjs';
+import { reasonToLeaveOut } from './test-selection.mjs';
+import { agents, chromium, codeServer, fish, postgres, powerShell, shellPrograms } from './tools.mjs';
 
 async function run(program, ...args) {
   const [status] = await once(spawn(program, args, { stdio: 'inherit' }), 'exit');
@@ -16,17 +16,17 @@ async function checkAndPackage() {
 
 /** Gives the names of the tools that could not be had. On Linux, one that is missing is an error. */
 async function installTools() {
-  if (process.platform === 'win32') return TOOL_NAMES;
+  if (process.platform === 'win32') return [];
   if (process.platform === 'linux') {
     await Promise.all([
-      tools.agents().then(tools.codeServer).then(tools.powerShell).then(tools.fish).then(tools.postgres),
-      tools.shellPrograms().then(tools.chromium),
+      agents().then(codeServer).then(powerShell).then(fish).then(postgres),
+      shellPrograms().then(chromium),
     ]);
     return [];
   }
   const missing = [];
-  for (const name of TOOL_NAMES) {
-    await tools[name]().catch((error) => {
+  for (const [name, install] of Object.entries({ agents, powerShell, fish, postgres, shellPrograms })) {
+    await install().catch((error) => {
       console.log(error.message);
       missing.push(name);
     });
@@ -38,7 +38,10 @@ const [missingTools] = await Promise.all([installTools(), checkAndPackage()]);
 const files = readdirSync('test', { recursive: true })
   .filter((name) => name.endsWith('.test.mjs'))
   .map((name) => `test/${name.replaceAll('\\', '/')}`)
-  .map((path) => ({ path, reason: reasonToLeaveOut({ path, source: readFileSync(path, 'utf8') }, process.platform, missingTools) }));
+  .map((path) => ({
+    path,
+    reason: reasonToLeaveOut({ path, source: readFileSync(path, 'utf8') }, process.platform, missingTools),
+  }));
 
 const leftOut = files.filter(({ reason }) => reason);
 process.on('exit', () => {
