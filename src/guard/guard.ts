@@ -31,9 +31,12 @@ const causeOf = (error: unknown): string =>
 /** The words of a call that can lead to more secret files. */
 function textOfCall(call: ToolCall): string[] {
   if (call.kind === 'shell') return [call.command];
-  if (call.kind === 'write') return call.edits.flatMap(({ path, replaces }) => [path, replaces ?? '']);
+  if (call.kind === 'write') return call.edits.map(({ path }) => path);
   return 'paths' in call ? [...call.paths] : [];
 }
+
+const editedTexts = (call: ToolCall): string[] =>
+  call.kind === 'write' ? call.edits.flatMap(({ content, replaces = '' }) => [content, replaces]) : [];
 
 const mayChangeFiles = ({ kind }: ToolCall): boolean => kind === 'shell' || kind === 'write';
 
@@ -123,7 +126,8 @@ export class AgentGuard implements Guard {
       const verdict = decide(call, world);
       return verdict.allowed ? undefined : verdict;
     });
-    this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? { id, text } : undefined);
+    const running = { id, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
+    this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
     if (refused) return { refusal: refused };
     if (runsCommand && this.isLasting) this.#storer.watchFor(text, folder, id);
     return {};
@@ -146,7 +150,12 @@ export class AgentGuard implements Guard {
       const refused = await withGit(this.machine, (git) =>
         judge(
           call,
-          worldAt(this.#knowledge, view, call.folder, { ...setting, enforces, git, offSwitches: OFF_SWITCHES }),
+          worldAt(this.#knowledge, this.#undo, view, call.folder, {
+            ...setting,
+            enforces,
+            git,
+            offSwitches: OFF_SWITCHES,
+          }),
         ),
       );
       if (!refused) continue;

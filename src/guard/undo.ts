@@ -5,11 +5,11 @@ import { printable, shellWord } from '../core/text';
 import { attempt, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { relativeTo, withSlashes } from '../platform/paths';
-import type { SourceFile } from '../sources/source-file';
+import type { SourceFile, ValueAtStake } from '../sources/source-file';
 import type { View } from '../sources/sources';
 import { logActivity } from '../state/activity';
 import { bytesOf, discardCopy, type FormerFile, keepCopy, keptCopies } from '../state/kept-copies';
-import { type Loss, lossOf } from './losses';
+import { isSecretIn, type Loss, lossOf } from './losses';
 
 const MOST_NAMES = 8;
 const MOST_FILES = 10;
@@ -29,7 +29,6 @@ function readBytes(path: string): Buffer | undefined {
 interface Watched {
   readonly file: SourceFile;
   readonly project: string;
-  /** Where the file really is. A link that goes takes no value along. */
   readonly real: string;
 }
 
@@ -52,11 +51,16 @@ export class Undo {
   /** Copies that the agent has yet to hear of, and copies that could not be written, which are tried again. */
   #untold: FormerFile[] = [];
   #unwritten: FormerFile[] = [];
+  /** Values that the agent typed into a file itself, as it does for a throwaway one, and that are no secrets. */
+  readonly #typed = new Set<string>();
 
   constructor(
     private readonly machine: Machine,
     private readonly agent: string,
   ) {}
+
+  readonly valuesAtStake = (file: SourceFile): ValueAtStake[] =>
+    file.valuesAtStake.filter(({ value }) => !this.#typed.has(value));
 
   /** What changed while no call ran is the user's own doing. `call` is absent for one that only reads, or is refused. */
   callStarts(view: View, call: RunningCall | undefined): void {
@@ -68,6 +72,7 @@ export class Undo {
   /** Gives what the agent must be told. */
   callEnds(view: View, id: string | undefined, folder: string): string | undefined {
     if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
+    this.#noteTypedValues(view);
     this.#keepLosses(view);
     const at = this.#running.findIndex((call) => call.id === id);
     if (at >= 0) this.#running.splice(at, 1);
@@ -95,13 +100,24 @@ export class Undo {
     this.#watched = watched;
   }
 
+  #noteTypedValues({ files }: View): void {
+    const isNew = (value: string): boolean =>
+      ![...this.#watched.values()].some(({ file }) => file.valuesAtStake.some((held) => held.value === value));
+    for (const file of files.filter((one) => isUndoable(one) && this.#watched.get(one.path)?.file !== one)) {
+      for (const { value } of file.valuesAtStake) {
+        const wasTyped = this.#running.some(({ text }) => text.includes(value));
+        if (wasTyped && !isSecretIn(file, value) && isNew(value)) this.#typed.add(value);
+      }
+    }
+  }
+
   #keepLosses({ files }: View): void {
     this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
     const unchanged = new Set(files);
     const callText = this.#running.map(({ text }) => text).join('\n');
     for (const watched of [...this.#watched.values()].filter(({ file }) => !unchanged.has(file))) {
       const { file, real } = watched;
-      const loss = lossOf(file, { files, callText, bytesAt: (path) => readBytes(path) ?? readBytes(real) });
+      const loss = lossOf(file, real, { files, callText, bytesAt: readBytes, valuesAtStake: this.valuesAtStake });
       if (!readBytes(real)?.equals(file.bytes)) this.#watched.delete(file.path);
       if (loss) this.#keep(loss, watched);
     }

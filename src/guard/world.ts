@@ -13,6 +13,7 @@ import { projectRoot, walk } from '../sources/walk';
 import { undoFolder } from '../state/kept-copies';
 import { readRecord, type Slot } from '../state/record';
 import type { Knowledge } from './knowledge';
+import type { Undo } from './undo';
 
 /** For a recursive command in a folder that the view does not cover. The walk holds other calls up, so it is short. */
 const FOLDER_CAP = 20_000;
@@ -41,7 +42,7 @@ function installedFiles(machine: Machine): Pick<World, 'ownPaths' | 'sharedFiles
   };
 }
 
-export function worldAt(knowledge: Knowledge, view: View, folder: string, setting: Setting): World {
+export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: string, setting: Setting): World {
   const { machine, sources, memory } = knowledge;
   const { files } = sources;
   const start = resolvePath(folder, '.');
@@ -96,8 +97,11 @@ export function worldAt(knowledge: Knowledge, view: View, folder: string, settin
     isException: (path) => files.isException(path) || files.isException(real(path)),
     hasProtectedName,
     secretFilesUnder: remembered(secretFilesUnder),
-    valuesAtStake: (path) =>
-      statOf(path)?.isFile() ? sources.fileAt(linkedFrom().get(real(path)) ?? path, view)?.valuesAtStake : undefined,
+    valuesAtStake(path) {
+      const file = sources.fileAt(linkedFrom().get(real(path)) ?? path, view);
+      const isUnread = !file || (file.problem && file.bytes.length === 0);
+      return isUnread ? undefined : undo.valuesAtStake(file);
+    },
     maskedFilesAt: (top) =>
       view.files.flatMap(({ path, treatment }) => (treatment === 'masked' && isInside(path, top) ? path : [])),
     printsSecret,

@@ -78,6 +78,16 @@ test("the user's own edit between calls is no loss, but one while a call runs is
   expect(copies()).toHaveLength(1);
 });
 
+test('a throwaway file that the agent typed itself may go again', async () => {
+  const { home, start, end, copies } = setUp();
+  for (const command of ['echo GREETING=bonjour-tout-le-monde > demo.env', 'rm demo.env']) {
+    expect(await start(command)).toEqual({});
+    home.run(['sh', '-c', command]);
+    expect(await end()).toBeUndefined();
+  }
+  expect(copies()).toEqual([]);
+});
+
 test('a call whose end is never reported is settled when the user next speaks', async () => {
   const { home, guard, start, script, copies } = setUp();
   await start('make clean');
