@@ -1,4 +1,0 @@
-import { OFF_SWITCHES } from './adapters';
-
-/** @deprecated Use OFF_SWITCHES. */
-export const PROTOCOLS = [{ offSwitches: OFF_SWITCHES }];
