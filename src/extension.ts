@@ -4,6 +4,7 @@ import vscode = require('vscode');
 import { registerCommands } from './vscode/commands';
 import { warnOfCopiedValues } from './vscode/copied-values';
 import { Editor } from './vscode/editor';
+import { showEnvFilesMasked } from './vscode/masked/masked-view';
 import { showNotices } from './vscode/notices';
 import { finishRemovals } from './vscode/protect';
 import { Settings } from './vscode/settings';
@@ -16,9 +17,16 @@ import { watch } from './vscode/watching';
 export function activate(context: vscode.ExtensionContext): Pick<Editor, 'health'> {
   const editor = new Editor(context);
   const settings = new Settings(editor);
-  const features = [showShield, showWarnings, warnOfCopiedValues, showNotices, showTree, finishRemovals, watch].map(
-    (start) => start(editor),
-  );
+  const features = [
+    showEnvFilesMasked,
+    showShield,
+    showWarnings,
+    warnOfCopiedValues,
+    showNotices,
+    showTree,
+    finishRemovals,
+    watch,
+  ].map((start) => start(editor));
   context.subscriptions.push(editor, settings, vscode.Disposable.from(...features), registerCommands(editor, settings));
   void editor.start();
   return editor;
