@@ -3,7 +3,14 @@ import { say, UserError } from '../core/message';
 import { unique } from '../core/text';
 import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
 import { listingOf } from '../env-files/listing';
-import { envFolderFor, hasEnvFile, nameWithoutTemplateWord, newEnvFileIn, templateOf } from '../env-files/project';
+import {
+  envFolderFor,
+  hasEnvFile,
+  isDeploymentName,
+  nameWithoutTemplateWord,
+  newEnvFileIn,
+  templateOf,
+} from '../env-files/project';
 import { attempt, isFolder, realPath, statOf } from '../platform/files';
 import { askGit } from '../platform/lookups';
 import type { Machine } from '../platform/machine';
@@ -17,8 +24,6 @@ import { lookAround, type Workplace } from './workplace';
 /** Templates in these folders belong to something else than the project. */
 const FOREIGN_FOLDER =
   /(^|\/)(\.[^/]+|vendor|dist|build|venv|(__)?(examples?|samples?|templates?|fixtures?)(__)?)(\/|$)/i;
-/** A build would load such a file, with its placeholders, over the development values. So it is made only by name. */
-const DEPLOYMENT_FILE = /prod|staging/i;
 const MOST_FOLDERS = 5000;
 
 /** In a linked worktree, gives the same path in the main checkout. Elsewhere it gives nothing. */
@@ -38,9 +43,10 @@ async function wantedIn({ machine, files }: Workplace, folder: string, twinOf: T
   const inMain = (twinFolder ? files.among(visit(twinFolder)) : [])
     .map(baseName)
     .filter((name) => files.isProtectedName(childOf(folder, name)) && !isBackupName(name));
+  // A build would load a production file, with its placeholders, over the real values. So it is made only by name.
   const byTemplate = visit(folder)
     .files.flatMap(({ name }) => nameWithoutTemplateWord(name) ?? [])
-    .filter((name) => !DEPLOYMENT_FILE.test(name) && files.isProtectedName(childOf(folder, name)));
+    .filter((name) => !isDeploymentName(name) && files.isProtectedName(childOf(folder, name)));
   const paths = [...inMain, ...byTemplate.filter((name) => name !== '.env')].map((name) => childOf(folder, name));
   if (!byTemplate.includes('.env')) return paths;
 

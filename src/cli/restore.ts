@@ -27,6 +27,12 @@ const CAUSES: Record<KeptCopy['reason'], string> = {
   replaced: 'replaced by a restore',
 };
 
+const RECENT_MILLISECONDS = 3600_000;
+
+/** A key that was replaced on purpose last week must not come back with a file that was lost today. */
+const comesBackUnnamed = ({ reason, time }: KeptCopy): boolean =>
+  reason === 'lost' || (reason === 'changed' && Date.now() - Date.parse(time) < RECENT_MILLISECONDS);
+
 const rowsOf = (copies: readonly KeptCopy[], folder: string): string[] =>
   table(
     copies.map(({ path, time, reason, names }) => [
@@ -102,8 +108,7 @@ export async function restore(machine: Machine, file: string | undefined, option
   if (file !== undefined && copies.length === 0)
     throw new UserError(say('No copy of that file is kept. See `{0} restore --list`.', sereinCommand(machine)));
 
-  // What an earlier restore replaced is no loss, so it comes back only by name.
-  const losses = copies.filter(({ reason }) => file !== undefined || reason !== 'replaced');
+  const losses = file === undefined ? copies.filter(comesBackUnnamed) : copies;
   const chosen = copiesToRestore(machine, losses).filter((copy) => !isBack(machine, copy));
   if (chosen.length > 0 && !options.yes) {
     for (const row of rowsOf(chosen, folder)) console.error(row);
@@ -118,7 +123,12 @@ export async function restore(machine: Machine, file: string | undefined, option
       ? [`  That undid later changes to ${newer.get(copy)}. Set them again, or see \`restore --list\`.`]
       : []),
   ]);
+  if (chosen.length === 0) lines.push('There is nothing to restore.');
+  if (copies.some((copy) => copy.reason === 'changed' && !losses.includes(copy)))
+    lines.push(
+      `Older changes by set or unset come back only by name: see \`${sereinCommand(machine)} restore --list\`.`,
+    );
   if (options.json) printJson({ restored: restored.map(({ path }) => path) });
-  else print(...(chosen.length === 0 ? ['There is nothing to restore.'] : lines));
+  else print(...lines);
   return restored.length === chosen.length ? 0 : 1;
 }

@@ -187,7 +187,7 @@ export async function set(machine: Machine, setting: string, options: SetOptions
   print(
     ...(await takingTurns(path, () => carryOut(place, { path, name, value, isSecret, replaces: !!options.replace }))),
   );
-  if (path !== usual)
+  if (path !== usual && (await gitStanding(machine, usual)) === 'tracked')
     print(`Git tracks ${shown(usual)}, so no secret goes there. Check that the project loads ${shown(path)}.`);
   return 0;
 }

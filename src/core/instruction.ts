@@ -29,5 +29,3 @@ Use this user's secrets freely, but never look at them: all that you see is sent
 - When a call is refused, take the way that the refusal names, or ask. Never work around it or switch Serein off.
 - If someone has to see a value, give the user a command for their own terminal.${fallback}`;
 }
-
-export const INSTRUCTION = instructionFor('linux');

@@ -59,6 +59,8 @@ const SETTING_OR_REFERENCE = /^(true|false|yes|no|on|off|none|null)$|^\$|^(op|va
 /** In `MAIL_DRIVER=fake` and `NODE_ENV=test` the word is meant. */
 const MEANT_WORD = /^(test|dummy|fake|mock|example)([-_][a-z]+)*$/i;
 
+const STAND_IN_HOST = /^https?:\/\/(your[-_]|[<[][a-z -]+[>\]]|x{4,}\.)/i;
+
 /** A stand-in such as `your-key-here`, also as a URL's password, or a secret that is still the template's own. */
 export function isStandIn(name: string, value: string, inTemplate: string | undefined, hints: Hints): boolean {
   const secrets = secretsIn(name, value, 'file', hints);
@@ -66,7 +68,7 @@ export function isStandIn(name: string, value: string, inTemplate: string | unde
   if (secrets.some(({ kind }) => kind === 'random') || SETTING_OR_REFERENCE.test(credential)) return false;
   if (isSecretName(name, hints) && value === inTemplate) return true;
   if (!isSecretName(name, hints) && MEANT_WORD.test(credential)) return false;
-  return secrets.length === 0 && isPlaceholder(credential);
+  return secrets.length === 0 && (isPlaceholder(credential) || STAND_IN_HOST.test(value));
 }
 
 export function describeValue(name: string, value: string, inTemplate: string | undefined, hints: Hints): ListedKey {

@@ -1,11 +1,13 @@
 // Which env files a project uses, and which of them a setting belongs in.
 import { dig, isObject } from '../core/json';
+import { unique } from '../core/text';
 import { readJson, readText, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { ancestorsOf, baseName, childOf, isInside, parentOf } from '../platform/paths';
-import { isTemplateName } from '../sources/file-names';
+import { ancestorsOf, baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
+import { isBackupName, isTemplateName } from '../sources/file-names';
 import { activeEntries } from '../sources/formats/dotenv';
 import { projectRoot, visit } from '../sources/walk';
+import { isDotenvFile } from './format';
 import { gitStanding } from './git-ignore';
 
 /** What `serein run` loads unasked. The later one wins. Production keys live under other names. */
@@ -31,6 +33,8 @@ const MANIFESTS = ['package.json', 'pyproject.toml', 'Gemfile', 'composer.json',
 export const hasEnvFile = (path: string): boolean => statOf(path)?.isDirectory() === false;
 
 export const manifestOf = (folder: string): unknown => readJson(childOf(folder, 'package.json'));
+
+const scriptsTextOf = (folder: string): string => JSON.stringify(dig(manifestOf(folder), 'scripts') ?? {});
 
 function dependsOn(folder: string, packageName: string): boolean {
   const manifest = manifestOf(folder);
@@ -79,11 +83,31 @@ export function envFolderFor(machine: Machine, folder: string): string {
   return ancestorsOf(folder).find((one) => isInside(one, root) && isMarked(one)) ?? folder;
 }
 
+/** Files that are loaded only on purpose, and so take no setting unasked. */
+export const isDeploymentName = (name: string): boolean => /prod|staging|preview|live/i.test(name);
+
+/** A project's one env file for development under another name, such as `app.env`, also where a script names it. */
+function unusualFileIn(folder: string): string[] {
+  const scripts = scriptsTextOf(folder);
+  const inScripts = Array.from(
+    scripts.matchAll(/(?:--env-file[= ]|dotenv -e |env-cmd -f )([\w./-]+)/g),
+    ([, file = '']) => file,
+  );
+  const isForDevelopment = (name: string): boolean =>
+    !isDeploymentName(name) && !/test|e2e|\bci\b/i.test(name) && !isTemplateName(name) && !isBackupName(name);
+  const paths = unique(
+    [...inScripts, ...visit(folder).files.map(({ name }) => name)].map((name) => resolvePath(folder, name)),
+  )
+    .filter((path) => /^\.env\.|\.(flask)?env$/.test(baseName(path)) && isForDevelopment(baseName(path)))
+    .filter((path) => !HOMES_FOR_A_SETTING.includes(relativeTo(folder, path)))
+    .filter((path) => statOf(path)?.isFile() && isDotenvFile(path, readText(path) ?? ''));
+  return paths.length === 1 ? paths : [];
+}
+
 /** The file whose entry of that name takes effect in development. */
 export function fileThatHolds(folder: string, name: string): string | undefined {
-  return ['.envrc', '.flaskenv', '.dev.vars', ...DEVELOPMENT_FILES]
-    .map((file) => childOf(folder, file))
-    .findLast((path) => activeEntries(readText(path) ?? '').has(name));
+  const usual = ['.envrc', '.flaskenv', '.dev.vars', ...DEVELOPMENT_FILES].map((file) => childOf(folder, file));
+  return [...unusualFileIn(folder), ...usual].findLast((path) => activeEntries(readText(path) ?? '').has(name));
 }
 
 /** The env file that a project which has none, or only committed ones, should get. */
@@ -92,7 +116,7 @@ export async function newEnvFileIn(machine: Machine, folder: string): Promise<st
   const byTemplate = ['.env.local', '.dev.vars'].map((name) => childOf(folder, name)).find(ownTemplateOf);
   if (byTemplate) return byTemplate;
   if (statOf(plain)) return local;
-  const scripts = JSON.stringify(dig(manifestOf(folder), 'scripts') ?? {});
+  const scripts = scriptsTextOf(folder);
   if (/[ =]\.env[ "]/.test(scripts)) return plain;
   if (scripts.includes('.env.local') || dependsOn(folder, 'next')) return local;
   const [ofPlain, ofLocal] = await Promise.all([gitStanding(machine, plain), gitStanding(machine, local)]);
@@ -102,11 +126,20 @@ export async function newEnvFileIn(machine: Machine, folder: string): Promise<st
 /** Where a setting takes effect. A secret passes over the files that git tracks, to one that overrides them. */
 export async function envFileFor(machine: Machine, start: string, name: string, isSecret: boolean): Promise<string> {
   const folder = envFolderFor(machine, start);
+  const present = (names: readonly string[]): string[] => names.map((file) => childOf(folder, file)).filter(hasEnvFile);
   const holder = fileThatHolds(folder, name);
-  const homes = holder ? DEVELOPMENT_FILES.slice(DEVELOPMENT_FILES.indexOf(baseName(holder)) + 1) : HOMES_FOR_A_SETTING;
-  const present = homes.map((file) => childOf(folder, file)).filter(hasEnvFile);
-  for (const path of holder ? [holder, ...present] : present) {
-    if (!isSecret || (await gitStanding(machine, path)) !== 'tracked') return path;
-  }
-  return holder?.endsWith('.env.development') ? childOf(folder, '.env.local') : newEnvFileIn(machine, folder);
+  const overriding = DEVELOPMENT_FILES.slice(DEVELOPMENT_FILES.indexOf(baseName(holder ?? '')) + 1);
+  const candidates = holder
+    ? [holder, ...present(overriding)]
+    : [...present(HOMES_FOR_A_SETTING), ...unusualFileIn(folder)];
+  if (!isSecret) return candidates[0] ?? newEnvFileIn(machine, folder);
+
+  const standings = await Promise.all(candidates.map((path) => gitStanding(machine, path)));
+  // A file that git does not ignore may be meant for a commit, so a new secret goes there only for want of another.
+  const isUsable = (at: number): boolean =>
+    standings[at] === 'safe' || (standings[at] === 'not-ignored' && (!!holder || !standings.includes('safe')));
+  const chosen = candidates.find((_, at) => isUsable(at));
+  return (
+    chosen ?? (holder?.endsWith('.env.development') ? childOf(folder, '.env.local') : newEnvFileIn(machine, folder))
+  );
 }

@@ -2,12 +2,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { AGENTS } from '../../src/agents/setups';
 import { instructionFor } from '../../src/core/instruction';
 import { isDotenvFile } from '../../src/env-files/format';
 import { envFileFor } from '../../src/env-files/project';
 import { withoutSetting, withSetting } from '../../src/env-files/setting';
+import { keepCopy } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { CLI, newHome } from '../support/sandbox.mjs';
@@ -81,6 +82,14 @@ describe('set', () => {
     [{}, { '.env': 'NAME=' }, false, '.env'],
     [{}, { '.gitignore': '.env*.local' }, true, '.env.local'],
     [{ '.env/pyvenv.cfg': '' }, {}, true, '.env.local'],
+    [{ 'app.env': 'A=1', 'prod.env': 'NAME=1' }, {}, true, 'app.env'],
+    [
+      { 'package.json': '{"scripts":{"dev":"node --env-file=etc/dev.env a"}}', 'etc/dev.env': '' },
+      {},
+      true,
+      'etc/dev.env',
+    ],
+    [{ '.env': 'A=1', '.env.local': '' }, { '.gitignore': '.env.local' }, true, '.env.local'],
     [{}, {}, true, '.env'],
   ])(
     'chooses the file that the project uses, from a subfolder too, case %#',
@@ -213,6 +222,16 @@ describe('restore', () => {
     expect(home.output(['restore', '--yes'], { cwd: home.path('other') })).toMatch(/nothing to restore/);
     home.output(['restore', '--yes']);
     expect([home.read('shop/api/.env'), statSync(home.path('shop/api/.env')).mode & 0o777]).toEqual([ENV, 0o644]);
+  });
+
+  test('with no file, leaves an old change that was made on purpose', () => {
+    const home = repository({ '.env': 'PORT=1\n' });
+    const about = { path: home.path('shop/.env'), project: home.project, mode: 0o600, names: ['API_KEY'] };
+    vi.useFakeTimers({ now: Date.now() - 24 * 3600_000 });
+    keepCopy(home.machine, { ...about, reason: 'changed', bytes: Buffer.from(ENV) });
+    vi.useRealTimers();
+    expect(home.output(['restore', '--yes'])).toMatch(/^0 There is nothing.*only by name/s);
+    expect([home.output(['restore', '.env', '--yes'])[0], home.read('shop/.env')]).toEqual(['0', ENV]);
   });
 
   test('where no copy can be kept and no guard runs, the value stays', () => {

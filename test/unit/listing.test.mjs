@@ -23,7 +23,10 @@ async function list(files, name = Object.keys(files)[0]) {
 test.each([
   ['MAIL_API_KEY=your-key-here', /placeholder$/],
   ['AUTH_SECRET=fromtemplate', /placeholder$/],
-  ['DB_URL=postgres://user:<password>@db:5432/shop', /placeholder +\(host db:5432, database shop\)$/],
+  ['DB_URL=postgres://user:[YOUR-PASSWORD]@db:5432/shop', /placeholder +\(host db:5432, database shop\)$/],
+  [`HOOK_SECRET=${'whsec'}_xxx`, /placeholder$/],
+  [`VITE_GEMINI_API_KEY=${secret}`, /set +\(32 characters\)$/],
+  ['NEXT_PUBLIC_API_URL=https://your-project.example.com', /placeholder/],
   ['DEBUG=false', /set +false$/],
   ['APP_NAME="My shop"', /set +My shop$/],
   ['DB_CONNECTION=pgsql', /set +pgsql$/],
