@@ -25,9 +25,9 @@ export interface Candidate extends WrittenValue {
   readonly link: Link;
 }
 
-/** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`. */
+/** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `"\"…\""`. */
 const STRING_PREFIX =
-  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\()(?=\\*["'`])/y;
+  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\(|string\(\d+\) |"(?=\\"))(?=\\*["'`])/y;
 const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
 const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1)(?: +|%20)(?=\S)/iy;
@@ -37,7 +37,7 @@ const LONGEST_VALUE = 8192;
 const END_OF_BARE_VALUE = anyOf([
   /[\s"'`│]/,
   /\\[nrt"'\\]/,
-  /<\/|&(?:amp|quot);/,
+  /<\/|&(?:amp|quot);|%26\w{1,40}%3D/,
   /[&;,](?=[\w.-]{1,40}(?:=|:(?!\d))|User I[dD]=|[A-Z][a-z]+ [A-Z]\w+=)/, // the next setting of a query or a connection string
 ]);
 /** What ends a sentence or a list, and is no part of its last value. */

@@ -6,7 +6,7 @@ import { type Hints, isListed } from './hints';
 import { isHostOrAddress, isMeantToBeSeen, isPath, REFERENCE } from './look-alikes';
 import { looksChosen } from './passwords';
 import { privateKeysIn } from './private-keys';
-import { looksRandom, readsAsWords } from './randomness';
+import { looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
 import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
@@ -21,8 +21,6 @@ export { distinct, type Secret, UNNAMED } from './secret';
  */
 export type ValueSource = 'file' | 'settings' | 'environment';
 
-/** The shortest keys in use. */
-const SHORTEST_KEY = 16;
 const URL = /^(?:[a-z][\w+.:-]*:\/\/|\$\{?\w+\}?[/:?])/i;
 const JSON_PAIR = /"([\w.-]{1,80})"\s*:\s*"((?:\\.|[^"\\])*)"/g;
 const SETTING = /(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;

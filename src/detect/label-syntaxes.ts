@@ -7,18 +7,27 @@ export interface Syntax extends Rule {
   readonly before?: RegExp;
   readonly between: RegExp;
   readonly link: Link;
+  /** The place is too common for a value that a person chose to be told there. */
+  readonly needsGenerated?: boolean;
+  /** What may stand between this value and a further one. */
+  readonly next?: RegExp;
+  /** `between` is prose, which may say that the value is something else. */
+  readonly isProse?: boolean;
 }
 
 const QUOTE = /\\{0,7}["'`]|&quot;/;
 /** The quote or bracket that closes a name, or Markdown's bold. */
 const NAME_END = new RegExp(`(?:${QUOTE.source})?\\]?|\\*\\*`);
 const SPACES = /[ \t\u00a0]{0,80}/;
-const SIGN = /=>|:=|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→/;
+const SIGN = /=>|:=|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
 const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]*\d+[\t→]|[+-])?[ \t]*/;
+const BLANK_LINE = new RegExp(`(?:${NEXT_LINE.source})?`);
+/** Spaces, or a line break with what tools put at the start of a line. */
+const GAP = anyOf([NEXT_LINE, SPACES]);
 /** Other fields of the same record. A brace or a dash would start the next record. */
-const OTHER_FIELDS = /(?:(?!\n\s{0,40}- |\bname\b)[^{}]){0,200}?/i;
+const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}]){0,200}?/i;
 const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]*[:=][ \t]*/;
 const NAME_FIELD = /(?:name|key|label|id|variable|type|header)\\*["']?[ \t]*[:=][ \t]*\\*["']?[\w/:-]{0,80}$/i;
 
@@ -38,9 +47,24 @@ export const SYNTAXES: readonly Syntax[] = [
     ignores: ['"db_password": { "sensitive": true },\n"build": { "value": "{{hex32}}" }'],
   },
   {
+    id: 'by-host',
+    reason: "Composer and others keep a token for each host under the secret's name.",
+    between: sticky(NAME_END, /: ?\{/, GAP, /"[\w-]+(?:\.[\w-]+)+": ?(?=")/),
+    link: 'nearness',
+    matches: ['"github-oauth": {\n  "github.com": "{{hex40}}"\n}'],
+    ignores: ['"oauth": { "clientId": "{{uuid}}" }'],
+  },
+  {
     id: 'list',
     reason: "Each item of a list under a secret's name is one.",
-    between: sticky(NAME_END, SPACES, SIGN, SPACES, anyOf([/\[\s{0,80}(?=\\*["'])/, inSequence([NEXT_LINE, /- /])])),
+    between: sticky(
+      NAME_END,
+      SPACES,
+      SIGN,
+      SPACES,
+      anyOf([inSequence([/\[/, GAP, /(?=\\*["'])/]), inSequence([NEXT_LINE, /- /])]),
+    ),
+    next: sticky(anyOf([inSequence([/\\*["'],/, GAP, /(?=\\*["'])/]), inSequence([/["']?/, NEXT_LINE, /- /])])),
     link: 'nearness',
     matches: ['"apiKeys": ["{{alnum32}}", "{{alnum32}}"]', 'tokens:\n  - {{hex32}}\n  - {{hex32}}\n'],
     ignores: ['secrets:\n  - db_password_v2\n', '"passwords": ["required", "min:8"]'],
@@ -52,9 +76,10 @@ export const SYNTAXES: readonly Syntax[] = [
       NAME_END,
       SPACES,
       SIGN,
-      /[ \t]{0,9}(?:[|>][-+]?|\()?(?:\r?\n)?/,
+      /[ \t]{0,9}(?:[|>][-+]?|\()?/,
+      BLANK_LINE,
       NEXT_LINE,
-      /(?=\S{12,8192}[ \t]*(?:[\r\n]|$))/,
+      /(?=(?:string\(\d+\) )?\S{12,8192}[ \t]*(?:[\r\n]|$))/,
     ),
     link: 'nearness',
     matches: ['token: >-\n  {{alnum40}}\n', 'const apiKey =\n  "{{hex32}}";', 'Your new token:\n\n    {{alnum32}}\n'],
@@ -64,8 +89,10 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'assignment',
     reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
     between: sticky(anyOf([TYPE, inSequence([NAME_END, /(?: \d\d?| \([\w ]{1,20}\))?/, SPACES, SIGN, SPACES])])),
+    next: sticky(/" -> (?=")/),
     link: 'syntax',
     matches: [
+      '~ token = "{{alnum32}}" -> "{{alnum32}}"',
       'export API_TOKEN="{{alnum32}}" # work',
       "{'host': 'db', 'password': '{{chosen}}'}",
       '{\\"client_secret\\":\\"{{alnum32}}\\"}',
@@ -91,8 +118,8 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'element',
     reason: 'XML holds a value in an element of that name, and a property list in the element after it.',
     between: sticky(
-      anyOf([/(?: [\w:]{1,20}="[^"<>]{0,60}"){0,3}"?>/, /<\/(?:key|name|td|th)>\s{0,80}<(?:string|value|td)>/]),
-      /(?:<!\[CDATA\[)?/,
+      anyOf([/(?: [\w:]{1,20}="[^"<>]{0,60}"){0,3}"?>/, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)>/]),
+      /(?:<!\[CDATA\[)?(?=[^<\n]{1,8192}<\/)/,
     ),
     link: 'syntax',
     matches: [
@@ -100,7 +127,11 @@ export const SYNTAXES: readonly Syntax[] = [
       '<key>API_KEY</key>\n\t<string>{{alnum32}}</string>',
       '<string name="api_token">{{hex32}}</string>',
     ],
-    ignores: ['<UserSecretsId>{{uuid}}</UserSecretsId>', '<password>${env.NEXUS_PASSWORD}</password>'],
+    ignores: [
+      '<UserSecretsId>{{uuid}}</UserSecretsId>',
+      '<password>${env.NEXUS_PASSWORD}</password>',
+      'postgres://a:<password>@db2/shop',
+    ],
   },
   {
     id: 'name-and-value',
@@ -121,7 +152,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'argument',
     reason: 'A call or a list of arguments gives the name first and the value next.',
     before: /(?:\( ?\\*["']|["']--?)$/,
-    between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))\s{0,80}(?:default ?[=:] ?)?(?=\\*["'])/),
+    between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
     link: 'syntax',
     matches: [
       "define( 'DB_PASSWORD', '{{chosen}}' );",
@@ -129,6 +160,36 @@ export const SYNTAXES: readonly Syntax[] = [
       'os.getenv("API_TOKEN", "{{alnum32}}")',
     ],
     ignores: ["fields = ['password', 'address2']", "t('password', 'Mot de passe')"],
+  },
+  {
+    id: 'next-item',
+    reason: 'A flat list of headers or arguments has each value after its name.',
+    between: sticky(QUOTE, /,/, GAP, /b?(?=\\*["'])/),
+    link: 'nearness',
+    needsGenerated: true,
+    matches: ["rawHeaders: ['Host', 'api', 'X-Api-Key', '{{alnum32}}']"],
+    ignores: ["fields = ['name', 'password', 'address2']"],
+  },
+  {
+    id: 'setter',
+    reason: 'A builder takes the value as its only argument. A getter takes a name or an id.',
+    between: sticky(
+      /(?<=\b(?:(?:[sS]et|[wW]ith)\w{1,40}|password|apiKey|api_key|token|secret))\((?=["'][^"'\n]{1,500}["']\))/,
+    ),
+    link: 'syntax',
+    matches: ['source.setPassword("{{chosen}}");', 'builder().apiKey("{{alnum32}}")'],
+    ignores: ['getSecret("{{uuid}}")'],
+  },
+  {
+    id: 'value-option',
+    reason: 'A command that stores a secret takes its name, and then its value as an option.',
+    between: sticky(NAME_END, / (?:--?[\w-]{1,30} [^\s-]{1,80} ){0,3}--(?:value|body|secret-string)[ =]/),
+    link: 'syntax',
+    matches: [
+      'gh secret set DEPLOY_TOKEN --body "{{alnum32}}"',
+      'az keyvault secret set -n db-password --value {{chosen}}',
+    ],
+    ignores: ['gh secret set DEPLOY_TOKEN --body "$TOKEN"'],
   },
   {
     id: 'fallback',
@@ -150,17 +211,31 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'row',
     reason: 'A table has the name in one cell and the value in the next.',
-    between: sticky(NAME_END, anyOf([/[ \t]{0,80}[|│┃║][ \t]{0,80}/, /[ \t]{2,80}|\t/, /,(?=\S{6,200}(?:[\r\n]|$))/])),
+    between: sticky(
+      NAME_END,
+      anyOf([
+        /[ \t]{0,80}[|│┃║][ \t]{0,80}/,
+        / \.{3,200} |[ \t]{2,80}|\t/,
+        /,(?<=(?:^|\s)[\w.-]+,)(?=\S{6,200}(?:[\r\n]|$))/,
+      ]),
+    ),
     link: 'nearness',
     matches: ['password    {{chosen}}', '│ SESSION_SECRET │ {{alnum40}} │', 'API_TOKEN,{{alnum32}}\n'],
-    ignores: [
-      'password      String  @db.VarChar(255)',
-      'NPM_TOKEN\t2026-01-05T10:00:00Z',
-      'NAME        DIGEST\nAPI_TOKEN   {{hex16}}',
-    ],
+    ignores: ['password      String  @db.VarChar(255)', 'NPM_TOKEN\t2026-01-05T10:00:00Z'],
+  },
+  {
+    id: 'announcement',
+    reason: 'An installer says what follows, and then prints it on a line of its own.',
+    between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, /(?=[\w+/=-]{12,8192}[ \t]*(?:[\r\n]|$))/),
+    link: 'nearness',
+    needsGenerated: true,
+    isProse: true,
+    matches: ['Use this password to go on with the installation:\n\n{{hex32}}\n'],
+    ignores: ['The token has this fingerprint:\n{{hex32}}\n'],
   },
   {
     id: 'sentence',
+    isProse: true,
     reason: 'A log line names a secret, says a few words, and gives it.',
     between: sticky(
       NAME_END,
@@ -189,9 +264,6 @@ export const SYNTAXES: readonly Syntax[] = [
       "ALTER USER shop WITH PASSWORD '{{chosen}}';",
       'sent Bearer {{alnum40}}',
     ],
-    ignores: ['Rotate the token {{hex40}}', 'password VARCHAR(255) NOT NULL', 'Bearer realm="assets"'],
+    ignores: ['password VARCHAR(255) NOT NULL', 'Bearer realm="assets"'],
   },
 ];
-
-/** What may stand between two items of a list. */
-export const NEXT_ITEM = sticky(anyOf([/\\*["'],\s{0,80}(?=\\*["'])/, inSequence([/["']?/, NEXT_LINE, /- /])]));

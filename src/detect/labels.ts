@@ -1,12 +1,13 @@
 // Finds each secret's name in a text, and the value that stands beside it.
 import { escapeRegExp } from '../core/text';
-import { type Candidate, readValue, type WrittenValue } from './candidate';
-import type { Hints } from './hints';
-import { NEXT_ITEM, SYNTAXES, type Syntax } from './label-syntaxes';
+import { type Candidate, type Link, readValue, type WrittenValue } from './candidate';
+import { type Hints, isListed } from './hints';
+import { SYNTAXES, type Syntax } from './label-syntaxes';
 import { DESCRIBING_WORDS } from './name-words';
-import { anyOf, endOfMatch, type Rule } from './rule';
+import { anyOf, endOfMatch } from './rule';
 import { COLUMN_RULE, valuesInColumn } from './tables';
-import { type Role, roleOf, wordsOf } from './variable-names';
+import { valuesBefore } from './values-before';
+import { endsInSecretWord, type Role, roleOf, wordsOf } from './variable-names';
 
 /** Part of every name that name-words.ts makes a secret's. One search for these is what keeps ordinary text cheap. */
 const NAME_PART = anyOf(
@@ -53,20 +54,28 @@ function withWordBefore(text: string, start: number, name: string): string {
   return `${text.slice(from, start - 1)}_${name}`;
 }
 
+/** The word before these can change what they mean. */
+const HALF_A_NAME = /^(?:key|token|secret|password|passe)$/i;
+
+function namingAt(text: string, start: number, name: string, hints?: Hints): Pick<Label, 'name' | 'role'> | undefined {
+  if (isListed(name, hints?.secretNames)) return { name, role: 'password' };
+  // In a connection string, PWD is no folder.
+  const role = name === 'PWD' && text[start - 1] === ';' ? 'password' : roleOf(name, hints);
+  if (!HALF_A_NAME.test(name)) return role && { name, role: endsInSecretWord(name) ? role : 'some-key' };
+  const longer = withWordBefore(text, start, name);
+  const roleOfLonger = roleOf(longer, hints);
+  if (role === 'bare-key' && roleOfLonger === 'secret') return { name: longer, role: 'secret' };
+  return roleOfLonger && { name, role: role ?? roleOfLonger };
+}
+
 function labelAt(text: string, from: number, to: number, hints?: Hints): Label | undefined {
   let [start, end] = [from, to];
   // Not part of the name: the letter of an escape before it, a flag's dashes, a full stop.
   if (text[start - 1] === '\\' && 'nrt'.includes(text.charAt(start))) start++;
   while (text[start] === '-' || text[start] === '.') start++;
   while (text[end - 1] === '.') end--;
-  const name = text.slice(start, end);
-  const role = roleOf(name, hints);
-  if (!role) return undefined;
-  if (!/^(key|token|secret|password)$/i.test(name)) return { name, role, start, end };
-  const longer = withWordBefore(text, start, name);
-  const roleOfLonger = roleOf(longer, hints);
-  if (role === 'bare-key' && roleOfLonger === 'secret') return { name: longer, role: 'secret', start, end };
-  return roleOfLonger && { name, role, start, end };
+  const naming = namingAt(text, start, text.slice(start, end), hints);
+  return naming && { name: naming.name, role: naming.role, start, end };
 }
 
 /** In a path, an image's tag or an ARN, a colon only parts the pieces: `arn:…:secret:shop`, `src/token:12`. */
@@ -76,7 +85,7 @@ const isPieceOfAddress = (text: string, { start, end }: Label): boolean =>
 /** "The token's request id: …" gives something else than the token. */
 const describes = (words: string): boolean =>
   wordsOf(words).some(
-    (word) => (DESCRIBING_WORDS.has(word) && word !== 'user') || word === 'request' || word === 'commit',
+    (word) => /^(request|commit)$/.test(word) || (DESCRIBING_WORDS.has(word) && !/^(user|in|at)$/.test(word)),
   );
 
 function valuesBeside(text: string, label: Label): { syntax: Syntax; values: WrittenValue[] } | undefined {
@@ -84,10 +93,10 @@ function valuesBeside(text: string, label: Label): { syntax: Syntax; values: Wri
     const at = endOfMatch(syntax.between, text, label.end);
     if (at === undefined) continue;
     if (syntax.before && !syntax.before.test(text.slice(Math.max(0, label.start - CONTEXT), label.start))) continue;
-    if (syntax.id === 'sentence' && describes(text.slice(label.end, at))) return undefined;
+    if (syntax.isProse && describes(text.slice(label.end, at))) return undefined;
     const values = [readValue(text, at)];
-    for (let last = values[0]; last && syntax.id === 'list'; ) {
-      const next = endOfMatch(NEXT_ITEM, text, last.start + last.value.length);
+    for (let last = values[0]; last && syntax.next; ) {
+      const next = endOfMatch(syntax.next, text, last.start + last.value.length);
       last = next === undefined ? undefined : readValue(text, next);
       if (last) values.push(last);
     }
@@ -96,32 +105,21 @@ function valuesBeside(text: string, label: Label): { syntax: Syntax; values: Wri
   return undefined;
 }
 
-/** @public The tests run these examples. */
-export const COMMENT_RULE: Rule = {
-  id: 'comment-after',
-  reason: 'A short comment after a value can be its only name.',
-  matches: [
-    'client = Client("{{alnum32}}")  # API key',
-    'const a = "{{hex32}}"; // prod token',
-    '{{alnum32}} # secret',
-  ],
-  ignores: ['uses: acme/create@{{hex40}} # token', 'id = "{{hex32}}" # id of the token'],
-};
-const VALUE_THEN_COMMENT = /(?<=^|[\s"'=])([\w+/.~-]{16,}=*)["']?[),;]{0,3}[ \t]+(?:#|\/\/|--) ?(?:[a-z]+ ){0,2}$/i;
-const LINE_END = /[ \t]*(?:[\r\n]|$)/y;
-
-function valueBeforeComment(text: string, { start, end }: Label): WrittenValue[] {
-  if (endOfMatch(LINE_END, text, end) === undefined) return [];
-  const from = Math.max(0, start - 2 * CONTEXT);
-  const before = text.slice(from, start);
-  const lineStart = before.lastIndexOf('\n') + 1;
-  const line = before.slice(lineStart);
-  const match = /\s(#|\/\/|--)/.test(line) ? VALUE_THEN_COMMENT.exec(line) : null;
-  return match ? [{ value: match[1] ?? '', start: from + lineStart + match.index, isQuoted: true }] : [];
-}
-
 /** A longer value is not searched for names, so that a text such as `key=key=key=…` is read once. */
 const LONGEST_SEARCHED_VALUE = 200;
+
+function addCandidates(candidates: Candidate[], text: string, label: Label): void {
+  function add(values: readonly WrittenValue[], rule: string, link: Link, role = label.role): void {
+    for (const { value, start, isQuoted } of values)
+      if (value) candidates.push({ value, start, isQuoted, rule, link, role, label: label.name });
+  }
+  const { syntax, values = [] } = valuesBeside(text, label) ?? {};
+  if (syntax)
+    add(values, syntax.id, syntax.link, syntax.needsGenerated && label.role === 'password' ? 'secret' : label.role);
+  if (syntax?.link === 'syntax' || label.role === 'bare-key') return;
+  add(valuesInColumn(text, label.start, label.end), COLUMN_RULE.id, 'nearness');
+  for (const { rule, written } of valuesBefore(text, label.start, label.end)) add([written], rule.id, rule.link);
+}
 
 export function labelledValuesIn(text: string, hints?: Hints): Candidate[] {
   const candidates: Candidate[] = [];
@@ -134,19 +132,10 @@ export function labelledValuesIn(text: string, hints?: Hints): Candidate[] {
     namePart.lastIndex = end;
     const label = end - start <= LONGEST_NAME ? labelAt(text, start, end, hints) : undefined;
     if (!label || isPieceOfAddress(text, label) || text.endsWith('[serein:', label.start)) continue;
-    const add = (values: readonly WrittenValue[], rule: string, link: Candidate['link']): void => {
-      for (const { value, start, isQuoted } of values)
-        if (value) candidates.push({ value, start, isQuoted, rule, link, label: label.name, role: label.role });
-    };
-    const beside = valuesBeside(text, label);
-    if (beside) add(beside.values, beside.syntax.id, beside.syntax.link);
-    if (beside?.syntax.link !== 'syntax' && label.role !== 'bare-key') {
-      add(valuesInColumn(text, label.start, label.end), COLUMN_RULE.id, 'nearness');
-      add(valueBeforeComment(text, label), COMMENT_RULE.id, 'nearness');
-    }
-    const last = beside?.values.at(-1);
-    if (last && !last.isQuoted && last.value.length > LONGEST_SEARCHED_VALUE)
-      namePart.lastIndex = last.start + last.value.length;
+    addCandidates(candidates, text, label);
+    const last = candidates.at(-1);
+    if (last && !last.isQuoted && last.link === 'syntax' && last.value.length > LONGEST_SEARCHED_VALUE)
+      namePart.lastIndex = Math.max(end, last.start + last.value.length);
   }
   return candidates;
 }

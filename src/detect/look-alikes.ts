@@ -66,6 +66,10 @@ export const isPath = (value: string): boolean => PATH.test(value) && (value.inc
 export const isHostOrAddress = (value: string): boolean =>
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+[a-z]{2,12}(?::\d+)?$/.test(value);
 
+export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
+
+export const isCommitHash = (value: string): boolean => /^[\da-f]{40}$/.test(value);
+
 const ENCRYPTED = /^(?:encrypted:|ENC[[(]|\$ANSIBLE_VAULT|\{cipher\}|vault:v\d+:|AQICAH|Ag[A-D][\w+/]{300})/;
 
 const PUBLIC_VALUE = anyOf([
@@ -91,7 +95,7 @@ const HASH =
   /^(?:\$(?:2[abxy]|argon2\w+|apr1|[156y]|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|(?:sha|SHA|md|MD)\d+[:$-]|\{\w+\}|h1:)/;
 
 const MEASURE = anyOf([
-  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$|^(?:npm|workspace|file|classpath|env):/, // a version or a package
+  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$|^(?:npm|github|workspace|file|classpath|env):/, // a version or a package
   /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/,
   /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
   /^#[\da-fA-F]{3,8}$|^0x[\da-fA-F]{1,8}$/,

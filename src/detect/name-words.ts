@@ -4,13 +4,13 @@ import { wordSet } from './rule';
 /** People choose these values, so they need not look random. */
 export const PASSWORD_WORDS = wordSet(`
   password passwd pass pwd pw passphrase passcode psk mnemonic
-  passe mdp motdepasse passwort kennwort senha contrasena wachtwoord
+  mdp motdepasse passwort kennwort senha contrasena wachtwoord
 `);
 
 export const SECRET_WORDS = wordSet('secret token credential cred salt pepper bearer jeton');
 
 /** These name a secret only as the last word: `NEO4J_AUTH`, but not `AUTH_DOMAIN`. */
-export const SECRET_ENDINGS = wordSet('auth authorization pat dsn jwt');
+export const SECRET_ENDINGS = wordSet('auth oauth authorization pat dsn jwt');
 
 /** Two words that name a secret together, though neither does alone. */
 export const SECRET_PAIRS = wordSet(`
@@ -35,10 +35,11 @@ export const SECRET_KEY_KINDS = wordSet(`
 
 /** Before "key", these make it the key of a table or a keyboard, or one that is meant to be seen. */
 export const OTHER_KEY_KINDS = wordSet(`
-  cache sort partition foreign primary unique composite index row column range shard lookup group query map dict object
+  cache sort partition foreign unique composite index row column range shard lookup group query map dict object
   item entry record idempotency dedup dedupe routing message translation locale i18n lang label config setting state
   storage s3 file blob asset project issue component rule flag feature metric event resource tag node parent child
   data meta ctrl alt shift hot shortcut modifier gpg pgp host public pub publishable anon site verify verifying topology
+  hash kms socket websocket recv
 `);
 
 /** Before "token", these make it a place in a list, a piece of syntax, or a value that any visitor is given. */
@@ -61,11 +62,20 @@ export const DESCRIBING_WORDS = wordSet(`
   ttl timeout lifetime expiry expire expiration validity age interval date time in at ms second minute hour day
   enabled disabled required algorithm alg mode method provider issuer audience helper store backend source command cmd
   hasher encoder serializer deserializer validator hash digest checksum fingerprint thumbprint sha md etag mint symbol
-  js mjs cjs jsx ts tsx py rb go rs java kt cs php c h cpp vue html css mdx rst yml yaml json xml sh lock map svg png
 `);
 
-/** What may follow a bare "key" and leave it a secret's name: `KEY_PROD`, `key_value`. */
-export const KEY_SUFFIXES = wordSet('value material base prod production live staging dev test old new');
+/** `token.ts` and `secrets.yml` are files. */
+export const FILE_ENDINGS = wordSet(`
+  js mjs cjs jsx ts tsx py rb go rs java kt cs php c h cpp vue html css md mdx rst yml yaml json xml sh lock map svg png
+`);
+
+/** Azure's keys come in pairs with these names, which tables use too. */
+export const AMBIGUOUS_KEY_KINDS = wordSet('primary secondary');
+
+/** What may follow a secret's word and change nothing: `KEY_PROD`, `passwordConfirmation`. */
+export const NEUTRAL_SUFFIXES = wordSet(`
+  value string material data base prod production live staging dev test old new confirmation confirm plain raw
+`);
 
 /** As the last word, these name a value that is meant to be seen. */
 export const PUBLIC_ENDINGS = wordSet('sha commit revision digest checksum version');

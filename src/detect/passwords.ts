@@ -1,5 +1,5 @@
 // Tells a password that a person chose from a default, an example and a name in code.
-import { looksGenerated, oddness, readsAsWords } from './randomness';
+import { looksGenerated, oddness, readsAsWords, VERY_ODD } from './randomness';
 import { type Rule, wordSet } from './rule';
 
 /** What defaults and examples are made of, and words that any project's output is full of. */
@@ -53,17 +53,21 @@ const LATIN = /^[!-~¡-ÿ€]+$/;
 const SIGN_AMONG_LETTERS = /[a-z][!@#$%^&*]+[a-z]/i;
 const FOUR_WORDS_OR_MORE = /^[A-Za-z][a-z]{2,9}(-[A-Za-z][a-z]{2,9}){3,}$/;
 /** Few sites take a shorter password, and few people type a longer one. */
-const [SHORTEST, LONGEST] = [6, 128];
+export const SHORTEST_PASSWORD = 6;
+const LONGEST_PASSWORD = 128;
+
+/** No name of a product or a variable is like that. */
+export const hasDigitAndSign = (value: string): boolean => /\d/.test(value) && /[!@#$%&*]/.test(value);
 
 /** For a value beside a password's name in a text that could be anything. A plain word may be a translation. */
 export function looksChosen(value: string): boolean {
-  if (value.length < SHORTEST || value.length > LONGEST || !LATIN.test(value)) return false;
-  if (looksGenerated(value) && (/\d|[a-z][A-Z]/.test(value) || oddness(value) >= 0.4)) return true;
+  if (value.length < SHORTEST_PASSWORD || value.length > LONGEST_PASSWORD || !LATIN.test(value)) return false;
+  if (looksGenerated(value) && (/\d|[a-z][A-Z]/.test(value) || oddness(value) >= VERY_ODD)) return true;
   if (NAMES_ITSELF.test(withoutLeet(value)) || isWellKnownDefault(value)) return false;
   if (FOUR_WORDS_OR_MORE.test(value)) return !value.split('-').some((word) => STOCK_WORDS.has(word.toLowerCase()));
   if (/\d/.test(value)) return /[a-z].*[a-z]/i.test(value);
   const isShortAndGenerated =
-    value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= 0.5 && !readsAsWords(value);
+    value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= VERY_ODD && !readsAsWords(value);
   return SIGN_AMONG_LETTERS.test(value) || isShortAndGenerated;
 }
 

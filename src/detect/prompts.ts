@@ -1,6 +1,8 @@
 // Keys and passwords that a person's sentence calls so, in English or French.
 import { type Candidate, readValue } from './candidate';
-import { anyOf, type Rule } from './rule';
+import { isCommitHash, isUuid } from './look-alikes';
+import { hasDigitAndSign } from './passwords';
+import { anyOf, type Rule, wordSet } from './rule';
 
 /** @public The tests run these examples. */
 export const PROMPT_RULE: Rule = {
@@ -28,7 +30,7 @@ export const PROMPT_RULE: Rule = {
 
 const PASSWORD_MENTION = anyOf([
   /pass(?:word|phrase|code|wd)?s?|pwd?|credentials?|creds|log(?:in| in|ged in) (?:with|as|using)|login(?= ?:| is)|sign in (?:with|as)/,
-  /mots? de passe|mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
+  /mots? de passe|code secret|mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
 ]);
 const KEY_MENTION = /(?:api[ _-]?)?keys?|tokens?|secrets?|pat|bearer|cl[ée]f?s?|jetons?/;
 const MENTION = new RegExp(
@@ -38,41 +40,69 @@ const MENTION = new RegExp(
 
 const OTHER_KEY_BEFORE = /(?:primary|foreign|cache|public|publishable|idempotency|object|page|csrf|host|gpg|s3) $/i;
 const OTHER_KEY_AFTER = /^ (?:primaire|étrangère|publique|de cache|de pagination|id\b)/i;
-/** The word before a value can call it something else. */
-const CALLED_OTHERWISE =
-  /(?:^|[^\p{L}])(?:commit|sha\d*|hash|id|uuid|branche?|version|ticket|issue|order|commande|request|requête|trace|build|user(?:name)?|utilisateur|account|compte|host|server|serveur|database|base|table|file|fichier|fingerprint|empreinte|on|in|sur|dans|for|pour|of|de|du)(?: is| est)? ?:? ?["'`]?$/iu;
-/** What introduces a password that could pass for the name of a product, such as `Windows11`. */
-const INTRODUCES =
-  /(?:\b(?:is|was|est|sera|était|to|use|try|essaie|utilise|now|pass\w*|pwd?|mdp)|[:=/(]|->)\s*["'`«“]?\s?$/i;
-const NAMES_WHAT_CAME_BEFORE =
-  /^\S+,? \(?(?:is|as|est|c['’]est|comme|ça c['’]est)? ?(?:my|the|our|mon|ma|le|la|notre)? ?(?:[\p{L}]+ ){0,2}$/iu;
-/** A long sentence, or two short ones. */
-const [REACH_AFTER, REACH_BEFORE] = [160, 300];
-const WORD = /(?<=^|[\s(«“])[^\s(«“]{6}/g;
 
-function wordsBetween(text: string, from: number, to: number): number[] {
-  const starts = Array.from(text.slice(from, to + 6).matchAll(WORD), ({ index }) => from + index);
+/** Before a value, these call it something else. */
+const OTHER_THINGS = wordSet(`
+  commit sha hash id uuid branch branche version ticket issue order commande request requête trace build fingerprint
+  empreinte user username utilisateur tenant
+`);
+const LAST_WORD = /(\p{L}+)\d*(?: is| est)? ?:? ?$/u;
+/** What leads up to a value. Without it, `Windows11` is a product and 40 hex digits are a commit. */
+const INTRODUCTION = anyOf(
+  [
+    /(?:^|[^\p{L}])(?:is|are|was|to|use|try|now|est|sera|était|en|essaie|utilise)\s+$/u,
+    /(?:pass\p{L}*|pwd?|mdp|key|token|secret|cl[ée]f?|jeton)(?:['’]s)?\s+$/u,
+    /(?:[:=/(]|->|\n)\s*$/,
+  ],
+  'iu',
+);
+const STATEMENT = /^ ?(?:is|est|c['’]est|:|=) $/;
+/** From a value to the word that names it: "… is my", "… as the", "… comme". */
+const NAMED_AFTERWARDS = /^\S+,? \(?(?:is|as|for|est|c['’]est|comme|pour) (?:\p{L}+ ){0,3}$/iu;
+const LOGIN = /^[\w.@-]{1,60}[:/](?=[^/:])/;
+/** A long sentence or two short ones after the word, and the longest tokens before it. */
+const [REACH_AFTER, REACH_BEFORE] = [160, 300];
+const WORD_START = /(?<=^|[\s(])(?:[^\s(]{6}|« )/g;
+
+function wordStartsBetween(text: string, from: number, to: number): number[] {
+  const starts = Array.from(text.slice(from, to + 6).matchAll(WORD_START), ({ index }) => from + index);
   return starts.filter((start) => start > from || start === 0);
 }
 
+interface Mention {
+  readonly start: number;
+  readonly end: number;
+  readonly isOfPassword: boolean;
+}
+
+function candidateAt(text: string, at: number, { start, end, isOfPassword }: Mention): Candidate[] {
+  const before = text.slice(Math.max(0, at - 30), at);
+  if (OTHER_THINGS.has(LAST_WORD.exec(before)?.[1]?.toLowerCase() ?? '')) return [];
+  const login = isOfPassword ? (LOGIN.exec(text.slice(at, at + 62))?.[0] ?? '') : '';
+  const written = readValue(text, at + login.length);
+  const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
+  const isIntroduced = at < start || INTRODUCTION.test(before);
+  if (!isIntroduced && (isCommitHash(value) || isUuid(value))) return [];
+  // In `the password is "sunshine"`, even a plain word is one.
+  const isStated = isOfPassword && written.isQuoted && STATEMENT.test(text.slice(end, at));
+  const role = isOfPassword && (isIntroduced || hasDigitAndSign(value)) ? 'password' : 'secret';
+  const label = isOfPassword ? 'password' : 'key';
+  return [{ ...written, value, label, role, rule: PROMPT_RULE.id, link: isStated ? 'place' : 'nearness' }];
+}
+
 export function valuesInSentences(text: string): Candidate[] {
-  return [...text.matchAll(MENTION)].flatMap(({ 0: mention, 1: password, index }) => {
-    const end = index + mention.length;
-    const before = (at: number): string => text.slice(Math.max(0, at - 30), at);
-    if (OTHER_KEY_BEFORE.test(before(index)) || OTHER_KEY_AFTER.test(text.slice(end, end + 20))) return [];
-    const following = wordsBetween(text, end, end + REACH_AFTER).filter((at) => !CALLED_OTHERWISE.test(before(at)));
-    const preceding = wordsBetween(text, Math.max(0, index - REACH_BEFORE), index - 6).filter(
-      (at) => NAMES_WHAT_CAME_BEFORE.test(text.slice(at, index)) && !CALLED_OTHERWISE.test(before(at)),
+  return [...text.matchAll(MENTION)].flatMap(({ 0: word, 1: password, index: start }) => {
+    const end = start + word.length;
+    const isOtherKey =
+      OTHER_KEY_BEFORE.test(text.slice(Math.max(0, start - 20), start)) ||
+      OTHER_KEY_AFTER.test(text.slice(end, end + 20));
+    if (isOtherKey) return [];
+    const following = wordStartsBetween(text, end, end + REACH_AFTER);
+    const preceding = wordStartsBetween(text, Math.max(0, start - REACH_BEFORE), start - 6).filter((at) =>
+      NAMED_AFTERWARDS.test(text.slice(at, start)),
     );
-    return [...following, ...preceding].map((at): Candidate => {
-      const written = readValue(text, at);
-      const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
-      const isPassword =
-        !!password && (at < index || INTRODUCES.test(before(at)) || /\d.*[!@#$%&*]|[!@#$%&*].*\d/.test(value));
-      const naming = isPassword
-        ? ({ label: 'password', role: 'password' } as const)
-        : ({ label: password ? 'password' : 'key', role: 'secret' } as const);
-      return { ...written, ...naming, value, rule: PROMPT_RULE.id, link: 'nearness' };
-    });
+    return [...following, ...preceding].flatMap((at) =>
+      candidateAt(text, at, { start, end, isOfPassword: !!password }),
+    );
   });
 }

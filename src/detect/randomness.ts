@@ -29,6 +29,10 @@ export function oddness(text: string): number {
 
 /** Prose and code measure about 0.1 and tokens 0.5 to 0.7. The tests measure how many of each fall on the wrong side. */
 const ODD_ENOUGH = 0.3;
+/** Few words of any language reach this, and few tokens of 24 characters or more stay under it. */
+export const VERY_ODD = 0.42;
+/** The shortest keys in use. Short commit and container ids stay under it. */
+export const SHORTEST_KEY = 16;
 /** In a shorter text, a few odd pairs prove nothing. */
 const SHORTEST_RANDOM = 12;
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
@@ -73,6 +77,9 @@ function isCounting(text: string): boolean {
 /** For a text that could be anything, such as a name in code or an example in a manual. In doubt, it says no. */
 export const looksGenerated = (text: string): boolean =>
   hasRun(text, (run) => isRandomRun(run) && !isCounting(run) && (HEX.test(run) || !readsAsWords(run)));
+
+/** Code has no long random run of letters and digits. */
+export const hasGeneratedRun = (text: string): boolean => text.match(/[A-Za-z\d]{16,}/g)?.some(looksGenerated) ?? false;
 
 /** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
 const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;

@@ -17,7 +17,8 @@ export const COLUMN_RULE: Rule = {
 const DELIMITERS = [/[|│┃║]/, /\t/, /,/, /;/, / {2,}/];
 const END_OF_CELL = /"?(?: ?[|│┃║\t\r\n]| {2}|[,;]\S)/y;
 const HEADING = /^\s*"?[A-Za-z_#][\w ()./-]{0,40}"?\s*$|^\s*$/;
-const BORDER = /^[\s|:+=─-╿-]*$/;
+const BORDER = /^[\s|:+=─-╿-]+$/;
+const LINE_NUMBER = /^\s*\d+[\t→]/;
 const LONGEST_HEADER = 600;
 
 function lineFrom(text: string, start: number): string {
@@ -31,18 +32,20 @@ export function valuesInColumn(text: string, start: number, end: number): Writte
   const before = text.slice(Math.max(0, start - LONGEST_HEADER), start);
   const lineStart = start - before.length + before.lastIndexOf('\n') + 1;
   const header = lineFrom(text.slice(lineStart, lineStart + LONGEST_HEADER), 0);
-  const delimiter = DELIMITERS.find((one) => one.test(header.trim()));
+  const isNumbered = LINE_NUMBER.test(header);
+  const contentOf = (line: string): string => (isNumbered ? line.replace(LINE_NUMBER, '') : line).trim();
+  const delimiter = DELIMITERS.find((one) => one.test(contentOf(header)));
   if (!delimiter || header.length === LONGEST_HEADER) return [];
-  const cellsOf = (line: string): string[] => line.trim().split(delimiter);
+  const cellsOf = (line: string): string[] => contentOf(line).split(delimiter);
   const headings = cellsOf(header);
   if (!headings.every((cell) => HEADING.test(cell))) return [];
-  const column = text.slice(lineStart, end).trimStart().split(delimiter).length - 1;
+  const column = cellsOf(text.slice(lineStart, end)).length - 1;
 
   const values: WrittenValue[] = [];
   for (let at = lineStart + header.length + 1; at < text.length; ) {
     const [line, rowStart] = [lineFrom(text, at), at];
     at += line.length + 1;
-    if (line.trim() && BORDER.test(line)) continue;
+    if (BORDER.test(contentOf(line))) continue;
     const cells = cellsOf(line);
     const value = (cells[column] ?? '').trim().replace(/^"|"$/g, '');
     // A row of mere words may be the header of another table, and is read as one in its turn.

@@ -28,6 +28,7 @@ function unglued(word: string): string[] {
   if (lists.FALSE_FRIENDS.has(word) || lists.PASSWORD_WORDS.has(word)) return [word];
   const isKey = word.endsWith('key') && [...lists.SECRET_KEY_KINDS].some((kind) => word.endsWith(`${kind}key`));
   if (isKey) return ['secret', 'key'];
+  if (word.startsWith('csrf') && word.endsWith('token')) return ['csrf', 'token'];
   const ending = lists.GLUED_ENDINGS.find((one) => word.length > one.length && word.endsWith(one));
   return ending ? [word.slice(0, -ending.length), ending] : [word];
 }
@@ -35,15 +36,16 @@ function unglued(word: string): string[] {
 function roleOfKey(before: string | undefined, after: readonly string[]): Role | undefined {
   if (isAmong(before, lists.SECRET_KEY_KINDS)) return 'secret';
   if (isAmong(before, lists.OTHER_KEY_KINDS)) return undefined;
-  if (before) return 'some-key';
-  return after.every((word) => lists.KEY_SUFFIXES.has(word)) ? 'bare-key' : undefined;
+  if (before && !lists.AMBIGUOUS_KEY_KINDS.has(before)) return 'some-key';
+  return after.every((word) => lists.NEUTRAL_SUFFIXES.has(word)) ? 'bare-key' : undefined;
 }
 
 function roleOfWord(words: readonly string[], at: number): Role | undefined {
   const [before, word = ''] = [words[at - 1], words[at]];
   const isLast = at === words.length - 1;
   if (isAmong(before, lists.DERIVED_WORDS)) return undefined;
-  if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast)) return 'password';
+  if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast) || (word === 'passe' && before === 'de'))
+    return 'password';
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));
   if (word === 'token' && isAmong(before, lists.OTHER_TOKEN_KINDS)) return undefined;
   return lists.SECRET_WORDS.has(word) || (isLast && lists.SECRET_ENDINGS.has(word)) ? 'secret' : undefined;
@@ -62,6 +64,9 @@ function roleOfWords(written: readonly string[]): Role | undefined {
   return (['password', 'secret', 'some-key', 'bare-key'] as const).find((role) => roles.includes(role));
 }
 
+/** Bundlers put the value of such a variable into what browsers get. */
+export const hasPublicPrefix = (name: string): boolean => PUBLIC_PREFIX.test(name);
+
 function isPublicByItsWords(name: string): boolean {
   if (/SECRET|PASSWORD|PRIVATE/i.test(name)) return false;
   const rest = name.replace(PUBLIC_PREFIX, '');
@@ -78,18 +83,41 @@ function isPublicByItsWords(name: string): boolean {
 export const isPublicName = (name: string, hints?: Hints): boolean =>
   !isListed(name, hints?.secretNames) && (isListed(name, hints?.publicNames) || isPublicByItsWords(name));
 
+/** The password of Vault's AppRole. Elsewhere a secret's id is its name. */
+const APP_ROLE_SECRET = /^secret_id$|(?:vault|role).*secret.?id$/i;
+
+function roleOfName(name: string): Role | undefined {
+  // A shell's PWD is its folder.
+  if (name === 'PWD' || isPublicByItsWords(name)) return undefined;
+  if (name.includes('.') && lists.FILE_ENDINGS.has(name.slice(name.lastIndexOf('.') + 1))) return undefined;
+  return APP_ROLE_SECRET.test(name) ? 'secret' : roleOfWords(wordsOf(name));
+}
+
+/** False for `PasswordResetResult` and `x-pw-overlay`, which are about a secret. In `DB_PW_ADMIN`, the last word says whose it is. */
+function hasSecretWordLast(name: string): boolean {
+  if (/^[A-Z\d_]+$/.test(name)) return true;
+  const words = wordsOf(name).flatMap(unglued);
+  const last = words.findLastIndex((word) => !lists.NEUTRAL_SUFFIXES.has(word));
+  return roleOfWords(words.slice(Math.max(0, last), last + 1)) !== undefined || !roleOfWords(words.slice(0, last));
+}
+
 /** Source code repeats a few hundred names many times over. */
 const REMEMBERED_NAMES = 5000;
-const builtInRoles = new Map<string, Role | undefined>();
 
-function builtInRole(name: string): Role | undefined {
-  if (builtInRoles.has(name)) return builtInRoles.get(name);
-  // A shell's PWD is its folder.
-  const role = name === 'PWD' || isPublicByItsWords(name) ? undefined : roleOfWords(wordsOf(name));
-  if (builtInRoles.size >= REMEMBERED_NAMES) builtInRoles.clear();
-  builtInRoles.set(detached(name), role);
-  return role;
+function rememberedByName<T>(judge: (name: string) => T): (name: string) => T {
+  const verdicts = new Map<string, { verdict: T }>();
+  return (name) => {
+    const known = verdicts.get(name);
+    if (known) return known.verdict;
+    if (verdicts.size >= REMEMBERED_NAMES) verdicts.clear();
+    const verdict = judge(name);
+    verdicts.set(detached(name), { verdict });
+    return verdict;
+  };
 }
+
+const builtInRole = rememberedByName(roleOfName);
+export const endsInSecretWord = rememberedByName(hasSecretWordLast);
 
 /** What kind of secret a name stands for, if any. */
 export function roleOf(name: string, hints?: Hints): Role | undefined {

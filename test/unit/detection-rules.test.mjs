@@ -1,8 +1,8 @@
 // Runs the examples that stand beside each detection rule.
 import { describe, expect, test } from 'vitest';
 import { candidatesIn } from '../../src/detect/candidates';
+import { EXCEPTIONS } from '../../src/detect/exceptions';
 import { SYNTAXES } from '../../src/detect/label-syntaxes';
-import { COMMENT_RULE } from '../../src/detect/labels';
 import { LOOK_ALIKE_RULES } from '../../src/detect/look-alikes';
 import { PASSWORD_RULES } from '../../src/detect/passwords';
 import { PLACES } from '../../src/detect/places';
@@ -11,13 +11,14 @@ import { PROMPT_RULE } from '../../src/detect/prompts';
 import { PROVIDERS, providerOf } from '../../src/detect/providers';
 import { COLUMN_RULE } from '../../src/detect/tables';
 import { JWT_RULE } from '../../src/detect/tokens';
+import { RULES_BEFORE } from '../../src/detect/values-before';
 import { NAME_RULES } from '../../src/detect/variable-names';
 import { createMasker, MASK } from '../../src/mask/masker';
 import { madeUp } from '../support/made-up.mjs';
 
 const fill = madeUp(Number(process.env.SEED ?? 1));
 const mask = (text, options) => createMasker([], () => false).mask(text, options).text;
-const TEXT_RULES = [...SYNTAXES, ...PLACES, COMMENT_RULE, COLUMN_RULE];
+const TEXT_RULES = [...SYNTAXES, ...PLACES, ...RULES_BEFORE, COLUMN_RULE];
 const TESTS_OF_ONE_TEXT = [...NAME_RULES, ...PASSWORD_RULES, ...LOOK_ALIKE_RULES];
 
 function expectHidden({ text, values }, options) {
@@ -31,7 +32,7 @@ function expectUnchanged(examples, options) {
 }
 
 test('each rule has its own id, a reason, and examples of both kinds', () => {
-  const rules = [...TEXT_RULES, ...TESTS_OF_ONE_TEXT, JWT_RULE, PRIVATE_KEY_RULE, PROMPT_RULE];
+  const rules = [...TEXT_RULES, ...TESTS_OF_ONE_TEXT, ...EXCEPTIONS, JWT_RULE, PRIVATE_KEY_RULE, PROMPT_RULE];
   expect(new Set(rules.map(({ id }) => id)).size).toBe(rules.length);
   expect(rules.filter(({ reason, matches, ignores }) => !reason || !matches[0] || !ignores[0])).toEqual([]);
 });
@@ -53,6 +54,18 @@ test.each(TEXT_RULES)('$id', ({ id, matches, ignores }) => {
 test.each([JWT_RULE, PRIVATE_KEY_RULE])('$id', ({ matches, ignores }) => {
   for (const example of matches) expectHidden(fill(example));
   expectUnchanged(ignores);
+});
+
+test.each(EXCEPTIONS)('$id', ({ holdsFor, matches, ignores }) => {
+  for (const { text } of matches.map(fill))
+    expect
+      .soft(
+        candidatesIn(text).some((candidate) => holdsFor(candidate, text)),
+        text,
+      )
+      .toBe(true);
+  expectUnchanged(matches);
+  for (const example of ignores) expectHidden(fill(example));
 });
 
 test(PROMPT_RULE.id, () => {

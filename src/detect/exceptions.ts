@@ -1,0 +1,64 @@
+// Values that look just like a key, and that their name or their surroundings explain.
+import type { Candidate } from './candidate';
+import { isCommitHash, isUuid } from './look-alikes';
+import type { Rule } from './rule';
+
+interface Exception extends Rule {
+  readonly holdsFor: (candidate: Candidate, text: string) => boolean;
+}
+
+const around = (text: string, at: number, before: number, after = 0): string =>
+  text.slice(Math.max(0, at - before), at + after);
+
+/** Here `matches` are the texts that the exception leaves alone, and `ignores` are masked in spite of it. */
+export const EXCEPTIONS: readonly Exception[] = [
+  {
+    id: 'firebase-key',
+    reason: "Google gives one shape to a server's keys and to Firebase's, which ships to browsers and apps.",
+    holdsFor: ({ value, start }, text) =>
+      value.startsWith('AIza') && /firebase|authDomain|current_key|GCM_SENDER_ID/i.test(around(text, start, 300, 300)),
+    matches: ['{ apiKey: "AIza{{alnum35}}", authDomain: "shop.example.com" }'],
+    ignores: ['genai.configure(api_key="AIza{{alnum35}}")'],
+  },
+  {
+    id: 'listed-digest',
+    reason: 'A listing of secrets or packages may show a digest beside each name.',
+    holdsFor: ({ value, start, rule, label }, text) =>
+      /^[\da-f]+$/.test(value) &&
+      (rule === 'row'
+        ? /\b(?:DIGEST|CHECKSUM|HASH|SHA256)\b/.test(around(text, start, 4000))
+        : isCommitHash(value) && /^[A-Z]\w*[a-z](?:Auth|JWT)/.test(label)),
+    matches: ['NAME        DIGEST\nAPI_TOKEN   {{hex16}}', '  FirebaseAuth: {{hex40}}'],
+    ignores: ['NAME        VALUE\nAPI_TOKEN   {{hex32}}', 'GITHUB_AUTH: {{hex40}}'],
+  },
+  {
+    id: 'id-in-prose',
+    reason: 'In a sentence about a token, a commit or a UUID is more often something else.',
+    holdsFor: ({ value, rule }) =>
+      (isCommitHash(value) && (rule === 'sentence' || rule === 'next-word')) || (isUuid(value) && rule === 'sentence'),
+    matches: ['Rotate the token {{hex40}}', 'Token issued for shop: {{uuid}}'],
+    ignores: ['token: {{hex40}}', 'Token issued for shop: {{alnum32}}'],
+  },
+  {
+    id: 'request-token',
+    reason: "AWS's ClientToken makes a request safe to repeat, and Laravel puts _token in every form.",
+    holdsFor: ({ value, label }) => label === '_token' || (label === 'ClientToken' && isUuid(value)),
+    matches: ['"ClientToken": "{{uuid}}"', '<input name="_token" value="{{alnum40}}">'],
+    ignores: ['"client_token": "{{uuid}}"'],
+  },
+  {
+    id: 'gpg-key-id',
+    reason: 'Git names the key that signs commits by its fingerprint.',
+    holdsFor: ({ value, label }) => /signing.?key$/i.test(label) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value),
+    matches: ['signingkey = 7C2E91B04F6AD358'],
+    ignores: ['SIGNING_KEY={{hex64}}'],
+  },
+  {
+    id: 'test-result',
+    reason: 'Test runners write PASS before the name of a test.',
+    holdsFor: ({ label, link, start }, text) =>
+      (label === 'PASS' && !around(text, start, 4).includes('=')) || (/^pass$/i.test(label) && link === 'nearness'),
+    matches: ['--- PASS: TestIssue4821 (0.00s)', '[PASS] Ubuntu2204'],
+    ignores: ['PASS={{chosen}}', 'pass: {{chosen}}'],
+  },
+];

@@ -1,0 +1,46 @@
+// The few ways in which a value stands before its name.
+import type { Link, WrittenValue } from './candidate';
+import { endOfMatch, matchAt, type Rule } from './rule';
+
+interface RuleBefore extends Rule {
+  /** What follows the name. */
+  readonly after: RegExp;
+  /** It looks back from the name's start. Its group is the value. */
+  readonly before: RegExp;
+  readonly link: Link;
+}
+
+export const RULES_BEFORE: readonly RuleBefore[] = [
+  {
+    id: 'comment-after',
+    reason: 'A short comment after a value can be its only name.',
+    after: /[ \t]*(?:[\r\n]|$)/y,
+    before:
+      /(?<=(?:^|[\s"'=])([\w+/.~-]{16,500}={0,2})["']?[),;]{0,3}[ \t]{1,40}(?:#|\/\/|--) ?(?:[a-z]{1,20} ){0,2})/diy,
+    link: 'nearness',
+    matches: [
+      'client = Client("{{alnum32}}")  # API key',
+      'const a = "{{hex32}}"; // prod token',
+      '{{alnum32}} # secret',
+    ],
+    ignores: ['uses: acme/create@{{hex40}} # token', 'id = "{{hex32}}" # id of the token'],
+  },
+  {
+    id: 'value-and-name',
+    reason: 'A record may give the value first and the name after it.',
+    after: /"/y,
+    before: /(?<="[vV]alue": ?"([^"\n]{1,4000})",[^{}]{0,200}"(?:[nN]ame|[kK]ey)": ?")/dy,
+    link: 'syntax',
+    matches: ['{"value": "{{alnum32}}", "type": "plain", "key": "MAILER_TOKEN"}'],
+    ignores: ['[{"value": "{{hex32}}", "key": "BUILD"}, {"key": "MAILER_TOKEN"}]'],
+  },
+];
+
+/** For the name that stands from `start` to `end`. */
+export function valuesBefore(text: string, start: number, end: number): { rule: RuleBefore; written: WrittenValue }[] {
+  return RULES_BEFORE.flatMap((rule) => {
+    const match = endOfMatch(rule.after, text, end) === undefined ? null : matchAt(rule.before, text, start);
+    const [from] = match?.indices?.[1] ?? [];
+    return from === undefined ? [] : [{ rule, written: { value: match?.[1] ?? '', start: from, isQuoted: true } }];
+  });
+}

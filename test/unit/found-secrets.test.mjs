@@ -1,0 +1,47 @@
+// Outputs of tools that no rule was written for, and their look-alikes. The samples are model-written.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { createMasker, MASK } from '../../src/mask/masker';
+import { madeUp } from '../support/made-up.mjs';
+
+const fill = madeUp(Number(process.env.SEED ?? 1));
+
+/** One sample to a line, with ⏎ for a line break. */
+const samplesIn = (name) =>
+  readFileSync(`test/samples/${name}.txt`, 'utf8')
+    .split('\n')
+    .filter((line) => line && !line.startsWith('## '))
+    .map((line) => line.replaceAll('⏎', '\n'));
+
+const mask = (text, options) => createMasker([], () => false).mask(text, options).text;
+
+/** As agents' tools and people's editors pass a text on. */
+const DRESSINGS = [
+  (text) => text,
+  (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`,
+  (text) => text.replace(/^/gm, '    12\t'),
+];
+
+test.each([
+  ['secrets-in-output', {}],
+  ['secrets-in-prompts', { isPrompt: true }],
+])('%s are masked', (name, options) => {
+  const leaking = samplesIn(name).filter((sample) => {
+    const { text, values } = fill(sample);
+    expect(values, sample).not.toEqual([]);
+    return DRESSINGS.some((dress) => values.some((value) => mask(dress(text), options).includes(value.slice(-12))));
+  });
+  expect(leaking).toEqual([]);
+});
+
+test.each([
+  ['look-alikes-in-output', {}],
+  ['look-alikes-in-prompts', { isPrompt: true }],
+])('%s stay as they are', (name, options) => {
+  const changed = samplesIn(name)
+    .map((sample) => fill(sample).text)
+    .flatMap(
+      (text) => DRESSINGS.map((dress) => mask(dress(text), options)).find((masked) => masked.search(MASK) >= 0) ?? [],
+    );
+  expect(changed).toEqual([]);
+});
