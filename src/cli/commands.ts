@@ -76,7 +76,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein status --json'))
     .addHelpText('after', agentIds)
-    .action(async () => finish(await (await import('./status')).status(machine, args)));
+    .action(async (options) => finish(await (await import('./status')).status(machine, options)));
   program
     .command('verify')
     .description('prove the protection with your real agents and a scripted model')
@@ -84,7 +84,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein verify --agent codex'))
     .addHelpText('after', agentIds)
-    .action(async () => finish(await (await import('./verify')).verify(machine, args)));
+    .action(async (options) => finish(await (await import('./verify')).verify(machine, options)));
   program
     .command('scan')
     .description("search saved conversations for this project's values")
@@ -103,7 +103,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .description('show what was refused and masked')
     .addOption(json())
     .addHelpText('after', examples('serein log --json'))
-    .action(async () => finish(await (await import('./log')).log(machine, args)));
+    .action(async (options) => finish(await (await import('./log')).log(machine, options)));
 
   program.commandsGroup('Working with secrets:');
   program

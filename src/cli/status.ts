@@ -1,87 +1,115 @@
 import type { Finding } from '../agents/agent';
-import { inEnglish } from '../core/message';
-import { checkHealth, exposedFiles, type Health, layersOff, type State } from '../install/health';
+import { inEnglish, type Message } from '../core/message';
+import { exposedFiles, type FileHealth, type Health, type State, safeguardsOff } from '../install/health';
 import { type AgentHealth, inspectSetup } from '../install/inspect';
+import type { SourceKind } from '../install/other-sources';
 import {
   agentState,
   copySummary,
   evidenceOf,
+  fileCount,
   fileState,
   GIT_STATES,
-  LAYER_NAMES,
-  LAYER_STATES,
+  layerState,
   leftoverNote,
   minute,
-  WITHOUT_LAYER,
+  SAFEGUARD_NAMES,
+  sourcesState,
+  templateWarning,
+  WITHOUT_SAFEGUARD,
 } from '../install/wording';
 import type { Machine } from '../platform/machine';
-import { relativeTo } from '../platform/paths';
+import { relativeTo, resolvePath } from '../platform/paths';
 import { LAYERS } from '../policy/policy';
-import { AGENT_OPTION, namedAgents } from './agent-option';
-import { JSON_OPTION, parse } from './arguments';
+import { checkHealth } from '../proof/check-health';
+import { namedAgents } from './agent-option';
 import { print, printJson, table } from './output';
+import { sereinCommand } from './own-name';
+
+export interface CheckOptions {
+  readonly agent?: string[];
+  readonly json?: boolean;
+}
+
+const alert = (text: string): string => `  ! ${text}`;
+const section = (title: string, body: string[]): string[] => (body.length > 0 ? ['', title, ...body] : []);
+const labelOf = ({ label }: SourceKind): string => (typeof label === 'string' ? label : inEnglish(label));
 
 export const findingJson = ({ message, ...rest }: Finding): object => ({ ...rest, message: inEnglish(message) });
 
-export const findingLine = ({ message, fix }: Finding): string =>
-  `  ! ${inEnglish(message)}${{ protect: ' Run "serein protect".', verify: ' Run "serein verify".' }[fix as string] ?? ''}`;
+/** `serein` is what the reader types to start Serein. */
+export const findingLine = ({ message, fix }: Finding, serein: string): string =>
+  alert(inEnglish(message) + (fix === 'protect' || fix === 'verify' ? ` Run "${serein} ${fix}".` : ''));
 
-function agentLines(health: AgentHealth): string[] {
-  const { agent, layers, findings, enabled, installed, leftovers } = health;
-  const rows = LAYERS.map((layer) => [
-    inEnglish(LAYER_NAMES[layer]),
-    inEnglish(agent.lacks[layer] ?? LAYER_STATES[layers[layer]]),
-  ]);
+function agentLines(health: AgentHealth, serein: string): string[] {
+  const { agent, findings, enabled, installed, leftovers } = health;
+  const rows = LAYERS.map((layer) =>
+    [SAFEGUARD_NAMES[layer], agent.lacks[layer] ?? layerState(health, layer)].map(inEnglish),
+  );
   return [
     '',
     `${agent.name}: ${[agentState(health), ...evidenceOf(health)].map(inEnglish).join(', ')}`,
-    ...(enabled ? table(rows) : []),
-    ...findings.map(findingLine),
-    ...leftovers.map((path) => `  ! ${inEnglish(leftoverNote(path))} Mend it, then run "serein unprotect".`),
-    ...(enabled && !installed && leftovers.length === 0 ? ['  ! Run "serein protect".'] : []),
+    ...(enabled && leftovers.length === 0 ? table(rows) : []),
+    ...findings.map((finding) => findingLine(finding, serein)),
+    ...leftovers.map((path) => alert(`${inEnglish(leftoverNote(path))} Mend it, then run "${serein} unprotect".`)),
+    ...(enabled && !installed && leftovers.length === 0 ? [alert(`Run "${serein} protect".`)] : []),
     ...(enabled ? agent.gaps.map((gap) => `  Limit: ${inEnglish(gap)}`) : []),
   ];
 }
 
-const section = (title: string, body: string[]): string[] => (body.length > 0 ? ['', title, ...body] : []);
+function fileRow(file: FileHealth, health: Health): string[] {
+  const notes = [
+    file.problem && inEnglish(file.problem),
+    file.policy === 'unknown' && 'Add it to protectedFiles in .serein.json or ~/.serein/policy.json.',
+    file.git && inEnglish(GIT_STATES[file.git]),
+  ];
+  return [relativeTo(file.project, file.path), inEnglish(fileState(file, health)), notes.filter(Boolean).join(' ')];
+}
 
-function lines(health: Health): string[] {
-  const { state, problem, agents, files, uncovered, copies } = health;
+function sourceRows({ sources }: Health): string[][] {
+  const places = { project: 'This project', home: 'Home folder' };
+  return Object.entries(places).flatMap(([scope, place]) => {
+    const kinds = sources.kinds.filter((kind) => kind.scope === scope);
+    const count = kinds.reduce((sum, { paths }) => sum + paths.length, 0);
+    const byKind = kinds.map((kind) => `${labelOf(kind)} (${kind.paths.length})`).join(', ');
+    return count > 0 ? [[place, inEnglish(fileCount(count)), byKind]] : [];
+  });
+}
+
+function lines(health: Health, folder: string, serein: string): string[] {
+  const { state, problem, agents, files, uncovered, copies, sources, filledTemplates } = health;
   const headline: Record<State, string> = {
     protected: 'Protected',
     partial: 'Partly protected',
-    off: 'Switched off for every agent. To switch one on, run "serein protect --agent ID".',
     exposed: `Exposed: ${exposedFiles(health).length} env file(s)`,
     attention: 'Needs attention',
+    off: `Switched off for every agent. To switch one on, run "${serein} protect --agent ID".`,
     'no-agent': 'No agent found',
   };
-  const rows = files.map((file) => [
-    relativeTo(file.project, file.path),
-    inEnglish(fileState(file, health)),
-    [
-      file.policy === 'unknown' ? 'Add it to protectedFiles in ~/.serein/policy.json.' : '',
-      file.git ? inEnglish(GIT_STATES[file.git]) : '',
-    ]
-      .join(' ')
-      .trim(),
-  ]);
+  const atLine = (path: string, line: number, warning: Message): string =>
+    alert(`${relativeTo(folder, path)}:${line}: ${inEnglish(warning)}`);
   return [
     headline[state],
-    ...(problem ? [`  ! ${inEnglish(problem.message)}`] : []),
-    ...layersOff(health).map((layer) => `  ! ${inEnglish(WITHOUT_LAYER[layer])}`),
-    ...agents.flatMap(agentLines),
+    ...(problem ? [alert(inEnglish(problem.message))] : []),
+    ...safeguardsOff(health).map((safeguard) => alert(inEnglish(WITHOUT_SAFEGUARD[safeguard]))),
+    ...agents.flatMap((agent) => agentLines(agent, serein)),
     ...(uncovered.length > 0 ? ['', `Found, but not covered by Serein: ${uncovered.join(', ')}`] : []),
-    ...section('Env files:', table(rows)),
+    ...section('Env files:', [
+      ...table(files.map((file) => fileRow(file, health))),
+      ...filledTemplates.map(({ path, line, variable }) => atLine(path, line, templateWarning(variable))),
+    ]),
+    ...section(`Other secrets (${inEnglish(sourcesState(health))}):`, [
+      ...table(sourceRows(health)),
+      ...sources.tracked.map(({ path, line }) => atLine(path, line, GIT_STATES.tracked)),
+    ]),
     ...section(
-      'Kept copies ("serein restore" brings a file back):',
-      table(
-        copies.map((copy) => [minute(copy.time), inEnglish(copySummary(copy, relativeTo(copy.project, copy.path)))]),
-      ),
+      `Kept copies ("${serein} restore" brings a file back):`,
+      table(copies.map((copy) => [minute(copy.time), inEnglish(copySummary(copy, relativeTo(folder, copy.path)))])),
     ),
   ];
 }
 
-const json = ({ state, problem, agents, files, uncovered, copies }: Health): object => ({
+const json = ({ state, problem, agents, files, uncovered, sources, filledTemplates, copies }: Health): object => ({
   state,
   problem: problem && inEnglish(problem.message),
   agents: agents.map(({ agent, site, findings, ...rest }) => ({
@@ -94,22 +122,25 @@ const json = ({ state, problem, agents, files, uncovered, copies }: Health): obj
     gaps: agent.gaps.map(inEnglish),
   })),
   uncoveredAgents: uncovered,
-  keptCopies: copies,
-  files: files.map(({ path, policy, filled, git, exposedTo }) => ({
-    path,
-    policy,
-    filled,
-    git,
-    exposedTo: exposedTo.map(({ agent }) => agent.id),
+  files: files.map((file) => ({
+    path: file.path,
+    policy: file.policy,
+    filled: file.filled,
+    git: file.git,
+    problem: file.problem && inEnglish(file.problem),
+    exposedTo: file.exposedTo.map(({ agent }) => agent.id),
   })),
+  sources: sources.kinds.map((kind) => ({ kind: labelOf(kind), scope: kind.scope, paths: kind.paths })),
+  trackedSources: sources.tracked,
+  filledTemplates,
+  keptCopies: copies,
 });
 
-export async function status(machine: Machine, args: string[]): Promise<number> {
-  const { values } = parse(args, { ...AGENT_OPTION, ...JSON_OPTION });
-  const projects = [process.cwd()];
-  const setup = await inspectSetup(machine, projects, namedAgents(values.agent));
-  const health = await checkHealth(machine, setup, projects);
-  if (values.json) printJson(json(health));
-  else print(...lines(health));
+export async function status(machine: Machine, options: CheckOptions): Promise<number> {
+  const folder = resolvePath(process.cwd(), '.');
+  const setup = await inspectSetup(machine, [process.cwd()], namedAgents(options.agent));
+  const health = await checkHealth(machine, setup, [folder]);
+  if (options.json) printJson(json(health));
+  else print(...lines(health, folder, sereinCommand(machine)));
   return ['protected', 'partial', 'no-agent'].includes(health.state) ? 0 : 1;
 }

@@ -1,17 +1,17 @@
 import { inEnglish, say, UserError } from '../core/message';
-import { checkHealth } from '../install/health';
 import { inspectSetup, passes } from '../install/inspect';
 import type { Machine } from '../platform/machine';
+import { checkHealth } from '../proof/check-health';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
 import { OUTCOMES, verificationSummary, withoutMarkup } from '../proof/wording';
-import { AGENT_OPTION, namedAgents } from './agent-option';
-import { JSON_OPTION, parse } from './arguments';
+import { namedAgents } from './agent-option';
 import { print, printJson, table } from './output';
-import { findingJson, findingLine } from './status';
+import { sereinCommand } from './own-name';
+import { type CheckOptions, findingJson, findingLine } from './status';
 
-const lines = (verification: Verification): string[] => [
+const lines = (verification: Verification, serein: string): string[] => [
   inEnglish(verificationSummary(verification)),
-  ...verification.findings.map(findingLine),
+  ...verification.findings.map((finding) => findingLine(finding, serein)),
   ...table(
     verification.trials.map(({ title, outcome, received }) => [
       inEnglish(title),
@@ -29,12 +29,11 @@ const json = ({ health, result, agentVersion, findings, trials }: Verification):
   trials: trials.map(({ id, outcome, received }) => ({ id, outcome, received })),
 });
 
-export async function verify(machine: Machine, args: string[]): Promise<number> {
-  const { values } = parse(args, { ...AGENT_OPTION, ...JSON_OPTION });
+export async function verify(machine: Machine, options: CheckOptions): Promise<number> {
   const projects = [process.cwd()];
-  const setup = await inspectSetup(machine, projects, namedAgents(values.agent));
+  const setup = await inspectSetup(machine, projects, namedAgents(options.agent));
   if (setup.problem) throw new UserError(setup.problem.message);
-  const agents = setup.agents.filter(({ enabled }) => enabled || values.agent);
+  const agents = setup.agents.filter(({ enabled }) => enabled || options.agent);
   if (agents.length === 0) throw new UserError(say('No agent was found. Name one with --agent.'));
 
   // Ctrl-C ends the agent, and the throwaway home is still removed.
@@ -44,11 +43,11 @@ export async function verify(machine: Machine, args: string[]): Promise<number> 
   for (const agent of agents) {
     verifications.push(await verifyAgent(agent, cancel.signal));
     if (cancel.signal.aborted) return 130;
-    if (!values.json) print(...lines(verifications.at(-1) as Verification));
+    if (!options.json) print(...lines(verifications.at(-1) as Verification, sereinCommand(machine)));
   }
   const { files } = await checkHealth(machine, setup, projects);
   const exposed = files.filter(({ exposedTo }) => exposedTo.some(passes)).map(({ path }) => path);
-  if (values.json) printJson({ agents: verifications.map(json), exposedFiles: exposed });
+  if (options.json) printJson({ agents: verifications.map(json), exposedFiles: exposed });
   else print(...exposed.map((path) => `Not covered: ${path}`));
   return verifications.every(isSatisfying) && exposed.length === 0 ? 0 : 1;
 }

@@ -2,7 +2,7 @@
 import type { Message } from '../core/message';
 import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { baseName, isInside, resolvePath, withSlashes } from '../platform/paths';
+import { baseName, isInside, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
 import { isCodeName } from '../sources/catalogue/places';
 import { LOADED_FILES } from '../sources/catalogue/project';
@@ -11,7 +11,7 @@ import { activeEntries } from '../sources/formats/dotenv';
 import { namesOtherFiles } from '../sources/references';
 import { SecretFiles } from '../sources/secret-files';
 import { lineOfSecret, type SourceFile } from '../sources/source-file';
-import { viewWithoutExceptions } from '../sources/sources';
+import type { View } from '../sources/sources';
 import { type GitState, gitStates } from './git-states';
 import { isLink } from './targets';
 
@@ -48,11 +48,15 @@ function standingOf(path: string, files: SecretFiles): EnvFile['policy'] {
   return [path, withSlashes(realPath(path))].some(files.isException) ? 'readable' : 'unknown';
 }
 
-export async function findEnvFiles(machine: Machine, policy: Policy, projects: readonly string[]): Promise<EnvFile[]> {
+/** `views` holds each project's view, made without the user's exceptions. */
+export async function findEnvFiles(
+  machine: Machine,
+  policy: Policy,
+  views: ReadonlyMap<string, View>,
+): Promise<EnvFile[]> {
   const secretFiles = new SecretFiles(machine, policy);
   const found = new Map<string, EnvFile>();
-  for (const project of projects.map((folder) => resolvePath(folder, '.'))) {
-    const view = await viewWithoutExceptions(machine, { ...policy, homeCredentials: false }, project);
+  for (const [project, view] of views) {
     for (const file of view.files) {
       const { path, source, treatment, problem } = file;
       const isEnvFile = treatment === 'refused' || source === LOADED_FILES || isWrittenLikeEnvFile(file);

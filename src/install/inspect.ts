@@ -1,7 +1,7 @@
 // The static check: what is really installed in each agent, and whether it works.
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Agent, Finding, Part, Site } from '../agents/agent';
-import { isFound, UNCOVERED_AGENTS } from '../agents/find';
+import { asUsedOn, isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
 import { asList, asText, canonicalJson, dig } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
@@ -195,7 +195,7 @@ export async function inspectSetup(
     for (const agent of only ?? agentsInUse(machine)) {
       // Starting a process holds the thread, which the editor's extensions share.
       await breathe();
-      agents.push(inspectAgent(agent, siteOf(agent, machine, policy), record, projects));
+      agents.push(inspectAgent(asUsedOn(agent, machine), siteOf(agent, machine, policy), record, projects));
     }
     const problem = settingsProblem(policyPath(machine), misspeltKeyIn(machine));
     return { policy, uncovered, agents: await Promise.all(agents), problem };

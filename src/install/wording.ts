@@ -3,31 +3,37 @@ import { AGENTS } from '../agents/setups';
 import { type Message, say } from '../core/message';
 import type { Layer } from '../policy/policy';
 import type { KeptCopy } from '../state/kept-copies';
-import type { FileHealth, Health } from './health';
+import type { FileHealth, Health, Safeguard } from './health';
 import { type AgentHealth, type LayerState, passes } from './inspect';
 
-export const LAYER_NAMES: Record<Layer, Message> = {
+export const SAFEGUARD_NAMES: Record<Safeguard, Message> = {
   denyRules: say('Deny rules'),
   hook: say('Hook'),
   instructions: say('Instruction'),
   masking: say('Masking'),
+  homeCredentials: say('Home credentials'),
 };
 
-/** What the user gives up by switching a layer off. */
-export const WITHOUT_LAYER: Record<Layer, Message> = {
+/** What the user gives up by switching each off. */
+export const WITHOUT_SAFEGUARD: Record<Safeguard, Message> = {
   denyRules: say('Deny rules are off: nothing guards your env files if an agent skips its hooks.'),
   hook: say('The hook is off: commands that print, send or destroy secrets are not refused.'),
   instructions: say('The instruction is off: agents are not told how to use secrets without reading them.'),
   masking: say('Masking is off: a secret in the output of a command reaches the model.'),
+  homeCredentials: say('Home credentials are off: those in your home folder, such as ~/.aws, may reach the model.'),
 };
 
-export const LAYER_STATES: Record<LayerState, Message> = {
+const LAYER_STATES: Record<LayerState, Message> = {
   on: say('on'),
   off: say('off'),
   lacking: say('by the hook'),
   missing: say('not installed'),
   broken: say('not working'),
 };
+
+/** The hook can do the job of any layer that an agent lacks, except masking. */
+export const layerState = ({ layers }: AgentHealth, layer: Layer): Message =>
+  layer === 'masking' && layers.masking === 'lacking' ? say('not possible') : LAYER_STATES[layers[layer]];
 
 export const day = (time: string | Date): string => new Date(time).toLocaleString('sv').slice(0, 10);
 export const minute = (time: string | Date): string => new Date(time).toLocaleString('sv').slice(0, 16);
@@ -55,11 +61,25 @@ export function evidenceOf({ proof, lastSeen, installed, enabled }: AgentHealth)
 export const leftoverNote = (path: string): Message =>
   say("Serein's entries are still in {0}, which could not be changed when you removed the protection.", path);
 
-export function fileState({ exposedTo, policy }: FileHealth, { agents }: Health): Message {
+export function fileState({ exposedTo, policy, problem }: FileHealth, { agents }: Health): Message {
   if (exposedTo.length > 0) return say('exposed to {0}', exposedTo.map(({ agent }) => agent.name).join(', '));
+  if (problem) return say('not fully protected');
   if (policy === 'readable') return say('readable, by your exception');
   return agents.length > 0 ? say('covered') : say('no agent to protect it from');
 }
+
+/** What happens to the values of the sources that stay readable. */
+export function sourcesState({ agents }: Health): Message {
+  const enabled = agents.filter((agent) => agent.enabled);
+  const without = enabled.filter(({ layers }) => layers.masking !== 'on').map(({ agent }) => agent.name);
+  if (without.length === enabled.length) return say('not masked');
+  return without.length > 0 ? say('masked, except for {0}', without.join(', ')) : say('masked');
+}
+
+export const fileCount = (count: number): Message => (count === 1 ? say('1 file') : say('{0} files', count));
+
+export const templateWarning = (variable: string): Message =>
+  say('This is a real value of {0}, in a file that is meant to be shared. Take it out.', variable);
 
 export const agentName = (id: string): string => AGENTS.find((agent) => agent.id === id)?.name ?? id;
 

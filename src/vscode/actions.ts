@@ -2,10 +2,16 @@
 import vscode = require('vscode');
 
 import type { Agent, Finding } from '../agents/agent';
-import { exposedFiles, type FileHealth, type Health, layersOff } from '../install/health';
+import {
+  exposedFiles,
+  type FileHealth,
+  type Health,
+  needsMending,
+  type Safeguard,
+  safeguardsOff,
+} from '../install/health';
 import { type AgentHealth, passes, type SettingsProblem } from '../install/inspect';
-import { leftoverNote, WITHOUT_LAYER } from '../install/wording';
-import type { Layer } from '../policy/policy';
+import { leftoverNote, WITHOUT_SAFEGUARD } from '../install/wording';
 import { linkless, shortPath, translate } from './text';
 
 /** What a command acts on. Tree rows are subjects too. */
@@ -57,15 +63,16 @@ export const switchAllOn = (): Action => ({
   command: 'serein.switchAllOn',
 });
 
-export function switchLayerOn(layer: Layer): Action {
-  const titles: Record<Layer, string> = {
+export function switchSafeguardOn(safeguard: Safeguard): Action {
+  const titles: Record<Safeguard, string> = {
     denyRules: vscode.l10n.t('Switch deny rules on'),
     hook: vscode.l10n.t('Switch the hook on'),
     instructions: vscode.l10n.t('Switch the instruction on'),
     masking: vscode.l10n.t('Switch masking on'),
+    homeCredentials: vscode.l10n.t('Mask the credentials in my home folder'),
   };
-  const detail = translate(WITHOUT_LAYER[layer]);
-  return { title: titles[layer], command: 'serein.switchLayerOn', subject: { key: layer }, detail };
+  const detail = translate(WITHOUT_SAFEGUARD[safeguard]);
+  return { title: titles[safeguard], command: 'serein.switchSafeguardOn', subject: { key: safeguard }, detail };
 }
 
 export const mend = ({ path, line, message }: SettingsProblem): Action => ({
@@ -83,7 +90,7 @@ export function fixFor({ agent }: AgentHealth, { fix, path, line, message }: Fin
     edit: path ? open(path, line) : SHOW_VIEW(),
     review: { title: vscode.l10n.t('Review the hooks in {0}', agent.name), command: 'serein.review', subject },
     verify: VERIFY(),
-    settings: switchLayerOn('hook'),
+    settings: switchSafeguardOn('hook'),
   };
   return { ...actions[fix], detail: translate(message) };
 }
@@ -94,7 +101,7 @@ export function coverFor({ path, policy, exposedTo }: FileHealth): Action {
     return { title: vscode.l10n.t('Protect {0}', shortPath(path)), command: 'serein.protectFile', subject: { path } };
   if (exposedTo.some(({ installed }) => !installed)) return PROTECT();
   const [repair] = exposedTo.flatMap((health) => health.findings.map((finding) => fixFor(health, finding)));
-  return repair ?? switchLayerOn('hook');
+  return repair ?? switchSafeguardOn('hook');
 }
 
 const distinct = (actions: Action[]): Action[] =>
@@ -115,7 +122,10 @@ export function repairsFor(health: Health): Action[] {
     ...(isNew ? [PROTECT()] : []),
     ...fixes,
     ...exposedFiles(health).slice(0, 5).map(coverFor),
-    ...layersOff(health).map(switchLayerOn),
+    ...health.files
+      .filter(needsMending)
+      .flatMap(({ path, problem }) => (problem ? mend({ path, message: problem }) : [])),
+    ...safeguardsOff(health).map(switchSafeguardOn),
   ]);
 }
 

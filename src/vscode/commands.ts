@@ -2,7 +2,7 @@ import vscode = require('vscode');
 
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
-import { withAgent } from '../policy/policy';
+import { type Policy, withAgent } from '../policy/policy';
 import { type KeptCopy, keptCopies } from '../state/kept-copies';
 import { nextActions, offer, PROTECT, perform, type Subject } from './actions';
 import type { Editor } from './editor';
@@ -43,6 +43,11 @@ const openManual = ({ context }: Editor): unknown =>
     'markdown.showPreview',
     vscode.Uri.joinPath(context.extensionUri, 'docs/getting-started.md'),
   );
+
+const withSafeguard = (policy: Policy, key: string): Policy =>
+  key in policy.layers
+    ? { ...policy, layers: { ...policy.layers, [key]: true } }
+    : { ...policy, homeCredentials: true };
 
 async function switchAllOn(editor: Editor, settings: Settings): Promise<void> {
   await settings.change((policy) => ({ ...policy, agents: {} }));
@@ -85,8 +90,7 @@ export function registerCommands(editor: Editor, settings: Settings): vscode.Dis
     switchOn: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, true))),
     switchOff: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, false))),
     switchAllOn: () => switchAllOn(editor, settings),
-    switchLayerOn: ({ key }) =>
-      key && settings.change((policy) => ({ ...policy, layers: { ...policy.layers, [key]: true } })),
+    switchSafeguardOn: ({ key }) => key && settings.change((policy) => withSafeguard(policy, key)),
     protectFile: ({ path }) => protectFile(editor, settings, path),
     allowFile: ({ path }) => path && allowFile(settings, path, 'readableFiles'),
     allowWhileHarmless: ({ path }) => path && allowFile(settings, path, 'harmlessFiles'),
@@ -96,6 +100,7 @@ export function registerCommands(editor: Editor, settings: Settings): vscode.Dis
     restoreCopy: forCopy((copy) => restore(editor, copy)),
     compareCopy: forCopy((copy) => compare(editor, preview, copy)),
     discardCopy: forCopy((copy) => discard(editor, copy)),
+    dismissLeak: ({ key }) => key && editor.leaks.dismiss(key).then(() => editor.refresh('files')),
     rotate: ({ link }) => link && vscode.env.openExternal(vscode.Uri.parse(link)),
   };
   const registered = Object.entries(commands).map(([name, run]) =>

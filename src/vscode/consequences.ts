@@ -1,7 +1,7 @@
 // What a change of policy gives up, in sentences, for the confirmation that it takes.
 import vscode = require('vscode');
 
-import { agentName, WITHOUT_LAYER } from '../install/wording';
+import { agentName, WITHOUT_SAFEGUARD } from '../install/wording';
 import { type Layer, type Policy, weakenedSettings } from '../policy/policy';
 import { patternLabel } from './exceptions';
 import { listOf, translate } from './text';
@@ -26,9 +26,7 @@ export function consequencesOf(current: Policy, next: Policy): string[] {
     ),
     secretNames: vscode.l10n.t('The values of {0} may no longer be masked.', removed('secretNames')),
     publicNames: vscode.l10n.t('The values of {0} will reach the model unmasked.', added('publicNames')),
-    homeCredentials: vscode.l10n.t(
-      'The credentials in your home folder, such as ~/.aws/credentials, may reach the model.',
-    ),
+    homeCredentials: translate(WITHOUT_SAFEGUARD.homeCredentials),
     maskInEditor: vscode.l10n.t(
       'Env files will open with their real values, which a selection or a completion can send to a provider.',
     ),
@@ -38,7 +36,7 @@ export function consequencesOf(current: Policy, next: Policy): string[] {
   };
   return weakenedSettings(current, next).map((key) => {
     const [group, name = ''] = key.split('.');
-    if (group === 'layers') return translate(WITHOUT_LAYER[name as Layer]);
+    if (group === 'layers') return translate(WITHOUT_SAFEGUARD[name as Layer]);
     if (group === 'agents')
       return vscode.l10n.t(
         '{0} will be able to read your secrets, and the shield will no longer count it.',

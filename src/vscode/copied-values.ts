@@ -1,13 +1,15 @@
-// Warns where an open template, or an open file that git tracks, holds one of the real values.
+// Warns where a template, or an open file that git tracks, holds one of the real values.
 import vscode = require('vscode');
 
 import { gitStates } from '../install/git-states';
+import { templateWarning } from '../install/wording';
 import { strongMasker } from '../mask/masker';
 import { baseName, resolvePath } from '../platform/paths';
 import { isTemplateName } from '../sources/file-names';
 import { secretsOfFile } from '../sources/secret-files';
 import type { Editor } from './editor';
-import { diagnostic } from './warnings';
+import { translate } from './text';
+import { diagnostic, wholeLine } from './warnings';
 import { debounced } from './watching';
 
 const LARGEST_DOCUMENT = 1_000_000;
@@ -33,13 +35,20 @@ export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
         continue;
       const warnings = spans.map(({ start, end, name }) => {
         const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
-        return diagnostic(
-          'real-value',
-          range,
-          vscode.l10n.t('This is the real value of {0}, in a file that is meant to be shared.', name),
-        );
+        return diagnostic('real-value', range, translate(templateWarning(name)));
       });
       found.push([document.uri, warnings]);
+    }
+    // The check of the files on disk knows closed templates, and tokens that no secret file holds.
+    const isTold = (uri: vscode.Uri, line: number): boolean =>
+      vscode.workspace.textDocuments.some((open) => open.isDirty && open.uri.fsPath === uri.fsPath) ||
+      found.some(
+        ([other, told]) => other.fsPath === uri.fsPath && told.some(({ range }) => range.start.line === line - 1),
+      );
+    for (const { path, line, variable } of editor.health?.filledTemplates ?? []) {
+      const uri = vscode.Uri.file(path);
+      if (!isTold(uri, line))
+        found.push([uri, [diagnostic('real-value', wholeLine(line), translate(templateWarning(variable)))]]);
     }
     problems.clear();
     problems.set(found);

@@ -4,12 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import vscode = require('vscode');
 
 import { carryOut } from '../install/apply';
-import { checkHealth, type Health } from '../install/health';
+import type { Health } from '../install/health';
 import { inspectSetup, type Setup } from '../install/inspect';
 import type { Plan, Request } from '../install/plan';
 import { type Machine, thisMachine } from '../platform/machine';
-import type { Leak } from '../proof/scan';
+import { checkHealth } from '../proof/check-health';
 import { readRecord } from '../state/record';
+import { Leaks } from './leaks';
 import { showError } from './text';
 
 export class Editor implements vscode.Disposable {
@@ -18,6 +19,7 @@ export class Editor implements vscode.Disposable {
   /** True while a command that tells its own result is at work. */
   isQuiet = false;
   readonly bundle: string;
+  readonly leaks: Leaks;
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
   #setup: Setup | undefined;
@@ -27,6 +29,7 @@ export class Editor implements vscode.Disposable {
 
   constructor(readonly context: vscode.ExtensionContext) {
     this.bundle = context.asAbsolutePath('dist');
+    this.leaks = new Leaks(context);
   }
 
   get machine(): Machine {
@@ -38,16 +41,6 @@ export class Editor implements vscode.Disposable {
     return (vscode.workspace.workspaceFolders ?? [])
       .filter(({ uri }) => uri.scheme === 'file')
       .map(({ uri }) => uri.fsPath);
-  }
-
-  /** Where the last scan found values. They hold no value themselves. */
-  get leaks(): Leak[] | undefined {
-    return this.context.workspaceState.get('leaks');
-  }
-
-  async keepLeaks(leaks: Leak[]): Promise<void> {
-    await this.context.workspaceState.update('leaks', leaks);
-    this.redraw();
   }
 
   /** After an update, agents get the new code. Their own settings are not touched. */
@@ -102,6 +95,9 @@ export class Editor implements vscode.Disposable {
     try {
       this.#setup = known ?? (await inspectSetup(machine, projects));
       this.health = await checkHealth(machine, this.#setup, projects);
+      // The keychain can be slow to answer, and the shield does not wait for it.
+      this.redraw();
+      await this.leaks.check(machine, this.#setup.policy, projects);
     } catch (error) {
       if (this.health || !this.#setup) showError(error);
       this.health = undefined;

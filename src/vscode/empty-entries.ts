@@ -1,6 +1,7 @@
 // The entries of env files that wait for a value from the user.
 import vscode = require('vscode');
 
+import { looksLikeValue } from '../detect/variable-names';
 import type { FileHealth, Health } from '../install/health';
 import { statOf } from '../platform/files';
 import { resolvePath } from '../platform/paths';
@@ -19,7 +20,9 @@ export const needsValue = (variable: string): string => vscode.l10n.t('{0} needs
 
 export const emptyEntriesOf = ({ path, policy, emptyEntries }: FileHealth): EmptyEntry[] =>
   policy === 'protected'
-    ? emptyEntries.map(({ name, line }) => ({ key: `${name} ${path}`, path, variable: name, line }))
+    ? emptyEntries
+        .filter(({ name }) => !looksLikeValue(name))
+        .map(({ name, line }) => ({ key: `${name} ${path}`, path, variable: name, line }))
     : [];
 
 /** Picks out the entries that something other than the user has added since the window opened. */

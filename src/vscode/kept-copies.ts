@@ -1,10 +1,16 @@
 // Restore, Compare and Discard, for the copy of a file that lost secrets.
+import { readFileSync } from 'node:fs';
+
 import vscode = require('vscode');
 
-import { fileSecrets } from '../detect/file-secrets';
 import { copySummary } from '../install/wording';
 import { createMasker } from '../mask/masker';
-import { encodingOf, readText } from '../platform/files';
+import { statOf } from '../platform/files';
+import { readPolicy } from '../policy/policy-file';
+import { PROTECTED_FILES } from '../sources/catalogue/env-files';
+import { textOf } from '../sources/decoding';
+import { readBytes } from '../sources/source-file';
+import { viewWithoutExceptions } from '../sources/sources';
 import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../state/kept-copies';
 import { type Action, confirm, offer } from './actions';
 import type { Editor } from './editor';
@@ -30,15 +36,26 @@ export async function restore(editor: Editor, copy: KeptCopy): Promise<void> {
 }
 
 export async function compare({ machine }: Editor, preview: Preview, copy: KeptCopy): Promise<void> {
-  const bytes = bytesOf(machine, copy);
-  const [former, present] = [new TextDecoder(encodingOf(bytes)).decode(bytes), readText(copy.path) ?? ''];
-  const current = fileSecrets(present);
+  const [former, present] = [
+    bytesOf(machine, copy),
+    (statOf(copy.path)?.isFile() && readFileSync(copy.path)) || Buffer.of(),
+  ];
+  const view = await viewWithoutExceptions(machine, readPolicy(machine), copy.project);
+  const read = (bytes: Buffer): ReturnType<typeof readBytes> =>
+    readBytes(copy.path, bytes, { source: PROTECTED_FILES, contents: 'variables' }, view.hints);
+  // Serein cannot tell which part of such a file is secret.
+  const isOpaque = (bytes: Buffer): boolean =>
+    read(bytes).problem !== undefined ||
+    read(bytes).valuesAtStake.some(({ value }) => value === bytes.toString('base64'));
+  if (isOpaque(former) || isOpaque(present)) {
+    const text = vscode.l10n.t('{0} is not text that Serein can mask, so it is not shown.', shortPath(copy.path));
+    return void offer('information', text, []);
+  }
+  const current = read(present).secrets;
   // With one mask for both, a replaced value would look unchanged.
-  const lost = fileSecrets(former)
-    .filter(({ value }) => !current.some((secret) => secret.value === value))
-    .map((secret) => ({ ...secret, name: `${secret.name}.former` }));
-  const masker = createMasker([...current, ...lost]);
-  const sides = [former, present].map((text) => preview.documentFor(copy.path, masker.mask(text).text));
+  const lost = read(former).secrets.map((secret) => ({ ...secret, name: `${secret.name}.former` }));
+  const masker = createMasker([...current, ...lost, ...view.secrets], () => false, view.hints);
+  const sides = [former, present].map((bytes) => preview.documentFor(copy.path, masker.mask(textOf(bytes)).text));
   const title = vscode.l10n.t('{0}: kept copy ↔ now (masked)', shortPath(copy.path));
   await vscode.commands.executeCommand('vscode.diff', ...sides, title);
 }

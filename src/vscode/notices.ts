@@ -1,8 +1,7 @@
 // Notifications that the user did not ask for: one at a time, and once each time that their cause arises.
 import vscode = require('vscode');
 
-import { inEnglish } from '../core/message';
-import { exposedFiles, type Health } from '../install/health';
+import { exposedFiles, type Health, needsMending } from '../install/health';
 import { passes } from '../install/inspect';
 import { copySummary, someOf } from '../install/wording';
 import { type Action, coverFor, fixFor, mend, offer, SHOW_VIEW } from './actions';
@@ -60,16 +59,22 @@ function exposure(health: Health, isNews: IsNews): Notice[] {
   return [{ keys: files.map(({ path }) => path), text, actions: [cover, SHOW_VIEW()] }];
 }
 
-function breakages({ agents, problem }: Health): Notice[] {
-  const repairs = agents.flatMap((agent) =>
-    agent.findings
-      // What the user has switched off is no news to them.
-      .filter(({ fix }) => agent.installed && fix !== 'settings')
-      .map((finding) => ({ message: finding.message, action: fixFor(agent, finding) })),
-  );
-  return [...(problem ? [{ message: problem.message, action: mend(problem) }] : []), ...repairs].map(
-    ({ message, action }) => ({ keys: [inEnglish(message)], text: translate(message), actions: [action, SHOW_VIEW()] }),
-  );
+function breakages({ agents, problem, files }: Health): Notice[] {
+  const installed = agents.filter((agent) => agent.installed);
+  const fileProblems = files
+    .filter(needsMending)
+    .flatMap(({ path, problem: message }) => (message ? { path, message } : []));
+  const repairs = [
+    ...[...(problem ? [problem] : []), ...(installed.length > 0 ? fileProblems : [])].map(mend),
+    // What the user has switched off is no news to them.
+    ...installed.flatMap((agent) =>
+      agent.findings.filter(({ fix }) => fix !== 'settings').map((finding) => fixFor(agent, finding)),
+    ),
+  ];
+  return repairs.map((repair) => {
+    const text = repair.detail ?? repair.title;
+    return { keys: [text], text, actions: [repair, SHOW_VIEW()] };
+  });
 }
 
 export function showNotices(editor: Editor): vscode.Disposable {

@@ -4,7 +4,7 @@ import vscode = require('vscode');
 import { unique } from '../core/text';
 import { exposedFiles } from '../install/health';
 import { someOf } from '../install/wording';
-import { scanHistory } from '../proof/scan';
+import { filesToScan, scanHistory } from '../proof/scan';
 import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
 import { verificationSummary } from '../proof/wording';
 import { offer, repairsFor, SHOW_VIEW } from './actions';
@@ -83,33 +83,35 @@ export async function scan(editor: Editor): Promise<void> {
     vscode.l10n.t("Searching saved conversations for this project's values"),
     async (progress, signal) => {
       await editor.refresh('files');
-      const { health, machine } = editor;
+      const { health, machine, projects } = editor;
       let shown = 0;
       const onProgress = (share: number): void => {
         if (share - shown < 0.01) return;
         progress.report({ increment: (share - shown) * 100 });
         shown = share;
       };
-      return (
-        health &&
-        scanHistory(
-          machine,
-          health.policy,
-          health.files.map(({ path }) => path),
-          { signal, onProgress },
-        )
-      );
+      if (!health) return undefined;
+      const files = await filesToScan(machine, health.policy, projects);
+      return scanHistory(machine, health.policy, files, { signal, onProgress });
     },
   );
   if (!result) return;
-  await editor.keepLeaks(result.leaks);
+  await editor.leaks.add(result);
+  await editor.refresh('files');
   const variables = unique(result.leaks.map(({ variable }) => variable));
   const unread =
     result.unreadable.length > 0
       ? ` ${vscode.l10n.t('Files that could not be read: {0}.', result.unreadable.length)}`
       : '';
   if (variables.length > 0)
-    void offer('warning', vscode.l10n.t('Past conversations hold {0}.', listOf(variables)) + unread, [SHOW_VIEW()]);
+    void offer(
+      'warning',
+      vscode.l10n.t(
+        'Past conversations hold {0}. Get new values from their providers, and revoke the old.',
+        translate(someOf(variables)),
+      ) + unread,
+      [SHOW_VIEW()],
+    );
   else
     void offer(
       'information',

@@ -4,11 +4,10 @@ import vscode = require('vscode');
 import type { HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { agentsInUse } from '../install/inspect';
-import { describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
+import { describeKeptCopies, describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
 import { type Purpose, purposesOf, purposesOfRemoval } from '../install/purposes';
 import { isAgentOn, type Policy } from '../policy/policy';
 import { readPolicy } from '../policy/policy-file';
-import { keptCopies } from '../state/kept-copies';
 import { offer, open, perform, repairsFor, SCAN, switchAllOn, VERIFY } from './actions';
 import type { Editor } from './editor';
 import type { Preview, Proposal } from './preview';
@@ -142,14 +141,11 @@ export async function protect(editor: Editor, preview: Preview, only?: string): 
   if (!reportProblems(applied)) await announce(editor);
 }
 
-function notesOnCopies({ machine }: Editor): string[] {
-  const { length } = keptCopies(machine);
-  const note = vscode.l10n.t('Kept copies of files that lost secrets stay in ~/.serein/undo ({0} in all).', length);
-  return length > 0 ? [note] : [];
-}
+const notesOnCopies = ({ keptCopies }: Plan): string[] =>
+  keptCopies > 0 ? [translate(describeKeptCopies(keptCopies))] : [];
 
-const announceRemoval = (editor: Editor): Promise<void> =>
-  offer('information', [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(editor)].join(' '), []);
+const announceRemoval = (plan: Plan): Promise<void> =>
+  offer('information', [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(plan)].join(' '), []);
 
 export async function unprotect(editor: Editor, preview: Preview): Promise<void> {
   const request = { remove: AGENTS.map(({ id }) => id) };
@@ -162,12 +158,12 @@ export async function unprotect(editor: Editor, preview: Preview): Promise<void>
     purposes: purposesOfRemoval(plan.changes),
     notes: [
       ...(plan.removesState ? [vscode.l10n.t("Serein's own files in ~/.serein go too.")] : []),
-      ...notesOnCopies(editor),
+      ...notesOnCopies(plan),
     ],
   };
   if (!(await goesOnDespiteProblems(plan, afterMending)) || !(await consents(plan, preview, question))) return;
   const applied = await applyWithProgress(editor, request, vscode.l10n.t('Removing the protection…'));
-  if (!reportProblems(applied)) void announceRemoval(editor);
+  if (!reportProblems(applied)) void announceRemoval(applied);
 }
 
 /** The user has agreed to the removal already, so it goes on by itself once the file in its way is mended. */
@@ -180,13 +176,12 @@ export function finishRemovals(editor: Editor): vscode.Disposable {
     tried = agents;
     if ((await makePlan(editor.machine, editor.bundle, { remove })).problems.length > 0) return;
     try {
-      await editor.withoutNotices(() => editor.apply({ remove }));
+      void announceRemoval(await editor.withoutNotices(() => editor.apply({ remove })));
     } catch (error) {
       // A failed write would fail again, and each attempt brings a new check.
       listener.dispose();
       throw error;
     }
-    void announceRemoval(editor);
   }
   const listener = editor.onDidChange(() => finish().catch(showError));
   return listener;

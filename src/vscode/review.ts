@@ -7,7 +7,7 @@ import { offer, switchOff, VERIFY } from './actions';
 import type { Editor } from './editor';
 
 const awaitsReview = ({ health }: Editor, agent: Agent): boolean =>
-  health?.agents.find((one) => one.agent === agent)?.findings.some(({ fix }) => fix === 'review') ?? true;
+  health?.agents.find((one) => one.agent.id === agent.id)?.findings.some(({ fix }) => fix === 'review') ?? true;
 
 /** Ends when the agent trusts the hooks, or when the user closes the terminal or the steps. */
 async function showSteps(editor: Editor, agent: Agent, terminal: vscode.Terminal): Promise<void> {

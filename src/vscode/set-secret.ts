@@ -1,6 +1,7 @@
 // "Set a secret": takes a value in a password box and writes it, so that it passes through no chat and no document.
 import vscode = require('vscode');
 
+import { looksLikeValue } from '../detect/variable-names';
 import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
 import { envFileFor } from '../env-files/project';
 import { openForEditing, writeSetting } from '../env-files/setting';
@@ -43,7 +44,7 @@ async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
   const files = editor.health?.files.filter(({ policy }) => policy === 'protected') ?? [];
   const filled = files.flatMap(({ path }) =>
     [...activeEntries(readText(path) ?? '').values()].flatMap(({ name, value }) =>
-      value ? { path, variable: name } : [],
+      value && !looksLikeValue(name) ? { path, variable: name } : [],
     ),
   );
   const group = (label: string, entries: Entry[]): (vscode.QuickPickItem & { entry?: Entry })[] => [

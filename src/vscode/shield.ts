@@ -1,9 +1,9 @@
 // The status bar item. Its tooltip is a glance: the state, a line for each agent, and the next step.
 import vscode = require('vscode');
 
-import { exposedFiles, type Health, layersOff } from '../install/health';
+import { exposedFiles, type Health, safeguardsOff } from '../install/health';
 import { type AgentHealth, passes } from '../install/inspect';
-import { agentState, LAYER_NAMES, someOf } from '../install/wording';
+import { agentState, SAFEGUARD_NAMES, someOf } from '../install/wording';
 import { type Action, repairsFor, SHOW_VIEW, VERIFY } from './actions';
 import type { Editor } from './editor';
 import { listOf, shortPath, translate } from './text';
@@ -35,6 +35,7 @@ export function glanceAt(health: AgentHealth): { icon: string; text: string } {
   if (!passes(health)) return { icon: 'warning', text: translate(agentState(health)) };
   if (Object.values(health.layers).includes('off'))
     return { icon: 'workspace-unknown', text: vscode.l10n.t('partly protected') };
+  if (health.layers.masking === 'lacking') return { icon: 'shield', text: vscode.l10n.t('protected, without masking') };
   return isProven(health)
     ? { icon: 'workspace-trusted', text: vscode.l10n.t('protected, and verified') }
     : { icon: 'shield', text: vscode.l10n.t('protected') };
@@ -54,11 +55,14 @@ function linkTo({ title, command, subject = {} }: Action): string {
 
 function tooltip(health: Health): vscode.MarkdownString {
   const exposed = exposedFiles(health).map(({ path }) => shortPath(path));
-  const off = layersOff(health).map((layer) => translate(LAYER_NAMES[layer]));
+  const off = safeguardsOff(health).map((safeguard) => translate(SAFEGUARD_NAMES[safeguard]));
   const step = nextStep(health);
+  const problem = health.files.find((file) => file.problem)?.problem;
   const reasons = [
     exposed.length > 0 && vscode.l10n.t('AI agents can read {0}.', translate(someOf(exposed))),
-    off.length > 0 ? vscode.l10n.t('Switched off: {0}.', listOf(off)) : step?.detail,
+    off.length > 0
+      ? vscode.l10n.t('Switched off: {0}.', listOf(off))
+      : (step?.detail ?? (problem && translate(problem))),
   ];
   const agentLines = [
     ...health.agents.map((one) => ({ name: one.agent.name, ...glanceAt(one) })),

@@ -18,15 +18,15 @@ export function diagnostic(
   return Object.assign(new vscode.Diagnostic(range, message, severity), { source: 'Serein', code });
 }
 
-const wholeLine = (line: number): vscode.Range => new vscode.Range(line - 1, 0, line - 1, 1000);
+export const wholeLine = (line: number): vscode.Range => new vscode.Range(line - 1, 0, line - 1, 1000);
 
 const exposure = ({ exposedTo }: FileHealth): string =>
   vscode.l10n.t('This env file is exposed to {0}.', listOf(exposedTo.map(({ agent }) => agent.name)));
 
 function diagnosticsOf(file: FileHealth, warns: boolean): vscode.Diagnostic[] {
-  const { exposedTo, git, policy } = file;
+  const { exposedTo, git, policy, problem } = file;
   const { Error: ERROR, Information } = vscode.DiagnosticSeverity;
-  const onSecret = wholeLine(1);
+  const onSecret = wholeLine(file.secretLine ?? 1);
   const toFillIn = emptyEntriesOf(file).map(({ variable, line }) =>
     diagnostic('empty', wholeLine(line), `${needsValue(variable)}.`, Information),
   );
@@ -34,12 +34,13 @@ function diagnosticsOf(file: FileHealth, warns: boolean): vscode.Diagnostic[] {
     // A warning would colour the file's name, and the default light theme makes that green.
     ...(warns && exposedTo.length > 0 ? [diagnostic('exposed', onSecret, exposure(file), ERROR)] : []),
     ...(warns && git && policy !== 'readable' ? [diagnostic(git, onSecret, translate(GIT_STATES[git]))] : []),
+    ...(problem ? [diagnostic('unreadable', wholeLine(1), translate(problem))] : []),
     ...toFillIn,
   ];
 }
 
-function fixesFor(file: FileHealth, { code, range }: vscode.Diagnostic): Action[] {
-  const fix = (title: string, command: string, subject: Subject = { path: file.path }): Action => ({
+function fixesFor(path: string, file: FileHealth | undefined, { code, range }: vscode.Diagnostic): Action[] {
+  const fix = (title: string, command: string, subject: Subject = { path }): Action => ({
     title,
     command,
     subject,
@@ -47,14 +48,14 @@ function fixesFor(file: FileHealth, { code, range }: vscode.Diagnostic): Action[
   switch (code) {
     case 'exposed': {
       const allow = fix(vscode.l10n.t('It holds no secret: let agents read it'), 'serein.allowWhileHarmless');
-      return [coverFor(file), ...(file.filled ? [] : [allow])];
+      return file ? [coverFor(file), ...(file.filled ? [] : [allow])] : [];
     }
     case 'not-ignored':
       return [fix(vscode.l10n.t('Add to .gitignore'), 'serein.ignoreInGit')];
     case 'tracked':
       return [fix(vscode.l10n.t('Stop tracking it in git'), 'serein.stopTracking')];
     case 'empty':
-      return emptyEntriesOf(file)
+      return (file ? emptyEntriesOf(file) : [])
         .filter(({ line }) => line === range.start.line + 1)
         .map((entry) => fix(vscode.l10n.t('Enter a value'), 'serein.setSecret', entry));
     default:
@@ -85,7 +86,7 @@ export function showWarnings(editor: Editor): vscode.Disposable {
         const file = fileAt(uri);
         const ours = diagnostics.filter(({ source }) => source === 'Serein');
         return ours.flatMap((problem) =>
-          (file ? fixesFor(file, problem) : []).map(({ title, command, subject }) => ({
+          fixesFor(resolvePath(uri.fsPath, '.'), file, problem).map(({ title, command, subject }) => ({
             title,
             kind: vscode.CodeActionKind.QuickFix,
             diagnostics: [problem],
@@ -100,6 +101,8 @@ export function showWarnings(editor: Editor): vscode.Disposable {
     problems.clear();
     for (const file of editor.health?.files ?? [])
       problems.set(vscode.Uri.file(file.path), diagnosticsOf(file, warns()));
+    for (const { path, line } of warns() ? (editor.health?.sources.tracked ?? []) : [])
+      problems.set(vscode.Uri.file(path), [diagnostic('tracked', wholeLine(line), translate(GIT_STATES.tracked))]);
     badgesChanged.fire(undefined);
   };
   return vscode.Disposable.from(problems, badgesChanged, badges, fixes, editor.onDidChange(draw));

@@ -9,6 +9,8 @@ import { mayNameEnvFile } from '../install/env-files';
 import { watchedFiles } from '../install/inspect';
 import { attempt, isFolder, realPath } from '../platform/files';
 import { isInside, resolvePath } from '../platform/paths';
+import { isCodeName } from '../sources/catalogue/places';
+import { isGenerated } from '../sources/project-scout';
 import { SecretFiles } from '../sources/secret-files';
 import { activityPath, readActivity } from '../state/activity';
 import { undoFolder } from '../state/kept-copies';
@@ -59,18 +61,23 @@ export class PathWatcher implements vscode.Disposable {
   }
 }
 
-function affectsEnvFiles({ health, machine }: Editor, uri: vscode.Uri, isNew: boolean): boolean {
+function affectsEnvFiles(editor: Editor, uri: vscode.Uri, isNew: boolean): boolean {
+  const { health, machine } = editor;
+  const projects = editor.projects.map((project) => resolvePath(project, '.'));
   const path = resolvePath(uri.fsPath, '.');
   if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return false;
   // A folder that is moved in, renamed or removed brings no event for what it holds.
-  const holdsKnownFile = health.files.some((file) => isInside(file.path, path));
+  const holdsKnownFile = [
+    ...health.files.map((file) => file.path),
+    ...health.sources.kinds.flatMap(({ paths }) => paths),
+  ].some((known) => isInside(known, path));
   const isNamed = /\/\.(git\/index|gitignore|serein\.json)$/.test(path) || mayNameEnvFile(basename(path));
   return (
     holdsKnownFile ||
     isNamed ||
     new SecretFiles(machine, health.policy).isProtectedName(path) ||
     // A Compose file or a script can name a file before it exists, under any name.
-    isNew
+    (isNew && !projects.some((project) => isInside(path, project) && isGenerated(project, path)))
   );
 }
 
@@ -91,6 +98,8 @@ export function watch(editor: Editor): vscode.Disposable {
     workspace.onDidCreate(onEvent(true)),
     workspace.onDidChange(onEvent(false)),
     workspace.onDidDelete(onEvent(false)),
+    // A file of settings may have gained its first secret.
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => isCodeName(basename(uri.fsPath)) || checkFiles()),
     vscode.workspace.onDidChangeWorkspaceFolders(checkAll),
     vscode.extensions.onDidChange(checkAll),
     // For what no watcher reports: a new agent on PATH, or a file under files.watcherExclude.
@@ -100,7 +109,7 @@ export function watch(editor: Editor): vscode.Disposable {
     }),
     editor.onDidChange(() => {
       const { machine, health, projects } = editor;
-      const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent === agent)).map((agent) =>
+      const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent.id === agent.id)).map((agent) =>
         agent.folder(machine),
       );
       settings.watch([...unseen, ...(health ? watchedFiles(machine, health, projects) : [])]);

@@ -80,5 +80,5 @@ test('the extension-host suite passes', async () => {
   expect(existsSync(results)).toBe(true);
   const { passed, failed } = JSON.parse(readFileSync(results, 'utf8'));
   expect(failed).toEqual([]);
-  expect(passed.length).toBeGreaterThan(10);
+  expect(passed.length).toBeGreaterThan(20);
 });

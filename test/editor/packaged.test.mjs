@@ -14,7 +14,8 @@ import { openBrowser, workbench } from './browser.mjs';
 
 const programs = temporaryFolder();
 const shop = newShop(programs);
-const stripeKey = shop.secrets.find(({ name }) => name === 'STRIPE_SECRET_KEY').value;
+const secretNamed = (variable) => shop.secrets.find(({ name }) => name === variable).value;
+const stripeKey = secretNamed('STRIPE_SECRET_KEY');
 const ownKey = token(30);
 const SETTINGS = `{\n\t"theme": "dark",\n\t"env": { "MY_API_KEY": "${ownKey}" }\n}\n`;
 let [server, browser, page, ui] = [];
@@ -51,8 +52,9 @@ beforeAll(async () => {
   symlinkSync(join(await agents(), 'claude'), join(programs, 'claude'));
   mkdirSync(shop.path('.pi/agent'), { recursive: true });
   shop.write({
+    '.aws/credentials': `[default]\naws_secret_access_key = ${token(40)}\n`,
     '.claude/settings.json': SETTINGS,
-    '.claude/projects/shop/1.jsonl': `{"type":"user","message":"${stripeKey}","timestamp":"2026-03-04T10:00:00.000Z"}\n`,
+    '.claude/projects/shop/1.jsonl': `{"type":"user","message":"${stripeKey} ${secretNamed('AUTH_SECRET')}","timestamp":"2026-03-04T10:00:00.000Z"}\n`,
   });
   const settings = { 'workbench.colorTheme': 'Light 2026' };
   server = await startCodeServer({
@@ -121,8 +123,35 @@ test('it says what each change does, and shows the changes under a button that s
 
 test('it offers the scan once, and lists the key to rotate', async () => {
   await ui.press(ui.toast('Protection is installed'), 'Scan past conversations');
-  await ui.toast('Past conversations hold STRIPE_SECRET_KEY').waitFor();
+  await ui.toast(/Past conversations hold .*STRIPE_SECRET_KEY/).waitFor();
   expect(await ui.row('STRIPE_SECRET_KEY').innerText()).toContain('sent by Claude Code on 2026-03-04');
+});
+
+test('a leaked key stays listed through a rename and a deleted conversation, until its value is gone', async () => {
+  const env = shop.read('shop/.env');
+  rmSync(shop.path('.claude/projects/shop/1.jsonl'));
+  shop.write({ 'shop/.env': env.replace('STRIPE_SECRET_KEY', 'PAYMENTS_KEY') });
+  await ui.row('PAYMENTS_KEY').waitFor();
+  shop.write({ 'shop/.env': env.replace(stripeKey, token(32)) });
+  await ui.row(/PAYMENTS_KEY|STRIPE_SECRET_KEY/).waitFor({ state: 'detached' });
+  shop.write({ 'shop/.env': env });
+  await ui.row('STRIPE_SECRET_KEY').waitFor();
+});
+
+test('a leaked key of no known provider comes with advice and its line, and can be dismissed', async () => {
+  await ui.row('AUTH_SECRET').click();
+  await ui.row('Get a new value from the service that issued it').waitFor();
+  const line =
+    shop
+      .read('shop/.env')
+      .split('\n')
+      .findIndex((text) => text.startsWith('AUTH_SECRET')) + 1;
+  await ui.pressOnRow('Put the new one in .env', 'Open file');
+  await page.locator('.statusbar', { hasText: `Ln ${line}, Col 1` }).waitFor();
+  await picture('rotate');
+  await closeEditors();
+  await ui.pressOnRow('AUTH_SECRET', 'Dismiss');
+  await ui.row('AUTH_SECRET').waitFor({ state: 'detached' });
 });
 
 test('it proves the protection with the real agent, in a report with no raw tags', async () => {
@@ -143,6 +172,7 @@ test('the tooltip is a glance, and the view tells activity in sentences', async 
   asAgent('npm run -s seed 2>&1');
   await ui.row('Hid DATABASE_URL from Claude Code').waitFor();
   await ui.row('2× Stopped Claude Code from printing .env').waitFor();
+  expect(await ui.row('Home folder').innerText()).toMatch(/\d files · masked/);
   const lines = (await ui.tooltip()).split('\n').map((line) => line.trim());
   expect(lines.filter(Boolean)).toEqual([
     'Serein: Protected',

@@ -1,10 +1,10 @@
 import vscode = require('vscode');
 
-import { type Health, layersOff } from '../../install/health';
+import { type Health, safeguardsOff } from '../../install/health';
 import { type AgentHealth, type LayerState, passes } from '../../install/inspect';
-import { evidenceOf, LAYER_NAMES, LAYER_STATES, leftoverNote } from '../../install/wording';
+import { evidenceOf, layerState, leftoverNote, SAFEGUARD_NAMES } from '../../install/wording';
 import { LAYERS } from '../../policy/policy';
-import { type Action, fixFor, mend, switchLayerOn } from '../actions';
+import { type Action, fixFor, mend, switchSafeguardOn } from '../actions';
 import { glanceAt } from '../shield';
 import { translate } from '../text';
 import type { Row } from './row';
@@ -33,8 +33,8 @@ function agentRow(health: AgentHealth): Row {
     ...leftovers.map((path) => mend({ path, message: leftoverNote(path) })),
   ];
   const layerRows = LAYERS.map((layer) => ({
-    label: translate(LAYER_NAMES[layer]),
-    description: translate(LAYER_STATES[layers[layer]]),
+    label: translate(SAFEGUARD_NAMES[layer]),
+    description: translate(layerState(health, layer)),
     tooltip: agent.lacks[layer] && translate(agent.lacks[layer]),
     icon: LAYER_ICONS[layers[layer]],
   }));
@@ -59,7 +59,9 @@ function agentRow(health: AgentHealth): Row {
 
 export const agentRows = (health: Health): Row[] => [
   ...(health.problem ? [repairRow(mend(health.problem))] : []),
-  ...layersOff(health).map((layer): Row => ({ ...repairRow(switchLayerOn(layer)), icon: 'circle-slash' })),
+  ...safeguardsOff(health).map(
+    (safeguard): Row => ({ ...repairRow(switchSafeguardOn(safeguard)), icon: 'circle-slash' }),
+  ),
   ...health.agents.map(agentRow),
   ...health.uncovered.map((label) => ({
     label,

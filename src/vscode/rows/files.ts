@@ -1,7 +1,8 @@
 import vscode = require('vscode');
 
 import type { FileHealth, Health } from '../../install/health';
-import { copySummary, fileState, GIT_STATES, minute, someOf } from '../../install/wording';
+import type { SourceKind } from '../../install/other-sources';
+import { copySummary, fileCount, fileState, GIT_STATES, minute, someOf, sourcesState } from '../../install/wording';
 import { coverFor } from '../actions';
 import { emptyEntriesOf, needsValue } from '../empty-entries';
 import { exceptionsOf } from '../exceptions';
@@ -9,7 +10,7 @@ import { shortPath, translate } from '../text';
 import type { Row } from './row';
 
 function fileRow(file: FileHealth, health: Health): Row {
-  const { path, exposedTo, policy } = file;
+  const { path, exposedTo, policy, problem } = file;
   const isExposed = exposedTo.length > 0;
   const git = policy === 'readable' ? undefined : file.git;
   const gitStates = { tracked: vscode.l10n.t('tracked by git'), 'not-ignored': vscode.l10n.t('not ignored by git') };
@@ -17,14 +18,20 @@ function fileRow(file: FileHealth, health: Health): Row {
   const toFillIn = emptyEntriesOf(file).map(
     (entry): Row => ({ ...entry, label: needsValue(entry.variable), icon: 'edit', offers: ['setSecret'] }),
   );
+  const children = [...(problem ? [{ label: translate(problem), icon: 'warning' }] : []), ...toFillIn];
   return {
     id: path,
     label: shortPath(path),
     description: git ? [gitStates[git], state].join(' · ') : state,
-    tooltip: [shortPath(path), state, ...(git ? [translate(GIT_STATES[git])] : [])].join('\n'),
+    tooltip: [
+      shortPath(path),
+      state,
+      ...[git && GIT_STATES[git], problem].flatMap((note) => (note ? translate(note) : [])),
+    ].join('\n'),
     icon: isExposed || policy === 'readable' ? 'unlock' : 'lock',
-    tone: isExposed ? 'danger' : git && 'warning',
+    tone: isExposed ? 'danger' : (git ?? problem) && 'warning',
     path,
+    line: file.secretLine,
     action: isExposed ? coverFor(file) : undefined,
     offers: [
       'open',
@@ -32,12 +39,44 @@ function fileRow(file: FileHealth, health: Health): Row {
       ...(policy === 'readable' ? ['protectFile'] : []),
       ...(git ? [git === 'tracked' ? 'stopTracking' : 'ignoreInGit'] : []),
     ],
-    children: toFillIn.length > 0 ? toFillIn : undefined,
-    expanded: toFillIn.length > 0 && toFillIn.length < 4,
+    children: children.length > 0 ? children : undefined,
+    expanded: children.length > 0 && children.length < 4,
   };
 }
 
-export const fileRows = (health: Health): Row[] => health.files.map((file) => fileRow(file, health));
+function sourcesRow(health: Health, scope: SourceKind['scope'], label: string): Row[] {
+  const kinds = health.sources.kinds.filter((kind) => kind.scope === scope);
+  if (kinds.length === 0) return [];
+  const count = kinds.reduce((sum, { paths }) => sum + paths.length, 0);
+  const children = kinds.map(({ label: kind, paths }) => ({
+    label: translate(kind),
+    description: translate(someOf(paths.map(shortPath))),
+  }));
+  const description = [fileCount(count), sourcesState(health)].map(translate).join(' · ');
+  return [{ id: scope, label, description, icon: 'eye-closed', children }];
+}
+
+const warningRow = (path: string, line: number, description: string, ...offers: string[]): Row => ({
+  label: shortPath(path),
+  description,
+  icon: 'warning',
+  tone: 'warning',
+  path,
+  line,
+  offers: ['open', ...offers],
+});
+
+export const fileRows = (health: Health): Row[] => [
+  ...health.filledTemplates.map(({ path, line, variable }) =>
+    warningRow(path, line, vscode.l10n.t('holds a real {0}', variable)),
+  ),
+  ...health.sources.tracked.map(({ path, line }) =>
+    warningRow(path, line, vscode.l10n.t('tracked by git, with a secret'), 'stopTracking'),
+  ),
+  ...health.files.map((file) => fileRow(file, health)),
+  ...sourcesRow(health, 'project', vscode.l10n.t('Other files')),
+  ...sourcesRow(health, 'home', vscode.l10n.t('Home folder')),
+];
 
 export const exceptionRows = ({ policy }: Health): Row[] =>
   exceptionsOf(policy).map(({ pattern, label, lapses }) => ({

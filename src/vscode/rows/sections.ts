@@ -1,26 +1,14 @@
 import vscode = require('vscode');
 
 import type { Health } from '../../install/health';
-import { isStillOpen, type Leak } from '../../proof/scan';
-import { leakSummary } from '../../proof/wording';
 import { SecretFiles } from '../../sources/secret-files';
 import { readActivity } from '../../state/activity';
 import type { Editor } from '../editor';
-import { shortPath, translate } from '../text';
 import { activityRows } from './activity';
 import { agentRows } from './agents';
 import { copyRows, exceptionRows, fileRows } from './files';
+import { leakRow } from './leaks';
 import type { Row } from './row';
-
-const leakRow = (leak: Leak): Row => ({
-  label: leak.variable,
-  description: `${translate(leakSummary(leak))} · ${shortPath(leak.file)}`,
-  icon: 'key',
-  tone: leak.sent ? 'danger' : undefined,
-  path: leak.file,
-  link: leak.provider?.rotateAt,
-  offers: leak.provider ? ['open', 'rotate'] : ['open'],
-});
 
 /** Without `whenEmpty`, a section with no rows is left out. */
 function section(label: string, rows: Row[], whenEmpty?: string, offers?: string[]): Row[] {
@@ -29,7 +17,7 @@ function section(label: string, rows: Row[], whenEmpty?: string, offers?: string
   return [{ id: label, label, expanded: true, offers, children }];
 }
 
-export function sections({ machine, leaks }: Editor, health: Health): Row[] {
+export function sections({ machine, leaks: { open: leaks } }: Editor, health: Health): Row[] {
   const activity = readActivity(machine);
   const [copies, exceptions] = [copyRows(health), exceptionRows(health)];
   const isFirstRun = health.agents.every(
@@ -45,7 +33,7 @@ export function sections({ machine, leaks }: Editor, health: Health): Row[] {
     ...section(vscode.l10n.t('Exceptions'), exceptions),
     ...section(
       vscode.l10n.t('Keys to rotate'),
-      (leaks ?? []).filter(isStillOpen).map(leakRow),
+      (leaks ?? []).map(leakRow),
       leaks ? none : vscode.l10n.t('Not scanned yet'),
       ['scan'],
     ),

@@ -13,8 +13,18 @@ const at = (name) => join(homedir(), name);
 const read = (name) => fs.readFileSync(at(name), 'utf8');
 const state = () => extension.exports.health?.state;
 const secret = () => `API_KEY=${randomBytes(16).toString('hex')}\n`;
-const problemsOf = (name) =>
-  vscode.languages.getDiagnostics(vscode.Uri.file(at(name))).filter(({ source }) => source === 'Serein');
+/** An env file's warnings are on its masked document, where it has one. */
+const ownProblems = (name) =>
+  vscode.languages
+    .getDiagnostics()
+    .filter(([uri]) => uri.fsPath === vscode.Uri.file(at(name)).fsPath)
+    .flatMap(([uri, problems]) =>
+      problems.filter(({ source }) => source === 'Serein').map((problem) => ({ uri, problem })),
+    );
+const problemsOf = (name) => ownProblems(name).map(({ problem }) => problem);
+const linesOf = (name) => problemsOf(name).map(({ code, range }) => `${code} ${range.start.line + 1}`);
+const changePolicy = (changes) =>
+  write('.serein/policy.json', JSON.stringify({ ...JSON.parse(read('.serein/policy.json')), ...changes }));
 const codes = (name) => problemsOf(name).map(({ code }) => code);
 
 function write(name, text) {
@@ -24,7 +34,8 @@ function write(name, text) {
 
 function serein(...args) {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  execFileSync(process.execPath, [join(extension.extensionPath, 'dist/cli.cjs'), ...args], { cwd: at('shop'), env });
+  const cli = join(extension.extensionPath, 'dist/cli.cjs');
+  return execFileSync(process.execPath, [cli, ...args], { cwd: at('shop'), env, encoding: 'utf8' });
 }
 
 async function becomes(actual, expected) {
@@ -33,11 +44,12 @@ async function becomes(actual, expected) {
 }
 
 async function applyQuickFix(name) {
-  const { uri } = await vscode.workspace.openTextDocument(at(name));
+  const [{ uri, problem }] = ownProblems(name);
+  await vscode.workspace.openTextDocument(uri);
   const actions = await vscode.commands.executeCommand(
     'vscode.executeCodeActionProvider',
     uri,
-    new vscode.Range(0, 0, 0, 1),
+    problem.range,
     'quickfix',
   );
   const { command } = actions.find((action) => action.command?.command.startsWith('serein.'));
@@ -83,21 +95,105 @@ describe('Serein in the extension host', () => {
     await becomes(() => codes('shop/apps/web/.env.staging'), []);
   });
 
+  it('ignores a file that a nested .gitignore lets back in, with one line', async () => {
+    write('shop/apps/api/.gitignore', '!.env\n');
+    write('shop/apps/api/.env', `# The API\nPORT=3000\n${secret()}`);
+    await becomes(() => linesOf('shop/apps/api/.env'), ['not-ignored 3']);
+    await applyQuickFix('shop/apps/api/.env');
+    await becomes(() => codes('shop/apps/api/.env'), []);
+    assert.equal(read('shop/apps/api/.gitignore'), '!.env\n/.env\n');
+  });
+
+  it('warns of the files that Compose names, also when they are made later', async () => {
+    const names = ['smtp.settings', 'deploy/v2.vars', 'deploy/dist-api.vars'];
+    const before = extension.exports.health;
+    write(
+      'shop/compose.prod.yml',
+      `services:\n  a:\n    env_file: smtp.settings\n  b:\n    env_file: ["\${ENV_FILE:-deploy/v2.vars}", deploy/dist-api.vars]\n`,
+    );
+    await becomes(() => extension.exports.health !== before, true);
+    for (const name of names) {
+      write(`shop/${name}`, secret());
+      await becomes(() => codes(`shop/${name}`).includes('exposed'), true);
+    }
+    for (const name of names) fs.rmSync(at(`shop/${name}`));
+    await becomes(state, 'protected');
+  });
+
+  it('counts other sources, and warns of one only where git tracks a real secret', async () => {
+    const key = randomBytes(20).toString('hex');
+    write('shop/appsettings.json', JSON.stringify({ Logging: 'Debug', Mailer: { ApiKey: key } }, null, 2));
+    await becomes(() => extension.exports.health.sources.kinds.some(({ label }) => label === '.NET'), true);
+    assert.deepEqual(codes('shop/appsettings.json'), []);
+    execFileSync('git', ['add', 'appsettings.json'], { cwd: at('shop') });
+    await becomes(() => linesOf('shop/appsettings.json'), ['tracked 4']);
+    const status = serein('status');
+    assert.match(
+      status,
+      /Other secrets \(masked\):\n +This project +1 file +\.NET \(1\)\n +! appsettings\.json:4: .* tracked/,
+    );
+    assert.ok(!status.includes(key));
+  });
+
+  it('names a file that does not decode cleanly, and a named pipe, with the cause', async function () {
+    write('shop/mail/.env', Buffer.from(`SMTP_PASSWORD=\xe9t\xe9-${randomBytes(8).toString('hex')}\n`, 'latin1'));
+    await becomes(state, 'attention');
+    assert.match(problemsOf('shop/mail/.env')[0].message, /\.env .*UTF-8/);
+    fs.rmSync(at('shop/mail/.env'));
+    if (process.platform === 'win32') this.skip();
+    execFileSync('mkfifo', [at('shop/mail/.env')]);
+    await becomes(state, 'partial');
+    assert.match(serein('status'), /^Partly protected.*mail\/\.env +not fully protected +\.env is a named pipe/s);
+    fs.rmSync(at('shop/mail'), { recursive: true });
+    await becomes(state, 'protected');
+  });
+
+  it('lets an exception for a file with no secret lapse when it gains one', async () => {
+    const standing = () => extension.exports.health.files.find(({ path }) => path.endsWith('ui/.env'))?.policy;
+    write('shop/ui/.env', 'PORT=3000\n');
+    changePolicy({ harmlessFiles: [at('shop/ui/.env')] });
+    await becomes(standing, 'readable');
+    write('shop/ui/.env', secret());
+    await becomes(standing, 'protected');
+    await vscode.commands.executeCommand('serein.removeException', { key: at('shop/ui/.env') });
+    assert.deepEqual(JSON.parse(read('.serein/policy.json')).harmlessFiles, []);
+  });
+
+  it('names the line of a mistake in policy.json and in .serein.json', async () => {
+    const line = () => extension.exports.health.problem?.line;
+    const policy = read('.serein/policy.json');
+    write('.serein/policy.json', '{\n"version": 1,\n"protectedFiles": "a.key"\n}');
+    await becomes(line, 3);
+    write('.serein/policy.json', '{\n"version": 1,\n}');
+    await becomes(line, 2);
+    write('.serein/policy.json', policy);
+    write('shop/.serein.json', '{\n"version": 1,\n\n"readableFiles": [".env"]\n}');
+    await becomes(() => [state(), line()], ['attention', 4]);
+    fs.rmSync(at('shop/.serein.json'));
+    await becomes(state, 'protected');
+  });
+
   it('notices a secret file that becomes tracked', async () => {
     execFileSync('git', ['add', '-f', '.env'], { cwd: at('shop') });
     await becomes(() => codes('shop/.env'), ['tracked']);
   });
 
   it('flags an entry that an agent left for the user', async () => {
-    serein('set', 'NEW_TOKEN');
+    fs.appendFileSync(at('shop/.env'), 'NEW_TOKEN=\n');
     await becomes(() => codes('shop/.env').sort(), ['empty', 'tracked']);
   });
 
-  it('warns where an open template holds a real value, without repeating it', async () => {
+  it('warns where a template holds a real value, open or closed, without repeating it', async () => {
     const value = read('shop/.env').match(/=(\w+)/)[1];
     write('shop/.env.example', `API_KEY=${value}\n`);
-    await vscode.window.showTextDocument(vscode.Uri.file(at('shop/.env.example')));
     await becomes(() => codes('shop/.env.example'), ['real-value']);
+    const { document } = await vscode.window.showTextDocument(vscode.Uri.file(at('shop/.env.example')));
+    await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), '# Pasted\n'));
+    await becomes(() => linesOf('shop/.env.example'), ['real-value 2']);
+    await document.save();
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await becomes(() => extension.exports.health.filledTemplates.map(({ line }) => line), [2]);
+    await becomes(() => linesOf('shop/.env.example'), ['real-value 2']);
     assert.ok(!problemsOf('shop/.env.example')[0].message.includes(value));
   });
 
@@ -125,8 +221,7 @@ describe('Serein in the extension host', () => {
   });
 
   it('makes the settings follow policy.json, and applies a toggle without a reload', async () => {
-    const policy = JSON.parse(read('.serein/policy.json'));
-    write('.serein/policy.json', JSON.stringify({ ...policy, layers: { ...policy.layers, instructions: false } }));
+    changePolicy({ layers: { instructions: false } });
     serein('protect', '--yes');
     await becomes(() => vscode.workspace.getConfiguration('serein').get('layers.instructions'), false);
     assert.equal(fs.existsSync(at('AGENTS.md')), false);
@@ -138,7 +233,7 @@ describe('Serein in the extension host', () => {
 
   it('switches an agent on again', async () => {
     const agents = () => JSON.parse(read('.serein/policy.json')).agents;
-    write('.serein/policy.json', JSON.stringify({ ...JSON.parse(read('.serein/policy.json')), agents: { pi: false } }));
+    changePolicy({ agents: { pi: false } });
     serein('protect', '--yes');
     await vscode.commands.executeCommand('serein.switchOn', { agent: 'pi' });
     assert.deepEqual([agents(), fs.existsSync(at('.pi/agent/extensions/serein.js'))], [{}, true]);

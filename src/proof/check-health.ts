@@ -1,0 +1,85 @@
+// Works out the Health value, from the agents' set-up and from what the projects hold.
+import { remembered } from '../core/text';
+import { type EnvFile, findEnvFiles } from '../install/env-files';
+import { type FileHealth, type Health, needsMending, type State, safeguardsOff } from '../install/health';
+import { type AgentHealth, passes, type SettingsProblem, type Setup, settingsProblem } from '../install/inspect';
+import { otherSourcesIn } from '../install/other-sources';
+import { isLink } from '../install/targets';
+import { realPath } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { isInside, resolvePath, withSlashes } from '../platform/paths';
+import { SecretFiles } from '../sources/secret-files';
+import { type View, viewWithoutExceptions } from '../sources/sources';
+import { type KeptCopy, keptCopies } from '../state/kept-copies';
+import { checkTemplates } from './check';
+
+function coverageBy({ agent, site, layers }: AgentHealth): (file: EnvFile) => boolean {
+  const rulesFor = remembered((project: string) => agent.denies?.(site, project));
+  return ({ path, project, policy }) =>
+    policy === 'readable' || (policy === 'protected' && layers.hook === 'on') || (rulesFor(project)?.(path) ?? false);
+}
+
+function stateOf(setup: Setup, files: readonly FileHealth[]): State {
+  if (setup.problem || setup.agents.some(({ leftovers }) => leftovers.length > 0)) return 'attention';
+  const enabled = setup.agents.filter((agent) => agent.enabled);
+  if (enabled.length === 0) return setup.agents.length > 0 ? 'off' : 'no-agent';
+  const isFirstRun = !enabled.some(({ installed }) => installed);
+  // A file that is open only to an agent in need of repair is told as that repair.
+  if (files.some(({ exposedTo }) => exposedTo.some((agent) => isFirstRun || passes(agent)))) return 'exposed';
+  if (!enabled.every(passes) || files.some(needsMending)) return 'attention';
+  return safeguardsOff(setup).length > 0 || files.some(({ problem }) => problem) ? 'partial' : 'protected';
+}
+
+/** The guard names a project by its repository, which may hold the open folder or lie inside it. */
+function copiesIn(machine: Machine, projects: readonly string[]): KeptCopy[] {
+  const folders = projects.flatMap((project) => [project, realPath(project)]).map(withSlashes);
+  return keptCopies(machine).filter(({ path, project }) =>
+    folders.some((folder) => isInside(withSlashes(path), folder) || isInside(folder, withSlashes(project))),
+  );
+}
+
+function repositoryProblem(secretFiles: SecretFiles, folders: readonly string[]): SettingsProblem | undefined {
+  const faulty = folders.flatMap((folder) => secretFiles.teamRulesFor(folder)).find(({ problem }) => problem);
+  return faulty && settingsProblem(faulty.path, faulty.problem);
+}
+
+function withExposure(found: readonly EnvFile[], { agents }: Setup): FileHealth[] {
+  const enabled = agents.filter((agent) => agent.enabled);
+  const readers = (enabled.length > 0 ? enabled : agents).map((agent) => ({ agent, covers: coverageBy(agent) }));
+  const linkTargets = new Set(found.flatMap(({ path }) => (isLink(path) ? [] : realPath(path))));
+  return found.map((file) => ({
+    ...file,
+    // An entry is asked for once, in the file that a link leads to.
+    emptyEntries: isLink(file.path) && linkTargets.has(realPath(file.path)) ? [] : file.emptyEntries,
+    problem: file.policy === 'readable' ? undefined : file.problem,
+    exposedTo: readers.filter(({ covers }) => !covers(file)).map(({ agent }) => agent),
+  }));
+}
+
+/** Adds what the projects hold to what is known of the agents. */
+export async function checkHealth(machine: Machine, setup: Setup, projects: readonly string[]): Promise<Health> {
+  const { policy, agents } = setup;
+  // The home's credentials are read only once the user has agreed to protection.
+  const homeCredentials = policy.homeCredentials && agents.some(({ installed }) => installed);
+  const views = new Map<string, View>();
+  for (const folder of projects.map((project) => resolvePath(project, '.')))
+    views.set(folder, await viewWithoutExceptions(machine, { ...policy, homeCredentials }, folder));
+
+  const secretFiles = new SecretFiles(machine, policy);
+  const files = withExposure(await findEnvFiles(machine, policy, views), setup);
+  const paths = new Set(files.map(({ path }) => path));
+  const problem = setup.problem ?? repositoryProblem(secretFiles, [...views.keys()]);
+  return {
+    ...setup,
+    problem,
+    files,
+    sources: await otherSourcesIn(
+      machine,
+      [...views.values()],
+      (path) => paths.has(path) || secretFiles.isException(path),
+    ),
+    filledTemplates: [...views.values()].flatMap((view) => checkTemplates(view)),
+    copies: copiesIn(machine, projects),
+    state: stateOf({ ...setup, problem }, files),
+  };
+}
