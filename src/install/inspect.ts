@@ -18,7 +18,7 @@ import { unlessPassed } from '../state/passed-checks';
 import { type InstallRecord, readRecord } from '../state/record';
 import { exactText } from './change';
 import { whenUnlocked } from './lock';
-import { describeProblem, problemWith, siteOf } from './plan';
+import { describeProblem, problemWith, siteOf, unfinishedRemovals } from './plan';
 import { currentProof, type Proof } from './proofs';
 import { RUNTIME_FILES } from './runtime';
 import { isWanted, partsOf } from './targets';
@@ -132,10 +132,10 @@ async function workingFindings(agent: Agent, site: Site, projects: readonly stri
 }
 
 /** The record keeps a file until Serein's entries are out of it. */
-function leftoversOf({ id }: Agent, { installs, files }: InstallRecord): string[] {
-  const isInstalled = (agent: string): boolean => installs.some((install) => install.agent === agent);
-  return Object.entries(files).flatMap(([path, { agents }]) =>
-    agents.includes(id) && !agents.some(isInstalled) ? [path] : [],
+function leftoversOf({ id }: Agent, record: InstallRecord): string[] {
+  const isUnfinished = unfinishedRemovals(record).includes(id);
+  return Object.entries(record.files).flatMap(([path, { agents }]) =>
+    isUnfinished && agents.includes(id) ? path : [],
   );
 }
 

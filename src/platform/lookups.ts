@@ -3,7 +3,7 @@ import type { Machine } from './machine';
 import { type Outcome, type RunOptions, runProgram } from './programs';
 
 /** An untrusted repository's own settings could name programs to run. */
-export const SAFE_GIT_SETTINGS = ['core.fsmonitor=false', 'log.showSignature=false', 'core.quotePath=false'].flatMap(
+const SAFE_GIT_SETTINGS = ['core.fsmonitor=false', 'log.showSignature=false', 'core.quotePath=false'].flatMap(
   (setting) => ['-c', setting],
 );
 

@@ -9,7 +9,7 @@ import type { Editor } from './editor';
 import { allowFile, protectFile, removeException } from './exceptions';
 import { ignoreInGit, stopTracking } from './git-fixes';
 import { compare, discard, restore } from './kept-copies';
-import { openFile } from './open-file';
+import { locate } from './masked/location';
 import { Preview } from './preview';
 import { scan, verify } from './proof';
 import { protect, unprotect } from './protect';
@@ -30,6 +30,12 @@ async function showActions(editor: Editor): Promise<void> {
   }));
   const chosen = await vscode.window.showQuickPick(items, { title: 'Serein' });
   if (chosen) await perform(chosen.action);
+}
+
+/** An env file opens masked, so that its real text is in no document. */
+function openFile({ machine }: Editor, path: string, line = 1): unknown {
+  const { uri, range } = locate(machine, path, line);
+  return vscode.commands.executeCommand('vscode.open', uri, { selection: range });
 }
 
 /** The settings belong to the machine that Serein runs on, and a remote window shows those on a tab of their own. */
@@ -83,7 +89,7 @@ export function registerCommands(editor: Editor, settings: Settings): vscode.Dis
     showReport: () => report.show(),
     openSettings: () => openSettings(editor),
     openManual: () => openManual(editor),
-    open: ({ path, line }) => path && openFile(path, line),
+    open: ({ path, line }) => path && openFile(editor, path, line),
     fix: ({ action }) => action && perform(action),
     // It lasts for as long as the user takes, so no caller waits for it.
     review: forAgent((agent) => void review(editor, agent).catch(showError)),

@@ -3,22 +3,14 @@ import vscode = require('vscode');
 
 import { say, UserError } from '../core/message';
 import { keepOutOfGit } from '../env-files/git-ignore';
-import { SAFE_GIT_SETTINGS } from '../platform/lookups';
+import { runGit } from '../platform/lookups';
 import { baseName, parentOf } from '../platform/paths';
-import { runProgram } from '../platform/programs';
 import { confirm, offer } from './actions';
 import type { Editor } from './editor';
 import { shortPath } from './text';
 
 /** Unlike `git rm`, this reads no file, so it runs no filter of the repository's. Its hooks stay off too. */
-const DROP_FROM_INDEX = [
-  'git',
-  ...SAFE_GIT_SETTINGS,
-  '-c',
-  'core.hooksPath=/dev/null',
-  'update-index',
-  '--force-remove',
-];
+const DROP_FROM_INDEX = ['-c', 'core.hooksPath=/dev/null', 'update-index', '--force-remove', '--'];
 
 export async function ignoreInGit(editor: Editor, path: string): Promise<void> {
   await keepOutOfGit(editor.machine, path);
@@ -32,8 +24,7 @@ export async function stopTracking(editor: Editor, path: string): Promise<void> 
   );
   if (!(await confirm(vscode.l10n.t('Stop tracking {0} in git?', file), detail, vscode.l10n.t('Stop tracking'))))
     return;
-  const place = { cwd: parentOf(path), env: editor.machine.env };
-  const { status } = await runProgram([...DROP_FROM_INDEX, '--', baseName(path)], place);
+  const { status } = await runGit(editor.machine, parentOf(path), [...DROP_FROM_INDEX, baseName(path)]);
   if (status !== 0)
     throw new UserError(say('Git could not stop tracking {0}. Run "git rm --cached" on it to see why.', path));
   await ignoreInGit(editor, path);

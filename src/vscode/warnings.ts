@@ -1,13 +1,22 @@
-// Env files in Problems and in the Explorer, with their quick fixes.
+// Secret files in Problems and in the Explorer, with their quick fixes.
 import vscode = require('vscode');
 
-import type { FileHealth } from '../install/health';
+import type { FileHealth, Health } from '../install/health';
 import { GIT_STATES } from '../install/wording';
-import { resolvePath } from '../platform/paths';
-import { type Action, coverFor, type Subject } from './actions';
+import { type Action, coverFor } from './actions';
 import type { Editor } from './editor';
 import { emptyEntriesOf, needsValue } from './empty-entries';
+import { locate, MASKED_SCHEME, pathOf } from './masked/location';
 import { listOf, translate } from './text';
+
+interface Warning {
+  readonly path: string;
+  readonly line: number;
+  readonly code: string;
+  readonly message: string;
+  readonly severity?: vscode.DiagnosticSeverity;
+  readonly fixes: readonly Action[];
+}
 
 export function diagnostic(
   code: string,
@@ -23,87 +32,95 @@ export const wholeLine = (line: number): vscode.Range => new vscode.Range(line -
 const exposure = ({ exposedTo }: FileHealth): string =>
   vscode.l10n.t('This env file is exposed to {0}.', listOf(exposedTo.map(({ agent }) => agent.name)));
 
-function diagnosticsOf(file: FileHealth, warns: boolean): vscode.Diagnostic[] {
-  const { exposedTo, git, policy, problem } = file;
-  const { Error: ERROR, Information } = vscode.DiagnosticSeverity;
-  const onSecret = wholeLine(file.secretLine ?? 1);
-  const toFillIn = emptyEntriesOf(file).map(({ variable, line }) =>
-    diagnostic('empty', wholeLine(line), `${needsValue(variable)}.`, Information),
-  );
-  return [
-    // A warning would colour the file's name, and the default light theme makes that green.
-    ...(warns && exposedTo.length > 0 ? [diagnostic('exposed', onSecret, exposure(file), ERROR)] : []),
-    ...(warns && git && policy !== 'readable' ? [diagnostic(git, onSecret, translate(GIT_STATES[git]))] : []),
-    ...(problem ? [diagnostic('unreadable', wholeLine(1), translate(problem))] : []),
-    ...toFillIn,
-  ];
+function exposureWarning(file: FileHealth): Warning {
+  const { path, secretLine = 1, filled } = file;
+  const allow = {
+    title: vscode.l10n.t('It holds no secret: let agents read it'),
+    command: 'serein.allowWhileHarmless',
+    subject: { path },
+  };
+  const fixes = [coverFor(file), ...(filled ? [] : [allow])];
+  // A warning would colour the file's name, and the default light theme makes that green.
+  const severity = vscode.DiagnosticSeverity.Error;
+  return { path, line: secretLine, code: 'exposed', message: exposure(file), severity, fixes };
 }
 
-function fixesFor(path: string, file: FileHealth | undefined, { code, range }: vscode.Diagnostic): Action[] {
-  const fix = (title: string, command: string, subject: Subject = { path }): Action => ({
-    title,
-    command,
-    subject,
-  });
-  switch (code) {
-    case 'exposed': {
-      const allow = fix(vscode.l10n.t('It holds no secret: let agents read it'), 'serein.allowWhileHarmless');
-      return file ? [coverFor(file), ...(file.filled ? [] : [allow])] : [];
-    }
-    case 'not-ignored':
-      return [fix(vscode.l10n.t('Add to .gitignore'), 'serein.ignoreInGit')];
-    case 'tracked':
-      return [fix(vscode.l10n.t('Stop tracking it in git'), 'serein.stopTracking')];
-    case 'empty':
-      return (file ? emptyEntriesOf(file) : [])
-        .filter(({ line }) => line === range.start.line + 1)
-        .map((entry) => fix(vscode.l10n.t('Enter a value'), 'serein.setSecret', entry));
-    default:
-      return [];
-  }
+function gitWarning(path: string, line: number, code: keyof typeof GIT_STATES): Warning {
+  const fix =
+    code === 'tracked'
+      ? { title: vscode.l10n.t('Stop tracking it in git'), command: 'serein.stopTracking' }
+      : { title: vscode.l10n.t('Add to .gitignore'), command: 'serein.ignoreInGit' };
+  return { path, line, code, message: translate(GIT_STATES[code]), fixes: [{ ...fix, subject: { path } }] };
+}
+
+const valueRequests = (file: FileHealth): Warning[] =>
+  emptyEntriesOf(file).map((entry) => ({
+    path: entry.path,
+    line: entry.line,
+    code: 'empty',
+    message: `${needsValue(entry.variable)}.`,
+    severity: vscode.DiagnosticSeverity.Information,
+    fixes: [{ title: vscode.l10n.t('Enter a value'), command: 'serein.setSecret', subject: entry }],
+  }));
+
+function warningsOf({ files, sources, policy }: Health): Warning[] {
+  const optional = [
+    ...files.filter(({ exposedTo }) => exposedTo.length > 0).map(exposureWarning),
+    ...files.flatMap((file) =>
+      file.git && file.policy !== 'readable' ? gitWarning(file.path, file.secretLine ?? 1, file.git) : [],
+    ),
+    ...sources.tracked.map(({ path, line }) => gitWarning(path, line, 'tracked')),
+  ];
+  const unreadable = files.flatMap(({ path, problem }) =>
+    problem ? { path, line: 1, code: 'unreadable', message: translate(problem), fixes: [] } : [],
+  );
+  return [...(policy.warnUncoveredFiles ? optional : []), ...unreadable, ...files.flatMap(valueRequests)];
 }
 
 export function showWarnings(editor: Editor): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection('serein');
   const badgesChanged = new vscode.EventEmitter<undefined>();
-  const fileAt = ({ scheme, fsPath }: vscode.Uri): FileHealth | undefined =>
-    scheme === 'file' ? editor.health?.files.find(({ path }) => path === resolvePath(fsPath, '.')) : undefined;
-  const warns = (): boolean => editor.health?.policy.warnUncoveredFiles ?? false;
+  const schemes = ['file', MASKED_SCHEME];
+  let warnings: Warning[] = [];
+  const warningsAt = (uri: vscode.Uri): Warning[] => {
+    const path = schemes.includes(uri.scheme) && pathOf(uri);
+    return warnings.filter((warning) => warning.path === path);
+  };
 
   const badges = vscode.window.registerFileDecorationProvider({
     onDidChangeFileDecorations: badgesChanged.event,
     provideFileDecoration(uri) {
-      const file = fileAt(uri);
-      return warns() && file?.exposedTo.length
-        ? new vscode.FileDecoration('!', exposure(file), new vscode.ThemeColor('list.errorForeground'))
-        : undefined;
+      const exposed = warningsAt(uri).find(({ code }) => code === 'exposed');
+      return exposed && new vscode.FileDecoration('!', exposed.message, new vscode.ThemeColor('list.errorForeground'));
     },
   });
+
+  function quickFixes(uri: vscode.Uri, problem: vscode.Diagnostic): vscode.CodeAction[] {
+    const fixes = warningsAt(uri).find(({ message }) => message === problem.message)?.fixes ?? [];
+    return fixes.map(({ title, command, subject }) => ({
+      title,
+      kind: vscode.CodeActionKind.QuickFix,
+      diagnostics: [problem],
+      command: { title, command, arguments: [subject] },
+    }));
+  }
   const fixes = vscode.languages.registerCodeActionsProvider(
-    { scheme: 'file' },
-    {
-      provideCodeActions({ uri }, _, { diagnostics }) {
-        const file = fileAt(uri);
-        const ours = diagnostics.filter(({ source }) => source === 'Serein');
-        return ours.flatMap((problem) =>
-          fixesFor(resolvePath(uri.fsPath, '.'), file, problem).map(({ title, command, subject }) => ({
-            title,
-            kind: vscode.CodeActionKind.QuickFix,
-            diagnostics: [problem],
-            command: { title, command, arguments: [subject] },
-          })),
-        );
-      },
-    },
+    schemes.map((scheme) => ({ scheme })),
+    { provideCodeActions: ({ uri }, _, { diagnostics }) => diagnostics.flatMap((problem) => quickFixes(uri, problem)) },
     { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
   );
-  const draw = (): void => {
+
+  function draw(): void {
+    const { health, machine } = editor;
+    warnings = health ? warningsOf(health) : [];
     problems.clear();
-    for (const file of editor.health?.files ?? [])
-      problems.set(vscode.Uri.file(file.path), diagnosticsOf(file, warns()));
-    for (const { path, line } of warns() ? (editor.health?.sources.tracked ?? []) : [])
-      problems.set(vscode.Uri.file(path), [diagnostic('tracked', wholeLine(line), translate(GIT_STATES.tracked))]);
+    problems.set(
+      warnings.map(({ path, line, code, message, severity }) => {
+        const { uri, range } = locate(machine, path, line);
+        return [uri, [diagnostic(code, wholeLine(range.start.line + 1), message, severity)]];
+      }),
+    );
     badgesChanged.fire(undefined);
-  };
+  }
   return vscode.Disposable.from(problems, badgesChanged, badges, fixes, editor.onDidChange(draw));
 }

@@ -6,7 +6,7 @@ const Mocha = require('mocha');
 exports.run = () =>
   new Promise((resolve) => {
     const results = { passed: [], failed: [] };
-    new (Mocha.Mocha ?? Mocha)({ timeout: 40_000 })
+    new (Mocha.Mocha ?? Mocha)({ timeout: 40_000, bail: true })
       .addFile(join(__dirname, 'suite.cjs'))
       .run(() => resolve(writeFileSync(join(homedir(), 'results.json'), JSON.stringify(results))))
       .on('pass', ({ title }) => results.passed.push(title))
