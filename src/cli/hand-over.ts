@@ -42,11 +42,13 @@ export async function handOver(
   successor.unref();
 }
 
-/** The successor's side. Its pipes are read as files, since Codex's sandbox keeps Node from using them as sockets. */
+/** The successor's side. */
 export async function takeOver(machine: Machine): Promise<number> {
   const { unwritten, ...setting }: Handover = JSON.parse(readFileSync(HANDOVER_DESCRIPTOR, 'utf8'));
   const masking = await OutputMasking.start(machine, setting);
-  const relay = new Relay(createReadStream('', { fd: 0 }), process.stdout, masking);
+  // Codex's Linux sandbox keeps Node from using a socket as one, so there it is read as a file.
+  const input = machine.platform === 'linux' ? createReadStream('', { fd: 0 }) : process.stdin;
+  const relay = new Relay(input, process.stdout, masking);
   relay.take(unwritten);
   await relay.finish();
   masking.log();

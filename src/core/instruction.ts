@@ -1,5 +1,5 @@
 /** The launcher, by a path that needs no PATH. */
-export const SEREIN = '~/.serein/bin/serein';
+const SEREIN = '~/.serein/bin/serein';
 
 /** What to type for Serein. PowerShell would take the name with no ending for the sh script, and do nothing. */
 export const sereinCommand = (dialect: 'posix' | 'powershell'): string =>

@@ -159,7 +159,7 @@ describe('run', () => {
 
   test.runIf(process.platform === 'linux')('works with no /dev/fd', () => {
     const home = project();
-    const withoutDevFd = ['bwrap', '--bind', '/', '/', '--tmpfs', '/dev', '--dev-bind', '/dev/null', '/dev/null'];
+    const withoutDevFd = ['unshare', '-rm', 'sh', '-c', 'mount -t tmpfs none /dev && : > /dev/null && exec "$@"', 'sh'];
     const script = 'test -e /dev/fd || echo "$API_KEY"; echo "$API_KEY" > /proc/self/fd/2; exit 3';
     expect(home.run([...withoutDevFd, process.execPath, CLI, 'run', '--', 'sh', '-c', script])).toMatchObject({
       status: 3,
