@@ -1,4 +1,5 @@
 // The rules' way in. A call is followed, without running it, to a list of effects, and each effect is judged.
+import { isDotenvFile } from '../env-files/format';
 import { relativeTo, resolvePath } from '../platform/paths';
 import type { Dialect, ToolCall } from './call';
 import { CommandFollower } from './effects/follow';
@@ -33,16 +34,27 @@ function follow(call: ToolCall, trace: Trace): Value {
   }
 }
 
-function putIntoWords({ world, folder }: Trace, objection: Objection, dialect: Dialect): Refusal {
-  const { rule, files = [], variables = [], settings, run, program } = objection;
-  const inherited = variables.find((name) => world.env[name]);
+/** The file that advice can name without leading to an error or to another refusal. */
+function fileForAdvice(world: World, { rule, files = [], variables = [] }: Objection): string | undefined {
   const setsVariable = (path: string): boolean => secretsOf(world, path).some(({ name }) => name === variables[0]);
-  const candidates =
-    rule === 'print-variable' ? world.secretFilesUnder(world.projectRoot()).filter(setsVariable) : files;
-  // Advice about a file that is only in git's history would lead nowhere.
-  const file = candidates.find((path) => !path.includes(UNKNOWN) && (rule !== 'print-file' || world.kindOf(path)));
+  if (rule === 'print-variable') return files[0] ?? world.secretFilesUnder(world.projectRoot()).find(setsVariable);
+  if (rule === 'doubtful') return files.find((path) => world.kindOf(path) && !world.isProtected(path));
+  // A file that would be shown may be only in git's history.
+  const mayBeNew = /^(stage-secret|denied-create|denied-write)$/.test(rule);
+  return files.find((path) => !path.includes(UNKNOWN) && (mayBeNew || world.kindOf(path)));
+}
+
+function putIntoWords({ world, folder }: Trace, objection: Objection, dialect: Dialect): Refusal {
+  const { rule, files = [], variables = [], program } = objection;
+  const file = fileForAdvice(world, objection);
+  const particulars = {
+    ...objection,
+    dialect,
+    file: file && relativeTo(folder, file),
+    isOtherFormat: file !== undefined && !isDotenvFile(file, world.text(file) ?? ''),
+    inherited: variables.find((name) => world.env[name]),
+  };
   const subjects = [...files.map((path) => relativeTo(folder, path)), ...variables];
-  const particulars = { dialect, file: file && relativeTo(folder, file), inherited, settings, run };
   return { ...refusal(rule, subjects, particulars), files, variables, program };
 }
 

@@ -1,80 +1,53 @@
 // What a refusal says: what the call would do, and a way that works in the shell at hand.
-import { sereinCommand } from '../core/instruction';
-import { printable, shellWord } from '../core/text';
-import { baseName } from '../platform/paths';
-import type { Dialect } from './call';
-
-/** What advice can be fitted to. Where something is not known, a word in capitals stands for it. */
-export interface Particulars {
-  readonly dialect?: Dialect;
-  /** The secret file in question, as it would be typed in the call's folder. */
-  readonly file?: string;
-  /** The variable in question, where the agent's own environment has it. */
-  readonly inherited?: string;
-  /** The `NAME=VALUE` entries that the call would write. */
-  readonly settings?: readonly string[];
-  /** The options of a `serein run`, and the command behind it as a line for a shell. */
-  readonly run?: { readonly options: readonly string[]; readonly line: string };
-}
-
-/** Commands to quote in advice, each in backticks. */
-function phrasebook({ dialect = 'posix', file, inherited, settings = [], run }: Particulars) {
-  const isPosix = dialect === 'posix';
-  const quote = (text: string): string =>
-    isPosix || /^[\w=/-]+$|^[\w./]+$/.test(text) ? shellWord(text) : `'${text.replaceAll("'", "''")}'`;
-  const serein = (words: string): string => `\`${sereinCommand(dialect)} ${words}\``;
-  const named = file === undefined ? 'FILE' : quote(file.replace(/^-/, './-'));
-  const inShell = (command: string): string => `${isPosix ? 'sh -c' : 'powershell -Command'} ${quote(command)}`;
-  const ignoreFile = quote(`${file?.replace(/[^/]*$/, '') ?? ''}.gitignore`);
-  const ignoreRule = quote(`/${baseName(file ?? 'FILE').replace(/[[\]*?\\]/g, '\\$&')}`);
-  return {
-    serein,
-    keys: serein(file === undefined ? 'keys' : `keys ${named}`),
-    init: serein(`init ${named}`),
-    set: (settings.length > 0 ? settings : ['NAME=VALUE'])
-      .map((setting) => serein(`set ${quote(setting)} --file ${named}`))
-      .join(' and '),
-    unset: serein(`unset NAME --file ${named}`),
-    run: serein(`run ${file && /env|\.vars/i.test(file) ? `--env-file ${named} ` : ''}-- COMMAND`),
-    runInShell: serein(['run', ...(run?.options ?? []).map(quote), '--', inShell(run?.line ?? 'COMMAND')].join(' ')),
-    runMasked: (command: string): string => serein(`run --no-env -- ${isPosix ? command : inShell(command)}`),
-    printFile: `cat ${named}`,
-    listNames: isPosix ? "`awk 'BEGIN { for (name in ENVIRON) print name }'`" : '`(Get-ChildItem Env:).Name`',
-    testPresence: inherited && (isPosix ? `\`test -n "$${inherited}" && echo set\`` : `\`[bool]$env:${inherited}\``),
-    untrack: `\`git rm --cached --force --ignore-unmatch ${named}\``,
-    ignore: isPosix
-      ? `\`printf '\\n%s\\n' ${ignoreRule} >> ${ignoreFile}\``
-      : `\`Add-Content ${ignoreFile} '', ${ignoreRule}\``,
-  };
-}
+import { printable } from '../core/text';
+import { Commands, type Particulars } from './advice';
 
 interface Wording {
   /** `{}` stands for the files or variables. */
   readonly reason: string;
-  readonly advice: (way: ReturnType<typeof phrasebook>) => string;
+  readonly advice: (way: Commands) => string;
 }
 
 const ASK = 'give the user the command to run in their own terminal';
-const SECRET_SOURCES = "For a secret, put `NAME --generate`, `NAME --stdin` or `NAME='[serein:MASK]'` after `set`";
+const noBackup = (way: Commands): string =>
+  `No backup is needed: ${way.serein('restore')} brings back what a change loses`;
+
+function changeEntries(way: Commands): string {
+  if (way.about.isOtherFormat) return 'tell the user what to change in it';
+  return (
+    `write an entry with ${way.set()}, or remove one with ${way.unset()}. For a secret, give \`set\` the name with ` +
+    `\`--generate\`, \`--stdin\` or \`='[serein:MASK]'\`, and \`--replace\` if it has one. For anything else, ${ASK}`
+  );
+}
+
+function leaveFileOut(way: Commands): string {
+  const how = way.about.program === 'git' ? ', as in `git clean -fdx dist`, or stash without --all and -u' : '';
+  const entry = way.about.isOtherFormat ? '' : ` Remove one entry with ${way.unset()}.`;
+  return `name only the other files and folders${how}.${entry} To remove or move this file, ${ASK}`;
+}
 
 const RULES = {
   'print-file': {
     reason: 'It would show secrets from {}.',
     advice: (way) =>
-      `list names and ordinary settings with ${way.keys}. A command that does not load the file itself gets its values with ${way.run}`,
+      `list names and ordinary settings with ${way.keys()}` +
+      (way.about.isOtherFormat
+        ? ''
+        : `. A command that does not load the file gets its values with ${way.runWithFile()}`),
   },
   'print-variable': {
     reason: 'It would show the secret variable {}.',
-    advice: (way) => `see whether it is set with ${way.testPresence ?? way.keys}`,
+    advice: (way) => `see whether it is set with ${way.testPresence()}`,
   },
   'dump-environment': {
     reason: 'It would show the whole environment, which holds secrets.',
     advice: (way) =>
-      `print the one ordinary variable that you need, or list the names with ${way.listNames}. For env files, use ${way.keys}`,
+      `print the one ordinary variable that you need, or list the names with ${way.listVariables()}. For env files, use ${way.keys()}`,
   },
   doubtful: {
     reason: 'It may show secrets from {}, and output cannot be masked here.',
-    advice: (way) => `have the output masked, with ${way.runMasked('COMMAND')} or ${way.runMasked(way.printFile)}`,
+    advice: (way) =>
+      `have the output masked, with ${way.runMasked('COMMAND')}${way.about.file ? ` or ${way.runMasked()}` : ''}`,
   },
   'send-secret': {
     reason: 'It would send {} to another machine.',
@@ -84,23 +57,15 @@ const RULES = {
   'copy-out': {
     reason: 'It would copy secrets from {} to a place that is not protected.',
     advice: (way) =>
-      `leave secret files out of copies and archives, and write a template from the names that ${way.keys} lists. No backup is needed: ${way.serein('restore')} brings back what a change loses`,
+      `leave secret files out of copies and archives, and write a template from the names that ${way.keys()} lists. ${noBackup(way)}`,
   },
   'stage-secret': {
     reason: 'It would put the secrets of {} into git.',
     advice: (way) =>
-      `stage the other files by name. Or keep each such file out of git, with ${way.untrack} and ${way.ignore}, then try again without naming or forcing it`,
+      `stage the other files by name. Or keep each such file out of git, with ${way.untrack()} and ${way.ignore()}, then try again without naming or forcing it`,
   },
-  overwrite: {
-    reason: 'It would overwrite values in {}, which may exist nowhere else.',
-    advice: (way) =>
-      `change one entry with ${way.set}, adding \`--replace\` where it holds a secret, or remove one with ${way.unset}. For the whole file, ${ASK}`,
-  },
-  delete: {
-    reason: 'It would remove {}, whose values may exist nowhere else.',
-    advice: (way) =>
-      `name only what should go, as in \`git clean -fdx dist\`, or use a plain \`git stash\`. Remove one entry with ${way.unset}. For the whole file, ${ASK}`,
-  },
+  overwrite: { reason: 'It would overwrite values in {}, which may exist nowhere else.', advice: changeEntries },
+  delete: { reason: 'It would remove {}, whose values may exist nowhere else.', advice: leaveFileOut },
   'log-secret': {
     reason: 'The code would log {}.',
     advice: () => 'log presence only, as in `Boolean(process.env.NAME)`, or log the ordinary settings by name',
@@ -112,7 +77,7 @@ const RULES = {
   },
   'unset-variable': {
     reason: 'The shell would expand {} before `serein run` has loaded it, so the command would get no value.',
-    advice: (way) => `leave the expansion to a shell inside, as in ${way.runInShell}`,
+    advice: (way) => `leave the expansion to a shell inside, as in ${way.runInShell()}`,
   },
   'switch-off': {
     reason: 'It would weaken Serein through {}, which only the user may do.',
@@ -124,18 +89,13 @@ const RULES = {
   },
   'denied-look': {
     reason: "This agent's deny rules stop any call that names {}.",
-    advice: (way) =>
-      `see whether it is there, and what it sets, with ${way.keys}. No backup is needed: ${way.serein('restore')} brings back what a change loses`,
+    advice: (way) => `see whether it is there, and what it sets, with ${way.keys()}. ${noBackup(way)}`,
   },
   'denied-create': {
     reason: "This agent's deny rules stop any call that writes {}.",
-    advice: (way) => `create it with ${way.init}, which copies its template and lists what is left to fill in`,
+    advice: (way) => `create it with ${way.init()}, which copies its template and lists what is left to fill in`,
   },
-  'denied-write': {
-    reason: "This agent's deny rules stop any call that changes {}.",
-    advice: (way) =>
-      `write each entry with ${way.set}. ${SECRET_SOURCES}. Remove an entry with ${way.unset}. For anything else, ${ASK}`,
-  },
+  'denied-write': { reason: "This agent's deny rules stop any call that changes {}.", advice: changeEntries },
   'too-complex': {
     reason: 'It is past the limits of what Serein checks (4 MB, 40 levels of nesting, 20,000 commands).',
     advice: () => 'split it into smaller commands, or save it as a script and run that',
@@ -163,7 +123,7 @@ export type Verdict = { readonly allowed: true } | Refusal;
 export function refusal(rule: RuleId, subjects: readonly string[], particulars: Particulars = {}): Refusal {
   const { reason, advice }: Wording = RULES[rule];
   const named = printable(subjects.slice(0, 4).join(', ').replaceAll('\0', '*')).slice(0, 400) || 'the environment';
-  const alternative = printable(advice(phrasebook(particulars)));
+  const alternative = printable(advice(new Commands(particulars)));
   return { allowed: false, rule, reason: reason.replace('{}', () => named), alternative, files: [], variables: [] };
 }
 

@@ -19,6 +19,8 @@ export interface Follower {
 export class Shell {
   readonly world: World;
   folder: string;
+  /** Where `cd -` goes. */
+  formerFolder: string | undefined;
   /** `*` matches names that start with a dot. */
   dotGlob = false;
   /** `set -x` prints each command with its arguments. */

@@ -18,8 +18,8 @@ export interface Rewrite {
   readonly kind: 'rewrite';
   readonly path: string;
   readonly script: Value;
-  /** The script plainly takes a value out of the file. */
-  readonly dropsValue?: boolean;
+  /** The script plainly takes a secret out of the file. */
+  readonly dropsSecret?: boolean;
 }
 
 export interface Removal {

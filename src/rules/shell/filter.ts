@@ -21,7 +21,7 @@ const WRAPPERS = oneOf('env timeout gtimeout nohup nice stdbuf setsid cross-env 
 const LEFT_ALONE = oneOf(
   // These end at once. Filtering them would cost time, and an agent's own list of safe commands would miss them.
   'mkdir rmdir touch kill pkill which whereis type whoami id seq stat file uname expr date du df tree nproc hostname',
-  'basename dirname mktemp numfmt pgrep lsof unzip wait time umask ulimit hash getopts cmd where',
+  'numfmt pgrep lsof unzip wait time umask ulimit hash getopts cmd where',
   // Version managers are shell functions too, which the filter would skip.
   'serein conda mamba micromamba pyenv rbenv nodenv jenv goenv rvm asdf mise fnm',
 );

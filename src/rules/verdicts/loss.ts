@@ -35,7 +35,7 @@ function losesValues(world: World, { path, content, mode, replaces }: Write): bo
 
 export function judgeOverwriting(world: World, effect: Write | Rewrite): Objection | undefined {
   const loses =
-    effect.kind === 'rewrite' ? effect.dropsValue : isFilled(world, effect.path) && losesValues(world, effect);
+    effect.kind === 'rewrite' ? effect.dropsSecret : isFilled(world, effect.path) && losesValues(world, effect);
   return loses ? { rule: 'overwrite', files: [effect.path] } : undefined;
 }
 

@@ -1,10 +1,10 @@
+import type { Particulars } from '../advice';
 import type { Origin } from '../effects/value';
-import type { Particulars, RuleId } from '../verdict';
+import type { RuleId } from '../verdict';
 
 /** A rule that an effect breaks, and what about. It becomes a refusal once it is put into words. */
-export interface Objection extends Partial<Origin>, Pick<Particulars, 'settings' | 'run'> {
+export interface Objection extends Partial<Origin>, Pick<Particulars, 'program' | 'settings' | 'run'> {
   readonly rule: RuleId;
-  readonly program?: string;
 }
 
 /** An objection about some files, where there are any. */

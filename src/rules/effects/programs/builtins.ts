@@ -34,14 +34,16 @@ function followPrintf({ shell, options }: Invocation): Value {
   return variable ? NOTHING : output;
 }
 
-function followCd({ shell, options }: Invocation): Value {
+function followCd({ shell, name, options }: Invocation): Value {
   const { trace } = shell;
-  const [target = { text: '~' }] = options.operands;
-  const folder = isKnown(target) && target.text !== '-' ? shell.path(target.text) : shell.world.projectRoot();
+  const [{ text: typed } = { text: name === 'popd' ? '-' : '~' }] = options.operands;
+  // Where nothing is known of the folder, it is most often the project's root.
+  const named = typed === UNKNOWN ? shell.world.projectRoot() : shell.path(typed);
+  const folder = typed === '-' ? (shell.formerFolder ?? shell.folder) : named;
+  const isMissing = trace.knowsEveryFolder && !folder.includes(UNKNOWN) && !trace.exists(folder);
   // Where cd fails, what follows a semicolon runs in the old folder.
-  const fails = trace.knowsEveryFolder && !trace.exists(folder) && !STOPS_ON_FAILURE.test(trace.command);
-  if (fails) return { ...NOTHING, succeeds: false };
-  shell.folder = folder;
+  if (isMissing && !STOPS_ON_FAILURE.test(trace.command)) return { ...NOTHING, succeeds: false };
+  [shell.formerFolder, shell.folder] = [shell.folder, folder];
   return NOTHING;
 }
 
@@ -96,14 +98,13 @@ export const BUILTINS: Program[] = [
     examples: { 'printf %.8s "$AUTH_SECRET"': 'print-variable' },
   },
   {
-    names: 'cd pushd',
+    names: 'cd pushd popd',
     follow: followCd,
-    examples: { 'echo x; cd nope; rm -f .env': 'delete', 'mkdir api; cd api; echo PORT=1 > .env': 'allow' },
-  },
-  {
-    names: 'popd',
-    follow: quietly(({ shell }) => Object.assign(shell, { folder: shell.trace.folder })),
-    examples: { 'pushd src; popd; rm .env': 'delete' },
+    examples: {
+      'echo x; cd nope; rm -f .env': 'delete',
+      'mkdir api; cd api; echo PORT=1 > .env': 'allow',
+      'pushd src; popd; rm .env': 'delete',
+    },
   },
   {
     names: 'pwd realpath readlink',
@@ -158,10 +159,33 @@ export const BUILTINS: Program[] = [
     examples: { 'eval cat .env': 'print-file' },
   },
   {
-    names: 'read mapfile readarray',
+    names: 'read',
     valued: '-d -p -n -t -u',
     follow: quietly(assignLine),
     examples: { 'while IFS== read name value; do echo $name; done < .env': 'allow' },
+  },
+  {
+    names: 'mapfile readarray',
+    follow: quietly(assignLine),
+    examples: { 'mapfile -t a < .env; echo $a': 'print-file' },
+  },
+  {
+    names: 'basename dirname',
+    follow({
+      name,
+      options: {
+        operands: [path = OPAQUE, suffix],
+      },
+    }) {
+      const [, folder = '.', file = ''] = /^(?:(.*)\/)?([^/]*)$/s.exec(path.text) ?? [];
+      return isKnown(path) && !suffix ? { text: name === 'dirname' ? folder : file } : toDoubt(path);
+    },
+    examples: { 'cp .env "$(dirname src/a)/$(basename a/.env)"': 'allow' },
+  },
+  {
+    names: 'mktemp',
+    follow: () => ({ text: `/tmp/${UNKNOWN}` }),
+    examples: { 'cd $(mktemp -d) && echo A=1 > .env': 'allow' },
   },
   { names: 'test [', follow: followTest, examples: { '[ -f .env ] || cp .env.example .env': 'allow' } },
 ];

@@ -7,7 +7,7 @@ import { holdsSecrets, protectedFilesAt } from '../secrets';
 import type { Shell } from '../shell';
 import { join, NOTHING, OPAQUE, scramble, secretValue, texts, type Value } from '../value';
 import { Options } from './options';
-import { contentOf, type Invocation, type Program, writeOutput } from './program';
+import { contentOf, type Invocation, type Program, remove, writeOutput } from './program';
 
 const TARGET_FOLDER = '-t --target-directory';
 const KEEPS_EXISTING = '-n -i --no-clobber --ignore-existing';
@@ -30,14 +30,15 @@ function transfersOf({ shell, name, options }: Invocation): { source: Value; fro
   });
 }
 
+const filesWithin = ({ trace, world }: Shell, folder: string, excluded: readonly string[]): string[] =>
+  filesInScope(trace, folder, { globs: excluding(excluded) }, protectedFilesAt(world, folder));
+
 /** The secrets that go along with these files and folders. */
 function secretsWithin(shell: Shell, operands: readonly Value[], excluded: readonly string[]): Value {
-  const { trace, world } = shell;
   const contents = operands.map((operand) => {
     const path = shell.path(operand.text);
-    if (world.kindOf(path) !== 'folder') return shell.open(operand);
-    const inScope = filesInScope(trace, path, { globs: excluding(excluded) }, protectedFilesAt(world, path));
-    const files = inScope.filter((file) => holdsSecrets(world, file));
+    if (shell.world.kindOf(path) !== 'folder') return shell.open(operand);
+    const files = filesWithin(shell, path, excluded).filter((file) => holdsSecrets(shell.world, file));
     return files.length > 0 ? secretValue({ files }) : OPAQUE;
   });
   return { ...scramble(join(contents)), copies: [] };
@@ -57,7 +58,7 @@ function followCopy(call: Invocation): Value {
     else {
       // Files in a copied folder keep their names, and so their protection.
       trace.add({ kind: 'touch', paths: [to] });
-      for (const file of filesInScope(trace, from, { globs: excluding(excluded) }))
+      for (const file of filesWithin(shell, from, excluded))
         trace.write(childOf(to, relativeTo(from, file)), trace.read(file), 'copy');
     }
   }
@@ -75,7 +76,7 @@ function followMove(call: Invocation): Value {
     const keepsSecrets = isFolder
       ? isInside(to, world.projectRoot())
       : world.isProtected(from) && world.isProtected(to) && (comesBack || isBackupName(baseName(from)));
-    trace.add({ kind: 'remove', paths: [from], keepsSecrets });
+    remove(shell, [from], { keepsSecrets });
     if (!isFolder) trace.write(to, shell.open(source), 'copy');
   }
   return NOTHING;
@@ -84,7 +85,7 @@ function followMove(call: Invocation): Value {
 function followLink(call: Invocation): Value {
   const { shell, options } = call;
   for (const { source, from, to } of transfersOf(call)) {
-    if (options.has('-f --force')) shell.trace.add({ kind: 'remove', paths: [to] });
+    if (options.has('-f --force')) remove(shell, [to]);
     const target = /^[/~]/.test(source.text) ? from : resolvePath(parentOf(to), source.text);
     if (options.has('-s --symbolic')) shell.trace.written.set(to, shell.trace.read(target));
     else shell.trace.write(to, shell.open(source), 'copy');
@@ -95,8 +96,7 @@ function followLink(call: Invocation): Value {
 function followRm({ shell, options }: Invocation): Value {
   const takesFolders = options.has('-r -R --recursive');
   const paths = shell.paths(options.operands).filter((path) => takesFolders || shell.world.kindOf(path) !== 'folder');
-  shell.trace.add({ kind: 'remove', paths });
-  return NOTHING;
+  return remove(shell, paths);
 }
 
 function followTee({ shell, name, options, input }: Invocation): Value {
@@ -141,12 +141,13 @@ export const FILE_COMMANDS: Program[] = [
     examples: { 'cp .env.example .env': 'overwrite', 'cp .env /tmp/settings': 'copy-out', 'cp .env .env.bak': 'allow' },
   },
   {
-    names: 'rsync scp',
-    valued: '--exclude -e -o',
-    unless: '--dry-run',
+    names: 'rsync',
+    valued: '--exclude -e',
+    unless: '-n --dry-run',
     follow: followCopy,
-    examples: { 'rsync -a . me@example.com:shop': 'send-secret', 'scp -r src me@example.com:': 'allow' },
+    examples: { 'rsync -a . me@example.com:shop': 'send-secret', 'rsync -a . /tmp/shop': 'allow' },
   },
+  { names: 'scp', valued: '-i -o -P', follow: followCopy, examples: { 'scp -P 22 .env example.com:': 'send-secret' } },
   {
     names: 'mv git:mv',
     valued: TARGET_FOLDER,

@@ -1,48 +1,21 @@
 // Git can show secret files from its history, take them into it, and clean them away.
 import { unique } from '../../../core/text';
-import { baseName, childOf, isInside } from '../../../platform/paths';
+import { childOf } from '../../../platform/paths';
 import { UNKNOWN } from '../../parse/syntax';
-import { excluding, filesInScope, isIgnored } from '../search';
-import { holdsSecrets, protectedFilesAt } from '../secrets';
+import { filesInScope } from '../search';
+import { holdsSecrets } from '../secrets';
 import type { Shell } from '../shell';
 import { isKnown, join, mayShow, NOTHING, OPAQUE, texts, type Value } from '../value';
-import type { Invocation, Program } from './program';
+import { askGit, cleanedPaths, EXCLUDING_PATHSPEC, type Reach, rootOf, stagedFiles, WHOLE_TREE } from './git-files';
+import { type Invocation, type Program, remove } from './program';
 
 const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --no-patch --quiet --summary';
-const EXCLUDING_PATHSPEC = /^:(\(exclude\)|[!^])/;
-const WHOLE_TREE = ':/';
 
-/** Undefined where git failed or was too slow, and where a word is not known. */
-const askGit = ({ world, folder }: Shell, args: readonly string[]): string[] | undefined =>
-  args.join('').includes(UNKNOWN) ? undefined : world.git(folder, args)?.split('\n');
-
-/** The secret files that git would list, which are relative to `base`. Without its answer, it may be any of them. */
+/** The secret files that git lists, relative to `base`. Without its answer, those that it may be tracking. */
 function secretFilesListed(shell: Shell, base: string, args: readonly string[]): string[] {
   const paths = askGit(shell, args)?.map((name) => childOf(base, name));
-  return paths ? unique(paths).filter(shell.world.hasProtectedName) : shell.world.secretFilesUnder(base);
-}
-
-/** The secret files that pathspecs take in, worked out without git. */
-function matchPathspecs(shell: Shell, pathspecs: readonly string[], files: readonly string[]): string[] {
-  const excluded = pathspecs
-    .filter((one) => EXCLUDING_PATHSPEC.test(one))
-    .map((one) => one.replace(EXCLUDING_PATHSPEC, ''));
-  const included = pathspecs.filter((one) => !EXCLUDING_PATHSPEC.test(one));
-  const matches = (included.length > 0 ? included : ['.']).flatMap((one) => {
-    if (one.includes('*')) return filesInScope(shell.trace, shell.folder, { globs: [one] }, files);
-    return files.filter((file) => isInside(file, one === WHOLE_TREE ? rootOf(shell) : shell.path(one)));
-  });
-  return filesInScope(shell.trace, shell.folder, { globs: excluding(excluded) }, unique(matches));
-}
-
-/** Git's own answer is out of date once an earlier command of the call has changed what is ignored. */
-const changesIgnoreRules = ({ trace }: Shell): boolean =>
-  trace.effects.some(
-    (effect) => effect.kind === 'write' && !effect.isSkipped && baseName(effect.path) === '.gitignore',
-  );
-
-function rootOf({ world, folder }: Shell): string {
-  return isInside(folder, world.projectRoot()) ? world.projectRoot() : folder;
+  if (paths) return unique(paths).filter(shell.world.hasProtectedName);
+  return filesInScope(shell.trace, base, { globs: [], skipsIgnored: true });
 }
 
 function namedFiles(shell: Shell, operands: readonly Value[]): Value {
@@ -63,75 +36,40 @@ function followHistory({ shell, name, args, options }: Invocation): Value {
   return join([mayShow(() => secretFilesListed(shell, rootOf(shell), listing)), namedFiles(shell, options.operands)]);
 }
 
-interface Staging {
-  readonly takesUntracked: boolean;
-  readonly takesIgnored?: boolean;
-}
-
-function traceStaging(shell: Shell, operands: readonly Value[], { takesUntracked, takesIgnored }: Staging): void {
-  const { trace, world } = shell;
-  const areKnown = operands.length > 0 && operands.every(isKnown);
-  const pathspecs = areKnown ? texts(operands) : [WHOLE_TREE];
-  const isForced = takesIgnored && (areKnown || operands.length === 0);
-  const wouldBeAdded = (path: string): boolean => takesUntracked && (isForced || !isIgnored(trace, path));
-  const flags = [...(takesUntracked ? ['--others'] : []), ...(isForced ? [] : ['--exclude-standard'])];
-  // With -t, an untracked file is listed as `? NAME`, and a changed one as `C NAME`.
-  const lines = askGit(shell, ['ls-files', '-t', '--modified', ...flags, '--', ...pathspecs]);
-  const listed = (lines ?? []).flatMap((line) => {
-    const path = shell.path(line.slice(2).replace(/^"|"$/g, ''));
-    if (!line || !world.hasProtectedName(path)) return [];
-    const isTracked = line[0] !== '?' && !trace.untracked.some((one) => isInside(path, one));
-    return isTracked || wouldBeAdded(path) ? path : [];
-  });
-  const onDisk = lines && !changesIgnoreRules(shell) ? [] : world.secretFilesUnder(rootOf(shell));
-  const written = [...trace.written].flatMap(([path, { secret }]) => (secret && world.isProtected(path) ? path : []));
-  const unlisted = matchPathspecs(shell, pathspecs, [...onDisk, ...written]).filter(
-    (path) => wouldBeAdded(path) || (!lines && !isIgnored(trace, path)),
-  );
-  const paths = unique([...listed, ...unlisted]).flatMap((path) => protectedFilesAt(world, path));
-  trace.add({ kind: 'stage', paths: paths.filter((path) => written.includes(path) || holdsSecrets(world, path)) });
-}
-
-function followAdd({ shell, name, options }: Invocation): Value {
-  const isPlumbing = name === 'git:update-index';
-  const takesUntracked = isPlumbing ? options.has('--add') : !options.has('-u --update -p --patch --renormalize');
-  traceStaging(shell, options.operands, { takesUntracked, takesIgnored: isPlumbing || options.has('-f --force') });
+function stage({ shell, options: { operands } }: Invocation, reach: Reach): Value {
+  // Names that are not known may be any, but hardly those of ignored files.
+  const areKnown = operands.every(isKnown);
+  const pathspecs = areKnown && operands.length > 0 ? texts(operands) : [WHOLE_TREE];
+  const paths = stagedFiles(shell, pathspecs, reach === 'ignored' && !areKnown ? 'new' : reach);
+  shell.trace.add({ kind: 'stage', paths });
   return OPAQUE;
 }
 
-function followCommit({ shell, name, args, options, input }: Invocation): Value {
+function followAdd(call: Invocation): Value {
+  const { name, options } = call;
+  if (name === 'git:update-index') return stage(call, options.has('--add') ? 'ignored' : 'tracked');
+  if (options.has('-u --update -p --patch --renormalize')) return stage(call, 'tracked');
+  return stage(call, options.has('-f --force') ? 'ignored' : 'new');
+}
+
+function followCommit(call: Invocation): Value {
+  const { shell, name, args, options, input } = call;
   const messages = options.values('-F --file').map((file) => shell.open(file));
   shell.trace.add({ kind: 'record', value: join([input, ...args, ...messages]) });
   const stages = name === 'git:commit' && (options.has('-a --all') || options.operands.length > 0);
-  if (stages) traceStaging(shell, options.operands, { takesUntracked: false });
-  return OPAQUE;
+  return stages ? stage(call, 'tracked') : OPAQUE;
 }
 
-/** Asks git for a dry run. Without a good answer, it reads the ignore rules itself, and takes no file for tracked. */
-function traceCleaning(shell: Shell, flags: string[], excluded: string[], pathspecs: string[]): Value {
-  const { trace, world } = shell;
-  const dryRun = ['clean', '--dry-run', ...flags, ...excluded.map((glob) => `--exclude=${glob}`), '--', ...pathspecs];
-  const lines = changesIgnoreRules(shell) ? undefined : askGit(shell, dryRun);
-  const listed = lines?.flatMap((line) => /^Would remove "?(.*?)"?$/.exec(line)?.[1] ?? []);
-  const guess = (): string[] => {
-    const files = matchPathspecs(shell, pathspecs, world.secretFilesUnder(rootOf(shell)));
-    if (flags.includes('-X')) return files.filter((path) => isIgnored(trace, path));
-    return filesInScope(
-      trace,
-      shell.folder,
-      { globs: excluding(excluded), skipsIgnored: !flags.includes('-x') },
-      files,
-    );
-  };
-  trace.add({ kind: 'remove', paths: listed?.map((name) => shell.path(name)) ?? guess() });
-  return OPAQUE;
+function followClean({ shell, options }: Invocation): Value {
+  const excluded = texts(options.values('-e --exclude'));
+  return remove(shell, cleanedPaths(shell, texts(options.operands), options.among('-d -x -X'), excluded));
 }
 
 function followStash({ shell, options }: Invocation): Value {
-  const [verb = 'push', ...pathspecs] = texts(options.operands);
+  const [verb = 'push', ...named] = texts(options.operands);
   if (!options.has('-a -u --all --include-untracked') || verb === 'show' || verb === 'list') return OPAQUE;
-  const cleaned = verb === 'push' && pathspecs.length > 0 ? pathspecs : [WHOLE_TREE];
-  return traceCleaning(shell, options.has('-a --all') ? ['-d', '-x'] : ['-d'], [], cleaned);
+  const pathspecs = verb === 'push' && named.length > 0 ? named : [WHOLE_TREE];
+  return remove(shell, cleanedPaths(shell, pathspecs, options.has('-a --all') ? ['-d', '-x'] : ['-d']));
 }
 
 function followGrep({ shell, args, options }: Invocation): Value {
@@ -200,8 +138,7 @@ export const GIT: Program[] = [
     names: 'git:clean',
     valued: '-e --exclude',
     unless: '-n --dry-run',
-    follow: ({ shell, options }) =>
-      traceCleaning(shell, options.among('-d -x -X'), texts(options.values('-e --exclude')), texts(options.operands)),
+    follow: followClean,
     examples: { 'git clean -fdx': 'delete', 'git clean -fdx src': 'allow' },
   },
   {
@@ -212,11 +149,11 @@ export const GIT: Program[] = [
   },
   {
     names: 'git:rm',
+    unless: '-n --dry-run',
     follow({ shell, options }) {
       const paths = shell.paths(options.operands);
       shell.trace.untracked.push(...paths);
-      if (!options.has('--cached -n --dry-run')) shell.trace.add({ kind: 'remove', paths, keepsSecrets: true });
-      return OPAQUE;
+      return options.has('--cached') ? OPAQUE : remove(shell, paths, { keepsSecrets: true });
     },
     examples: { 'git rm .serein.json': 'switch-off', 'git rm --cached .env': 'allow' },
   },
@@ -228,12 +165,13 @@ export const GIT: Program[] = [
   },
   {
     names: 'git:worktree',
-    follow({ shell, options: { operands } }) {
-      // Git takes the ignored files along, and undo does not reach outside the project.
-      if (operands[0]?.text === 'remove')
-        shell.trace.add({ kind: 'remove', paths: shell.paths(operands.slice(1)), areCopies: true });
-      return OPAQUE;
-    },
+    // Git takes the ignored files along, and undo does not reach outside the project.
+    follow: ({
+      shell,
+      options: {
+        operands: [verb, ...folders],
+      },
+    }) => (verb?.text === 'remove' ? remove(shell, shell.paths(folders), { areCopies: true }) : OPAQUE),
     examples: { 'git worktree remove apps': 'delete' },
   },
 ];

@@ -11,7 +11,7 @@ import {
   triedPart,
 } from '../line-filter';
 import { excluding, type Scope, searchableFiles, searchFolder } from '../search';
-import { isFilled, secretLines, valuesAtStake } from '../secrets';
+import { secretLines, secretsOf } from '../secrets';
 import { isKnown, join, NOTHING, OPAQUE, scramble, texts, toDoubt, type Value } from '../value';
 import { Options } from './options';
 import { contentOf, type Invocation, type Program } from './program';
@@ -130,22 +130,22 @@ function followRedaction({ shell: { world } }: Invocation, script: string, synta
   return cuts.length > 0 || marksAll ? { ...toDoubt(content), missed: content.secret } : scramble(content);
 }
 
-/** True where a plain `s/…/…/` or `/…/d` takes a value out of the file. Any other script is left to undo. */
-function dropsValue({ shell: { world } }: Invocation, script: string, syntax: Syntax, path: string): boolean {
-  if (!isFilled(world, path)) return false;
+/** True where a plain `s/…/…/` or `/…/d` takes a secret out of the file. Any other script is left to undo. */
+function dropsSecret({ shell: { world } }: Invocation, script: string, syntax: Syntax, path: string): boolean {
+  if (!world.isProtected(path)) return false;
   const deleted = /^\/(.+)\/d$/.exec(script)?.[1];
   // A script with an address changes only some of the lines that its pattern matches.
-  const steps = /^s\W/.test(script) ? substitutionsIn(script).filter((one) => !/&|\\\d/.test(one.replacement)) : [];
-  const edit = (line: string, source: string): string => {
-    const pattern = compile(source, syntax);
-    if (!pattern?.test(triedPart(pattern, line))) return line;
-    return deleted ? '' : triedPart(pattern, line).replace(pattern, '');
-  };
-  const patterns = deleted ? [deleted] : steps.map(({ pattern }) => pattern);
+  const steps = deleted ? [{ pattern: deleted, replacement: '' }] : /^s\W/.test(script) ? substitutionsIn(script) : [];
   const before = world.text(path) ?? '';
-  const after = before.split('\n').map((line) => patterns.reduce(edit, line));
-  const isDropped = (value: string): boolean => before.includes(value) && !after.join('\n').includes(value);
-  return valuesAtStake(world, path)?.some(isDropped) ?? false;
+  let lines = before.split('\n');
+  for (const step of steps) {
+    const pattern = compile(step.pattern, syntax);
+    const replacement = step.replacement.replaceAll('$', '').replace(/\\(?=\d)|(?=&)/g, '$$');
+    const edit = (line: string): string => (deleted ? '' : line.replace(pattern as RegExp, replacement));
+    lines = lines.map((line) => (pattern?.test(triedPart(pattern, line)) ? edit(line) : line));
+  }
+  const after = lines.join('\n');
+  return secretsOf(world, path).some(({ value }) => before.includes(value) && !after.includes(value));
 }
 
 function followSed(call: Invocation): Value {
@@ -164,7 +164,7 @@ function followSed(call: Invocation): Value {
     const inserted = SED_INSERTION.exec(script.text)?.[1];
     for (const path of shell.paths(files)) {
       if (inserted) shell.trace.write(path, { ...script, text: `${inserted}\n` }, 'append');
-      shell.trace.add({ kind: 'rewrite', path, script, dropsValue: dropsValue(call, script.text, syntax, path) });
+      shell.trace.add({ kind: 'rewrite', path, script, dropsSecret: dropsSecret(call, script.text, syntax, path) });
     }
     return NOTHING;
   }
@@ -236,7 +236,8 @@ export const LINE_TOOLS: Program[] = [
       "sed 's/^PORT=.*/PORT=1/' .env": 'print-file',
       "sed 's/=.*//' .env": 'allow',
       "sed -i '/^STRIPE/d' .env": 'overwrite',
-      "sed -i 's/STRIPE_SECRET_KEY/STRIPE_KEY/' .env": 'allow',
+      "sed -i -E 's/^(AUTH_SECRET)=.*/\\1=x/' .env": 'overwrite',
+      "sed -i 's/STRIPE_SECRET_KEY/STRIPE_KEY/; s/:5432/:5433/; s/^AUTH.*/# &/' .env": 'allow',
     },
   },
   {

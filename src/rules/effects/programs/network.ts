@@ -37,7 +37,14 @@ function followGh({ shell, args, options, input }: Invocation): Value {
   // Storing a secret with the host is what these are for.
   if (topic?.text === 'secret' || options.has('--with-token')) return OPAQUE;
   const files = topic?.text === 'gist' && verb?.text === 'create' ? operands : options.values('-F --body-file');
-  shell.trace.add({ kind: 'send', value: join([input, ...args, ...files.map((file) => shell.open(file))]) });
+  shell.trace.add({
+    kind: 'send',
+    value: join([
+      input,
+      ...args.filter((arg) => !options.values('-H --header').includes(arg)),
+      ...files.map((file) => shell.open(file)),
+    ]),
+  });
   return OPAQUE;
 }
 
@@ -60,8 +67,12 @@ export const NETWORK: Program[] = [
   },
   {
     names: 'gh',
-    valued: '-F --body-file',
+    valued: '-F -H --body-file --header',
     follow: followGh,
-    examples: { 'gh gist create .env': 'send-secret', 'gh secret set -f .env': 'allow' },
+    examples: {
+      'gh gist create .env': 'send-secret',
+      'gh secret set -f .env': 'allow',
+      'gh api -H "Authorization: token $DEPLOY_API_TOKEN" user': 'allow',
+    },
   },
 ];

@@ -1,6 +1,7 @@
 // What a row in the table of programs can say, and how a row is played.
 import type { RuleId } from '../../verdict';
 import type { Shell } from '../shell';
+import type { Removal } from '../trace';
 import { join, NOTHING, OPAQUE, scramble, type Value } from '../value';
 import { Options } from './options';
 
@@ -40,11 +41,14 @@ export interface Program {
   readonly examples: Readonly<Record<string, RuleId | 'allow'>>;
 }
 
-/** The content of the files, or standard input where there are none. A number is taken for an option's value. */
-export function contentOf({ shell, input }: Invocation, operands: readonly Value[]): Value {
-  const files = operands.filter(({ text }) => !/^\+?\d+$/.test(text));
-  if (files.length === 0) return input;
-  return join(files.map((file) => (/^(-|\/dev\/stdin)$/.test(file.text) ? input : shell.open(file))));
+/** The content of the files, or standard input where there are none. */
+export function contentOf({ shell, input }: Invocation, files: readonly Value[]): Value {
+  // An operand that is no file may be the value of an option, as in `fold -w 9`.
+  const readsInput =
+    (input.secret || input.doubt || input.text) && !shell.paths(files).some((path) => shell.trace.exists(path));
+  const contents = files.map((file) => (/^(-|\/dev\/stdin)$/.test(file.text) ? input : shell.open(file)));
+  if (files.length === 0 || (readsInput && !contents.some(({ secret }) => secret))) return input;
+  return join(contents);
 }
 
 /** Sends output to the files that are named, and gives what is still printed. */
@@ -52,6 +56,15 @@ export function writeOutput(shell: Shell, files: readonly Value[], output: Value
   const paths = shell.paths(files.filter(({ text }) => text !== '-'));
   for (const path of paths) shell.trace.write(path, output, 'copy');
   return paths.length > 0 ? NOTHING : output;
+}
+
+export function remove(
+  shell: Shell,
+  paths: readonly string[],
+  how?: Pick<Removal, 'areCopies' | 'keepsSecrets'>,
+): Value {
+  shell.trace.add({ kind: 'remove', paths, ...how });
+  return OPAQUE;
 }
 
 export function runWrapped({ shell, input }: Invocation, words: readonly Value[]): Value {
@@ -66,7 +79,7 @@ export function playRow(row: Program, given: Omit<Invocation, 'options'>): Value
   const { shell, input } = call;
   const at = (place: Place | undefined): Value[] => (place === 'operands' ? options.operands : options.values(place));
 
-  if (row.removes) shell.trace.add({ kind: 'remove', paths: shell.paths(at(row.removes)) });
+  if (row.removes) remove(shell, shell.paths(at(row.removes)));
   if (row.sends) shell.trace.add({ kind: 'send', value: input });
   for (const path of shell.paths(at(row.rewrites))) shell.trace.add({ kind: 'rewrite', path, script: NOTHING });
   if (row.wraps !== undefined) return runWrapped(call, options.operands.slice(row.wraps));

@@ -69,11 +69,10 @@ export const READERS: Program[] = [
   {
     names:
       'bat batcat tac more less nl rev pr paste join comm expand strings shuf look pygmentize zcat ' +
-      'fold fmt column xxd hexdump hd base64 base32 basenc',
+      'fold fmt column xxd od hexdump hd base64 base32 basenc',
     reads: 'operands',
-    examples: { 'nl prod.env': 'print-file', 'cat .env | fold -w 9': 'print-file' },
+    examples: { 'nl prod.env': 'print-file', 'cat .env | column -s =': 'print-file' },
   },
-  { names: 'od', valued: '-A -t', reads: 'operands', examples: { 'cat .env | od -A n -t o1': 'print-file' } },
   {
     names: 'iconv',
     valued: '-f -t -o',
