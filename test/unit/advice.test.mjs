@@ -1,5 +1,4 @@
 // Every refusal names a way that works: its commands are run as they stand, in the shell of the refused call.
-import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { powerShell } from '../../scripts/tools.mjs';
 import { sereinCommand } from '../../src/core/instruction';
@@ -29,8 +28,7 @@ test.each([
   shop.serein(['protect', '--yes', '--agent', 'claude']);
   shop.write({ ...filesForAdvice(), 'shop/copy.txt': shop.secrets.find(({ name }) => name === 'AUTH_SECRET').value });
   // Windows has `powershell` on PATH, and a launcher of its own, for which a short script stands in here.
-  mkdirSync(shop.path('bin'));
-  symlinkSync(pwsh, shop.path('bin/powershell'));
+  shop.write({ 'bin/powershell': `#!/bin/sh\nexec '${pwsh}' "$@"\n` });
   // PowerShell keeps `--` from a script, and only on Windows does `serein run` do without it.
   const words = "@($args | % { if ($_ -in 'node', 'powershell') { '--' }; $_ })";
   shop.write({ '.serein/bin/serein.ps1': `& "$PSScriptRoot/serein" ${words}; exit $LASTEXITCODE` });
