@@ -1,14 +1,13 @@
 import picomatch from 'picomatch/posix';
 import { escapeRegExp } from './text';
 
-const TOKEN = /\\(.)|(\*\*+\/)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
+const TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
 
-/** `*` and `?` stop at a slash unless `acrossFolders` is set, as it is for find's -path. */
+/** For wildcards in what is no path, as in find's -path and a rule for commands. Picomatch gives `/` and `..` a meaning. */
 export function globSource(glob: string, acrossFolders = false): string {
   const any = acrossFolders ? '.' : '[^/]';
-  return glob.replace(TOKEN, (token, escaped, folders, stars, one, negated, set) => {
-    if (folders) return '(?:.*/)?';
-    if (stars) return stars.length > 1 ? '.*' : `${any}*`;
+  return glob.replace(TOKEN, (token, escaped, stars, one, negated, set) => {
+    if (stars) return `${any}*`;
     if (one) return any;
     if (set) return characterClass(negated, set) ?? escapeRegExp(token);
     return escapeRegExp(escaped ?? token);
@@ -21,7 +20,7 @@ function characterClass(negated: string, set: string): string | undefined {
 }
 
 export const globToRegExp = (glob: string, acrossFolders = false): RegExp =>
-  new RegExp(`^${globSource(glob, acrossFolders)}$`, 'is');
+  acrossFolders ? new RegExp(`^${globSource(glob, true)}$`, 'is') : anyGlobToRegExp([glob]);
 
 /** A pattern that matches this very text. */
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]]/g, '\\$&');

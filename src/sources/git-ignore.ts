@@ -1,5 +1,5 @@
 // Which files git ignores, told from its rule files without starting git.
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import { once } from '../core/text';
 import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
@@ -8,16 +8,22 @@ import { childOf, expandHome, resolvePath } from '../platform/paths';
 /** Undefined where no rule speaks of the path. That of a folder ends with a slash. */
 export type IgnoreRules = (path: string) => boolean | undefined;
 
+const ANSWERS_KEPT = 200;
+
 export const NO_RULES: IgnoreRules = () => undefined;
 
 /** The rules of `files`, which apply from `folder` down, on top of those from above. */
 export function withIgnoreFiles(above: IgnoreRules, folder: string, files: readonly string[]): IgnoreRules {
-  const rules = once(() =>
-    ignore({ allowRelativePaths: true }).add(files.map((file) => readText(file) ?? '').join('\n')),
-  );
+  if (files.length === 0) return above;
+  const options = { allowRelativePaths: true };
+  const rules = once(() => ignore(options).add(files.map((file) => readText(file) ?? '').join('\n')));
+  let matcher: Ignore | undefined;
+  let answers = 0;
   const start = childOf(folder, '').length;
   return (path) => {
-    const { ignored, unignored } = rules().test(path.slice(start));
+    // The library remembers every answer, so it is renewed now and then.
+    if (!matcher || ++answers % ANSWERS_KEPT === 0) matcher = ignore(options).add(rules());
+    const { ignored, unignored } = matcher.test(path.slice(start));
     return ignored || (unignored ? false : above(path));
   };
 }

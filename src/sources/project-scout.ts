@@ -1,6 +1,6 @@
 // Picks the files of interest in the folders of a project, and of those around it.
 import type { Dirent } from 'node:fs';
-import { isFolder, realPath } from '../platform/files';
+import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { ancestorsOf, baseName, childOf, isInside, relativeTo, resolvePath, withSlashes } from '../platform/paths';
 import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
@@ -145,7 +145,7 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
   return (folder, entries) => {
     const outside = reach.readsMasked ? ignoreFilesOutside(root, machine) : [];
     const teams = files.teamRulesFor(root);
-    const ignores = withIgnoreFiles(NO_RULES, root, outside);
+    const ignores = withIgnoreFiles(NO_RULES, root, outside.filter(statOf));
     const start: Place = { ...reach, teams, ignores, isIgnored: false, isExample: false, isBehindLink: false };
     const teamFiles = (reach.readsMasked ? ancestorsOf(root) : teams.map((team) => team.folder)).map((at) =>
       childOf(at, REPOSITORY_POLICY_NAME),

@@ -5,7 +5,7 @@ import type { Secret } from '../detect/classify';
 import type { Hints } from '../detect/hints';
 import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { ancestorsOf, childOf, parentOf, resolvePath, withSlashes } from '../platform/paths';
+import { childOf, parentOf, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
 import { REPOSITORY_POLICY_NAME, type RepositoryPolicy, readRepositoryPolicy } from '../policy/repository-policy';
 import { ENV_FILES, PROTECTED_FILES } from './catalogue/env-files';
@@ -14,7 +14,7 @@ import { isEnvFile } from './file-names';
 import { matchesAny } from './patterns';
 import { readSourceFile } from './source-file';
 import { stampOf } from './stamps';
-import { type Visit, visit, walk } from './walk';
+import type { Visit } from './walk';
 
 type PathTest = (path: string) => boolean;
 
@@ -124,22 +124,6 @@ export class SecretFiles {
       if (file.isSymbolicLink()) return this.isProtected(path) ? [path] : [];
       return this.sourceOf(path, teams) && !this.isException(path) ? [path] : [];
     });
-  }
-
-  /** Those in the folder and in its parents. */
-  above(folder: string): string[] {
-    return ancestorsOf(resolvePath(folder, '.')).flatMap((ancestor) => this.among(visit(ancestor)));
-  }
-
-  /** Those in the nearest `folderCap` folders, or in as many as there is time for. */
-  under(root: string, folderCap: number, milliseconds = 3000): string[] {
-    const deadline = Date.now() + milliseconds;
-    const found: string[] = [];
-    for (const folder of walk(root, folderCap)) {
-      found.push(...this.among(folder));
-      if (Date.now() > deadline) break;
-    }
-    return found;
   }
 }
 

@@ -1,9 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { entriesOf, statOf } from '../platform/files';
 import { ancestorsOf, childOf, resolvePath } from '../platform/paths';
-
-/** Other people's code and git's own store. Ignored and hidden folders are walked: that is where secrets live. */
-const SKIPPED = new Set(['node_modules', '.git', 'site-packages', '__pycache__', '.cache', '.pnpm-store']);
+import { UNWALKED_FOLDERS } from './catalogue/places';
 
 /** A capped walk ends early where folders are much fuller than this. */
 const ENTRIES_PER_FOLDER = 20;
@@ -25,7 +23,7 @@ export function* walk(root: string, folderCap = Number.POSITIVE_INFINITY): Gener
     for (const entry of entriesOf(folder)) {
       entriesLeft--;
       if (!entry.isDirectory()) files.push(entry);
-      else if (queue.length < folderCap && !SKIPPED.has(entry.name)) queue.push(childOf(folder, entry.name));
+      else if (queue.length < folderCap && !UNWALKED_FOLDERS.has(entry.name)) queue.push(childOf(folder, entry.name));
     }
     yield { folder, files };
   }
