@@ -39,12 +39,14 @@ const DEEPEST = 4;
 
 const TOKEN =
   /\$\(|`|\|\||&&|\|&?|[;\n()]|\d?>&\d|[\d&]?>>?[ \t]*[^\s;|&()]*|&|#[^\n]*|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$(?!\()|[^\s'"\\;|&()`>$])+/gs;
+/** Its lines are text, unless a shell reads them. */
+const HERE_DOCUMENT = /^(?![^\n]*\b(?:ba|z|s)?sh\b(?<!\.sh))([^\n]*?)<<-?['"]?(\w+)['"]?([^\n]*)\n.*?^\t*\2$/gms;
 const newStage = (): Stage => ({ words: [], isRedirected: false, captured: [] });
 
 function pipelinesOf(command: string, depth = 0): Pipeline[] {
   const open: { pipelines: Pipeline[]; closer?: string }[] = [{ pipelines: [[newStage()]] }];
   const currentStage = (): Stage => open.at(-1)?.pipelines.at(-1)?.at(-1) as Stage;
-  for (const [token] of command.matchAll(TOKEN)) {
+  for (const [token] of command.replace(HERE_DOCUMENT, '$1$3').matchAll(TOKEN)) {
     const { pipelines, closer } = open.at(-1) as (typeof open)[number];
     const stage = currentStage();
     if (token === closer) {
@@ -110,7 +112,8 @@ function kindOfCommand([word, ...args]: readonly string[], mayBeAnyTool: boolean
     ({ program }) => program !== '*' && program.endsWith('*') && wordPattern(program).test(name),
   );
   const rows = rowsByProgram().filter(({ program }) => program === name || program === known?.program);
-  const anyTool = mayBeAnyTool && rows.length === 0 && !TAKES_TEXT.has(name) && !WRAPPERS.has(name);
+  const anyTool =
+    mayBeAnyTool && rows.length === 0 && !TAKES_TEXT.has(name) && !WRAPPERS.has(name) && !args[0]?.startsWith('-');
   const chosen = (anyTool ? rowsByProgram().filter(({ program }) => program === '*') : rows).map(({ row }) => row);
   if (chosen.some(({ id }) => id === 'pass') && args.some((arg) => PASS_HOUSEKEEPING.has(arg))) return undefined;
   return (['bare', 'listing'] as const).find((kind) =>

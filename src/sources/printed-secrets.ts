@@ -1,17 +1,27 @@
 // The secrets in what a secret-printing command gave. Its names, hosts and dates stay.
-import { credential, distinct, type Secret, UNNAMED } from '../detect/classify';
+import { withoutColours } from '../detect/colours';
+import { credential } from '../detect/credential';
 import type { Hints } from '../detect/hints';
-import { looksRandom } from '../detect/randomness';
+import { isLookAlike } from '../detect/look-alikes';
+import { looksChosen } from '../detect/passwords';
+import { looksGenerated } from '../detect/randomness';
+import { withSafeNames } from '../detect/safe-names';
+import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { printingOf } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
-import { inSecretPlace, secretsOfSettings } from './setting-secrets';
+import { secretsOfSettings } from './setting-secrets';
 
 const LONGEST_OUTPUT = 256 * 1024;
-const COLUMN_GAP = /[│|┃\t]| {2,}/;
+const COLUMN_GAP = /[│|┃\t]| {2,}| =>? /;
 const COMPLAINT =
-  /\b(error|not?|fail\w*|denied|invalid|unable|cannot|can't|could|usage|please|must|required|expired|locked|unknown|missing|warning|found|exit|success\w*)\b|: |\.$/i;
+  /\b(error|not?|fail\w*|denied|invalid|unable|cannot|can't|could|usage|please|must|required|expired|locked|unknown|missing|warning|found|exit|success\w*|output|password)\b|: |\.$/i;
+/** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */
+const NAMED_LINE = /^[\w.-]+(:$|=(?!=?$))|^[[{<=-]/;
+/** A word among others must be plainly generated: long, with digits and both cases. */
+const PLAINLY_GENERATED = /^(?=.*\d)(?=.*[A-Z])(?=.*[a-z])[\w+/=.~-]{16,}$/;
+const COMMIT = /^[\da-f]{7,40}$/;
 
 /** Each row of a table, as a name and the values beside it. */
 const tableRows = (text: string): Setting[] =>
@@ -20,55 +30,54 @@ const tableRows = (text: string): Setting[] =>
       .split(COLUMN_GAP)
       .map((cell) => cell.trim())
       .filter(Boolean);
-    return /^[\w./ -]{1,80}:?$/.test(name) ? cells.map((value) => ({ keys: [name.replace(/:$/, '')], value })) : [];
+    return /^[\w./: -]{1,80}$/.test(name) ? cells.map((value) => ({ keys: [name.replace(/:$/, '')], value })) : [];
   });
 
-function namedSecrets(output: string, hints?: Hints): Secret[] {
-  const settings = parsedSettings(formatOfText(output), output) ?? [...labelledValues(output), ...tableRows(output)];
-  return secretsOfSettings(settings, { contents: 'secrets' }, hints);
+/** The first line of a command that was asked for a password is one, even a plain word or a phrase. */
+function firstLineSecret([first = '', ...others]: readonly string[], command: string, hints?: Hints): Secret[] {
+  const isPhrase = /^\S+( \S+){2,}$/.test(first) && others.length === 0 && !COMPLAINT.test(first);
+  const isWord = !/\s/.test(first) && !first.includes('://') && !isLookAlike(first);
+  const asksForPassword = /pass|pwd/i.test(command);
+  const counts = asksForPassword ? isWord || isPhrase : isWord && looksChosen(first) && !/[-_./]/.test(first);
+  return counts && !NAMED_LINE.test(first)
+    ? credential(UNNAMED, first, hints).filter(({ kind }) => kind !== 'weak')
+    : [];
 }
 
-function bareSecrets(output: string, isAlone: boolean, mayShowCommits: boolean, hints?: Hints): Secret[] {
+function bareSecrets(output: string, command: string, isAlone: boolean, hints?: Hints): Secret[] {
   const lines = output
     .split('\n')
     .map((line) => line.trim().replace(/^"(.*)",?$/, '$1'))
     .filter(Boolean);
-  const isNamed = (line: string): boolean => /^[\w.-]+(:$|=(?!=?$))|^[[{]$/.test(line);
-  const isCommit = (word: string): boolean => mayShowCommits && /^[\da-f]{7,40}$/.test(word);
-  const words = lines.filter((line) => !/\s/.test(line) && !isNamed(line) && !isCommit(line));
-  // Alone, the first line is the secret whatever it looks like, unless it is a complaint, a setting or a structure.
-  const [first = ''] = lines;
-  const isPlain = /^([\w-]+\.)+[a-z]{2,}(:\d+)?$|^[a-z]+:\/\/|^[~.]?\/[a-z]|^\d{1,7}$|^[[{<-]|\t| {2}/.test(first);
-  const isSecret =
-    isAlone && !isNamed(first) && !isPlain && (!/\s/.test(first) || (lines.length === 1 && !COMPLAINT.test(first)));
+  const mayShowCommits = !isAlone && /\bgit\b/.test(command);
+  const alone = lines.filter((line) => !/\s/.test(line) && !(mayShowCommits && COMMIT.test(line)));
   // `echo "token: $(…)"` and `--output text` put the value among other words.
-  const amongWords =
-    isAlone && lines.length <= 3 && !/^[[{]/.test(first)
-      ? output
-          .split(/\s+/)
-          .filter(
-            (word) =>
-              /^[\w+/=.~-]{16,}$/.test(word) &&
-              !isNamed(word) &&
-              /\d/.test(word) &&
-              /[A-Z]/.test(word) &&
-              /[a-z]/.test(word) &&
-              looksRandom(word),
-          )
-      : [];
+  const amongWords = isAlone
+    ? output.split(/\s+/).filter((word) => PLAINLY_GENERATED.test(word) && looksGenerated(word))
+    : [];
+  const values = [...alone, ...amongWords].filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value));
   return [
-    ...(isSecret ? credential(UNNAMED, first, hints) : []),
-    ...[...words, ...amongWords].flatMap((word) => inSecretPlace(UNNAMED, word, hints)),
-  ].filter(({ kind }) => kind !== 'weak');
+    ...secretsOfSettings(
+      values.map((value) => ({ keys: [], value })),
+      { contents: 'secrets' },
+      hints,
+    ),
+    ...(isAlone ? firstLineSecret(lines, command, hints) : []),
+  ];
 }
 
 /** What must be masked in the output of a command line, beyond what its labels and shapes give away. */
 export function secretsPrintedBy(command: string, printed: string, hints?: Hints): Secret[] {
   const printing = printingOf(command);
   if (!printing) return [];
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
-  const output = printed.slice(0, LONGEST_OUTPUT).replace(/\x1b\[[\d;]*[mK]|\r/g, '');
-  const { kind, isAlone } = printing;
-  const bare = kind === 'bare' ? bareSecrets(output, isAlone, !isAlone && /\bgit\b/.test(command), hints) : [];
-  return distinct([...namedSecrets(output, hints), ...bare]);
+  const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
+  // An agent, or the command itself, may put lines of its own before the data.
+  const data = output.slice(Math.max(0, output.search(/^[[{]$/m)));
+  const format = formatOfText(data);
+  const parsed = parsedSettings(format, data);
+  const settings =
+    format === 'json' && parsed ? parsed : [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)];
+  const isWholeJson = format === 'json' && parsed && data === output;
+  const bare = printing.kind === 'bare' && !isWholeJson ? bareSecrets(output, command, printing.isAlone, hints) : [];
+  return withSafeNames(distinct([...secretsOfSettings(settings, { contents: 'secrets' }, hints), ...bare]));
 }

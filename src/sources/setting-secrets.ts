@@ -1,8 +1,11 @@
 // Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
-import { credential, distinct, type Secret, secretsIn, UNNAMED } from '../detect/classify';
+import { credential, distinct, type Secret, secretsIn } from '../detect/classify';
 import { secretsInText } from '../detect/discover';
 import { type Hints, isListed } from '../detect/hints';
-import { looksRandom } from '../detect/randomness';
+import { looksChosen } from '../detect/passwords';
+import { looksGenerated } from '../detect/randomness';
+import { maskName } from '../detect/safe-names';
+import { wordsOf } from '../detect/variable-names';
 import { baseName, parentOf } from '../platform/paths';
 import type { Role } from './catalogue/source';
 import { candidateSettings, formatOf } from './formats/entries';
@@ -23,8 +26,7 @@ const IDENTIFIER = endingIn(
 const PUBLIC_OR_DERIVED =
   /(?:^|_)(?:public|pub|cert|certificate|checksum|sha\d*|hash|digest|fingerprint|thumbprint|etag|integrity)(?:_|$)/;
 const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
-/** Ciphertext is meant to be committed: SOPS, Jasypt, Spring Cloud, Ansible Vault and Sealed Secrets. */
-const CIPHERTEXT = /^(?:ENC[[(]|\{cipher\}|\$ANSIBLE_VAULT)/;
+/** Ciphertext is meant to be committed. SOPS, Sealed Secrets and Pulumi keep it under these keys. */
 const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
 /** Without one of these, a file has no label worth parsing it for. */
 const MENTIONS_SECRET =
@@ -33,22 +35,14 @@ const MENTIONS_SECRET =
 const LARGEST_TEXT_SEARCH = 256 * 1024;
 
 /** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
-const snakeCase = (name: string): string =>
-  name
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replace(/[^A-Za-z\d]+/g, '_')
-    .toLowerCase();
+const snakeCase = (name: string): string => wordsOf(name).join('_').toLowerCase();
 
-/** `Marseille13` and `changeit2024!`, but not `eu-west-3`, `Standard_D2s_v3`, a path, an address or a date. */
-export function looksChosen(value: string): boolean {
-  if (!/^(?=.*[A-Za-z])[^\s/\\:{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
-  const hasSign = /[!#%&*?@^+~$]/.test(value);
+/** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
+function looksLikePassword(value: string): boolean {
+  if (!/^[^\s/\\:{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
   const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  return /\d/.test(value) ? hasSign || (hasBothCases && !/[_.-]/.test(value)) : hasSign && hasBothCases;
+  return looksChosen(value) && (/[!#%&*?@^~$]/.test(value) || (hasBothCases && !/[_.+-]/.test(value)));
 }
-
-/** Randomness alone would also take `ctrl+shift+k` and `HttpRequestXmlView`. */
-const looksGenerated = (value: string): boolean => looksRandom(value) && (/\d/.test(value) || value.length >= 20);
 
 /** The text in a base64 value, as Kubernetes and Docker store theirs. */
 function decodedText(value: string): string | undefined {
@@ -58,10 +52,10 @@ function decodedText(value: string): string | undefined {
 }
 
 /** A value whose place says that it is secret, unless it is plainly a setting. */
-export function inSecretPlace(name: string, value: string, hints?: Hints): Secret[] {
+function inSecretPlace(name: string, value: string, hints?: Hints): Secret[] {
   const password = /^[\w.@-]+:(?!\/\/)(\S+)$/.exec(value)?.[1];
   const chosen = [value, password ?? ''].filter(
-    (text) => looksChosen(text) || (text === password && looksGenerated(text)),
+    (text) => looksLikePassword(text) || (text === password && looksGenerated(text)),
   );
   return [...secretsIn(name, value, 'file', hints), ...chosen.flatMap((text) => credential(name, text, hints))];
 }
@@ -72,20 +66,19 @@ function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: stri
   const isPassword = PASSWORD_NAME.test(key) || secret.value !== value.trim();
   if (secret.kind === 'weak') return false;
   if (key === 'key' && !isSensitive && !/^(?=.*\d)[\w+/=.:~-]{16,}$/.test(secret.value)) return false;
-  if (looksGenerated(secret.value) || looksChosen(secret.value)) return true;
-  const hasDigit = /\d/.test(secret.value);
-  if (isPassword) return isTrusted || (hasDigit && !secret.value.includes(' '));
-  return isTrusted && hasDigit && !/[\s_.-]/.test(secret.value);
+  if (looksGenerated(secret.value) || looksLikePassword(secret.value)) return true;
+  if (isPassword) return isTrusted || looksChosen(secret.value);
+  return isTrusted && looksChosen(secret.value) && !/[_.+-]/.test(secret.value);
 }
 
 function secretsOfSetting(setting: Setting, trust: Trust, hints?: Hints): Secret[] {
   const { keys, value, isSensitive } = setting;
-  const name = keys.at(-1) ?? UNNAMED;
+  const name = withoutAddress(keys.at(-1) ?? '');
   if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
-  if (value.length < 4 || CIPHERTEXT.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
+  if (value.length < 4 || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
   const [key, parent] = [snakeCase(name), snakeCase(keys.at(-2) ?? '')];
   const isHarmlessKey = IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key) || isListed(name, hints?.publicNames);
-  const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared;
+  const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
   const isSecretPlace = isSensitive || holdsOnlySecrets || SECRET_PLACE.test(key) || SECRET_PLACE.test(parent);
   const isPlaced = isSecretPlace && !isHarmlessKey;
 
@@ -102,12 +95,8 @@ function secretsOfSetting(setting: Setting, trust: Trust, hints?: Hints): Secret
   return found.filter((secret) => isConvincing(secret, setting, key, trust));
 }
 
-/** `//registry.example.com/:_authToken` gives `_authToken`. A mask's name has only letters, digits and `_.-`. */
-const maskName = (key: string): string =>
-  key
-    .replace(/^.*[/:](?=.)/, '')
-    .replace(/[^\w.-]+/g, '_')
-    .slice(0, 60) || UNNAMED;
+/** `//registry.example.com/:_authToken` gives `_authToken`. */
+const withoutAddress = (key: string): string => key.replace(/^\/\/.*:(?=\D)/, '');
 
 /** Two settings with one key are told apart by what holds them, as in `staging.password`. */
 export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hints?: Hints): Secret[] {

@@ -6,6 +6,7 @@ import { distinct, type Secret, UNNAMED } from '../detect/classify';
 import { fileSecrets } from '../detect/file-secrets';
 import { isPlainlyHarmless } from '../detect/harmless';
 import type { Hints } from '../detect/hints';
+import { withSafeNames } from '../detect/safe-names';
 import { looksLikeValue } from '../detect/variable-names';
 import { attempt, readText, statOf } from '../platform/files';
 import { baseName } from '../platform/paths';
@@ -86,10 +87,10 @@ export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints
   }
   const texts = problem ? readingsOf(bytes) : [textOf(bytes)];
   if (role.contents !== 'variables') {
-    const secrets = distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints)));
+    const secrets = withSafeNames(distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints))));
     return { secrets, valuesAtStake: secrets };
   }
-  const found = distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints)));
+  const found = withSafeNames(distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints))));
   const secrets = role.isShared ? found.filter(isNoWord) : found;
   const values = texts.flatMap((text) => variablesAtStake(text, secrets, hints));
   const isOpaque =

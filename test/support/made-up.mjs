@@ -1,41 +1,27 @@
-// Fills the examples of the detection rules with made-up values. The notation is that of src/detect/rule.ts.
-import fc from 'fast-check';
+// Fills the marks in a sample with secrets that are made at run time.
+import { randomBytes, randomInt, randomUUID } from 'node:crypto';
+import { token } from './fixture.mjs';
 
-const [DIGITS, LOWER] = ['0123456789', 'abcdefghijklmnopqrstuvwxyz'];
-const UPPER = LOWER.toUpperCase();
-const ALPHABETS = {
-  alnum: UPPER + LOWER + DIGITS,
-  upper: UPPER + DIGITS,
-  lower: LOWER + DIGITS,
-  hex: `${DIGITS}abcdef`,
-  digits: DIGITS,
-  base64_: `${UPPER}${LOWER}${DIGITS}+/`,
+const pick = (letters) => letters[randomInt(letters.length)];
+const word = () => `${pick('BDMPRT')}${[1, 2, 3].map(() => pick('aeiou') + pick('lmnrv')).join('')}`;
+
+const SHAPES = {
+  TOKEN: () => `${token(30)}7q`,
+  HEX: () => `${randomBytes(15).toString('hex')}a7`,
+  UUID: randomUUID,
+  BASE64: () => `Q7${randomBytes(32).toString('base64').slice(2)}`,
+  CHOSEN: () => `${word()}${randomInt(1000, 9999)}!`,
+  WORD: () => `${word()}${randomInt(10, 99)}`,
 };
 
-/** Gives `fill(example)`, which returns the text and the values in it. One seed always gives the same values. */
-export function madeUp(seed) {
-  let numbers = [];
-  let batch = 0;
-  function below(limit) {
-    if (numbers.length === 0) numbers = fc.sample(fc.noBias(fc.nat()), { seed: seed * 1000 + batch++, numRuns: 5000 });
-    return numbers.pop() % limit;
-  }
-  const pick = (length, from) => Array.from({ length }, () => from[below(from.length)]).join('');
-  const name = () => pick(1, 'BDMPRT') + [1, 2, 3].map(() => pick(1, 'aeiou') + pick(1, 'lmnrv')).join('');
-  const shapes = {
-    uuid: () => [8, 4, 4, 4, 12].map((length) => pick(length, ALPHABETS.hex)).join('-'),
-    word: () => `${name()}${10 + below(90)}`,
-    chosen: () => `${name()}${1950 + below(80)}!`,
-  };
-  return function fill(example) {
-    const values = [];
-    const text = example.replace(
-      /\{\{(?:(uuid|word|chosen)|(base64_|[a-z]+)(\d+))\}\}/g,
-      (_, shape, alphabet, length) => {
-        values.push(shape ? shapes[shape]() : pick(Number(length), ALPHABETS[alphabet]));
-        return values.at(-1);
-      },
-    );
-    return { text, values };
-  };
+/** `«TOKEN»` becomes a secret, `«64:dev:TOKEN»` the base64 of `dev:` and one, and `‹HEX›` a value that only looks like one. */
+export function madeUp(sample) {
+  const secrets = [];
+  const lookAlikes = [];
+  const make = (list, shape) => list[list.push(SHAPES[shape]()) - 1];
+  const text = sample
+    .replace(/«64:(.*?)([A-Z]+)»/g, (_, before, shape) => btoa(before + make(secrets, shape)))
+    .replace(/«(\w+)»/g, (_, shape) => make(secrets, shape))
+    .replace(/‹(\w+)›/g, (_, shape) => make(lookAlikes, shape));
+  return { text, secrets, lookAlikes };
 }

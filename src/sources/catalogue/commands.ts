@@ -66,7 +66,7 @@ const SECRET_MANAGERS = [
   row('credstash', 'credstash berglas', 'get|access', 'getall'),
   row('Teller', 'teller', '', 'env|sh|export'),
   row('Pulumi', 'pulumi esc', 'config get, stack output --show-secrets', '--show-secrets, env open'),
-  row('Terraform', 'terraform tofu terragrunt', 'output -raw', 'output'),
+  row('Terraform', 'terraform tofu terragrunt', 'output *'),
   row('Consul', 'consul', 'kv get *secret*|*pass*|*token*'),
 ];
 
@@ -102,10 +102,10 @@ const CLOUDS = [
     'config, *:credentials*, authorizations:create',
   ),
   row('Fly.io', 'fly flyctl', 'auth token, tokens create'),
-  row('Netlify', 'netlify ntl', 'env:get', 'env:list'),
+  row('Netlify', 'netlify netlify-cli ntl', 'env:get', 'env:list'),
   row('Railway', 'railway', '', 'variables|variable|vars'),
   row('Supabase', 'supabase', '', 'status|start, api-keys'),
-  row('Firebase', 'firebase', '*secrets:access, login:ci', 'functions:config:get'),
+  row('Firebase', 'firebase firebase-tools', '*secrets:access, login:ci', 'functions:config:get'),
   row('Cloudflare', 'wrangler cloudflared', 'auth|tunnel|access token'),
   row('DigitalOcean', 'doctl', 'auth token', 'databases connection|user, docker-config'),
   row('Convex', 'convex', 'env get', 'env list'),

@@ -9,7 +9,7 @@ const SECRET_TYPES = ['concealed', 'secret', 'securestring', 'password', 'encryp
 const ASSIGNMENT = /^-{0,2}([A-Za-z_][\w.-]*)=(?!=?$)(.*)$/s;
 const FLAG = /^--([a-z][\w-]*)$/i;
 
-function inList(list: readonly unknown[], keys: readonly string[], isSensitive: boolean): Setting[] {
+function inList(list: readonly unknown[], keys: readonly string[], isSensitive?: boolean): Setting[] {
   return list.flatMap((item, at) => {
     if (typeof item !== 'string') return flatten(item, keys, isSensitive);
     const [, name, value] = ASSIGNMENT.exec(item) ?? [];
@@ -28,21 +28,22 @@ function asPair(object: JsonObject): { nameKey?: string; valueKey?: string } {
   return { valueKey, nameKey: named.find((key) => key && typeof object[key] === 'string') };
 }
 
-function inObject(object: JsonObject, keys: readonly string[], isSensitive: boolean): Setting[] {
+function inObject(object: JsonObject, keys: readonly string[], isSensitive?: boolean): Setting[] {
   const { nameKey, valueKey } = asPair(object);
   return Object.entries(object).flatMap(([key, value]) => {
     if (key === nameKey) return [];
     if (key === valueKey) {
       const type = String(object.type ?? object.Type).toLowerCase();
-      const isMarked = String(object.sensitive) === 'true' || SECRET_TYPES.includes(type);
+      const isMarked =
+        typeof object.sensitive === 'boolean' ? object.sensitive : SECRET_TYPES.includes(type) || undefined;
       return flatten(value, nameKey ? [...keys, String(object[nameKey])] : keys, isSensitive || isMarked);
     }
     const isSecretData = object.kind === 'Secret' && (key === 'data' || key === 'stringData');
-    return flatten(value, [...keys, key], isSensitive || isSecretData || key === 'SecretString');
+    return flatten(value, [...keys, key], isSecretData || key === 'SecretString' || isSensitive);
   });
 }
 
-export function flatten(data: unknown, keys: readonly string[] = [], isSensitive = false): Setting[] {
+export function flatten(data: unknown, keys: readonly string[] = [], isSensitive?: boolean): Setting[] {
   if (Array.isArray(data)) return inList(data, keys, isSensitive);
   if (isObject(data) && !(data instanceof Date)) return inObject(data, keys, isSensitive);
   const value = String(data ?? '');

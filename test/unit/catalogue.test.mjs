@@ -1,0 +1,212 @@
+// Each sample is put where its tool keeps it. The view must know its secrets, with no call naming it, and nothing else.
+import { describe, expect, test } from 'vitest';
+import { DEFAULT_POLICY } from '../../src/policy/policy';
+import { printsSecret } from '../../src/sources/commands';
+import { entriesOf } from '../../src/sources/formats/entries';
+import { secretsPrintedBy } from '../../src/sources/printed-secrets';
+import { Sources } from '../../src/sources/sources';
+import { madeUp } from '../support/made-up.mjs';
+import { newHome } from '../support/sandbox.mjs';
+
+const IN_HOME = {
+  '.aws/credentials': '[a]\naws_secret_access_key = «BASE64»\nregion = eu-west-3\n[b]\naws_session_token=«TOKEN»',
+  '.aws/sso/cache/1f.json': '{"startUrl":"https://a.example.com/start","accessToken":"«TOKEN»","clientId":"‹TOKEN›"}',
+  '.azure/service_principal_entries.json': '[{"client_id":"‹UUID›","tenant":"‹UUID›","client_secret":"«TOKEN»"}]',
+  '.config/gcloud/application_default_credentials.json': '{"refresh_token":"«TOKEN»","type":"authorized_user"}',
+  '.kube/config':
+    'apiVersion: v1\nclusters:\n- name: do-fra1-‹HEX›\n  cluster:\n    certificate-authority-data: ‹BASE64›\nusers:\n- name: a\n  user:\n    token: «TOKEN»\n    client-key-data: «BASE64»',
+  '.docker/config.json': '{"auths":{"ghcr.io":{"auth":"«64:dev:CHOSEN»"}},"credsStore":"desktop"}',
+  '.config/containers/auth.json': '{"auths":{"quay.io":{"auth":"«64:robot:TOKEN»"}}}',
+  '.terraformrc': 'credentials "app.terraform.io" {\n  token = "«TOKEN»"\n}\nplugin_cache_dir = "$HOME/.tf"',
+  '.pulumi/credentials.json': '{"current":"https://api.pulumi.com","accessTokens":{"https://api.pulumi.com":"«HEX»"}}',
+  '.vault-token': '«TOKEN»',
+  '.vault_pass.txt': '«WORD»\n',
+  '.passwd-s3fs': 'media:«BASE64»\n',
+  '.s3cfg': '[default]\nsecret_key = «BASE64»\nhost_bucket = %(bucket)s.s3.example.com',
+  '.mc/config.json': '{"aliases":{"a":{"url":"https://s3.example.com","secretKey":"«CHOSEN»","api":"S3v4"}}}',
+  '.config/hcloud/cli.toml': 'active_context = "shop"\n[[contexts]]\nname = "shop"\ntoken = "«TOKEN»"',
+  '.config/openstack/clouds.yaml': 'clouds:\n  a:\n    auth:\n      project_id: ‹HEX›\n      password: «WORD»',
+  '.npmrc': '//npm.example.com/:_authToken=«UUID»\n//old.example.com/:_password=«64:CHOSEN»\nfund=false',
+  '.pypirc': '[pypi]\nusername = __token__\npassword = «TOKEN»\n[own]\npassword: «CHOSEN»',
+  '.config/pip/pip.conf': '[global]\nindex-url = https://dev:«TOKEN»@pypi.example.com/simple',
+  '.gem/credentials': '---\n:rubygems_api_key: «HEX»\n:github: Bearer «TOKEN»',
+  '.bundle/config': '---\nBUNDLE_GEMS__EXAMPLE__COM: "dev:«HEX»"\nBUNDLE_PATH: "vendor/bundle"',
+  '.gradle/gradle.properties': 'org.gradle.jvmargs=-Xmx2048m\nossrhPassword=«CHOSEN»\nsigning.password : «WORD»',
+  '.m2/settings.xml': '<settings><server><id>nexus</id><password><![CDATA[«CHOSEN»]]></password></server></settings>',
+  '.nuget/NuGet/NuGet.Config': '<configuration><a><add key="ClearTextPassword" value="«TOKEN»" /></a></configuration>',
+  '.microsoft/usersecrets/7d/secrets.json': '{"Payments:Signer":"«TOKEN»","Db":"Server=a;Password=«CHOSEN»"}',
+  '.cache/huggingface/token': '«TOKEN»',
+  '.kaggle/kaggle.json': '{"username":"dev","key":"«HEX»"}',
+  '.pgpass': '# local\ndb.example.com:5432:*:shop:«WORD»\r\n',
+  '.my.cnf': '[client]\nuser=root\npassword="«CHOSEN»"\n!includedir /etc/mysql\n[mysqldump]\npassword=«WORD»',
+  '.netrc': 'machine a.example.com login dev password «CHOSEN»\nmachine b\n  login dev\n  password «HEX»',
+  '.git-credentials': 'https://dev:«CHOSEN»@git.example.com\n',
+  '.msmtprc': 'account a\nhost smtp.example.com\npassword «WORD»\npasswordeval "pass mail"',
+  '.zshrc': 'export EDITOR=nvim\nexport LINEAR_API_KEY="«TOKEN»" # work\nalias k=kubectl\nbindkey -v',
+  '.config/fish/conf.d/keys.fish': 'set -gx GROQ_API_KEY «TOKEN»\nset -gx EDITOR nvim',
+  '.claude.json':
+    '{"userID":"‹HEX›","oauthAccount":{"accountUuid":"‹UUID›"},"projects":{"/a":{"lastSessionId":"‹UUID›","mcpServers":{"a":{"args":["-y","pkg@1.2.3","--token","«UUID»"],"env":{"TEAM_ID":"‹HEX›","LICENCE":"«TOKEN»"}}}}}}',
+  '.local/share/opencode/auth.json': '{"a":{"type":"oauth","refresh":"«TOKEN»","access":"«TOKEN»","expires":17000}}',
+  // No row names these.
+  '.config/acme/settings.yaml': 'theme: solarized-dark-256\napi:\n  token: «TOKEN»\n  workspace: ‹UUID›',
+  '.config/acme/profiles/work/login.toml': '[auth]\npassword = "«CHOSEN»"',
+  '.config/acme/api_key': '«HEX»\n',
+  '.config/acme/broken.json': '{"client_secret": "«TOKEN»", oops',
+  '.config/acme/prod.env': 'SIGNER=«TOKEN»\nDB_PASSWORD=blog',
+  '.acmerc': 'endpoint=https://acme.example.com\nsecret=«HEX»',
+  '.acme/session.json': '{"jwt":"«TOKEN»","deviceId":"‹UUID›"}',
+  '.local/share/acme/credentials.json': '{"apiKey":"«TOKEN»"}',
+  '.acme/machine-id': '‹HEX›\n',
+  '.acme/last-commit': '‹HEX›\n',
+  '.config/editor/keys.json': '[{"key":"ctrl+shift+alt+k","command":"a"},{"token":"keyword.operator.ts"}]',
+  '.config/editor/words.yml': 'password: Password\nsecret: Confidential\npassword_prompt: Enter your password',
+};
+
+const IGNORED = {
+  'config/master.key': '«HEX»',
+  'config/database.yml': 'default: &d\n  password: «WORD»\ntest:\n  <<: *d\n  password: <%= ENV["DB_PASSWORD"] %>',
+  'config/database.yml.bak': 'default:\n  password: «WORD»',
+  '.streamlit/secrets.toml': 'warehouse = "«TOKEN»"\n[db]\nhost = "pg.example.com"\npassword = "«CHOSEN»"',
+  'app/local_settings.py': 'SECRET_KEY = "«TOKEN»"\nEMAIL_HOST_PASSWORD = \'«WORD»\'\nTOKEN = os.environ["TOKEN"]',
+  'wp-config.php': "<?php\ndefine( 'DB_PASSWORD', '«CHOSEN»' );\ndefine('DB_NAME', 'shop_wp');",
+  'Api/web.config':
+    '<connectionStrings><add name="Main" connectionString="Server=a;Password=«CHOSEN»" /></connectionStrings>',
+  'fn/local.settings.json': '{"Values":{"Storage":"AccountName=shop;AccountKey=«BASE64»"}}',
+  'infra/terraform.tfstate':
+    '{"lineage":"‹UUID›","outputs":{"master":{"value":"«CHOSEN»","sensitive":true},"zone":{"value":"‹HEX›"}}}',
+  'k8s/db.yaml':
+    'kind: Secret\nmetadata:\n  name: db-7f9c8d6b5h\ndata:\n  user: c2hvcA==\n  signer: «64:TOKEN»\nstringData:\n  smtp: «CHOSEN»',
+  'secrets/db_password.txt': '«WORD»\n',
+  'ios/Secrets.xcconfig': 'MAPS = «TOKEN»',
+  'ios/Keys.plist': '<plist><dict><key>API_TOKEN</key><string>«TOKEN»</string></dict></plist>',
+  'redis.conf': 'port 6380\nrequirepass «TOKEN»',
+  'src/config.local.js': "module.exports = { apiSecret: '«HEX»', release: '‹HEX›' };",
+  'notes/stripe.txt': '«TOKEN»\n',
+  'dist/config.json': '{"token":"‹TOKEN›"}',
+  'vendor/lib/settings.yml': 'password: ‹CHOSEN›',
+  '.deployed': '‹HEX›\n',
+};
+
+const TRACKED = {
+  'src/main/resources/application.yml':
+    'spring:\n  datasource:\n    password: ${DB_PASSWORD}\nmail:\n  password: «CHOSEN»',
+  'docker-compose.yml':
+    'services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: devpassword\n      GIT_SHA: ‹HEX›',
+  'chart/values.yaml':
+    'auth:\n  existingSecret: shop-credentials\n  secretKey: admin-password\ntolerations:\n- key: node-role.kubernetes.io/master\nannotations:\n  checksum/secret: ‹HEX›',
+  'k8s/sealed-secret.yaml': 'kind: SealedSecret\nspec:\n  encryptedData:\n    signer: ‹BASE64›',
+  'src/secrets/manager.ts': "export const signer = '‹TOKEN›';",
+  'test/fixtures/secrets.json': '{"password":"‹CHOSEN›"}',
+  'docs/appsettings.json': '{"Password":"‹CHOSEN›"}',
+  'infra/prod.tfvars.example': 'db_password = "‹CHOSEN›"',
+};
+
+describe.each([
+  ['as written', (text) => text],
+  ['with a byte order mark and CRLF', (text) => `\uFEFF${text.replace(/\r?\n/g, '\r\n')}`],
+])('the view of files %s', async (_, saved) => {
+  const inProject = Object.entries({ ...IGNORED, ...TRACKED }).map(([name, sample]) => [`shop/${name}`, sample]);
+  const samples = [...Object.entries(IN_HOME), ...inProject].map(([name, sample]) => [name, madeUp(sample)]);
+  const home = newHome({
+    ...Object.fromEntries(samples.map(([name, { text }]) => [name, saved(text)])),
+    'shop/.gitignore': Object.keys(IGNORED).join('\n'),
+  });
+  const view = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
+
+  test.each(samples)('%s', (name, { secrets }) => {
+    const found = view.files.find(({ path }) => path === home.path(name))?.secrets.map(({ value }) => value) ?? [];
+    expect(found).toEqual(expect.arrayContaining(secrets));
+    const isOfSecret = (value) => secrets.some((secret) => value.includes(secret) || secret.includes(value));
+    expect(found.filter((value) => !isOfSecret(value) && !isOfSecret(Buffer.from(value, 'base64').toString()))).toEqual(
+      [],
+    );
+  });
+});
+
+describe('commands', () => {
+  test.each([
+    ['gh auth token', '«TOKEN»'],
+    ['/opt/homebrew/bin/op read "op://Shop/db/password"', '«WORD»'],
+    ['sudo -u deploy pass show work/db | head -n 1', '«CHOSEN»'],
+    ['pass work/db', '«WORD»\nlogin: deploy\nurl: db.example.com'],
+    ['security find-generic-password -s shop -w 2>&1', '«CHOSEN»'],
+    ['cd infra && terraform output -raw master; echo', '«WORD»'],
+    ['AWS_PROFILE=a aws ssm get-parameter --name /a --with-decryption --query Parameter.Value', '"«TOKEN»"'],
+    [
+      'aws ssm get-parameter --with-decryption --name /a/db',
+      '{"Parameter":{"Name":"/a/db","Type":"SecureString","Value":"«CHOSEN»"}}',
+    ],
+    [
+      'aws secretsmanager get-secret-value --secret-id a',
+      '{"VersionId":"‹UUID›","SecretString":"{\\"host\\":\\"pg.example.com\\",\\"signer\\":\\"«HEX»\\"}"}',
+    ],
+    [
+      'az keyvault secret show --name db --vault-name a',
+      '{"id":"https://a.vault.example.com/secrets/db/‹HEX›","name":"db","value":"«CHOSEN»"}',
+    ],
+    ['az storage account keys list -n a', '[{"keyName":"key1","permissions":"FULL","value":"«BASE64»"}]'],
+    ['kubectl get secret a -o json | jq -r .data.signer', '«64:TOKEN»'],
+    ['kubectl get secret a -o yaml', 'data:\n  signer: «64:HEX»\nkind: Secret\nmetadata:\n  uid: ‹UUID›'],
+    ['docker exec vault vault kv get -field=password kv/db', '«WORD»'],
+    ["ssh host 'sudo vault kv get kv/db'", 'Key     Value\n---     -----\nhost    pg.example.com\nsigner  «HEX»'],
+    ['npx -y netlify-cli@17 env:get SIGNER', '«UUID»'],
+    ['echo "token: $(gcloud auth print-access-token)"', 'token: «TOKEN»'],
+    ['T=$(heroku auth:token); echo $T', '«UUID»'],
+    ['git rev-parse HEAD && bw get password shop', '‹HEX›\n«CHOSEN»'],
+    ['sops -d secrets.enc.yaml', 'region: eu-west-3\nsigner: «TOKEN»\ndb:\n  password: «WORD»'],
+    ['dotnet user-secrets list', 'Payments:Signer = «TOKEN»\nLogging:Level = Debug'],
+    ['acme auth token', '«HEX»'],
+    ['Get-Secret -Name db -AsPlainText', '«CHOSEN»'],
+    ['gh auth token', 'no oauth token found for github.com'],
+    ['op read op://Shop/db/server', 'pg.staging.example.com'],
+    ['terraform output -raw bucket', 'shop-assets-prod'],
+    ['terraform output -raw ip', '192.0.2.17'],
+    ['terraform output', 'zone = "‹HEX›"\nmaster = <sensitive>'],
+    ['terraform output -json', '{"zone":{"sensitive":false,"value":"‹HEX›"},"b":{"sensitive":true,"value":"«WORD»"}}'],
+    ['op read op://Shop/db/username', 'deployer'],
+    ['gh auth token', 'Exit code: 0\nWall time: 0.1 seconds\nOutput:\n«HEX»'],
+    ['kubectl get secrets -o jsonpath={.items[*].metadata.name}', 'shop-api shop-tls'],
+    ['kubectl get secret -o name', 'secret/shop-api\nsecret/default-token-7xk2p'],
+    ['pulumi config get aws:region', 'eu-west-3'],
+    ['netlify env:get NODE_ENV', 'production'],
+  ])('%s', (command, sample) => {
+    const { text, secrets } = madeUp(sample);
+    const found = secretsPrintedBy(command, `${text}\n`).map(({ value }) => value);
+    expect(found).toEqual(expect.arrayContaining(secrets));
+    expect(
+      found.filter((value) => !secrets.includes(value) && !secrets.includes(Buffer.from(value, 'base64').toString())),
+    ).toEqual([]);
+  });
+
+  test.each([
+    'op read op://a/b | wrangler secret put B',
+    'aws ecr get-login-password | docker login --password-stdin registry.example.com',
+    'export GH_TOKEN=$(gh auth token) && npm publish',
+    'curl -H "Authorization: Bearer $(gcloud auth print-access-token)" https://example.com',
+    'T=`gh auth token`; echo "length ${#T}"',
+    'gh auth token > /dev/null && echo ok',
+    'gh auth token | wc -c',
+    'gh auth token --help',
+    'gh auth status',
+    'grep -rn "gh auth token" docs',
+    'git commit -m "print token"',
+    'npm test -- pass',
+    'pass ls',
+    'kubectl get secrets',
+    'pytest -k get token # gh auth token',
+    'cat <<EOF > deploy.sh\ngh auth token\nEOF',
+  ])('%s prints none', (command) => expect(printsSecret(command)).toBe(false));
+});
+
+test.each([
+  ['a.json', '{"db":{"password":"x", /* old */ "port":5432,}}'],
+  ['a.yml', 'db:\n  password: x\n  port: 5432'],
+  ['a.toml', '[db]\npassword = "x"\nport = 5432'],
+  ['a.ini', '[db]\npassword = x\nport = 5432'],
+  ['a.properties', 'db.password=x\ndb.port=5432'],
+])('the entries of %s have dotted names', (name, text) => {
+  expect(entriesOf(`/${name}`, text)).toEqual([
+    { name: 'db.password', value: 'x' },
+    { name: 'db.port', value: '5432' },
+  ]);
+});
