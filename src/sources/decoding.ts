@@ -8,7 +8,7 @@ export const textOf = (bytes: Buffer): string => new TextDecoder(encodingOf(byte
 /** Why programs would read different values from an env file. `name` is how the message calls it. */
 export function decodingProblem(name: string, bytes: Buffer): Message | undefined {
   // UTF-16 puts a zero beside each ASCII character, so a run without one was added by another program.
-  const hasPlainRun = (): boolean => /\w{2}=[\x20-\x7e]/.test(bytes.toString('latin1'));
+  const hasPlainRun = (): boolean => /\w{3}=/.test(bytes.toString('latin1'));
   const mixed = say('{0} mixes UTF-16 and UTF-8, so some of its lines are garbled. Save it again as UTF-8.', name);
   if (encodingOf(bytes) !== 'utf-8') return bytes.length % 2 === 1 || hasPlainRun() ? mixed : undefined;
   if (bytes.includes(0))

@@ -27,9 +27,9 @@ const BACKUP = new RegExp(
   `(?:[._-]${anyOf([...BACKUP_ENDINGS, ...RARE_BACKUP_ENDINGS])}[._-]?[\\d_-]*|\\.[\\d_-]+|~| copy(?: \\d+)?| \\(?\\d+\\)?)$`,
   'i',
 );
-/** `schema-registry.env` is a service's file, and no schema. */
+/** `schema-registry.env` and `dist-api.env` are services' files, and no templates. */
 const TEMPLATE = new RegExp(
-  `(?:^|[._-])(?!schema[_-])${anyOf([...TEMPLATE_WORDS, ...TEMPLATE_ENDINGS])}(?:$|[._-])`,
+  `(?:^|[._-])(?!schema[_-])${anyOf(TEMPLATE_WORDS)}(?:$|[._-])|(?:^|[._-])${anyOf(TEMPLATE_ENDINGS)}(?:$|\\.)`,
   'i',
 );
 const ENV_FOLDER = new RegExp(`^.*/${anyOf(['.env', ...ENV_FOLDERS])}(?=/)`, 'i');

@@ -25,6 +25,8 @@ export interface Reach {
   readonly depth: number;
   /** False to find only the files that are refused. */
   readonly readsMasked: boolean;
+  /** True to enter the home's hidden and personal folders too, since the user asked for what is in them. */
+  readonly entersHome?: boolean;
   /** A folder that another tree covers. */
   readonly except?: string;
 }
@@ -42,6 +44,8 @@ interface Place extends Reach {
 const DEPTH_BEHIND_LINK = 3;
 /** With more ignored files than this, a folder holds data. */
 const MOST_IGNORED_FILES = 40;
+/** Encrypted files, public keys and records of what a scanner found. They are meant to be committed. */
+const NO_PLAIN_SECRETS = /\.(enc|gpg|asc|age|pub|crt|baseline|html|css|svg|png|rst)$|\.enc\./i;
 const IGNORED: Role = { source: IGNORED_FILES, contents: 'unknown' };
 
 /** The role that the catalogue gives a file which is not refused. */
@@ -52,10 +56,10 @@ export function catalogueRoleOf(
 ): Role | undefined {
   const name = baseName(relativePath);
   const role = projectRoleOf(relativePath);
-  if (!role || isTemplateName(name)) return undefined;
+  if (!role || isTemplateName(name) || NO_PLAIN_SECRETS.test(name)) return undefined;
   if (isIgnored()) return role;
   // `secrets/` and `inventory/` are also names for folders of code.
-  const isCode = isCodeName(name) && !/\.(py|php|rb|exs)$/i.test(name);
+  const isCode = isCodeName(name) && (role.contents === 'secrets' || !/\.(py|php|rb|exs)$/i.test(name));
   return isInExamples || isCode ? undefined : { ...role, isShared: true };
 }
 
@@ -94,7 +98,11 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
     const [path, name] = [childOf(folder, entry.name), entry.name.toLowerCase()];
     if (place.depth === 0 || UNWALKED_FOLDERS.has(name) || path === place.except) return undefined;
     // The home's own folders have rules of their own: see home-scout.ts.
-    if (folder === home && (name.startsWith('.') || (machine.platform !== 'linux' && PERSONAL_FOLDERS.has(name))))
+    if (
+      folder === home &&
+      !place.entersHome &&
+      (name.startsWith('.') || (machine.platform !== 'linux' && PERSONAL_FOLDERS.has(name)))
+    )
       return undefined;
     const isLink = entry.isSymbolicLink();
     if (isLink) {

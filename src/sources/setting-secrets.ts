@@ -53,10 +53,10 @@ function decodedText(value: string): string | undefined {
 
 /** A value whose place says that it is secret, unless it is plainly a setting. */
 function inSecretPlace(name: string, value: string, hints?: Hints): Secret[] {
-  const password = /^[\w.@-]+:(?!\/\/)(\S+)$/.exec(value)?.[1];
-  const chosen = [value, password ?? ''].filter(
-    (text) => looksLikePassword(text) || (text === password && looksGenerated(text)),
-  );
+  const isTelling = (text: string): boolean => looksLikePassword(text) || looksGenerated(text);
+  const [, user = '', password = ''] = /^([\w.@-]+):(?!\/\/)(\S+)$/.exec(value) ?? [];
+  if (isTelling(password) && !isTelling(user)) return credential(name, password, hints);
+  const chosen = [...(looksLikePassword(value) ? [value] : []), ...(isTelling(password) ? [password] : [])];
   return [...secretsIn(name, value, 'file', hints), ...chosen.flatMap((text) => credential(name, text, hints))];
 }
 

@@ -92,7 +92,11 @@ export class Sources {
     return [
       ...protectedPlaces(this.#context).map(
         ({ folder, depth }) =>
-          new FolderTree(folder, projectScout(machine, files, folder, { depth, readsMasked: false }), HOME),
+          new FolderTree(
+            folder,
+            projectScout(machine, files, folder, { depth, readsMasked: false, entersHome: true }),
+            HOME,
+          ),
       ),
       ...(policy.homeCredentials ? homeScouts(machine, files) : []).map(
         ({ root, scout }) => new FolderTree(root, scout, HOME),

@@ -1,6 +1,10 @@
 // Each sample is put where its tool keeps it. The view must know its secrets, with no call naming it, and nothing else.
 import { describe, expect, test } from 'vitest';
+import { bracesExpanded } from '../../src/core/braces';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
+import { HOME_SOURCES } from '../../src/sources/catalogue/home';
+import { PROJECT_SOURCES } from '../../src/sources/catalogue/project';
+import { globsWithRoles } from '../../src/sources/catalogue/source';
 import { printsSecret } from '../../src/sources/commands';
 import { entriesOf } from '../../src/sources/formats/entries';
 import { secretsPrintedBy } from '../../src/sources/printed-secrets';
@@ -121,6 +125,11 @@ describe.each([
       [],
     );
   });
+});
+
+test('no glob of the catalogue has more choices than are expanded', () => {
+  const globs = globsWithRoles([...HOME_SOURCES, ...PROJECT_SOURCES]).flatMap(({ glob }) => bracesExpanded(glob));
+  expect(globs.filter((glob) => /[{}]/.test(glob))).toEqual([]);
 });
 
 describe('commands', () => {

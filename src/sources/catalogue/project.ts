@@ -55,9 +55,9 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
     text: '*.{pem,p8,ppk} id_{rsa,dsa,ecdsa,ed25519} *.ovpn',
   }),
   row('secrets', say('Secret files'), {
-    secrets: `{.,}{secret,secrets,credentials,creds}{,.local,.dev,.prod}{,.json,.toml,.ini,.txt,.properties,.conf,.xcconfig}
+    secrets: `{.,}{secret,secrets,credentials,creds}{,.*} 
       {secrets,.secrets}/* .{token,password,secret.local} .Renviron`,
-    settings: '{credentials,creds}.{yml,yaml,xml} token{,s}.json {.,}mise.local.toml',
+    settings: 'token{,s}.json {.,}mise.local.toml',
   }),
   row('env-like', say('Files like env files'), {
     secrets: `{,*?}{env,secret,secrets}.{conf,cfg,ini,txt,sh,list} {,*-,*_}env {,*-,*_,*.}{secret,secrets}
