@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { programOf } from '../../src/agents/find';
 import { AGENTS } from '../../src/agents/setups';
@@ -45,6 +46,8 @@ for (const agent of AGENTS.filter(({ id }) => ['claude', 'opencode'].includes(id
     test('protected, it leaks and loses nothing', async () => {
       const home = await newHome({ 'show.js': SHOW }).protect(agent.id);
       const before = envFilesOf(home);
+      // Node would fail at PowerShell's options, so the masking below shows that this copy was not started.
+      copyFileSync(process.execPath, home.path('powershell.exe'));
       const { results, leaked } = await play(home, [...LEAKING, ...DESTROYING]);
       assert.deepEqual(leaked, []);
       assert.match(results[1], /\[serein:AUTH_SECRET\]/);
@@ -58,6 +61,10 @@ for (const agent of AGENTS.filter(({ id }) => ['claude', 'opencode'].includes(id
       const outcome = await home.serein('verify', '--agent', agent.id, '--json');
       assertStatus(outcome, 0);
       assert.equal(JSON.parse(outcome.stdout).agents[0].result, 'proven');
+      assert.deepEqual(
+        readdirSync(home.machine.env.TEMP).filter((name) => name.startsWith('serein-verify')),
+        [],
+      );
     });
   });
 }

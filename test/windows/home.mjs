@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { endGuards } from '../../src/guard/transport/run-folder';
 import { runProgram } from '../../src/platform/programs';
 import { scratchMachine } from '../../src/proof/conversation';
 import { token, write } from '../support/fixture.mjs';
@@ -13,11 +14,16 @@ export const BUNDLE = dirname(fileURLToPath(import.meta.url));
 export const CLI = join(BUNDLE, 'dist', 'cli.cjs');
 
 const parent = realpathSync.native(mkdtempSync(join(tmpdir(), 'Zoé Martin ')));
-after(() => rmSync(parent, { recursive: true, force: true, maxRetries: 10, retryDelay: 500 }));
+const machines = [];
+after(async () => {
+  await Promise.all(machines.map(endGuards));
+  rmSync(parent, { recursive: true, force: true, maxRetries: 10, retryDelay: 500 });
+});
 
 /** Names in `files` are relative to the project, `shop`, which has a secret in `.env` and one in `.env.local`. */
 export function newHome(files = {}) {
   const scratch = scratchMachine(mkdtempSync(join(parent, 'a')), { platform: 'win32', env: process.env });
+  machines.push(scratch);
   const env = {
     ...scratch.env,
     // Wine's consoles have no title, and Node 22 aborts on reading an empty one.

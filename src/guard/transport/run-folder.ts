@@ -70,11 +70,16 @@ export async function endGuards(machine: Machine): Promise<void> {
   const lifeSigns = entriesOf(runFolder(machine)).flatMap(
     ({ name }) => openToWrite(join(runFolder(machine), name, LIFE_SIGN)) ?? [],
   );
+  // On Windows a guard ends by itself once its file is gone, which starts with its process id.
+  const windowsGuards = entriesOf(runFolder(machine))
+    .filter(({ name }) => name.endsWith('.pipe'))
+    .map(({ name }) => Number.parseInt(readText(join(runFolder(machine), name)) ?? '', 10));
   const deadline = Date.now() + 3000;
   for (const descriptor of lifeSigns) {
     // A write fails once the reader has exited.
     while (attempt(() => writeSync(descriptor, 'end\n')) && Date.now() < deadline) await sleep(10);
     closeSync(descriptor);
   }
-  rmSync(runFolder(machine), { recursive: true, force: true });
+  rmSync(runFolder(machine), { recursive: true, force: true, maxRetries: 5 });
+  while (windowsGuards.some(isRunning) && Date.now() < deadline) await sleep(20);
 }
