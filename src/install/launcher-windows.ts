@@ -52,12 +52,15 @@ echo \`# <#\` >/dev/null
 exec /bin/sh "\${0%.ps1}" "$@"
 #> > $null
 
-# PowerShell gives a script a,b as a list, and -a:b as two words.
+# PowerShell gives a script 1.10 as a number, a,b as a list, and -a:b as two words. This undoes all three.
 $words = @()
 foreach ($argument in $args) {
-  $word = @($argument | ForEach-Object { "$_" }) -join ','
-  if ($words.Count -gt 0 -and $words[-1] -match '^-[^-].*:$') { $words[-1] += $word } else { $words += $word }
+  $texts = @(foreach ($item in $argument) { $item.PSObject.ToString() })
+  $asTyped = $texts -join ','
+  if ($texts.Count -gt 1 -and $MyInvocation.Line.Contains($asTyped)) { $texts = @($asTyped) }
+  if ($words.Count -gt 0 -and $words[-1] -match '^-[^-].*:$') { $words[-1] += $asTyped } else { $words += $texts }
 }
+$OutputEncoding = New-Object Text.UTF8Encoding $false
 $batch = Join-Path $PSScriptRoot 'serein.cmd'
 try {
   $env:${ARGUMENTS_VARIABLE} = ConvertTo-Json -Compress -InputObject $words

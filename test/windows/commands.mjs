@@ -39,12 +39,12 @@ describe('the command that the instruction recommends, in PowerShell', () => {
   });
 
   test('run passes every argument on as it was typed', async () => {
-    const quoted = ['a&b', 'a|b>c', '%PATH%', 'é ^!'];
-    const bare = ['--', '-p:a', 'a,b', '1.10'];
+    const quoted = ['a&b', 'a|b>c', '%PATH%', 'é ^!', ''];
+    const bare = ['--', '-p:a', 'a,b', '1.10', '007'];
     const { stdout } = await home.powerShell(
-      `${serein} run -- node arguments.js ${quoted.map((word) => `'${word}'`).join(' ')} ${bare.join(' ')}`,
+      `${serein} run -- node arguments.js ${quoted.map((word) => `'${word}'`).join(' ')} ${bare.join(' ')} $('x', 'y')`,
     );
-    assert.deepEqual(JSON.parse(stdout), [...quoted, ...bare]);
+    assert.deepEqual(JSON.parse(stdout), [...quoted, ...bare, 'x', 'y']);
   });
 
   test('run gives the status of a failing command, also through the batch file', async () => {
