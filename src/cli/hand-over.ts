@@ -45,7 +45,7 @@ export async function handOver(
 /** The successor's side. */
 export async function takeOver(machine: Machine): Promise<number> {
   const { unwritten, ...setting }: Handover = JSON.parse(readFileSync(HANDOVER_DESCRIPTOR, 'utf8'));
-  const masking = await OutputMasking.start(machine, setting);
+  const masking = new OutputMasking(machine, setting);
   // Codex's Linux sandbox keeps Node from using a socket as one, so there it is read as a file.
   const input = machine.platform === 'linux' ? createReadStream('', { fd: 0 }) : process.stdin;
   const relay = new Relay(input, process.stdout, masking);

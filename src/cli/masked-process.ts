@@ -96,6 +96,8 @@ export async function runMasked(
     child.stdout && { descriptor: 1, relay: new Relay(child.stdout, process.stdout, masking) },
     child.stderr && { descriptor: 2, relay: new Relay(child.stderr, process.stderr, masking) },
   ].filter((one) => one !== null);
+  // The search for values starts now, while the command warms up. If it fails, the relays say so.
+  masking.currentMasker().catch(() => {});
   const ending = await new Promise<Ending>((resolve) => {
     child.on('error', () => {
       warn('The command could not be started.');

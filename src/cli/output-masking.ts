@@ -1,59 +1,61 @@
 // The values that `serein run` masks. They grow while its command runs.
+import { unique } from '../core/text';
 import type { Secret } from '../detect/classify';
+import { fileSecrets } from '../detect/file-secrets';
 import { tellGuards } from '../guard/tell';
 import { createMasker, type Masker } from '../mask/masker';
+import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { readPolicy } from '../policy/policy-file';
 import { printsSecret } from '../sources/commands';
 import { secretsPrintedBy } from '../sources/printed-secrets';
 import { Sources, type View } from '../sources/sources';
+import { projectRoot } from '../sources/walk';
 import { logActivity } from '../state/activity';
 
 export interface MaskingSetting {
   readonly folder: string;
   /** The command, as a line for a shell. */
   readonly line: string;
-  /** Values that no file may hold any more. */
+  /** The texts of env files that no view may hold: a named pipe, or a file that is gone by now. */
+  readonly texts: readonly string[];
   readonly secrets: readonly Secret[];
 }
 
 export class OutputMasking {
-  readonly masker: Masker;
   /** True for a command, such as `gh auth token`, whose output is a secret with nothing to tell it by. */
   readonly printsSecret: boolean;
-  readonly #known = new Map<string, Secret>();
+  readonly #sources: Sources;
+  readonly #texts: string[];
+  readonly #known = new Set<Secret>();
   readonly #announced = new Set<Secret>();
+  #current: { readonly view: View; readonly masker: Masker } | undefined;
 
-  static async start(machine: Machine, setting: MaskingSetting): Promise<OutputMasking> {
-    const sources = new Sources(machine, readPolicy(machine));
-    return new OutputMasking(machine, setting, sources, await sources.view(setting.folder, setting.line));
-  }
-
-  private constructor(
+  /** It is quick, so that the command starts at once. The full search for values runs beside the command. */
+  constructor(
     private readonly machine: Machine,
     private readonly setting: MaskingSetting,
-    private readonly sources: Sources,
-    public view: View,
   ) {
-    this.masker = createMasker([], sources.files.isProtectedName, view.hints);
+    this.#sources = new Sources(machine, readPolicy(machine));
     this.printsSecret = printsSecret(setting.line);
-    this.add([...setting.secrets, ...view.secrets]);
+    // The nearest files are read now, in case the command's first act is to replace them.
+    const nearest = this.#sources.files.above(setting.folder).flatMap((path) => readText(path) ?? []);
+    this.#texts = unique([...setting.texts, ...nearest]);
   }
 
-  add(secrets: readonly Secret[]): void {
-    for (const secret of secrets) if (!this.#known.has(secret.value)) this.#known.set(secret.value, secret);
-    this.masker.add(secrets);
-  }
-
-  /** Takes in the keys that were saved since the last look. */
-  async refresh(): Promise<void> {
-    const view = await this.sources.view(this.setting.folder, this.setting.line);
-    if (view !== this.view) this.add(view.secrets);
-    this.view = view;
+  /** Always the same masker, with every key that has been saved up to now. */
+  async currentMasker(): Promise<Masker> {
+    const view = await this.#sources.view(this.setting.folder, this.setting.line);
+    const former = this.#current;
+    const masker = former?.masker ?? createMasker([], this.#sources.files.isProtectedName, view.hints);
+    this.#current = { view, masker };
+    if (!former) this.#add([...this.setting.secrets, ...this.#texts.flatMap((text) => fileSecrets(text, view.hints))]);
+    if (view !== former?.view) this.#add(view.secrets);
+    return masker;
   }
 
   learnFromOutput(output: string): void {
-    this.add(secretsPrintedBy(this.setting.line, output, this.view.hints));
+    this.#add(secretsPrintedBy(this.setting.line, output, this.#current?.view.hints));
   }
 
   /** Call it before the masks are written: the agent's next call may ask its guard to save one of them. */
@@ -65,13 +67,25 @@ export class OutputMasking {
 
   /** What another process needs to go on masking. Values that have a mask already come first, and so keep it. */
   settingToPassOn(): MaskingSetting {
-    return { ...this.setting, secrets: [...this.#announced, ...this.#known.values()] };
+    return { ...this.setting, texts: this.#texts, secrets: [...this.#announced, ...this.#known] };
   }
 
   log(): void {
-    const variables = [...new Set([...this.#announced].map(({ name }) => name))];
+    const variables = unique([...this.#announced].map(({ name }) => name));
     if (variables.length === 0) return;
-    const activity = { agent: 'serein run', project: this.view.root, rule: 'tool output', files: [], variables };
-    logActivity(this.machine, { ...activity, action: 'masked' });
+    const project = projectRoot(this.setting.folder, this.machine.home);
+    logActivity(this.machine, {
+      agent: 'serein run',
+      project,
+      action: 'masked',
+      rule: 'tool output',
+      files: [],
+      variables,
+    });
+  }
+
+  #add(secrets: readonly Secret[]): void {
+    for (const secret of secrets) this.#known.add(secret);
+    this.#current?.masker.add(secrets);
   }
 }

@@ -2,6 +2,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MaskingStream } from '../mask/stream';
+import { warn } from './output';
 import type { OutputMasking } from './output-masking';
 
 /** After a pause this long, an unfinished line such as a prompt is passed on. */
@@ -13,7 +14,7 @@ const MOST_UNREAD = 1 << 20;
 /** Bytes are read as characters, so that whatever is not masked comes out byte for byte. */
 export class Relay {
   readonly closed: Promise<void>;
-  readonly #stream: MaskingStream;
+  #stream: MaskingStream | undefined;
   readonly #pause: NodeJS.Timeout;
   #unread = '';
   #isStopped = false;
@@ -25,10 +26,9 @@ export class Relay {
     private readonly destination: Writable,
     private readonly masking: OutputMasking,
   ) {
-    this.#stream = new MaskingStream(masking.masker);
     this.closed = new Promise((resolve) => source.once('close', resolve));
     this.#pause = setTimeout(() => {
-      this.#enqueue(() => this.#write(this.#unread ? '' : this.#stream.idle()));
+      this.#enqueue(() => this.#write(this.#unread ? '' : this.#stream?.idle()));
     }, PAUSE_MILLISECONDS);
     // As with `| head`: the command learns that nobody reads on.
     destination.on('error', () => source.destroy());
@@ -50,7 +50,7 @@ export class Relay {
   async finish(): Promise<void> {
     await this.closed;
     await this.#settle();
-    await this.#write(this.#stream.end());
+    await this.#write(this.#stream?.end());
   }
 
   /** Stops reading, and gives what it holds back for whoever reads on: it may be the start of a secret. */
@@ -59,8 +59,8 @@ export class Relay {
     this.#isStopped = true;
     this.source.pause();
     await this.#settle();
-    await this.#write(this.#stream.idle());
-    return this.#stream.end();
+    await this.#write(this.#stream?.idle());
+    return this.#stream?.end() ?? '';
   }
 
   async #settle(): Promise<void> {
@@ -69,7 +69,10 @@ export class Relay {
   }
 
   #enqueue(step: () => Promise<void>): void {
-    this.#work = this.#work.then(step);
+    this.#work = this.#work.then(step).catch(() => {
+      // The error itself could quote a value.
+      warn('Some output is withheld, because it could not be checked for secrets.');
+    });
   }
 
   async #passOn(): Promise<void> {
@@ -79,14 +82,15 @@ export class Relay {
     this.#unread = '';
     if (!this.#isStopped) this.source.resume();
     // After the text is taken: a key that it holds was saved before it was printed.
-    await this.masking.refresh();
+    const masker = await this.masking.currentMasker();
+    this.#stream ??= new MaskingStream(masker);
     if (isBare) this.masking.learnFromOutput(Buffer.from(text, 'latin1').toString());
     await this.#write(this.#stream.push(text));
     this.#pause.refresh();
   }
 
-  async #write(text: string): Promise<void> {
-    if (!text) return;
+  async #write(text?: string): Promise<void> {
+    if (!text || !this.#stream) return;
     this.masking.announce(this.#stream.secrets);
     await new Promise((resolve) => this.destination.write(text, 'latin1', resolve));
   }

@@ -1,5 +1,4 @@
 import { shellWord } from '../core/text';
-import { fileSecrets } from '../detect/file-secrets';
 import type { Machine } from '../platform/machine';
 import { resolvePath } from '../platform/paths';
 import { runMasked } from './masked-process';
@@ -15,10 +14,7 @@ export async function run(machine: Machine, command: readonly string[], options:
   const folder = resolvePath(process.cwd(), '.');
   const { env, texts } = environmentFor(machine, folder, command, options);
   const line = command.map(shellWord).join(' ');
-  const masking = await OutputMasking.start({ ...machine, env }, { folder, line, secrets: [] });
-  // A named pipe, or a file under any name, is in no view.
-  masking.add(texts.flatMap((text) => fileSecrets(text, masking.view.hints)));
-
+  const masking = new OutputMasking({ ...machine, env }, { folder, line, texts, secrets: [] });
   const streams = { stdout: !options.stderrOnly, stderr: !options.stdoutOnly };
   const { status, signal } = await runMasked(machine, command, env, masking, streams);
   masking.log();

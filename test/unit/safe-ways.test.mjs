@@ -142,6 +142,10 @@ describe('run', () => {
     expect(run(project(), 'kill -TERM $$').signal).toBe('SIGTERM');
   });
 
+  test('masks the values of a file that the command removes at once', () => {
+    expect(run(project(), 'cut -d= -f2 .env; rm .env', { flags: ['--no-env'] }).stdout).toContain('[serein:API_KEY]');
+  });
+
   test('ends when its reader does', () => {
     expect(project().run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- yes | head -1`]).stdout).toBe('y\n');
   });
