@@ -60,7 +60,9 @@ const listOf = (names: readonly string[]): string =>
 
 /** Takes out of `offered` what the command would load otherwise, and throws where that cannot be told. */
 function yieldToCommand(machine: Machine, folder: string, own: OwnLoading, offered: Environment): string[] {
-  const left: string[] = [];
+  const left = own.ownNames.filter((name) => name in offered && !offered[name]?.startsWith('test'));
+  if (left.length > 0) warn(`Left ${listOf(left)} for the command to set. To load a file's value, pass --env-file.`);
+  for (const name of left) delete offered[name];
   for (const files of own.loads) {
     const names = namesThatDiffer(files, offered);
     if (names.length === 0) continue;

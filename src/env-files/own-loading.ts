@@ -23,7 +23,20 @@ const TEST_TASK = /^t$|(^|[:_-])(tests?|spec|e2e)($|[:_-])/;
 const TEST_SCRIPT = /(^|[/._-])(tests?|spec|e2e)([/._-].*)?\.([cm]?[jt]s|py|rb|php|sh)$/;
 const TEST_FILES = ['.env.test', '.env.testing', 'test.env', '.env.test.local'];
 
-const NAMES_A_MODE = /^(--mode|--env|(NODE|APP|RAILS|RACK|FLASK|MIX)_ENV)$/;
+/** Test settings that give a variable a value only where it has none. */
+const TEST_SETTINGS = [
+  ...['phpunit.xml', 'phpunit.xml.dist', 'pytest.ini', 'pyproject.toml', 'conftest.py', 'tests/conftest.py'],
+  ...['jest.setup.js', 'jest.setup.ts', 'vitest.setup.ts', 'test/setup.js', 'test/setup.ts', 'tests/setup.ts'],
+];
+const SETS_A_DEFAULT = [
+  /<(?:env|server) name="(\w+)"/g,
+  /environ\.setdefault\(\s*["'](\w+)/g,
+  /\bD:(\w+)=/g,
+  /process\.env\.(\w+) *(?:\?\?|\|\|)=/g,
+];
+
+const MODE_VARIABLES = ['NODE_ENV', 'APP_ENV', 'RAILS_ENV', 'RACK_ENV', 'FLASK_ENV', 'MIX_ENV'];
+const NAMES_A_MODE = new RegExp(`^(--mode|--env|${MODE_VARIABLES.join('|')})$`);
 const LOADS_BY_MODE = new Map<string, Convention>([
   ...['next', '@next/env', 'react-scripts', 'expo', 'bun', 'rails'].map((name) => [name, 'next'] as const),
   ...['vite', 'vitest', 'astro', 'react-router', 'vue-cli-service'].map((name) => [name, 'vite'] as const),
@@ -34,6 +47,7 @@ const LOADS_PLAIN_FILE = new Set([
   ...['dotenv', 'dotenvx', 'env-cmd', 'load_dotenv', 'Dotenv', 'godotenv'],
   ...['prisma', 'drizzle-kit', 'nuxt', 'compose', 'docker-compose', 'artisan', 'flask', 'pipenv', 'foreman', 'honcho'],
 ]);
+const PICKS_ITS_MODE = new Set(['next', 'vite', 'astro', 'nuxt']);
 const ONLY_MENTIONS = /^(test|\[\[?|if|ls|stat|echo|printf)$/;
 
 const toolsOf = ({ words }: Step): string[] =>
@@ -73,19 +87,20 @@ function defaultModeOf({ words }: Step): string {
 function loadsOf(step: Step, mode: string | undefined): string[][] {
   const inFolder = (names: string[]): string[] => names.map((name) => childOf(step.folder, name)).filter(hasEnvFile);
   const named = filesNamedBy(step).map((path) => [path]);
-  const tools = toolsOf(step);
-  const conventions = tools.flatMap((tool) =>
-    step.isCode && !/env/.test(tool) ? [] : (LOADS_BY_MODE.get(tool) ?? []),
-  );
+  // In code, 'next' or 'compose' is just a word.
+  const tools = toolsOf(step).filter((tool) => !step.isCode || tool.includes('env'));
+  const conventions = tools.flatMap((tool) => LOADS_BY_MODE.get(tool) ?? []);
   if (conventions.length > 0)
     return [...named, ...conventions.map((one) => inFolder(filesOfMode(one, mode ?? defaultModeOf(step))))];
-  const loadsPlainFile = tools.some((tool) => LOADS_PLAIN_FILE.has(tool) && (!step.isCode || /env/.test(tool)));
+  const loadsPlainFile = tools.some((tool) => LOADS_PLAIN_FILE.has(tool));
   return named.length === 0 && loadsPlainFile ? [inFolder(['.env'])] : named;
 }
 
 export interface OwnLoading {
   /** For each loader that was found, the files that it reads. The later one wins. */
   readonly loads: readonly (readonly string[])[];
+  /** The variables that it sets by other means, unless they are set already. Jest does so with NODE_ENV. */
+  readonly ownNames: readonly string[];
   /** For a command that runs tests, the env files that are meant for them. */
   readonly testFiles: readonly string[];
   /** For such a command in a project with a convention, the names of the files that it prescribes. */
@@ -104,8 +119,24 @@ export function ownLoadingOf(folder: string, command: readonly string[], env: Ma
   if (!isTest) {
     // A program that is given a mode is likely to load that mode's file, by whatever means.
     const ofMode = mode && mode !== 'development' ? inEachFolder([`.env.${mode}`]) : [];
-    return { loads: [...loads, ...ofMode.map((path) => [path])], testFiles: [] };
+    const picksItsMode = steps.some((step) => !step.isCode && toolsOf(step).some((tool) => PICKS_ITS_MODE.has(tool)));
+    return {
+      loads: [...loads, ...ofMode.map((path) => [path])],
+      ownNames: picksItsMode ? ['NODE_ENV'] : [],
+      testFiles: [],
+    };
   }
   const convention = conventionOf(folder);
-  return { loads, testFiles: inEachFolder(TEST_FILES), testModeFiles: convention && filesOfMode(convention, 'test') };
+  const settings = inEachFolder(TEST_SETTINGS)
+    .map((path) => readText(path))
+    .join('\n');
+  const withDefaults = SETS_A_DEFAULT.flatMap((pattern) =>
+    Array.from(settings.matchAll(pattern), ([, name = '']) => name),
+  );
+  return {
+    loads,
+    ownNames: unique([...MODE_VARIABLES, ...withDefaults]),
+    testFiles: inEachFolder(TEST_FILES),
+    testModeFiles: convention && filesOfMode(convention, 'test'),
+  };
 }

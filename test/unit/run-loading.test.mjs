@@ -71,6 +71,9 @@ test.each([
   ['npx jest', { ...manifest({}, 'next'), '.env.test': '' }, 'base'],
   ['npx vitest run', manifest({}, 'vitest'), 'test'],
   ['npx mocha', { ...manifest({}, 'dotenv-flow'), '.env.test.local': 'DB=mine' }, 'mine'],
+  // Its test settings give a default, which a variable that is set would beat.
+  ['php artisan test', { '.env.test': '', '.env.local': '', 'phpunit.xml': '<env name="DB" value="testing"/>' }, LEFT],
+  ['pytest', { '.env.test': '', 'tests/conftest.py': 'os.environ.setdefault("DB", "sqlite://")' }, LEFT],
   // It runs tests, and what they load cannot be told.
   ['npm run test:unit', manifest({ 'test:unit': 'x' }), STOPS],
   ['python -m pytest', {}, STOPS],
@@ -87,6 +90,11 @@ test("the caller's choice wins", () => {
   expect(outcome('pytest', {}, { env: { DB: 'set' } })).toBe('set');
   expect(outcome('node --env-file=.env a.js', production, { envFile: ['.env.production'] })).toBe('live');
   expect(outcome('node a.js', {}, { env: { NODE_ENV: 'test' } })).toBe(STOPS);
+});
+
+test('a test runner and a bundler still pick their own mode', () => {
+  const modeOf = (command) => load(command, { '.env': 'NODE_ENV=development', '.env.test': '' }).env.NODE_ENV;
+  expect(['jest', 'next build', 'node a.js'].map(modeOf)).toEqual([undefined, undefined, 'development']);
 });
 
 test('a value with a reference is left to a command that loads its file', () => {
