@@ -1,8 +1,6 @@
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
-import { UsageError } from './arguments';
-
-export const AGENT_OPTION = { agent: { type: 'string', multiple: true } } as const;
+import { UsageError } from './usage-error';
 
 /** The agents named by --agent, or undefined for the default. */
 export function namedAgents(ids: string[] | undefined): Agent[] | undefined {

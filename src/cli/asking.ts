@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { UsageError } from './arguments';
+import { UsageError } from './usage-error';
 
 /** `instead` names the flags that need no terminal. */
 export async function confirm(question: string, instead: string): Promise<boolean> {

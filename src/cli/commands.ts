@@ -2,7 +2,7 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Machine } from '../platform/machine';
-import { UsageError } from './arguments';
+import { UsageError } from './usage-error';
 
 const EXIT_STATUS = 'Exit status: 0 all is well, 1 something is exposed, broken or refused, 2 wrong usage.';
 
@@ -24,8 +24,6 @@ const examples = (...lines: string[]): string =>
 
 /** `finish` takes the exit status of the command that ran. */
 export function commandLine(machine: Machine, finish: (status: number) => void): Command {
-  /** What follows the command's name, as it was typed. */
-  const args = process.argv.slice(3);
   const program = new Command('serein')
     .description('Serein lets AI coding agents use your secrets without seeing them. No command prints one.')
     .version(version, '--version', 'print the version')
@@ -169,7 +167,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     )
     .action(async (command: string[], options) => {
       // In PowerShell, npm's shim swallows the two dashes.
-      const hasDashes = args.includes('--') || machine.platform === 'win32';
+      const hasDashes = process.argv.at(-command.length - 1) === '--' || machine.platform === 'win32';
       if (command.length === 0 || !hasDashes) throw new UsageError('Put the command after "--".');
       finish(await (await import('./run')).run(machine, command, options));
     });

@@ -8,8 +8,8 @@ import { strongMasker } from '../mask/masker';
 import { realPath, statOf } from '../platform/files';
 import { baseName, childOf, parentOf } from '../platform/paths';
 import { isTemplateName } from '../sources/file-names';
-import { UsageError } from './arguments';
 import { nameOfAbsentFile } from './named-file';
+import { UsageError } from './usage-error';
 import type { Workplace } from './workplace';
 
 const LONGEST_WAIT_MILLISECONDS = 30_000;

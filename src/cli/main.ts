@@ -3,10 +3,10 @@ import { CommanderError } from 'commander';
 import { UserError } from '../core/message';
 import { takeLauncherArguments } from '../platform/arguments';
 import { thisMachine } from '../platform/machine';
-import { UsageError } from './arguments';
 import { commandLine } from './commands';
 import { warn } from './output';
 import { sereinCommand } from './own-name';
+import { UsageError } from './usage-error';
 
 takeLauncherArguments();
 const machine = thisMachine();

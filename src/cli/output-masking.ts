@@ -6,11 +6,12 @@ import { tellGuards } from '../guard/tell';
 import { createMasker, type Masker } from '../mask/masker';
 import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
+import { ancestorsOf } from '../platform/paths';
 import { readPolicy } from '../policy/policy-file';
 import { printsSecret } from '../sources/commands';
 import { secretsPrintedBy } from '../sources/printed-secrets';
 import { Sources, type View } from '../sources/sources';
-import { projectRoot } from '../sources/walk';
+import { projectRoot, visit } from '../sources/walk';
 import { logActivity } from '../state/activity';
 
 export interface MaskingSetting {
@@ -39,8 +40,8 @@ export class OutputMasking {
     this.#sources = new Sources(machine, readPolicy(machine));
     this.printsSecret = printsSecret(setting.line);
     // The nearest files are read now, in case the command's first act is to replace them.
-    const nearest = this.#sources.files.above(setting.folder).flatMap((path) => readText(path) ?? []);
-    this.#texts = unique([...setting.texts, ...nearest]);
+    const nearest = ancestorsOf(setting.folder).flatMap((folder) => this.#sources.files.among(visit(folder)));
+    this.#texts = unique([...setting.texts, ...nearest.flatMap((path) => readText(path) ?? [])]);
   }
 
   /** Always the same masker, with every key that has been saved up to now. */

@@ -4,8 +4,8 @@ import { say, UserError } from '../core/message';
 import { secretsIn } from '../detect/classify';
 import { entrySecrets } from '../detect/file-secrets';
 import { isPlainlyHarmless } from '../detect/harmless';
-import { isPublicName, isSecretName } from '../detect/variable-names';
-import { kindOf, shipsToBrowsers, valueWarnings } from '../env-files/diagnosis';
+import { hasPublicPrefix, isPublicName, isSecretName } from '../detect/variable-names';
+import { kindOf, valueWarnings } from '../env-files/diagnosis';
 import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
 import { isStandIn } from '../env-files/listed-keys';
 import { envFileFor, fileThatHolds, templateOf } from '../env-files/project';
@@ -15,12 +15,12 @@ import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, parentOf, resolvePath } from '../platform/paths';
 import { activeEntries } from '../sources/formats/dotenv';
-import { UsageError } from './arguments';
 import { askHidden } from './asking';
 import { holdsKnownSecret, openEnvFile, requireName, takingTurns } from './entry-file';
 import { keepBeforeChange } from './keeping';
 import { print } from './output';
 import { saveThroughGuard } from './set-masked';
+import { UsageError } from './usage-error';
 import { lookAround, type Workplace } from './workplace';
 
 interface SetOptions {
@@ -100,7 +100,7 @@ function refusePublicName(place: Workplace, name: string, value: string): void {
   const isPublic = isPublicName(name, place.view.hints);
   const movesSecret = hasMask(value) || (holdsKnownSecret(place, value) && !kindOf(value)?.isPublishable);
   // Under a name that counts as public the value would be shown, and no longer masked.
-  if (movesSecret && (isPublic || shipsToBrowsers(name)))
+  if (movesSecret && (isPublic || hasPublicPrefix(name)))
     throw new UserError(
       say(
         '{0} is a public name, so a secret cannot go under it. Use a name for the server alone. If the value is meant to be public, add the name alone and ask the user to fill it in.',

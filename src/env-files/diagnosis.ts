@@ -2,7 +2,7 @@
 import { asText, dig, parseOrUndefined } from '../core/json';
 import { providerOf } from '../detect/providers';
 import { looksRandom } from '../detect/randomness';
-import { isSecretName } from '../detect/variable-names';
+import { hasPublicPrefix, isSecretName } from '../detect/variable-names';
 import type { Entry } from '../sources/formats/dotenv';
 
 export interface KeyKind {
@@ -45,9 +45,7 @@ export function kindOf(value: string): KeyKind | undefined {
   return provider && { label: `${provider.name} key` };
 }
 
-/** Bundlers put every variable with such a prefix into the code that browsers get, whatever else its name says. */
-export const shipsToBrowsers = (name: string): boolean =>
-  /^((NEXT|NUXT|EXPO|PLASMO)_PUBLIC|PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY|STORYBOOK)_/.test(name);
+export const shipsToBrowsers = hasPublicPrefix;
 
 const URL_PARTS =
   /^(?<scheme>[a-z][\w+:-]*):\/\/(?:(?<login>[^@/?#\s]*)@)?(?<host>[\w.-]+(?::\d{1,5})?|\[[\da-f:]+\](?::\d{1,5})?)(?:\/(?<path>[^?;#@]*))?(?:[?;#][^@]*)?$/i;
@@ -96,7 +94,7 @@ const VALUE_CHECKS: Check[] = [
     'is a secret, but the name is a public one',
     (value, name) =>
       /secret|restricted|private/.test(kindOf(value)?.label ?? '') &&
-      (shipsToBrowsers(name) || /PUBLISHABLE|ANON|PUBLIC_KEY/i.test(name)),
+      (hasPublicPrefix(name) || /PUBLISHABLE|ANON|PUBLIC_KEY/i.test(name)),
   ],
   [
     'is an API key, but the name asks for a webhook secret',

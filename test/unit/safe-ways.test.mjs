@@ -128,7 +128,7 @@ describe('run', () => {
       status: 127,
       stderr: expect.stringContaining('no-such-program: command not found'),
     });
-    expect(home.serein(['run', 'ls']).status).toBe(2);
+    expect(home.serein(['run', 'ls', '--', 'a']).status).toBe(2);
   });
 
   test('streams while the command runs, and passes signals on', async () => {

@@ -1,0 +1,2 @@
+/** The command was typed wrongly. Its message never quotes an argument, which could be a value. */
+export class UsageError extends Error {}
