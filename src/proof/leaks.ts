@@ -5,7 +5,6 @@ import type { Secret } from '../detect/classify';
 import type { Provider } from '../detect/providers';
 import { strongMasker } from '../mask/masker';
 import { attempt } from '../platform/files';
-import { secretsOfFile } from '../sources/secret-files';
 import { lineOfSecret, type SourceFile } from '../sources/source-file';
 
 export interface Leak {
@@ -67,9 +66,4 @@ export function whereIsNow(leak: Leak, files: readonly SourceFile[], fingerprint
       line: lineOfSecret(holder.file, holder.secret) ?? 1,
     }
   );
-}
-
-export function isStillOpen({ variable, file, place }: Leak): boolean {
-  const [current, text] = [secretsOfFile(file).filter(({ name }) => name === variable), textAt(place)];
-  return current.length > 0 && (!text || strongMasker(current).find(text).length > 0);
 }

@@ -12,14 +12,11 @@ import type { Machine } from '../platform/machine';
 import { childOf } from '../platform/paths';
 import { isAgentOn, type Policy } from '../policy/policy';
 import { PROTECTED_FILES } from '../sources/catalogue/env-files';
-import { secretsOfFile } from '../sources/secret-files';
 import type { SourceFile } from '../sources/source-file';
 import { ownFiles, viewWithoutExceptions } from '../sources/sources';
 import { walk } from '../sources/walk';
 import { readRecord } from '../state/record';
 import { fingerprintOf, type Leak } from './leaks';
-
-export { isStillOpen, type Leak } from './leaks';
 
 export interface ScanOptions {
   readonly signal?: AbortSignal;
@@ -114,13 +111,12 @@ export async function filesToScan(
 export async function scanHistory(
   machine: Machine,
   policy: Policy,
-  secretFiles: readonly (SourceFile | string)[],
+  secretFiles: readonly SourceFile[],
   options: ScanOptions = {},
 ): Promise<Scan> {
   const holders = new Map<string, { variable: string; file: string }[]>();
   const secrets: Secret[] = [];
-  for (const one of secretFiles) {
-    const file = typeof one === 'string' ? { path: one, secrets: secretsOfFile(one) } : one;
+  for (const file of secretFiles) {
     for (const secret of file.secrets) {
       holders.set(secret.value, [...(holders.get(secret.value) ?? []), { variable: secret.name, file: file.path }]);
       secrets.push(secret);

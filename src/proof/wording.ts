@@ -1,7 +1,7 @@
 // The words for the results of the live check and the scan, which both fronts show.
 import { type Message, say } from '../core/message';
 import { agentName, day } from '../install/wording';
-import type { Leak } from './scan';
+import type { Leak } from './leaks';
 import type { TrialResult } from './trials';
 import type { Verification } from './verify';
 

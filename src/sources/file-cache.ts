@@ -20,7 +20,10 @@ const judgesAlike = ({ hints: former, file }: Cached, hints: Hints): boolean =>
   former === hints || (!file && former.secretNames === hints.secretNames);
 
 const isSameFile = (a: SourceFile, b: SourceFile): boolean =>
-  a.bytes.equals(b.bytes) && sameJson({ ...a, bytes: null }, { ...b, bytes: null });
+  a.bytes.equals(b.bytes) &&
+  (['source', 'isException', 'isShared', 'mode', 'secrets', 'problem'] as const).every((key) =>
+    sameJson(a[key], b[key]),
+  );
 
 export class FileCache {
   readonly #cached = new Map<string, Cached>();
@@ -35,14 +38,13 @@ export class FileCache {
   read(path: string, stamp: string, role: Role, hints: Hints): SourceFile | undefined {
     const former = this.#cached.get(path);
     if (former?.stamp === stamp && isSameRole(former.role, role) && judgesAlike(former, hints)) return former.file;
-    const read = readSourceFile(path, role, hints);
-    const fresh = read && this.#isException(read) ? { ...read, isException: true, secrets: [] } : read;
+    const fresh = readSourceFile(path, role, hints, (one) => this.#isException(one));
     const file = fresh && former?.file && isSameFile(fresh, former.file) ? former.file : fresh;
     this.#cached.set(path, { stamp, role, hints, file });
     return file;
   }
 
-  #isException({ path, treatment }: SourceFile): boolean {
+  #isException({ path, treatment }: Pick<SourceFile, 'path' | 'treatment'>): boolean {
     return treatment === 'refused' ? !this.files.isProtected(path) : this.files.isException(path);
   }
 

@@ -9,12 +9,13 @@ import {
   GENERATED_FOLDERS,
   isCodeName,
   mayHoldSettings,
+  mayHoldText,
   PERSONAL_FOLDERS,
   UNWALKED_FOLDERS,
 } from './catalogue/places';
 import { IGNORED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
-import { isEnvTemplateName, isTemplateName, originalName, projectRoleOf } from './file-names';
+import { isEnvTemplateName, isTemplateName, projectRoleOf } from './file-names';
 import type { Candidate, Scout, Subfolder } from './folder-tree';
 import { type IgnoreRules, ignoreFilesOutside, NO_RULES, withIgnoreFiles } from './git-ignore';
 import { namesOtherFiles } from './references';
@@ -35,6 +36,7 @@ export interface Reach {
 interface Place extends Reach {
   readonly teams: readonly TeamRules[];
   readonly ignores: IgnoreRules;
+  readonly hasIgnoreFile?: boolean;
   readonly isIgnored: boolean;
   readonly isExample: boolean;
   readonly isBehindLink: boolean;
@@ -90,7 +92,9 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
     if (role) return { path, isLink, role, isOptional: role.isShared };
     if (isEnvTemplateName(name) || namesOtherFiles(name))
       return place.isExample || place.isIgnored ? undefined : { path, isLink, isOptional: true };
-    const isUnknown = mayHoldSettings(originalName(name)) && isIgnored();
+    // Asking about every file of code would double the walk. One that is ignored by itself is near its rule.
+    const isWorthAsking = isCodeName(name) && !place.hasIgnoreFile ? mayHoldSettings(name) : mayHoldText(name);
+    const isUnknown = isWorthAsking && isIgnored();
     return isUnknown ? { path, isLink, role: IGNORED, isOptional: true } : undefined;
   }
 
@@ -109,11 +113,14 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
       const target = withSlashes(realPath(path));
       if (place.isBehindLink || isInside(target, realRoot) || isInside(realRoot, target)) return undefined;
     }
+    const isIgnored = place.isIgnored || (place.readsMasked && place.ignores(`${path}/`) === true);
+    // `bin` holds a project's scripts, or else what .NET and Java build.
+    const isBuilt = GENERATED_FOLDERS.has(name) || (name === 'bin' && isIgnored);
     const inner: Place = {
       ...place,
       depth: isLink ? Math.min(place.depth - 1, DEPTH_BEHIND_LINK) : place.depth - 1,
-      readsMasked: place.readsMasked && !GENERATED_FOLDERS.has(name),
-      isIgnored: place.isIgnored || (place.readsMasked && place.ignores(`${path}/`) === true),
+      readsMasked: place.readsMasked && !isBuilt,
+      isIgnored,
       isExample: place.isExample || EXAMPLE_FOLDERS.has(name),
       isBehindLink: place.isBehindLink || isLink,
     };
@@ -128,6 +135,7 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
     const team = folder !== root && has(REPOSITORY_POLICY_NAME) && files.teamRulesIn(folder);
     const place: Place = {
       ...above,
+      hasIgnoreFile: has('.gitignore'),
       teams: team ? [...above.teams, team] : above.teams,
       readsMasked: above.readsMasked && !has('pyvenv.cfg'),
       ignores: has('.gitignore')

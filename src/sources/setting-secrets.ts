@@ -1,11 +1,12 @@
 // Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
+import { remembered } from '../core/text';
 import { credential, distinct, type Secret, secretsIn } from '../detect/classify';
 import { secretsInText } from '../detect/discover';
 import { type Hints, isListed } from '../detect/hints';
 import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
-import { wordsOf } from '../detect/variable-names';
+import { isSecretName, wordsOf } from '../detect/variable-names';
 import { baseName, parentOf } from '../platform/paths';
 import type { Role } from './catalogue/source';
 import { candidateSettings, formatOf } from './formats/entries';
@@ -31,15 +32,17 @@ const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
 /** Without one of these, a file has no label worth parsing it for. */
 const MENTIONS_SECRET =
   /secret|token|pass|pw|key|auth|cred|bearer|jwt|cookie|salt|dsn|sensitive|access|env|hook|_pat\b/i;
+/** Under an ordinary key, a value needs a label inside it, a login, or a token's long run of letters and digits. */
+const MAY_HOLD_CREDENTIAL = /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|[a-z]_[\w-]{20}/i;
 /** The search by label is slower than a parser. A larger file that parses does without it. */
-const LARGEST_TEXT_SEARCH = 256 * 1024;
+const LARGEST_TEXT_SEARCH = 24 * 1024;
 
 /** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
 const snakeCase = (name: string): string => wordsOf(name).join('_').toLowerCase();
 
 /** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
 function looksLikePassword(value: string): boolean {
-  if (!/^[^\s/\\:{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
+  if (!/^[^\s/\\:;|{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
   const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
   return looksChosen(value) && (/[!#%&*?@^~$]/.test(value) || (hasBothCases && !/[_.+-]/.test(value)));
 }
@@ -65,22 +68,39 @@ function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: stri
   // A secret that is only a part of its value was found by its own label, as in a URL or a connection string.
   const isPassword = PASSWORD_NAME.test(key) || secret.value !== value.trim();
   if (secret.kind === 'weak') return false;
+  const isWordOfSentence = value.split(' ').length > 4 && !/^[\w+/=.~-]+$/.test(secret.value);
+  if (isWordOfSentence && !isTrusted) return false;
   if (key === 'key' && !isSensitive && !/^(?=.*\d)[\w+/=.:~-]{16,}$/.test(secret.value)) return false;
   if (looksGenerated(secret.value) || looksLikePassword(secret.value)) return true;
   if (isPassword) return isTrusted || looksChosen(secret.value);
   return isTrusted && looksChosen(secret.value) && !/[_.+-]/.test(secret.value);
 }
 
-function secretsOfSetting(setting: Setting, trust: Trust, hints?: Hints): Secret[] {
+/** What a key's name says. A large file repeats the same few keys. */
+type KeyJudge = (name: string) => { key: string; isSecretPlace: boolean; isHarmless: boolean; isSecret: boolean };
+
+function keyJudge(hints?: Hints): KeyJudge {
+  return remembered((name: string) => {
+    const key = snakeCase(name);
+    return {
+      key,
+      isSecretPlace: SECRET_PLACE.test(key),
+      isHarmless: IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key) || isListed(name, hints?.publicNames),
+      isSecret: isSecretName(name, hints),
+    };
+  });
+}
+
+function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints?: Hints): Secret[] {
   const { keys, value, isSensitive } = setting;
   const name = withoutAddress(keys.at(-1) ?? '');
   if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
   if (value.length < 4 || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
-  const [key, parent] = [snakeCase(name), snakeCase(keys.at(-2) ?? '')];
-  const isHarmlessKey = IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key) || isListed(name, hints?.publicNames);
+  const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
   const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
-  const isSecretPlace = isSensitive || holdsOnlySecrets || SECRET_PLACE.test(key) || SECRET_PLACE.test(parent);
-  const isPlaced = isSecretPlace && !isHarmlessKey;
+  const isPlaced =
+    !isHarmless && (isSensitive || holdsOnlySecrets || isSecretPlace || judge(keys.at(-2) ?? '').isSecretPlace);
+  if (!isPlaced && !isSecret && !MAY_HOLD_CREDENTIAL.test(value)) return [];
 
   const decoded = isPlaced ? decodedText(value) : undefined;
   if (decoded) {
@@ -101,9 +121,10 @@ const withoutAddress = (key: string): string => key.replace(/^\/\/.*:(?=\D)/, ''
 /** Two settings with one key are told apart by what holds them, as in `staging.password`. */
 export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hints?: Hints): Secret[] {
   const holders = new Map<string, string>();
+  const judge = keyJudge(hints);
   return distinct(
     settings.flatMap((setting) =>
-      secretsOfSetting(setting, trust, hints).map((secret) => {
+      secretsOfSetting(setting, trust, judge, hints).map((secret) => {
         const [name, holder] = [maskName(secret.name), setting.keys.at(-2) ?? ''];
         if (!holders.has(name)) holders.set(name, holder);
         return { ...secret, name: holder && holders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
@@ -122,7 +143,7 @@ function bareSecrets(path: string, text: string, trust: Trust, hints?: Hints): S
   );
   const isSure = trust.contents === 'secrets' || isNamedSecret;
   if (text.includes('-----BEGIN') || IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key)) return [];
-  if (lines.length > (trust.contents === 'secrets' ? 100 : 1)) return [];
+  if (lines.length > (trust.contents === 'secrets' ? 100 : 1) || text.startsWith('#!')) return [];
   const words = lines
     .map((line) => line.trim())
     .filter((line) => !/^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<"]|^ssh-/.test(line));
@@ -137,9 +158,13 @@ function bareSecrets(path: string, text: string, trust: Trust, hints?: Hints): S
     .filter(({ kind }) => kind !== 'weak');
 }
 
+/** A default that one file gives away would be masked in every project's settings. */
+const labelledSecrets = (text: string, hints?: Hints): Secret[] =>
+  secretsInText(text, hints).filter(({ kind }) => kind !== 'weak');
+
 /** Every secret in the text of a masked file. */
 export function maskedFileSecrets(path: string, text: string, trust: Trust, hints?: Hints): Secret[] {
-  if (trust.contents === 'text') return secretsInText(text, hints);
+  if (trust.contents === 'text') return labelledSecrets(text, hints);
   const format = formatOf(path, text);
   const isWorthParsing =
     trust.contents === 'secrets' || format === 'pgpass' || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
@@ -148,6 +173,8 @@ export function maskedFileSecrets(path: string, text: string, trust: Trust, hint
     ...secretsOfSettings(settings, trust, hints),
     ...(format === 'text' ? bareSecrets(path, text, trust, hints) : []),
     // Comments, commands and tokens under no label.
-    ...(format === 'json' && text.length > LARGEST_TEXT_SEARCH ? [] : secretsInText(text, hints)),
+    ...(format === 'json' && text.length > LARGEST_TEXT_SEARCH && settings.length > 0
+      ? []
+      : labelledSecrets(text, hints)),
   ]);
 }

@@ -1,7 +1,7 @@
 // Reads one file of a source.
-import { readFileSync } from 'node:fs';
+import { readFileSync, type Stats } from 'node:fs';
 import { type Message, say } from '../core/message';
-import { lineAt } from '../core/text';
+import { lineAt, once } from '../core/text';
 import { distinct, type Secret, UNNAMED } from '../detect/classify';
 import { fileSecrets } from '../detect/file-secrets';
 import { isPlainlyHarmless } from '../detect/harmless';
@@ -78,6 +78,28 @@ const isNoWord = ({ kind, value }: Secret): boolean =>
 
 type Reading = Pick<SourceFile, 'secrets' | 'valuesAtStake' | 'problem'>;
 
+const textsOf = (bytes: Buffer, problem?: Message): string[] => (problem ? readingsOf(bytes) : [textOf(bytes)]);
+
+function readVariables(path: string, bytes: Buffer, problem: Message | undefined, role: Role, hints?: Hints): Reading {
+  const texts = textsOf(bytes, problem);
+  const found = withSafeNames(distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints))));
+  // Only the guard asks, and working it out takes as long as finding the secrets.
+  const valuesAtStake = once(() => {
+    const values = texts.flatMap((text) => variablesAtStake(text, found, hints));
+    // The user protects it, so it matters even where nothing in it reads as a value.
+    const isOpaque =
+      role.source.id === PROTECTED_FILES.id && texts.some((text) => text.trim() && parseDotenv(text).length === 0);
+    return values.length === 0 && isOpaque ? wholeFile(path, bytes) : values;
+  });
+  return {
+    secrets: role.isShared ? found.filter(isNoWord) : found,
+    problem,
+    get valuesAtStake() {
+      return valuesAtStake();
+    },
+  };
+}
+
 /** What the bytes of a file hold. `path` tells its format. */
 export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints): Reading {
   const problem = decodingProblem(baseName(path), bytes);
@@ -85,44 +107,56 @@ export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints
     const isKeyStore = role.contents === 'variables' || KEY_STORE_ENDINGS.includes(endingOf(baseName(path)));
     return { secrets: [], valuesAtStake: isKeyStore ? wholeFile(path, bytes) : [] };
   }
-  const texts = problem ? readingsOf(bytes) : [textOf(bytes)];
-  if (role.contents !== 'variables') {
-    const secrets = withSafeNames(distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints))));
-    return { secrets, valuesAtStake: secrets };
-  }
-  const found = withSafeNames(distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints))));
-  const secrets = role.isShared ? found.filter(isNoWord) : found;
-  const values = texts.flatMap((text) => variablesAtStake(text, secrets, hints));
-  const isOpaque =
-    role.source.id === PROTECTED_FILES.id &&
-    values.length === 0 &&
-    texts.some((text) => text.trim() && parseDotenv(text).length === 0);
-  return { secrets, valuesAtStake: isOpaque ? wholeFile(path, bytes) : values, problem };
+  if (role.contents === 'variables') return readVariables(path, bytes, problem, role, hints);
+  const texts = textsOf(bytes, problem);
+  const secrets = withSafeNames(distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints))));
+  return { secrets, valuesAtStake: secrets };
+}
+
+/** What can be said of an env file whose bytes are out of reach. Undo cannot keep it, so nothing counts as at stake. */
+function unreadFile(path: string, stats: Stats, hints?: Hints): Reading {
+  const name = baseName(path);
+  let problem = say('{0} cannot be read, so its values are not masked. Check its permissions.', name);
+  if (stats.isFIFO())
+    problem = say(
+      '{0} is a named pipe, which Serein does not open. Its values are masked only under "serein run".',
+      name,
+    );
+  if (stats.size > LARGEST.variables)
+    problem = say('{0} is larger than 4 MB, so only the values in its first 4 MB are masked.', name);
+  return { secrets: fileSecrets(readText(path) ?? '', hints), valuesAtStake: [], problem };
 }
 
 /** Undefined where there is no such file, and for a masked one that holds nothing. A named pipe is never opened. */
-export function readSourceFile(path: string, role: Role, hints?: Hints): SourceFile | undefined {
+export function readSourceFile(
+  path: string,
+  role: Role,
+  hints?: Hints,
+  isExcepted: (file: Pick<SourceFile, 'path' | 'treatment'>) => boolean = () => false,
+): SourceFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() && !stats?.isFIFO()) return undefined;
+  const bytes = stats.isFile() && stats.size <= LARGEST[role.contents] ? attempt(() => readFileSync(path)) : undefined;
+  const isEnvLike = role.contents === 'variables';
+  if (!bytes && !isEnvLike) return undefined;
+  const reading = bytes ? readBytes(path, bytes, role, hints) : unreadFile(path, stats, hints);
+  if (!isEnvLike && reading.valuesAtStake.length === 0) return undefined;
   const treatment = [ENV_FILES.id, PROTECTED_FILES.id].includes(role.source.id) ? 'refused' : 'masked';
-  const about = { path, source: role.source, treatment, isShared: role.isShared, mode: stats.mode } as const;
-  const isReadable = stats.isFile() && stats.size <= LARGEST[role.contents];
-  const bytes = isReadable ? attempt(() => readFileSync(path)) : undefined;
-  if (bytes) {
-    const reading = readBytes(path, bytes, role, hints);
-    return role.contents === 'variables' || reading.valuesAtStake.length > 0
-      ? { ...about, bytes, ...reading }
-      : undefined;
-  }
-  if (role.contents !== 'variables') return undefined;
-  const name = baseName(path);
-  const problem = stats.isFIFO()
-    ? say('{0} is a named pipe, which Serein does not open. Its values are masked only under "serein run".', name)
-    : isReadable
-      ? say('{0} cannot be read, so its values are not masked. Check its permissions.', name)
-      : say('{0} is larger than 4 MB, so only the values in its first 4 MB are masked.', name);
-  const secrets = fileSecrets(readText(path) ?? '', hints);
-  return { ...about, bytes: Buffer.alloc(0), secrets, valuesAtStake: [], problem };
+  const isException = isExcepted({ path, treatment });
+  return {
+    path,
+    source: role.source,
+    treatment,
+    isException,
+    isShared: role.isShared,
+    bytes: bytes ?? Buffer.alloc(0),
+    mode: stats.mode,
+    secrets: isException ? [] : reading.secrets,
+    problem: reading.problem,
+    get valuesAtStake() {
+      return reading.valuesAtStake;
+    },
+  };
 }
 
 /** The line on which a secret of the file stands, counted from 1. By default, that of its first. */

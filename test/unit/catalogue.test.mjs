@@ -88,6 +88,9 @@ const IGNORED = {
   'notes/stripe.txt': '«TOKEN»\n',
   'dist/config.json': '{"token":"‹TOKEN›"}',
   'vendor/lib/settings.yml': 'password: ‹CHOSEN›',
+  'scratch.py': 'client = Client(api_key="«TOKEN»")',
+  'NOTES.md': '# Staging\n\nAdmin password: «CHOSEN»',
+  'db/seed.sql': "CREATE USER shop WITH PASSWORD '«CHOSEN»';",
   '.deployed': '‹HEX›\n',
 };
 

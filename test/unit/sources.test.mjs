@@ -257,7 +257,8 @@ test("the editor's list has what Compose loads, with the line of each first secr
     ...Object.fromEntries(names.map((name) => [`shop/${name}`, filled])),
   });
   mkdirSync(home.path('shop/env'));
-  const files = await findEnvFiles(home.machine, DEFAULT_POLICY, [home.project]);
+  const view = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
+  const files = await findEnvFiles(home.machine, DEFAULT_POLICY, new Map([[home.project, view]]));
   expect(
     files.map(({ path, policy, secretLine }) => [path.slice(home.project.length + 1), policy, secretLine]),
   ).toEqual([['.env', 'protected', undefined], ...names.map((name) => [name, 'unknown', 2])]);

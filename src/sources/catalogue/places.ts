@@ -16,7 +16,7 @@ export const GENERATED_FOLDERS = wordSet(`
 /** What is committed in these is made up, or meant to be read. */
 export const EXAMPLE_FOLDERS = wordSet(`
   test tests __tests__ spec specs e2e fixtures __fixtures__ testdata test-data mocks __mocks__ __snapshots__ cassettes
-  doc docs example examples sample samples templates locales i18n translations`);
+  doc docs example examples sample samples templates lang locales i18n translations`);
 
 /** Toolchains, caches and records in the home. They are large, or change with every call. */
 export const BULKY_HOME_FOLDERS = wordSet(`
@@ -41,6 +41,11 @@ const NAMED_LIKE_SETTINGS = /config|setting|secret|cred|key|token|passw|local|pr
 const NEVER_SETTINGS =
   /lock\b|licen[cs]e|readme|changelog|history|hsts|known_hosts|cache|schema|manifest|compdump|viminfo/i;
 
+const ASSET_ENDINGS = wordSet(`
+  png jpg jpeg gif webp avif ico svg pdf woff woff2 ttf otf eot mp3 mp4 wav mov webm zip gz tgz bz2 xz zst tar jar war
+  class pyc o a so dll dylib exe wasm map html css scss less vue svelte snap log jsonl out pid db sqlite sqlite3
+  tsbuildinfo iml po mo`);
+
 /** `a.b.JSON` gives `json`. The name of a dotfile is no ending. */
 export function endingOf(name: string): string {
   const dot = name.lastIndexOf('.');
@@ -56,3 +61,6 @@ export function mayHoldSettings(name: string): boolean {
     !ending || SETTINGS_ENDINGS.has(ending) || (CODE_ENDINGS.has(ending) && NAMED_LIKE_SETTINGS.test(name));
   return isLikely && !NEVER_SETTINGS.test(name);
 }
+
+/** True for any file that a person may have written by hand, whatever its ending. */
+export const mayHoldText = (name: string): boolean => !ASSET_ENDINGS.has(endingOf(name)) && !NEVER_SETTINGS.test(name);

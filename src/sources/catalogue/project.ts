@@ -20,7 +20,7 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
   }),
   row('wordpress', 'WordPress', { settings: 'wp-config*.php' }),
   row('php', 'PHP', {
-    settings: 'auth.json parameters.yml settings{,.local}.php app/etc/env.php LocalSettings.php config.inc.php',
+    settings: 'auth.json parameters.yml sites/*/settings{,.local}.php app/etc/env.php LocalSettings.php config.inc.php',
     secrets: '*.decrypt.private.php',
   }),
   row('android', 'Android', { settings: '{key,keystore,signing,local,gradle,sentry}.properties' }),
