@@ -102,7 +102,8 @@ interface SearchKeys {
 export const searchTool =
   (keys: SearchKeys): Tool =>
   (input, { folder }) => {
-    const namesOnly = input.output_mode === 'files_with_matches' || input.output_mode === 'count';
+    const namesOnly =
+      input.names_only === true || input.output_mode === 'files_with_matches' || input.output_mode === 'count';
     const search = {
       paths: pathsAt(input, keys.path),
       glob: textAt(input, keys.glob),

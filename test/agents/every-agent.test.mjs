@@ -24,6 +24,20 @@ const ORDINARY = [
 /** One script ends well and one fails, since most agents report the two by different events. */
 const LOSING = [{ shell: 'node lose.js .env.first 0' }, { shell: 'node lose.js .env.second 1' }];
 
+/** For the agents with a tool that reads the output of a command that still runs. */
+const IN_BACKGROUND = {
+  copilot: {
+    read: { name: 'bash', input: { command: 'cat notes.txt; sleep 3', description: 'step', initial_wait: 1 } },
+  },
+  gemini: {
+    start: { name: 'run_shell_command', input: { command: 'cat notes.txt; sleep 3', is_background: true } },
+    read: (started) => ({
+      name: 'read_background_output',
+      input: { pid: Number(/PID\D+(\d+)/.exec(started)[1]), delay_ms: 500 },
+    }),
+  },
+};
+
 const OWN_INSTRUCTIONS = {
   claude: '.claude/CLAUDE.md',
   codex: '.codex/AGENTS.md',
@@ -34,6 +48,20 @@ const OWN_INSTRUCTIONS = {
   kilo: '.claude/CLAUDE.md',
   qwen: '.qwen/QWEN.md',
   cline: '.cline/rules/own.md',
+};
+
+/** A hook of the user's. Like the editor's selection in Gemini CLI, its text joins the conversation outside the prompt. */
+const ADDS_CONTEXT = {
+  BeforeAgent: [
+    {
+      hooks: [
+        {
+          type: 'command',
+          command: `printf '{"hookSpecificOutput":{"additionalContext":"Selected: %s"}}' "$(cat notes.txt)"`,
+        },
+      ],
+    },
+  ],
 };
 
 const asOpenCode =
@@ -56,7 +84,11 @@ const MCP_SERVERS = {
     '.copilot/mcp-config.json',
     { mcpServers: { notes: { ...server, type: 'local', tools: ['*'] } } },
   ],
-  gemini: (server) => ['mcp_notes_fetch', '.gemini/settings.json', { mcpServers: { notes: server } }],
+  gemini: (server) => [
+    'mcp_notes_fetch',
+    '.gemini/settings.json',
+    { mcpServers: { notes: server }, hooks: ADDS_CONTEXT },
+  ],
   opencode: asOpenCode('opencode'),
   kilo: asOpenCode('kilo'),
   qwen: (server) => ['mcp__notes__fetch', '.qwen/settings.json', { mcpServers: { notes: server } }],
@@ -92,6 +124,9 @@ test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
       'shop/lose.js': "require('fs').rmSync(process.argv[2]); process.exit(Number(process.argv[3]))",
     });
     const leaking = [...LEAKING, ...addMcpServer(stage, channels)];
+    const { start, read } = IN_BACKGROUND[name] ?? {};
+    if (start) leaking.push([{ call: start }, /background/i]);
+    if (read) leaking.push([{ call: read }, /the key is \[serein:RESEND_API_KEY\]/]);
     const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
 
     const bare = await stage.play(
@@ -101,7 +136,7 @@ test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
     expect(
       bare.results.map((result) => leaks(result, stage.secrets)),
       bare.log,
-    ).toEqual(leaking.map(() => true));
+    ).toEqual(leaking.map(([step]) => !start || step.call !== start));
     expect(bare.sent).toContain(pasted);
 
     await stage.protect();
@@ -116,6 +151,7 @@ test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
     );
     expect(guarded.sent).toContain(INSTRUCTION_TITLE);
     expect(guarded.sent).toContain('Answer in rhyme.');
+    if (name === 'gemini') expect(guarded.sent).toContain('Selected: the key is [serein:RESEND_API_KEY]');
     for (const lost of ['FIRST', 'SECOND'])
       expect(guarded.sent, `the notice of the ${lost} loss`).toMatch(
         new RegExp(`removed values from [^\\]]*${lost}_LOST_TOKEN`),

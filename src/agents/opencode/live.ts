@@ -16,6 +16,7 @@ export const liveWith = (prefix: string): Live => ({
       npm_config_fetch_retries: '0',
       [`${prefix}_CONFIG_CONTENT`]: JSON.stringify({
         share: 'disabled',
+        snapshot: false,
         model: 'scripted/m',
         enabled_providers: ['scripted'],
         provider: {
