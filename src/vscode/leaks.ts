@@ -2,7 +2,10 @@
 import type * as vscode from 'vscode';
 
 import { parseOrUndefined } from '../core/json';
+import { isLink } from '../install/targets';
+import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
+import { withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
 import { type Leak, type Whereabouts, whereIsNow } from '../proof/leaks';
 import { filesToScan, type Scan } from '../proof/scan';
@@ -51,7 +54,10 @@ export class Leaks {
     const [files, fingerprints] = await Promise.all([filesToScan(machine, policy, projects), this.#readFingerprints()]);
     this.open = leaks.flatMap((leak) => {
       const now = whereIsNow(leak, files, fingerprints[leak.id]);
-      return now ? { ...leak, now } : [];
+      // The user looks for the key in the file that a link leads to.
+      return now
+        ? { ...leak, now: { ...now, file: isLink(now.file) ? withSlashes(realPath(now.file)) : now.file } }
+        : [];
     });
   }
 
@@ -59,7 +65,9 @@ export class Leaks {
   async add({ leaks, fingerprints }: Scan): Promise<void> {
     const isFoundAgain = ({ id, agent, now }: OpenLeak): boolean =>
       leaks.some(
-        (leak) => leak.id === id || (leak.agent === agent && leak.variable === now.variable && leak.file === now.file),
+        (leak) =>
+          leak.id === id ||
+          (leak.agent === agent && leak.variable === now.variable && realPath(leak.file) === realPath(now.file)),
       );
     const all = [...leaks, ...(this.open ?? []).filter((leak) => !isFoundAgain(leak))];
     await this.context.workspaceState.update('leaks', all);
