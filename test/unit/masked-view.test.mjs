@@ -277,7 +277,7 @@ test('a file that it could not write back is refused, with the cause', () => {
   const window = openWindow({ 'big.env': '#'.repeat(2 << 20) });
   writeFileSync(window.path(), Buffer.from('PASSWORD=été-à-Paris\n', 'latin1'));
   expect(() => window.open()).toThrow('is not UTF-8');
-  expect(() => window.open('big.env')).toThrow('1 MB');
+  expect(() => window.open('big.env')).toThrow('256 KB');
 });
 
 test('only protected env files open masked, and only once the user has agreed', () => {

@@ -11,7 +11,7 @@ import { keepCopy } from '../../state/kept-copies';
 import type { FileVersion, MaskBook } from './mask-book';
 import { hintsFor, opensMasked } from './scope';
 
-const LARGEST_FILE = 1024 * 1024;
+const LARGEST_FILE = 256 * 1024;
 
 /** A byte that is not valid would be saved as another, so such a file is refused. */
 function decode(path: string, bytes: Buffer): string {
@@ -25,7 +25,7 @@ export function readVersion(machine: Machine, path: string): FileVersion & { byt
   const stats = statOf(path);
   if (stats && (!stats.isFile() || stats.size > LARGEST_FILE))
     throw new UserError(
-      say('{0} is not a regular file of up to 1 MB, so it cannot be masked. Use "Show the real file".', path),
+      say('{0} is not a regular file of up to 256 KB, so it cannot be masked. Use "Show the real file".', path),
     );
   const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
   const stamp = `${stats?.mtimeMs} ${stats?.size}`;

@@ -17,6 +17,15 @@ const STORED_MASKS = 'masks';
 
 const isMasked = (uri?: vscode.Uri): boolean => uri?.scheme === MASKED_SCHEME;
 
+/** The editor refuses to write settings that have a syntax error or unsaved edits. */
+function warnOfSettings(): void {
+  void vscode.window.showWarningMessage(
+    vscode.l10n.t(
+      'Serein could not change how env files open. Mend and save your settings.json, then reload the window.',
+    ),
+  );
+}
+
 /** Lenses and buttons name their document. From the palette, it is the active one. */
 function registerCommands(files: MaskedFiles, tabs: MaskedTabs): vscode.Disposable[] {
   const onFile = (action: (uri: vscode.Uri) => Promise<void>) => (given?: vscode.Uri) => {
@@ -69,7 +78,7 @@ export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
   let wasOn: boolean | undefined;
   function followPolicy(): void {
     const isOn = isMaskingOn(machine);
-    if (isOn !== wasOn) setAssociations(context.globalState, isOn).catch(showError);
+    if (isOn !== wasOn) setAssociations(context.globalState, isOn).catch(warnOfSettings);
     wasOn = isOn;
     offerMaskedView();
     void tabs.update();
@@ -89,6 +98,9 @@ export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
     workspace.onDidSaveTextDocument(({ uri }) => isMasked(uri) && fileSystem.reload(uri)),
     workspace.onDidRenameFiles(({ files: renamed }) => {
       for (const { oldUri, newUri } of renamed) void tabs.followRename(pathOf(oldUri), pathOf(newUri));
+    }),
+    workspace.onDidDeleteFiles(({ files: deleted }) => {
+      for (const uri of deleted) void tabs.followDeletion(pathOf(uri));
     }),
     window.tabGroups.onDidChangeTabs(onTabs),
     window.onDidChangeActiveTextEditor(offerMaskedView),

@@ -1,9 +1,9 @@
 // Which files open masked. It reads the policy itself, since a tab can be restored before the first health check ends.
 import type { Hints } from '../../detect/hints';
 import { isDotenvFile } from '../../env-files/format';
-import { attempt, readText, statOf } from '../../platform/files';
+import { attempt, readText, realPath, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { parentOf } from '../../platform/paths';
+import { parentOf, withSlashes } from '../../platform/paths';
 import { DEFAULT_POLICY, type Policy } from '../../policy/policy';
 import { readPolicy } from '../../policy/policy-file';
 import { SecretFiles } from '../../sources/secret-files';
@@ -17,11 +17,18 @@ export function isMaskingOn(machine: Machine): boolean {
   return hasAgreed && policyOf(machine).maskInEditor;
 }
 
-/** Also true for a file that does not exist yet. */
-export function opensMasked(machine: Machine, path: string): boolean {
-  if (!isMaskingOn(machine) || !new SecretFiles(machine, policyOf(machine)).isProtected(path)) return false;
-  return statOf(path)?.isFile() !== false && isDotenvFile(path, readText(path) ?? '');
+/** Tells the protected files while masking is on, and none while it is off. It reads the policy once. */
+export function filesInScope(machine: Machine): (path: string) => boolean {
+  const files = isMaskingOn(machine) ? new SecretFiles(machine, policyOf(machine)) : undefined;
+  return (path) => files?.isProtected(path) ?? false;
 }
+
+/** Also true for a file that does not exist yet. A named pipe is none. */
+export const isEnvText = (path: string): boolean =>
+  statOf(path)?.isFile() !== false &&
+  [path, withSlashes(realPath(path))].some((name) => isDotenvFile(name, readText(path) ?? ''));
+
+export const opensMasked = (machine: Machine, path: string): boolean => filesInScope(machine)(path) && isEnvText(path);
 
 export const hintsFor = (machine: Machine, path: string): Hints =>
   new SecretFiles(machine, policyOf(machine)).namesFor(parentOf(path));

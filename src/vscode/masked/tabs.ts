@@ -7,7 +7,7 @@ import { showError } from '../text';
 import { HAND_OVER_EDITOR } from './associations';
 import { allTabs, MASKED_SCHEME, maskedUri, pathOf, tabsOf, textUriOf } from './location';
 import type { MaskBook } from './mask-book';
-import { opensMasked } from './scope';
+import { filesInScope, isEnvText, opensMasked } from './scope';
 
 const handOverUriOf = ({ input }: vscode.Tab): vscode.Uri | undefined =>
   input instanceof vscode.TabInputCustom && input.viewType === HAND_OVER_EDITOR ? input.uri : undefined;
@@ -18,6 +18,17 @@ const uriOf = (tab: vscode.Tab): vscode.Uri | undefined => textUriOf(tab) ?? han
 async function openAsText(uri: vscode.Uri, options: vscode.TextDocumentShowOptions & { background?: boolean }) {
   await vscode.commands.executeCommand('vscode.openWith', uri, 'default', options);
 }
+
+async function closeSaved(tabs: readonly vscode.Tab[]): Promise<void> {
+  const saved = tabs.filter(({ isDirty }) => !isDirty);
+  await vscode.window.tabGroups.close(saved, true);
+}
+
+const maskedTabsUnder = (fileOrFolder: string): { tab: vscode.Tab; uri: vscode.Uri }[] =>
+  allTabs().flatMap((tab) => {
+    const uri = textUriOf(tab);
+    return uri?.scheme === MASKED_SCHEME && isInside(pathOf(uri), fileOrFolder) ? [{ tab, uri }] : [];
+  });
 
 async function replaceTab(tab: vscode.Tab, uri: vscode.Uri): Promise<void> {
   const { viewColumn } = tab.group;
@@ -39,10 +50,7 @@ async function replaceTab(tab: vscode.Tab, uri: vscode.Uri): Promise<void> {
     (one) =>
       one.group.viewColumn === viewColumn && (wasHandOver ? handOverUriOf(one) : textUriOf(one))?.toString() === former,
   );
-  await vscode.window.tabGroups.close(
-    left.filter(({ isDirty }) => !isDirty),
-    true,
-  );
+  await closeSaved(left);
 }
 
 export class MaskedTabs {
@@ -59,8 +67,9 @@ export class MaskedTabs {
   update(): Promise<void> {
     return this.#enqueue(async () => {
       for (const path of this.#revealed) if (tabsOf(vscode.Uri.file(path)).length === 0) this.#revealed.delete(path);
+      const isInScope = filesInScope(this.editor.machine);
       for (const tab of allTabs()) {
-        const wanted = allTabs().includes(tab) ? this.#wantedIn(tab) : undefined;
+        const wanted = allTabs().includes(tab) ? this.#wantedIn(tab, isInScope) : undefined;
         if (wanted) await replaceTab(tab, wanted);
       }
     });
@@ -77,14 +86,17 @@ export class MaskedTabs {
   /** The editor moves the tabs of a renamed file or folder, but does not know that ours belong to it. */
   followRename(from: string, to: string): Promise<void> {
     return this.#enqueue(async () => {
-      for (const tab of allTabs()) {
-        const uri = textUriOf(tab);
-        if (uri?.scheme !== MASKED_SCHEME || !isInside(pathOf(uri), from)) continue;
+      for (const { tab, uri } of maskedTabsUnder(from)) {
         const path = to + pathOf(uri).slice(from.length);
+        const moved = opensMasked(this.editor.machine, path) ? maskedUri(path) : vscode.Uri.file(path);
         this.book.moveFile(pathOf(uri), path);
-        await (tab.isDirty ? moveUnsavedText(tab, uri, maskedUri(path)) : replaceTab(tab, this.#uriFor(path)));
+        await (tab.isDirty ? moveUnsavedText(tab, uri, maskedUri(path)) : replaceTab(tab, moved));
       }
     });
+  }
+
+  followDeletion(path: string): Promise<void> {
+    return this.#enqueue(() => closeSaved(maskedTabsUnder(path).map(({ tab }) => tab)));
   }
 
   #enqueue(task: () => Promise<void>): Promise<void> {
@@ -94,27 +106,26 @@ export class MaskedTabs {
 
   #switchTo(wanted: vscode.Uri, former: vscode.Uri): Promise<void> {
     return this.#enqueue(async () => {
-      // Two documents of one file must not both hold edits.
-      if (tabsOf(former).some(({ isDirty }) => isDirty) && !(await vscode.workspace.save(former))) return;
+      // So that the other document has the edits too. A tab that cannot be saved stays open.
+      if (tabsOf(former).some(({ isDirty }) => isDirty)) await vscode.workspace.save(former);
       if (wanted.scheme === 'file') this.#revealed.add(pathOf(wanted));
       else this.#revealed.delete(pathOf(wanted));
       await openAsText(wanted, { preview: false });
-      await vscode.window.tabGroups.close(tabsOf(former), true);
+      await closeSaved(tabsOf(former));
     });
   }
 
-  #uriFor(path: string): vscode.Uri {
-    return opensMasked(this.editor.machine, path) && !this.#revealed.has(path)
-      ? maskedUri(path)
-      : vscode.Uri.file(path);
-  }
-
   /** What should take the tab's place, if anything. */
-  #wantedIn(tab: vscode.Tab): vscode.Uri | undefined {
+  #wantedIn(tab: vscode.Tab, isInScope: (path: string) => boolean): vscode.Uri | undefined {
     const uri = uriOf(tab);
     if (!uri || tab.isDirty) return undefined;
-    const wanted = uri.scheme === 'file' || uri.scheme === MASKED_SCHEME ? this.#uriFor(pathOf(uri)) : uri;
-    return handOverUriOf(tab) || wanted.scheme !== uri.scheme ? wanted : undefined;
+    const isHandOver = handOverUriOf(tab) !== undefined;
+    if (uri.scheme !== 'file' && uri.scheme !== MASKED_SCHEME) return isHandOver ? uri : undefined;
+    const path = pathOf(uri);
+    // A slip that makes a masked file look like another format must not bring its values into view.
+    const isMasked = isInScope(path) && !this.#revealed.has(path) && (uri.scheme === MASKED_SCHEME || isEnvText(path));
+    const wanted = isMasked ? maskedUri(path) : vscode.Uri.file(path);
+    return isHandOver || wanted.scheme !== uri.scheme ? wanted : undefined;
   }
 }
 
