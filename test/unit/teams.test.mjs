@@ -9,7 +9,7 @@ import { filesToScan, scanHistory } from '../../src/proof/scan';
 import { SecretFiles } from '../../src/sources/secret-files';
 import { Sources } from '../../src/sources/sources';
 import { token } from '../support/fixture.mjs';
-import { newHome } from '../support/sandbox.mjs';
+import { CLI, newHome } from '../support/sandbox.mjs';
 
 const newKey = () => `${token(30)}7q`;
 const stripeKey = () => ['sk', 'live', newKey()].join('_');
@@ -147,6 +147,28 @@ describe('serein check', () => {
     expect([staged.status, onDisk.status]).toEqual([1, 0]);
     expect(staged.stdout).toMatch(/^\.env:1: API_TOKEN is a secret/);
     expect(staged.stdout + staged.stderr).not.toContain(key.slice(0, 8));
+  });
+
+  test("the manual's pre-commit hook stops a commit, and lets the mended one through", () => {
+    const hook = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/teams.md', 'utf8'))[1];
+    const key = newKey();
+    const home = repository(
+      { '.githooks/pre-commit': hook, 'a.js': '' },
+      { '.env': `API_TOKEN=${key}`, 'tools/serein.cjs': readFileSync(CLI) },
+    );
+    const settings = ['core.hooksPath=.githooks', 'user.name=Dev', 'user.email=dev@example.com'].flatMap((one) => [
+      '-c',
+      one,
+    ]);
+    const commit = (code) => {
+      home.write({ 'shop/a.js': code });
+      return home.run(['git', ...settings, 'commit', '--all', '--message', 'a']);
+    };
+    expect(commit(`use('${key}')`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^a\.js:1: .* API_TOKEN/),
+    });
+    expect(commit('use(process.env.API_TOKEN)').status).toBe(0);
   });
 
   test('does not pass where it cannot check', async () => {
