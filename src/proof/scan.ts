@@ -1,12 +1,10 @@
 // Searches the agents' saved conversations for a project's current values. It only reads.
-import { createReadStream } from 'node:fs';
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { unique } from '../core/text';
 import type { Secret } from '../detect/classify';
 import { providerOf } from '../detect/providers';
 import { siteOf } from '../install/plan';
-import { type Masker, strongMasker } from '../mask/masker';
 import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf } from '../platform/paths';
@@ -16,6 +14,7 @@ import type { SourceFile } from '../sources/source-file';
 import { ownFiles, viewWithoutExceptions } from '../sources/sources';
 import { walk } from '../sources/walk';
 import { readRecord } from '../state/record';
+import { FileSearch, type Hit } from './file-search';
 import { fingerprintOf, type Leak } from './leaks';
 
 export interface ScanOptions {
@@ -30,12 +29,6 @@ export interface Scan {
   readonly searched: number;
   readonly unreadable: string[];
 }
-
-const CHUNK = 128 * 1024;
-/** More than the longest spelling of a fragment, or of a short value. */
-const OVERLAP = 2048;
-const LINE_START = 600;
-const TIMESTAMP = /"timestamp": ?"(\d{4}-[\d-]+T[\d:.]+Z)"/;
 
 function historyFiles(agent: Agent, machine: Machine, policy: Policy): string[] {
   const folders = unique([
@@ -53,44 +46,6 @@ function historyFiles(agent: Agent, machine: Machine, policy: Policy): string[] 
     ...places.flatMap(filesUnder).flatMap((path) => (isFolder(path) ? filesUnder(path) : path)),
   ];
   return paths.filter((path) => statOf(path)?.isFile());
-}
-
-interface Hit {
-  readonly value: string;
-  readonly start: number;
-  readonly length: number;
-  readonly lineStart: string;
-  readonly time?: string;
-}
-
-/** Reads bytes as characters, so that offsets in the text are offsets in the file. */
-async function* hitsIn(
-  path: string,
-  masker: Masker,
-  onChunk: (bytes: number) => void,
-  signal?: AbortSignal,
-): AsyncGenerator<Hit> {
-  let [tail, offset, openLine] = ['', 0, ''];
-  for await (const chunk of createReadStream(path, { encoding: 'latin1', highWaterMark: CHUNK, signal })) {
-    const text = tail + chunk;
-    for (const { start, end, secret } of masker.find(text)) {
-      const from = text.lastIndexOf('\n', start) + 1;
-      const line = text.slice(from, text.indexOf('\n', end) >>> 0);
-      const lineStart = from === 0 && offset > 0 ? openLine : line.slice(0, LINE_START);
-      yield {
-        value: secret.value,
-        start: offset + start,
-        length: end - start,
-        lineStart,
-        time: TIMESTAMP.exec(lineStart + line)?.[1],
-      };
-    }
-    const kept = Math.max(0, text.length - OVERLAP);
-    const lastLine = text.lastIndexOf('\n', kept) + 1;
-    if (lastLine > 0 || offset === 0) openLine = text.slice(lastLine, lastLine + LINE_START);
-    [tail, offset] = [text.slice(kept), offset + kept];
-    onChunk(chunk.length);
-  }
 }
 
 /** The files whose values are looked for: those of the projects, and the credentials in the home. */
@@ -122,7 +77,7 @@ export async function scanHistory(
       secrets.push(secret);
     }
   }
-  const masker = strongMasker(secrets);
+  const search = new FileSearch(secrets);
   const files =
     secrets.length > 0
       ? AGENTS.flatMap((agent) => historyFiles(agent, machine, policy).map((path) => ({ agent, path })))
@@ -160,7 +115,7 @@ export async function scanHistory(
 
   for (const { agent, path } of files) {
     try {
-      for await (const hit of hitsIn(path, masker, onChunk, options.signal)) note(agent, path, hit);
+      for await (const hit of search.hitsIn(path, onChunk, options.signal)) note(agent, path, hit);
     } catch {
       options.signal?.throwIfAborted();
       unreadable.push(path);

@@ -1,9 +1,11 @@
 // The user's policy, a repository's, `serein check`, and how long a leak stays open.
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { strongMasker } from '../../src/mask/masker';
 import { DEFAULT_POLICY, parsePolicy, weakenedSettings } from '../../src/policy/policy';
 import { parseRepositoryPolicy } from '../../src/policy/repository-policy';
 import { checkRepository, checkTemplates } from '../../src/proof/check';
+import { FileSearch } from '../../src/proof/file-search';
 import { whereIsNow } from '../../src/proof/leaks';
 import { filesToScan, scanHistory } from '../../src/proof/scan';
 import { SecretFiles } from '../../src/sources/secret-files';
@@ -200,4 +202,27 @@ test('a leak from any source stays open until its value is gone', async () => {
   expect(await now(fingerprints[leak.id])).toEqual(moved);
   rmSync(home.path('shop/a/.env'));
   expect(await now(fingerprints[leak.id])).toBeUndefined();
+});
+
+test('the scan finds a value in each way that a conversation can hold it, also across its chunks', async () => {
+  const home = newHome();
+  const shown = (command) => (value) =>
+    home.run(['sh', '-c', command], { input: `${'A=b\n'.repeat(40)}KEY=${value}\n` }).stdout;
+  const commands = ['cat', 'base64', 'xxd', 'xxd -p', 'od -c', 'rev', 'fold -w 20', 'iconv -t UTF-16LE'];
+  const ways = [...commands.map(shown), encodeURIComponent, (value) => JSON.stringify({ value })];
+  const secrets = [
+    { name: 'A', value: `${token(9)}+${token(9)}/${token(20)}7q`, kind: 'random' },
+    { name: 'B', value: `M"${token(5)}4!`, kind: 'whole' },
+  ];
+  const search = new FileSearch(secrets);
+  const rows = secrets.flatMap(({ value }) => ways.map((way) => JSON.stringify({ type: 'user', text: way(value) })));
+  const masker = strongMasker(secrets);
+  const readable = rows.filter((row) => masker.find(row).length > 0);
+  expect(readable.length).toBeGreaterThan(rows.length * 0.7);
+  for (const row of readable) {
+    home.write({ 'a.jsonl': `{"type":"first"}\n${row.replace('"text"', `"pad":"${'. '.repeat(262_100)}","text"`)}\n` });
+    const hits = [];
+    for await (const hit of search.hitsIn(home.path('a.jsonl'), () => {})) hits.push(hit);
+    expect(hits[0]?.lineStart.slice(0, 14), `way ${rows.indexOf(row)}`).toBe('{"type":"user"');
+  }
 });
