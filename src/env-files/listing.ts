@@ -9,7 +9,7 @@ import { createMasker } from '../mask/masker';
 import { readText, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, childOf, parentOf, relativeTo } from '../platform/paths';
-import { decodingProblem } from '../sources/decoding';
+import { decodingProblem, isBinary } from '../sources/decoding';
 import { activeEntries } from '../sources/formats/dotenv';
 import { entriesOf } from '../sources/formats/entries';
 import type { View } from '../sources/sources';
@@ -53,8 +53,11 @@ function noteOn(path: string, text: string | undefined, view: View): string | un
   const known = view.files.find((file) => file.path === path)?.problem;
   if (known) return inEnglish(known);
   if (text === undefined) return statOf(path) ? 'not a readable regular file, so not opened' : 'does not exist';
-  const problem = /[\0\uFFFD]/.test(text) && decodingProblem(baseName(path), readFileSync(path));
-  return problem ? inEnglish(problem) : undefined;
+  if (!/[\0\uFFFD]/.test(text)) return undefined;
+  const bytes = readFileSync(path);
+  if (isBinary(bytes)) return 'not a text file';
+  const problem = decodingProblem(baseName(path), bytes);
+  return problem && inEnglish(problem);
 }
 
 /** `env` is the environment that commands start with, where that is known. */
@@ -94,6 +97,7 @@ function detailsOf(key: ListedKey): string {
 export const listingLines = ({ file, template, note, keys }: Listing): string[] => [
   `${file}${note ? ` (${note})` : ''}${template ? `, against ${template}` : ''}`,
   ...table(keys.map((key) => [key.name, key.state, detailsOf(key)])),
+  ...(keys.length === 0 && !note ? ['  It has no named entries.'] : []),
 ];
 
 /** The listing of one file, with paths relative to `folder`. It holds no secret, and no part of one. */

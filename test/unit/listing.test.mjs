@@ -78,6 +78,11 @@ test('names a file that does not decode cleanly', async () => {
   expect((await list({ '.env': Buffer.from('DB_PASSWORD=café-crème\n', 'latin1') })).note).toMatch(/UTF-8/);
 });
 
+test('says why a key file lists nothing', async () => {
+  expect((await list({ 'master.key': secret })).text).toBe('master.key\n  It has no named entries.');
+  expect((await list({ 'release.jks': Buffer.from([254, 237, 0, 0, 0, 2]) })).note).toBe('not a text file');
+});
+
 test('shows no part of a secret, however it is written', async () => {
   const [a, b] = [token(20), token(20)];
   const glue = fc.constantFrom('', '@', '/', ':', '#', '?', '=', '=\n', '\n', ' ', '"', '$', '.', '@x/');
