@@ -80,7 +80,7 @@ test('an upgrade leaves every agent working, keeps the stored files, and removal
   expect(snapshot(home.home)).toMatchObject(others);
   expect(Object.keys(snapshot(home.home)).filter((name) => !(name in before))).toEqual([
     '.serein',
-    join('.serein', 'policy.json'),
+    '.serein/policy.json',
   ]);
 });
 

@@ -1,5 +1,5 @@
 // A temporary home with an environment built from scratch, and the built CLI run inside it.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import {
   mkdirSync,
   mkdtempSync,
@@ -11,12 +11,16 @@ import {
   statSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
+import spawn from 'cross-spawn';
 import { scratchMachine } from '../../src/proof/conversation';
 import { buildFixture, write } from './fixture.mjs';
 
 export const DIST = resolve('dist');
 export const CLI = join(DIST, 'cli.cjs');
+
+/** Tests of links, modes and sh scripts are skipped there. */
+export const IS_WINDOWS = process.platform === 'win32';
 
 const roots = [];
 
@@ -31,7 +35,7 @@ export function removeTemporaryFolders() {
 
 function withTools(place) {
   const run = ([program, ...args], options = {}) =>
-    spawnSync(program, args, {
+    spawn.sync(program, args, {
       cwd: place.project,
       encoding: 'utf8',
       maxBuffer: 1 << 28,
@@ -52,8 +56,7 @@ function withTools(place) {
 
 /** An empty home with a project folder, `shop`. Names in `files` are relative to the home. */
 export function newHome(files = {}, { name, env = {} } = {}) {
-  const PATH =
-    process.platform === 'win32' ? process.env.PATH : [dirname(process.execPath), '/usr/bin', '/bin'].join(':');
+  const PATH = IS_WINDOWS ? process.env.PATH : [dirname(process.execPath), '/usr/bin', '/bin'].join(':');
   const machine = scratchMachine(temporaryFolder(name), { platform: process.platform, env: { ...process.env, PATH } });
   const project = join(machine.home, 'shop');
   mkdirSync(project);
@@ -80,7 +83,7 @@ export function checkpoint(root) {
 /** Every file, link and folder under `root`, with its mode and bytes. */
 export function snapshot(root, prefix = '') {
   const entries = readdirSync(join(root, prefix), { withFileTypes: true }).map((entry) => {
-    const [name, path] = [join(prefix, entry.name), join(root, prefix, entry.name)];
+    const [name, path] = [posix.join(prefix, entry.name), join(root, prefix, entry.name)];
     if (entry.isDirectory()) return { [name]: 'folder', ...snapshot(root, name) };
     if (entry.isSymbolicLink()) return { [name]: `link to ${readlinkSync(path)}` };
     return { [name]: `${statSync(path).mode.toString(8)} ${entry.isFile() ? readFileSync(path, 'latin1') : ''}` };

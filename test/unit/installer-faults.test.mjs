@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { applyChange, carryOut } from '../../src/install/apply';
 import { withLock } from '../../src/install/lock';
 import { makePlan } from '../../src/install/plan';
-import { CLI, DIST, newHome, snapshot, temporaryFolder } from '../support/sandbox.mjs';
+import { CLI, DIST, IS_WINDOWS, newHome, snapshot, temporaryFolder } from '../support/sandbox.mjs';
 
 const SETTINGS = '.claude/settings.json';
 const FILES = { [SETTINGS]: '{\n  "permissions": { "deny": [ ] },\n  "model": "opus"\n}', 'AGENTS.md': 'Mine.' };
@@ -116,14 +116,15 @@ test('a full disk is named, and loses nothing', () => {
   expect([home.serein(['protect', '--yes']).status, isProtected(home)]).toEqual([0, true]);
 });
 
-test.each([
+test.for([
   ['read-only', (home) => chmodSync(home.path(SETTINGS), 0o444), (home) => chmodSync(home.path(SETTINGS), 0o644)],
   [
     'a link to a file that does not exist',
     (home) => rmSync(home.path(SETTINGS)) ?? symlinkSync('../gone.json', home.path(SETTINGS)),
     (home) => home.write({ 'gone.json': '{}' }),
   ],
-])('a file that is %s is named and left alone', (cause, breakIt, mendIt) => {
+])('a file that is %s is named and left alone', ([cause, breakIt, mendIt], { skip }) => {
+  skip(IS_WINDOWS && cause.includes('link'), 'Windows makes links only in Developer Mode.');
   const home = newHome(FILES);
   breakIt(home);
   const before = snapshot(home.home)[SETTINGS];

@@ -8,7 +8,7 @@ import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { bytesOf, discardCopy, keepCopy } from '../../src/state/kept-copies';
 import { readRecord } from '../../src/state/record';
 import { token } from '../support/fixture.mjs';
-import { DIST, newHome, snapshot } from '../support/sandbox.mjs';
+import { DIST, IS_WINDOWS, newHome, snapshot } from '../support/sandbox.mjs';
 
 const SETTINGS = '.claude/settings.json';
 const OTHER_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: '~/.serein/bin/serein status' }] };
@@ -24,54 +24,57 @@ const unprotect = (home, ...args) => home.serein(['unprotect', '--yes', ...args]
 const statusOf = (home) => JSON.parse(home.serein(['status', '--json']).stdout);
 const json = (home, name) => JSON.parse(home.read(name).replace('\uFEFF', ''));
 
-test('every agent, in a home with spaces, quotes and accents: twice changes nothing, and removal gives all back', () => {
-  const home = newHome(
-    {
-      'dotfiles/claude.json': OWN_SETTINGS,
-      'AGENTS.md': '# Mine\r\n\r\nBe brief.',
-      '.cursor/hooks.json': '{"version":1,"hooks":{ }}',
-      '.codex/hooks.json': '',
-    },
-    { name: `Zoé O'Neil "a" $b ` },
-  );
-  mkdirSync(home.path('.claude'));
-  symlinkSync('../dotfiles/claude.json', home.path(SETTINGS));
-  symlinkSync('../AGENTS.md', home.path('.codex/AGENTS.md'));
-  linkSync(home.path('.cursor/hooks.json'), home.path('dotfiles/cursor.json'));
-  chmodSync(home.path('dotfiles/claude.json'), 0o640);
-  const before = snapshot(home.home);
+test.skipIf(IS_WINDOWS)(
+  'every agent, in a home with spaces, quotes and accents: twice changes nothing, and removal gives all back',
+  () => {
+    const home = newHome(
+      {
+        'dotfiles/claude.json': OWN_SETTINGS,
+        'AGENTS.md': '# Mine\r\n\r\nBe brief.',
+        '.cursor/hooks.json': '{"version":1,"hooks":{ }}',
+        '.codex/hooks.json': '',
+      },
+      { name: `Zoé O'Neil "a" $b ` },
+    );
+    mkdirSync(home.path('.claude'));
+    symlinkSync('../dotfiles/claude.json', home.path(SETTINGS));
+    symlinkSync('../AGENTS.md', home.path('.codex/AGENTS.md'));
+    linkSync(home.path('.cursor/hooks.json'), home.path('dotfiles/cursor.json'));
+    chmodSync(home.path('dotfiles/claude.json'), 0o640);
+    const before = snapshot(home.home);
 
-  expect(home.serein(['protect', '--dry-run', ...EVERY_AGENT]).stdout).toContain('dotfiles/claude.json');
-  expect(home.serein(['protect', ...EVERY_AGENT]).status).toBe(2);
-  expect(snapshot(home.home)).toEqual(before);
+    expect(home.serein(['protect', '--dry-run', ...EVERY_AGENT]).stdout).toContain('dotfiles/claude.json');
+    expect(home.serein(['protect', ...EVERY_AGENT]).status).toBe(2);
+    expect(snapshot(home.home)).toEqual(before);
 
-  expect(protect(home, ...EVERY_AGENT).status).toBe(0);
-  const installed = snapshot(home.home);
-  expect(installed[SETTINGS]).toBe(before[SETTINGS]);
-  expect(installed['dotfiles/claude.json']).toMatch(/^100640 ï»¿\{\r\n\t"permissions"/);
-  expect(home.read(SETTINGS)).not.toMatch(/[^\r]\n|^ /m);
-  expect(home.read('dotfiles/cursor.json')).toContain('serein');
-  expect(json(home, SETTINGS).hooks.PreToolUse[0]).toEqual(OTHER_HOOK);
-  expect(home.read('AGENTS.md').split(INSTRUCTION_TITLE)).toHaveLength(2);
-  expect(home.read(SETTINGS)).not.toContain(home.home);
-  expect(
-    Object.entries(installed).filter(
-      ([name, entry]) => name.startsWith('.serein/') && !/^(folder|100[67]00)/.test(entry),
-    ),
-  ).toEqual([]);
-  expect(statSync(home.path('.serein')).mode & 0o777).toBe(0o700);
-  // Codex is not on this PATH, so its trust cannot be checked.
-  expect(
-    statusOf(home)
-      .agents.filter(({ findings }) => findings.length > 0)
-      .map(({ id }) => id),
-  ).toEqual(['codex']);
+    expect(protect(home, ...EVERY_AGENT).status).toBe(0);
+    const installed = snapshot(home.home);
+    expect(installed[SETTINGS]).toBe(before[SETTINGS]);
+    expect(installed['dotfiles/claude.json']).toMatch(/^100640 ï»¿\{\r\n\t"permissions"/);
+    expect(home.read(SETTINGS)).not.toMatch(/[^\r]\n|^ /m);
+    expect(home.read('dotfiles/cursor.json')).toContain('serein');
+    expect(json(home, SETTINGS).hooks.PreToolUse[0]).toEqual(OTHER_HOOK);
+    expect(home.read('AGENTS.md').split(INSTRUCTION_TITLE)).toHaveLength(2);
+    expect(home.read(SETTINGS)).not.toContain(home.home);
+    expect(
+      Object.entries(installed).filter(
+        ([name, entry]) => name.startsWith('.serein/') && !/^(folder|100[67]00)/.test(entry),
+      ),
+    ).toEqual([]);
+    expect(statSync(home.path('.serein')).mode & 0o777).toBe(0o700);
+    // Codex is not on this PATH, so its trust cannot be checked.
+    expect(
+      statusOf(home)
+        .agents.filter(({ findings }) => findings.length > 0)
+        .map(({ id }) => id),
+    ).toEqual(['codex']);
 
-  expect(protect(home, ...EVERY_AGENT).stdout).toContain('Nothing to change');
-  expect(snapshot(home.home)).toEqual(installed);
-  expect(home.run([home.path('.serein/bin/serein'), 'unprotect', '--yes']).status).toBe(0);
-  expect(snapshot(home.home)).toEqual(before);
-});
+    expect(protect(home, ...EVERY_AGENT).stdout).toContain('Nothing to change');
+    expect(snapshot(home.home)).toEqual(installed);
+    expect(home.run([home.path('.serein/bin/serein'), 'unprotect', '--yes']).status).toBe(0);
+    expect(snapshot(home.home)).toEqual(before);
+  },
+);
 
 test("removal keeps the user's later edits, their identical rule, and a hook they put in Serein's group", () => {
   const home = newHome({ [SETTINGS]: OWN_SETTINGS });
@@ -146,9 +149,10 @@ test('one agent is removed alone, and the shared block goes with the last', () =
 test('agents are found by folder, PATH or editor extension, and their variables are honoured', () => {
   const home = newHome({
     'bin/codex': '#!/bin/sh\n',
+    'bin/codex.cmd': '',
     '.vscode/extensions/anthropic.claude-code-2.1.0/a': '',
     'pi/a': '',
-    '.vscode/extensions/saoudrizwan.claude-dev-3.0.0/a': '',
+    '.vscode/extensions/continue.continue-3.0.0/a': '',
   });
   Object.assign(home.env, {
     PATH: home.path('bin'),
@@ -164,7 +168,7 @@ test('agents are found by folder, PATH or editor extension, and their variables 
   expect(home.read('x/AGENTS.override.md')).toContain(INSTRUCTION_TITLE);
   expect(statusOf(home)).toMatchObject({
     agents: [{ id: 'claude' }, { id: 'codex' }, { id: 'pi' }],
-    uncoveredAgents: ['Cline'],
+    uncoveredAgents: ['Continue'],
   });
   expect(statusOf(newHome()).state).toBe('no-agent');
 });
