@@ -45,8 +45,6 @@ export function kindOf(value: string): KeyKind | undefined {
   return provider && { label: `${provider.name} key` };
 }
 
-export const shipsToBrowsers = hasPublicPrefix;
-
 const URL_PARTS =
   /^(?<scheme>[a-z][\w+:-]*):\/\/(?:(?<login>[^@/?#\s]*)@)?(?<host>[\w.-]+(?::\d{1,5})?|\[[\da-f:]+\](?::\d{1,5})?)(?:\/(?<path>[^?;#@]*))?(?:[?;#][^@]*)?$/i;
 const DATABASE_SCHEME = /postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|clickhouse|cockroach/i;

@@ -1,8 +1,7 @@
 // `serein set NAME='[serein:MASK]'` writes the mask into an env file, and waits. The guard then puts the value in its
 // place. So no request has to return a value, and it works from any sandbox that lets the command write the file.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isPublicName } from '../detect/variable-names';
-import { shipsToBrowsers } from '../env-files/diagnosis';
+import { hasPublicPrefix, isPublicName } from '../detect/variable-names';
 import { writeSetting } from '../env-files/setting';
 import { MASK } from '../mask/masker';
 import { readText } from '../platform/files';
@@ -62,7 +61,7 @@ export class MaskStorer {
       for (const { name, value } of activeEntries(readText(path) ?? '').values()) {
         const masks = masksIn(value);
         const isAskedFor = masks.length > 0 && masks.every(isStorable) && command.includes(name);
-        if (!isAskedFor || isPublicName(name, view.hints) || shipsToBrowsers(name)) continue;
+        if (!isAskedFor || isPublicName(name, view.hints) || hasPublicPrefix(name)) continue;
         const stored = value.replace(MASK, (_, mask: string) => memory.valueBehind(mask) ?? '');
         await writeSetting(path, name, stored);
       }
