@@ -1,5 +1,5 @@
 // The rule about writing masks. An agent sees `[serein:NAME]` where a file has a value, and may write back what it saw.
-import { once, unique } from '../../core/text';
+import { once } from '../../core/text';
 import { MASK } from '../../mask/masker';
 import { baseName } from '../../platform/paths';
 import { fullText } from '../effects/secrets';
@@ -16,10 +16,16 @@ const COMMENT_LINE = /^[ \t]*(#|\/\/(?!\S+:_)|\/?\*|--|;|<!--).*/gm;
 const isProse = (path: string): boolean =>
   PROSE_FILE.test(baseName(path)) && !CONFIGURATION_AS_TEXT.test(baseName(path));
 
+function countMasks(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const [, name = ''] of text.matchAll(MASK)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
+}
+
 /** The names of the masks that stand in `text` more often than in `before`. */
 function addedMasks(text: string, before: () => string): string[] {
-  const masks = unique(text.match(MASK) ?? []).filter((mask) => text.split(mask).length > before().split(mask).length);
-  return masks.map((mask) => mask.slice('[serein:'.length, -1));
+  const old = once(() => countMasks(before()));
+  return [...countMasks(text)].flatMap(([name, count]) => (count > (old().get(name) ?? 0) ? name : []));
 }
 
 /** A file that holds a real value would get a mask in its place. The name in the mask does not matter. */
@@ -36,8 +42,8 @@ function addsRealMask(world: World, { path, content, mode, replaces }: Write): b
   if (isProse(path)) return false;
   const holdsValue = (file: string): boolean => world.knownNames(world.text(file) ?? '').length > 0;
   if (content.isMasked && content.copies?.some(holdsValue)) return true;
-  const before = once(() => (mode === 'append' ? '' : (replaces ?? world.text(path) ?? '')));
-  const names = content.text.match(MASK) ? addedMasks(content.text.replace(COMMENT_LINE, ''), before) : [];
+  const before = (): string => (mode === 'append' ? '' : (replaces ?? world.text(path) ?? ''));
+  const names = addedMasks(content.text.replace(COMMENT_LINE, ''), before);
   return names.some((name) => world.isRealMask(name));
 }
 

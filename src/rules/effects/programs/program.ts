@@ -54,7 +54,7 @@ export function contentOf({ shell, input }: Invocation, files: readonly Value[])
 /** Sends output to the files that are named, and gives what is still printed. */
 export function writeOutput(shell: Shell, files: readonly Value[], output: Value): Value {
   const paths = shell.paths(files.filter(({ text }) => text !== '-'));
-  for (const path of paths) shell.trace.write(path, output, 'copy');
+  for (const path of paths) shell.trace.write(path, output);
   return paths.length > 0 ? NOTHING : output;
 }
 
