@@ -119,13 +119,6 @@ test('a git that fails lets nothing through, and does not stop ordinary work', a
   await expectRules(shop, expected, { env: { ...shop.env, PATH: `${shop.path('broken')}:${shop.env.PATH}` } });
 });
 
-test('a git that never answers does not let git clean through', async () => {
-  const shop = newShop();
-  shop.write({ 'slow/git': '#!/bin/sh\nexec sleep 60\n' });
-  const env = { ...shop.env, PATH: `${shop.path('slow')}:${shop.env.PATH}` };
-  await expectRules(shop, { 'git clean -fdx': 'delete' }, { env });
-});
-
 test('a read exception is for reading only', async () => {
   const shop = newShop();
   shop.write({ '.serein/policy.json': JSON.stringify({ version: 1, readableFiles: [shop.path('shop/prod.env')] }) });

@@ -7,6 +7,7 @@ import { AGENTS } from '../../src/agents/setups';
 import { AgentGuard } from '../../src/guard/guard';
 import { windowsLauncher } from '../../src/install/launcher-windows';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
+import { withFilter } from '../../src/rules/shell/filter';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
 
@@ -71,6 +72,22 @@ test.each([
   }
   expect(commands.filter((_, at) => leaks(outputs[at], shop.secrets))).toEqual(leaking);
   expect(refused).toEqual(leaking);
+});
+
+test('in PowerShell, the streaming filter masks a command and keeps its status', () => {
+  const command = '& node --env-file=.env scripts/seed.js 2>&1; $LASTEXITCODE';
+  const setting = {
+    launcher: shop.path('.serein/bin/serein'),
+    hasRule: () => false,
+    locate() {},
+    dialect: 'powershell',
+  };
+  const [bare, filtered] = shop
+    .run([...pwsh, `${command}; echo PART; ${withFilter(command, setting)}`])
+    .stdout.split('PART');
+  expect(leaks(bare, shop.secrets)).toBe(true);
+  expect(leaks(filtered, shop.secrets)).toBe(false);
+  expect(filtered).toMatch(/could not connect to .*\[serein:DATABASE_URL\].*\n1\n/);
 });
 
 test('the registered commands work in zsh and in PowerShell, with and without the launcher', () => {
