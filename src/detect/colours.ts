@@ -12,7 +12,7 @@ export interface PlainText {
 }
 
 export function withoutColours(original: string): PlainText {
-  const colour = original.includes('\\u001b[') ? ANY_COLOUR : COLOUR;
+  const colour = original.includes('\\u001b') ? ANY_COLOUR : COLOUR;
   if (colour === COLOUR && !original.includes('\x1b')) return { text: original, originalOffset: (at) => at };
   // Callers ask in ascending order as a rule, so each search goes on from the last.
   const codes = new RegExp(colour);

@@ -8,7 +8,7 @@ export type IsProtected = (path: string) => boolean;
 /** The new name of a changed file, or the old name of a deleted one. It starts at the hunk, which is quick to find. */
 const FIRST_HUNK =
   /\n@@(?<=(?:^|\n)(?:--- "?(.{1,500}?)"?(?:\t.*)?\r?\n\+\+\+ \/dev\/null.*|\+\+\+ "?(.{1,500}?)"?(?:\t.*)?)\r?\n@@)/g;
-const DIFF_END = /^(?![-+ @\\\r\n])|^--- /gm;
+const DIFF_END = /^(?![-+ @\\\r\n])|^--- |^\+\+\+ /gm;
 
 function secretsInDiffs(text: string, isProtected: IsProtected, hints?: Hints): Secret[] {
   if (!text.includes('\n@@')) return [];

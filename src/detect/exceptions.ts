@@ -49,7 +49,8 @@ export const EXCEPTIONS: readonly Exception[] = [
   {
     id: 'gpg-key-id',
     reason: 'Git names the key that signs commits by its fingerprint.',
-    holdsFor: ({ value, label }) => /signing.?key$/i.test(label) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value),
+    holdsFor: ({ value, label }) =>
+      /signing[kK]ey$|GPG/.test(label) && /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})!?$/i.test(value),
     matches: ['signingkey = 7C2E91B04F6AD358'],
     ignores: ['SIGNING_KEY={{hex64}}'],
   },

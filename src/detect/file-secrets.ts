@@ -21,8 +21,7 @@ function gluedSecrets({ name, value }: Entry, hints?: Hints): Secret[] {
   return [...secretsIn(name, unquoted(first), 'file', hints), ...ofSecond];
 }
 
-export function entrySecrets(entry: Entry, given?: Hints | number): Secret[] {
-  const hints = typeof given === 'number' ? undefined : given;
+export function entrySecrets(entry: Entry, hints?: Hints): Secret[] {
   const { name, value, otherReadings, commented } = entry;
   const secrets = unique([value, ...otherReadings]).flatMap((reading) => secretsIn(name, reading, 'file', hints));
   // "# Password: required" is a note.
@@ -58,8 +57,7 @@ function looseSecrets(text: string, hints?: Hints): Secret[] {
   return [...pairs, ...labelledSecrets(text, hints), ...privateKeysIn(text, UNNAMED), ...bare];
 }
 
-export function fileSecrets(text: string, given?: Hints | number): Secret[] {
-  const hints = typeof given === 'number' ? undefined : given;
+export function fileSecrets(text: string, hints?: Hints): Secret[] {
   const entries = parseDotenv(text);
   const between = [...entries, undefined].map((entry, at) => text.slice(entries[at - 1]?.end ?? 0, entry?.lineStart));
   const secrets = [

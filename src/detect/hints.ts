@@ -13,7 +13,7 @@ export interface Hints {
 }
 
 /** Computes once for each list, since the same hints come with every value. */
-function perList<T>(compute: (list: readonly string[]) => T): (list: readonly string[]) => T {
+export function perList<T>(compute: (list: readonly string[]) => T): (list: readonly string[]) => T {
   const results = new WeakMap<readonly string[], T>();
   return (list) => {
     if (!results.has(list)) results.set(list, compute(list));

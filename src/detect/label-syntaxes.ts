@@ -3,7 +3,7 @@ import type { Link } from './candidate';
 import { anyOf, inSequence, type Rule } from './rule';
 
 export interface Syntax extends Rule {
-  /** What must stand before the name. */
+  /** What must stand before the name. It looks back from the name's start. */
   readonly before?: RegExp;
   readonly between: RegExp;
   readonly link: Link;
@@ -19,17 +19,21 @@ const QUOTE = /\\{0,7}["'`]|&quot;/;
 /** The quote or bracket that closes a name, or Markdown's bold. */
 const NAME_END = new RegExp(`(?:${QUOTE.source})?\\]?|\\*\\*`);
 const SPACES = /[ \t\u00a0]{0,80}/;
-const SIGN = /=>|:=|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
+const SIGN = /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
-const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]*\d+[\t→]|[+-])?[ \t]*/;
+const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]{0,80}\d+[\t→]|[+-])?[ \t]{0,80}/;
 const BLANK_LINE = new RegExp(`(?:${NEXT_LINE.source})?`);
 /** Spaces, or a line break with what tools put at the start of a line. */
 const GAP = anyOf([NEXT_LINE, SPACES]);
 /** Other fields of the same record. A brace or a dash would start the next record. */
 const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}]){0,200}?/i;
-const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]*[:=][ \t]*/;
-const NAME_FIELD = /(?:name|key|label|id|variable|type|header)\\*["']?[ \t]*[:=][ \t]*\\*["']?[\w/:-]{0,80}$/i;
+const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]{0,80}[:=][ \t]{0,80}/;
+const NAME_FIELD =
+  /(?<=(?:name|key|label|id|variable|type|header)\\*["']?[ \t]{0,80}[:=][ \t]{0,80}\\*["']?[\w/:-]{0,80})/iy;
+
+/** Prose goes on with a word, which is never taken for a secret. */
+const NO_PLAIN_WORD = /(?![A-Z]?[a-z]{0,11}[.,:]?(?:\s|$))/;
 
 const sticky = (...parts: RegExp[]): RegExp => inSequence(parts, 'y');
 
@@ -38,7 +42,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'nested-value',
     reason: 'Terraform, Postman and others keep a value in a record under its name.',
-    between: sticky(NAME_END, /[ \t]*[:=]?[ \t]*\{/, OTHER_FIELDS, anyOf([VALUE_FIELD, /\bdefault[ \t]*=[ \t]*/])),
+    between: sticky(NAME_END, / ?[:=]? ?\{/, OTHER_FIELDS, anyOf([VALUE_FIELD, /\bdefault[ \t]{0,80}=[ \t]{0,80}/])),
     link: 'syntax',
     matches: [
       '"db_password": {\n  "sensitive": true,\n  "value": "{{chosen}}"\n}',
@@ -79,7 +83,7 @@ export const SYNTAXES: readonly Syntax[] = [
       /[ \t]{0,9}(?:[|>][-+]?|\()?/,
       BLANK_LINE,
       NEXT_LINE,
-      /(?=(?:string\(\d+\) )?\S{12,8192}[ \t]*(?:[\r\n]|$))/,
+      /(?=(?:string\(\d+\) )?\S{12,8192}[ \t]{0,80}(?:[\r\n]|$))/,
     ),
     link: 'nearness',
     matches: ['token: >-\n  {{alnum40}}\n', 'const apiKey =\n  "{{hex32}}";', 'Your new token:\n\n    {{alnum32}}\n'],
@@ -151,8 +155,8 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'argument',
     reason: 'A call or a list of arguments gives the name first and the value next.',
-    before: /(?:\( ?\\*["']|["']--?)$/,
-    between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
+    before: /(?<=\( ?\\*["']|["']--?)/y,
+    between: sticky(QUOTE, /[ \t]{0,80}(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
     link: 'syntax',
     matches: [
       "define( 'DB_PASSWORD', '{{chosen}}' );",
@@ -202,8 +206,8 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'flag',
     reason: "A program's option takes its value after a space.",
-    before: /(?:^|\s)--?$/,
-    between: sticky(/ +(?!-)/),
+    before: /(?<=(?:^|\s)--?)/y,
+    between: sticky(/ {1,80}(?![ -])/),
     link: 'syntax',
     matches: ['vercel deploy --token {{alnum24}} --prod', "redis-server --requirepass '{{chosen}}'"],
     ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
@@ -226,7 +230,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'announcement',
     reason: 'An installer says what follows, and then prints it on a line of its own.',
-    between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, /(?=[\w+/=-]{12,8192}[ \t]*(?:[\r\n]|$))/),
+    between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, /(?=[\w+/=-]{12,8192}[ \t]{0,80}(?:[\r\n]|$))/),
     link: 'nearness',
     needsGenerated: true,
     isProse: true,
@@ -239,7 +243,8 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'A log line names a secret, says a few words, and gives it.',
     between: sticky(
       NAME_END,
-      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| (?:set|reset|changed) to)[ \t]+/,
+      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| (?:set|reset|changed) to)[ \t]{1,80}/,
+      NO_PLAIN_WORD,
     ),
     link: 'nearness',
     matches: [
@@ -256,7 +261,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'next-word',
     reason: '.netrc, fish, Dockerfiles, SQL and logs put only a space between the two.',
-    between: sticky(NAME_END, / /),
+    between: sticky(NAME_END, / /, NO_PLAIN_WORD),
     link: 'nearness',
     matches: [
       'machine example.com login dev password {{chosen}}',

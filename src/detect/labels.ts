@@ -1,45 +1,21 @@
 // Finds each secret's name in a text, and the value that stands beside it.
-import { escapeRegExp } from '../core/text';
 import { type Candidate, type Link, readValue, type WrittenValue } from './candidate';
 import { type Hints, isListed } from './hints';
 import { SYNTAXES, type Syntax } from './label-syntaxes';
-import { DESCRIBING_WORDS } from './name-words';
-import { anyOf, endOfMatch } from './rule';
+import { DESCRIBING_WORDS, QUALIFIERS } from './name-words';
+import { endOfMatch } from './rule';
 import { COLUMN_RULE, valuesInColumn } from './tables';
 import { valuesBefore } from './values-before';
 import { endsInSecretWord, type Role, roleOf, wordsOf } from './variable-names';
 
-/** Part of every name that name-words.ts makes a secret's. One search for these is what keeps ordinary text cheap. */
-const NAME_PART = anyOf(
-  [
-    /pass|pw|psk|mdp|phrase|mnemonic|kennwort|senha|contrasena|wachtwoord/,
-    /secret|token|key|cred|salt|pepper|bearer|jeton|auth(?!or\b)|dsn|jwt/,
-    /_pat\b|pin\b|erlang_cookie|(?:recovery|backup)_?code|otp_?seed/,
-  ],
-  'gi',
-);
 const LONGEST_NAME = 80;
 const IS_IN_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
-/** More than any syntax needs to see before a name. */
-const CONTEXT = 120;
 
 interface Label {
   readonly name: string;
   readonly role: Role;
   readonly start: number;
   readonly end: number;
-}
-
-const patternsByNames = new WeakMap<readonly string[], RegExp>();
-
-/** With the longest fixed part of each name that the user added. */
-function namePartFor({ secretNames }: Hints = {}): RegExp {
-  if (!secretNames?.length) return NAME_PART;
-  const parts = secretNames.map((name) => name.split('*').sort((a, b) => b.length - a.length)[0] ?? '').filter(Boolean);
-  const pattern =
-    patternsByNames.get(secretNames) ?? new RegExp([NAME_PART.source, ...parts.map(escapeRegExp)].join('|'), 'gi');
-  patternsByNames.set(secretNames, pattern);
-  return pattern;
 }
 
 const isInName = (text: string, at: number): boolean =>
@@ -51,7 +27,8 @@ function withWordBefore(text: string, start: number, name: string): string {
   if (separator !== ' ' && separator !== '/') return name;
   let from = start - 1;
   while (from > start - 16 && isInName(text, from - 1)) from--;
-  return `${text.slice(from, start - 1)}_${name}`;
+  const word = text.slice(from, start - 1);
+  return QUALIFIERS.has(word.toLowerCase()) ? `${word}_${name}` : name;
 }
 
 /** The word before these can change what they mean. */
@@ -90,9 +67,10 @@ const describes = (words: string): boolean =>
 
 function valuesBeside(text: string, label: Label): { syntax: Syntax; values: WrittenValue[] } | undefined {
   for (const syntax of SYNTAXES) {
+    if (label.role === 'bare-key' && syntax.link === 'nearness') continue;
+    if (syntax.before && endOfMatch(syntax.before, text, label.start) === undefined) continue;
     const at = endOfMatch(syntax.between, text, label.end);
     if (at === undefined) continue;
-    if (syntax.before && !syntax.before.test(text.slice(Math.max(0, label.start - CONTEXT), label.start))) continue;
     if (syntax.isProse && describes(text.slice(label.end, at))) return undefined;
     const values = [readValue(text, at)];
     for (let last = values[0]; last && syntax.next; ) {
@@ -121,21 +99,21 @@ function addCandidates(candidates: Candidate[], text: string, label: Label): voi
   for (const { rule, written } of valuesBefore(text, label.start, label.end)) add([written], rule.id, rule.link);
 }
 
-export function labelledValuesIn(text: string, hints?: Hints): Candidate[] {
+/** `places` are where a part of a secret's name may stand. */
+export function labelledValuesIn(text: string, places: readonly number[], hints?: Hints): Candidate[] {
   const candidates: Candidate[] = [];
-  const namePart = namePartFor(hints);
-  namePart.lastIndex = 0;
-  while (namePart.test(text)) {
-    let [start, end] = [namePart.lastIndex - 1, namePart.lastIndex];
+  let end = 0;
+  for (const at of places) {
+    if (at < end || !isInName(text, at)) continue;
+    let start = at;
     while (isInName(text, start - 1)) start--;
-    while (isInName(text, end)) end++;
-    namePart.lastIndex = end;
+    for (end = at; isInName(text, end); ) end++;
     const label = end - start <= LONGEST_NAME ? labelAt(text, start, end, hints) : undefined;
     if (!label || isPieceOfAddress(text, label) || text.endsWith('[serein:', label.start)) continue;
     addCandidates(candidates, text, label);
     const last = candidates.at(-1);
     if (last && !last.isQuoted && last.link === 'syntax' && last.value.length > LONGEST_SEARCHED_VALUE)
-      namePart.lastIndex = Math.max(end, last.start + last.value.length);
+      end = Math.max(end, last.start + last.value.length);
   }
   return candidates;
 }

@@ -8,19 +8,22 @@ export interface Stretch {
 /** The characters of base64, in both of its alphabets. */
 const IS_DIGIT = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/-]/.test(String.fromCharCode(code))));
 
-function isDigitAt(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  return code < 128 && IS_DIGIT[code] === 1;
-}
+/** Every provider's token holds a run of this many. */
+const SHORTEST_RUN = 20;
 
-/** Each run of `least` base64 digits or more. It reads backwards from where one would end, so it skips most of a text. */
-export function longRuns(text: string, least: number): Stretch[] {
+/** Each long run of base64 digits. It reads backwards from where one would end, so it skips most of a text. */
+export function longRuns(text: string): Stretch[] {
+  const isDigit = IS_DIGIT;
+  function isDigitAt(at: number): boolean {
+    const code = text.charCodeAt(at);
+    return code < 128 && isDigit[code] === 1;
+  }
   const runs: Stretch[] = [];
-  for (let start = 0; start + least <= text.length; ) {
-    let at = start + least - 1;
-    while (at >= start && isDigitAt(text, at)) at--;
+  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
+    let at = start + SHORTEST_RUN - 1;
+    while (at >= start && isDigitAt(at)) at--;
     if (at < start) {
-      for (at = start + least; at < text.length && isDigitAt(text, at); ) at++;
+      for (at = start + SHORTEST_RUN; at < text.length && isDigitAt(at); ) at++;
       runs.push({ start, end: at });
     }
     start = at + 1;

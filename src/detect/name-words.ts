@@ -55,7 +55,7 @@ export const DERIVED_WORDS = wordSet('hashed encrypted checksum masked redacted 
 
 /** As the last word, these describe a secret and do not hold one: `TOKEN_TTL`, `PASSWORD_FILE`. */
 export const DESCRIBING_WORDS = wordSet(`
-  id uuid guid identifier name username user alias label title description hint placeholder prompt message text error
+  id uuid guid identifier name username user alias label title description hint selector placeholder prompt message text error
   field param parameter attribute property column header cookie prefix suffix scope type kind class format encoding
   file filename path dir directory folder location url uri endpoint host port domain address region arn ref reference
   length len size limit count rounds bits min max cost strength index version policy pattern regex charset alphabet
@@ -97,3 +97,18 @@ export const IDENTIFIER_ENDINGS = wordSet('id uuid guid sid arn tenant');
 export const SECRET_ID_WORDS = wordSet('secret session key token password webhook license licence connect');
 
 export const ACCOUNT_NUMBER_WORDS = wordSet('iban rib account card ssn');
+
+/** The words that can change the meaning of the word after them. */
+export const QUALIFIERS: ReadonlySet<string> = new Set([
+  ...SECRET_KEY_KINDS,
+  ...OTHER_KEY_KINDS,
+  ...OTHER_TOKEN_KINDS,
+  ...DERIVED_WORDS,
+  'de',
+]);
+
+/** Every secret's name holds one of these. One search for them is what keeps ordinary text cheap. */
+export const NAME_PARTS = wordSet(`
+  pass pw psk mdp phrase mnemonic kennwort senha asena wachtwoord secret token key cred salt pepper bearer jeton auth
+  dsn jwt _pat pin cookie recovery backup seed
+`);

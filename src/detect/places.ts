@@ -3,8 +3,8 @@ import { type Candidate, readValue, type WrittenValue } from './candidate';
 import { anyOf, inSequence, matchAt, type Rule } from './rule';
 
 interface Place extends Rule, Pick<Candidate, 'label' | 'role' | 'link'> {
-  /** Where to start. It is short and fixed, so one search finds the anchors of all places. */
-  readonly anchor: RegExp;
+  /** Where to start. They are fixed texts, so one search finds those of all places. */
+  readonly anchors: readonly string[];
   /** From the anchor's end. Its group is the value. With no group, the value follows the match. */
   readonly rest: RegExp;
 }
@@ -19,7 +19,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'url-password',
     reason: 'What stands between the colon and the last @ before the host. People leave signs in it unescaped.',
-    anchor: /:\\?\/\\?\//,
+    anchors: ['://', ':\\/\\/'],
     rest: /(?!\[serein:)[^\s:/'"]{0,200}:(?!\d{1,5}(?:[/?,]|@[\w.-]+\/\/))((?:(?!:\/\/)[^\s'"@]){1,2000}(?:@[^\s'"@/,;]{1,100}){0,3})@(?=[\w[$/{<])/dy,
     matches: ['amqps://shop:{{chosen}}@mq:5671/prod', 'redis://:{{hex40}}@cache', 'smtp://a@example.com:{{word}}@mail'],
     ignores: [
@@ -34,7 +34,7 @@ export const PLACES: readonly Place[] = [
     label: 'token',
     role: 'secret',
     link: 'syntax',
-    anchor: /:\/\//,
+    anchors: ['://'],
     rest: /([\w-]{20,500})(?::(?:x-oauth-basic)?)?@(?![\w.-]{0,80}(?:sentry|\/\d+\b))/dy,
     matches: ['origin https://{{hex40}}@git.example.com/shop.git (fetch)'],
     ignores: ['https://{{hex32}}@o1.ingest.sentry.io/42', 'ssh://continuous-integration@example.com'],
@@ -45,7 +45,7 @@ export const PLACES: readonly Place[] = [
     label: 'signature',
     role: 'secret',
     link: 'syntax',
-    anchor: /sig=|Signature=|appid=/,
+    anchors: ['sig=', 'Signature=', 'appid='],
     rest: /(?<=[?&;](?:sig|X-(?:Amz|Goog)-Signature|appid)=)/y,
     matches: ['https://a.blob.example.net/b?sv=2024&sig={{alnum43}}%3D', '/a?X-Amz-Signature={{hex64}}&x-id=Get'],
     ignores: ['Signature={{hex64}}'],
@@ -54,7 +54,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'go-login',
     reason: "Go's MySQL driver writes a login with no scheme.",
-    anchor: /@tcp\(|@unix\(/,
+    anchors: ['@tcp(', '@unix('],
     rest: /(?<=(?:^|[\s"'=`])[\w.-]{1,60}:([^\s"'`]{1,200})@\w+\()/dy,
     matches: ['dial shop:{{chosen}}@tcp(db:3306)/shop'],
     ignores: ['"%s:%s@tcp(%s)/%s"'],
@@ -63,7 +63,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'oracle-login',
     reason: 'Oracle puts a slash between the user and the password.',
-    anchor: /jdbc:oracle:|sqlplus /,
+    anchors: ['jdbc:oracle:', 'sqlplus '],
     rest: /(?:\w+:|-\w )?\w+\/([^\s"']{1,200})@/dy,
     matches: ['jdbc:oracle:thin:scott/{{chosen}}@db:1521/shop', 'sqlplus scott/{{word}}@db'],
     ignores: ['jdbc:oracle:thin:@db:1521/shop'],
@@ -72,7 +72,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'mysql-option',
     reason: "MySQL's clients take the password glued to -p. After a space comes the database.",
-    anchor: /mysql|mariadb/,
+    anchors: ['mysql', 'mariadb'],
     rest: inSequence([/(?:dump|admin|-dump|-admin)?/, option(/-p(?=\S)/)], 'y'),
     matches: ['mysql -h db -u admin -p{{chosen}} shop', "mysqldump -p'{{word}}' shop"],
     ignores: ['mysql -u root -p shop2024', 'mysql -p"$DB_PASSWORD"', 'docker run --name mysql -p3306:3306 mysql'],
@@ -81,11 +81,8 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'password-option',
     reason: 'These programs take a password after -p.',
-    anchor: /sshpass| login|mongo|mosquitto_/,
-    rest: inSequence(
-      [/(?:sh|dump|restore|export|import|[ps]ub)?/, option(/(?<!mosquitto.{0,300})-p |(?<=mosquitto.{0,300})-P /)],
-      'y',
-    ),
+    anchors: ['sshpass', ' login', 'mongo'],
+    rest: inSequence([/(?:sh|dump|restore|export|import)?/, option(/-p /)], 'y'),
     link: 'syntax',
     matches: [
       'sshpass -p {{alnum16}} ssh nas',
@@ -98,8 +95,15 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'other-password-option',
     reason: 'These programs each have a letter of their own for it.',
-    anchor: /redis-cli|sqlcmd|ldapsearch|ldapmodify|ldapadd/,
-    rest: option(/(?<=redis-cli.{0,310})-a |(?<=sqlcmd.{0,310})-P |(?<=ldap.{0,310})-w /),
+    anchors: ['redis-cli', 'sqlcmd', 'mosquitto_pub', 'mosquitto_sub', 'ldapsearch', 'ldapmodify', 'ldapadd'],
+    rest: anyOf(
+      [
+        inSequence([/(?<=redis-cli)/, option(/-a /)]),
+        inSequence([/(?<=sqlcmd|_[ps]ub)/, option(/-P /)]),
+        inSequence([/(?<=ldap[a-z]+)/, option(/-w /)]),
+      ],
+      'y',
+    ),
     matches: ['redis-cli -h cache -a {{alnum20}} ping', "sqlcmd -U sa -P '{{chosen}}'", 'ldapsearch -x -w {{word}}'],
     ignores: ['redis-cli -p 6379 ping', 'sqlcmd -U sa -P $SA_PASSWORD'],
   },
@@ -107,7 +111,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'curl-user',
     reason: "curl takes a login as user:password, or a key in the user's place.",
-    anchor: /curl /,
+    anchors: ['curl '],
     rest: /(?:(?:[^\n]|\\\r?\n){0,400}?\s)?(?:-[a-zA-Z]{0,3}u|--user)[ =]["']?(?:[^\s:"']{0,100}:(?=[^\s"'])|(?=[\w-]{20,200}:))/y,
     matches: ['curl -s https://example.com \\\n  -u "dev:{{chosen}}"', 'curl -u {{alnum32}}: https://example.com'],
     ignores: ['curl -u dev:$TOKEN https://example.com', 'curl --user user:password https://example.com'],
@@ -116,7 +120,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'user-then-password',
     reason: 'These commands take the password right after the user.',
-    anchor: /smbclient|htpasswd -|rabbitmqctl /,
+    anchors: ['smbclient', 'htpasswd -', 'rabbitmqctl '],
     rest: anyOf(
       [
         option(/-U ?["']?[\w\\/.@-]{1,80}%/),
@@ -136,7 +140,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'login-call',
     reason: 'Libraries take a login as two arguments.',
-    anchor: /uth ?= ?\(|uth\(|login\(|Credential\(/,
+    anchors: ['uth=(', 'uth = (', 'uth(', 'login(', 'Credential('],
     rest: /(?:["'][^"'\n]{1,100}["']|[\w.]{1,60}), ?(?=["'][^"'\n]{1,500}["']\))/y,
     link: 'syntax',
     matches: ['requests.get(url, auth=("shop", "{{chosen}}"))', "smtp.login(sender, '{{word}}')"],
@@ -147,7 +151,7 @@ export const PLACES: readonly Place[] = [
     id: 'sensitive-output',
     reason: 'Terraform marks an output as sensitive, and prints it all the same in JSON.',
     label: 'sensitive',
-    anchor: /"sensitive"/,
+    anchors: ['"sensitive"'],
     rest: /: ?true,[^{}]{0,100}?"value": ?(?=")/y,
     link: 'syntax',
     matches: ['"db_master": { "sensitive": true, "type": "string", "value": "{{alnum24}}" }'],
@@ -157,7 +161,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'password-statement',
     reason: 'SQL and PowerShell take a password in a string after these words.',
-    anchor: /IDENTIFIED |identified |-SecureString /,
+    anchors: ['IDENTIFIED ', 'identified ', 'SecureString '],
     rest: /(?:(?:WITH \w+ )?BY |-String |-AsPlainText (?:-Force )?)?(?=["'])/iy,
     matches: ["CREATE USER a IDENTIFIED BY '{{chosen}}';", 'ConvertTo-SecureString "{{chosen}}" -AsPlainText'],
     ignores: ["CREATE USER a IDENTIFIED BY 'password';", 'ConvertTo-SecureString $plain -AsPlainText'],
@@ -166,7 +170,7 @@ export const PLACES: readonly Place[] = [
     ...PASSWORD,
     id: 'piped-password',
     reason: 'A login reads what is echoed to it.',
-    anchor: /--password-stdin|--with-token|sudo -S/,
+    anchors: ['password-stdin', 'with-token', 'sudo -S'],
     rest: /(?<=echo (?:-n )?["']?([^\s"']{1,500})["']? ?\|[^\n|]{1,200})/dy,
     matches: ['echo "{{alnum24}}" | docker login -u dev --password-stdin', 'echo {{chosen}} | sudo -S true'],
     ignores: ['echo "$CR_PAT" | docker login -u dev --password-stdin'],
@@ -177,7 +181,7 @@ export const PLACES: readonly Place[] = [
     label: 'cookie',
     role: 'secret',
     link: 'syntax',
-    anchor: /ookie/,
+    anchors: ['ookie'],
     rest: /\\*["']?[:= ] ?\[?\s{0,20}\\*["']?(?:[^\n]{0,1000}?; ?)??[\w.-]{0,40}(?:sess(?:ion)?(?:_?id)?|sid)=/iy,
     matches: ['> Cookie: theme=dark; sessionid={{lower32}}', 'set-cookie: connect.sid={{alnum40}}; Path=/; HttpOnly'],
     ignores: ['Cookie: _ga=GA1.2.{{digits10}}; csrftoken={{alnum32}}'],
@@ -188,24 +192,16 @@ export const PLACES: readonly Place[] = [
     label: 'jwk',
     role: 'secret',
     link: 'syntax',
-    anchor: /"(?:d|k|dp|dq|qi|p|q)"/,
+    anchors: ['"d"', '"k"', '"dp"', '"dq"', '"qi"', '"p"', '"q"'],
     rest: /: ?(?="[\w-]{22})(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))/y,
     matches: ['{"kty":"EC","crv":"P-256","d":"{{alnum43}}"}'],
     ignores: ['{"kty":"EC","crv":"P-256","x":"{{alnum43}}"}', '{"d":"{{alnum43}}"}'],
   },
 ];
 
-const ANCHOR = anyOf(
-  PLACES.map(({ anchor }) => anchor),
-  'g',
+const ANCHORS = PLACES.flatMap((place) =>
+  place.anchors.map((anchor) => ({ anchor, firstCode: anchor.charCodeAt(0), place })),
 );
-const placesByAnchor = new Map<string, Place[]>();
-
-function placesAt(anchor: string): Place[] {
-  const places = placesByAnchor.get(anchor) ?? PLACES.filter((place) => place.anchor.test(anchor));
-  placesByAnchor.set(anchor, places);
-  return places;
-}
 
 function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
   const [start] = match.indices?.[1] ?? [];
@@ -213,11 +209,15 @@ function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
   return { value: match[1] ?? '', start, isQuoted: true };
 }
 
-export function valuesInPlaces(text: string): Candidate[] {
+/** `starts` are where an anchor may stand. */
+export function valuesInPlaces(text: string, starts: readonly number[]): Candidate[] {
   const candidates: Candidate[] = [];
-  for (let anchor = ANCHOR.exec(text); anchor; anchor = ANCHOR.exec(text)) {
-    for (const { id, rest, label, role, link } of placesAt(anchor[0])) {
-      const match = matchAt(rest, text, ANCHOR.lastIndex);
+  for (const at of starts) {
+    const first = text.charCodeAt(at);
+    for (const { anchor, firstCode, place } of ANCHORS) {
+      if (firstCode !== first || !text.startsWith(anchor, at)) continue;
+      const { id, rest, label, role, link } = place;
+      const match = matchAt(rest, text, at + anchor.length);
       if (match) candidates.push({ ...matchedValue(text, match), rule: id, label, role, link });
     }
   }

@@ -3,7 +3,7 @@ import { looksRandom } from './randomness';
 import type { Rule } from './rule';
 import type { Secret } from './secret';
 
-const BEGINNING = /-{4,5} ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}|Private-Lines: \d+/g;
+const BEGINNING = /PRIVATE KEY(?<=---- ?BEGIN [A-Z\d ]{0,41})[A-Z ]{0,10}-{4,5}|Private-Lines: \d+/g;
 const ENDING = /-{4} ?END |-{4} ?BEGIN |Private-MAC|Private-Lines/;
 /** An RSA key of 16,384 bits, behind a file's name on each line. */
 const LONGEST_KEY = 40_000;
@@ -33,7 +33,8 @@ function bodyLines(block: string): string[] {
 
 /** The body of each private key, and its last line, which can be shorter than a fragment. */
 export function privateKeysIn(text: string, name: string): Secret[] {
-  if (!text.includes('PRIVATE KEY') && !text.includes('Private-Lines')) return [];
+  // V8 is quickest at finding a short text that starts with a rare letter.
+  if (!text.includes('VATE K') && !text.includes('Lines:')) return [];
   return [...text.matchAll(BEGINNING)].flatMap((beginning): Secret[] => {
     const start = beginning.index + beginning[0].length;
     const rest = text.slice(start, start + LONGEST_KEY);

@@ -62,12 +62,8 @@ const NAMED_AFTERWARDS = /^\S+,? \(?(?:is|as|for|est|c['’]est|comme|pour) (?:\
 const LOGIN = /^[\w.@-]{1,60}[:/](?=[^/:])/;
 /** A long sentence or two short ones after the word, and the longest tokens before it. */
 const [REACH_AFTER, REACH_BEFORE] = [160, 300];
-const WORD_START = /(?<=^|[\s(])(?:[^\s(]{6}|« )/g;
-
-function wordStartsBetween(text: string, from: number, to: number): number[] {
-  const starts = Array.from(text.slice(from, to + 6).matchAll(WORD_START), ({ index }) => from + index);
-  return starts.filter((start) => start > from || start === 0);
-}
+/** The start of a word that could be a value: it is quoted, or holds more than small letters after its first. */
+const UNUSUAL_WORD = /(?<=^|[\s(])(?:["'`«“‘]|(?=[^\s(]{6})(?!\p{L}\p{Ll}{0,14}[.,:;?)]*(?:\s|$))[^\s(])/gu;
 
 interface Mention {
   readonly start: number;
@@ -90,19 +86,28 @@ function candidateAt(text: string, at: number, { start, end, isOfPassword }: Men
   return [{ ...written, value, label, role, rule: PROMPT_RULE.id, link: isStated ? 'place' : 'nearness' }];
 }
 
-export function valuesInSentences(text: string): Candidate[] {
+function mentionsIn(text: string): Mention[] {
   return [...text.matchAll(MENTION)].flatMap(({ 0: word, 1: password, index: start }) => {
     const end = start + word.length;
     const isOtherKey =
       OTHER_KEY_BEFORE.test(text.slice(Math.max(0, start - 20), start)) ||
       OTHER_KEY_AFTER.test(text.slice(end, end + 20));
-    if (isOtherKey) return [];
-    const following = wordStartsBetween(text, end, end + REACH_AFTER);
-    const preceding = wordStartsBetween(text, Math.max(0, start - REACH_BEFORE), start - 6).filter((at) =>
-      NAMED_AFTERWARDS.test(text.slice(at, start)),
-    );
-    return [...following, ...preceding].flatMap((at) =>
-      candidateAt(text, at, { start, end, isOfPassword: !!password }),
-    );
+    return isOtherKey ? [] : [{ start, end, isOfPassword: !!password }];
+  });
+}
+
+export function valuesInSentences(text: string): Candidate[] {
+  const mentions = mentionsIn(text);
+  if (mentions.length === 0) return [];
+  let passed = 0;
+  let lastOfPassword: Mention | undefined;
+  return [...text.matchAll(UNUSUAL_WORD)].flatMap(({ index: at }) => {
+    for (let mention = mentions[passed]; mention && mention.end <= at; mention = mentions[++passed])
+      if (mention.isOfPassword) lastOfPassword = mention;
+    const earlier = [lastOfPassword, mentions[passed - 1]].find((one) => one && at - one.end <= REACH_AFTER);
+    const next = mentions[passed];
+    const isNamedByNext = next && next.start - at <= REACH_BEFORE && NAMED_AFTERWARDS.test(text.slice(at, next.start));
+    const mention = isNamedByNext ? next : earlier;
+    return mention ? candidateAt(text, at, mention) : [];
   });
 }

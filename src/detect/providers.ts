@@ -77,7 +77,7 @@ export const PROVIDERS: readonly Provider[] = [
   provider('Mapbox', /sk\.eyJ[\w-]{20,}\.[\w-]{20,}/, 'sk.eyJ{{alnum60}}.{{alnum22}}'),
   provider('Meta', /EAA[A-Za-z\d]{100,}(?![\w+/=])/, 'EAAG{{alnum180}}'),
   provider('Microsoft Entra', /[\w~.-]{3}[78]Q~[\w~.-]{31,34}/, '{{alnum3}}8Q~{{alnum34}}'),
-  provider('Neon', /napi_[a-z\d]{60,}|npg_[A-Za-z\d]{12}\b/, 'napi_{{lower64}}'),
+  provider('Neon', /napi_[a-z\d]{60,}/, 'napi_{{lower64}}'),
   provider('Netlify', /nf[pcoub]_[A-Za-z\d]{36,}/, 'nfp_{{alnum36}}'),
   provider('New Relic', /NRAK-[A-Z\d]{27}/, 'NRAK-{{upper27}}'),
   provider('Notion', /ntn_[A-Za-z\d]{40,}|secret_[A-Za-z\d]{43}\b/, 'ntn_{{alnum46}}'),

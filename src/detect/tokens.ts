@@ -1,11 +1,11 @@
 // Tokens that their shape gives away, under any name or none.
 import type { Candidate } from './candidate';
-import { longRuns, type Stretch } from './long-runs';
+import type { Stretch } from './long-runs';
 import { PROVIDERS } from './providers';
 import { anyOf, type Rule } from './rule';
 import { UNNAMED } from './secret';
 
-const JWT = /eyJ[\w-]{10,}\.(?:eyJ[\w-]{4,}\.[\w-]{20,}|[\w-]*(?:\.[\w-]{16,}){3})/;
+const JWT = /eyJ[\w-]{10,4000}\.(?:eyJ[\w-]{4,}\.[\w-]{20,}|[\w-]*(?:\.[\w-]{16,}){3})/;
 
 /** @public The tests run these examples. */
 export const JWT_RULE: Rule = {
@@ -22,36 +22,47 @@ export const JWT_RULE: Rule = {
 const WORD_START = /(?:\b|(?<=\\[nrt]|%[\dA-F]{2}))/;
 const TOKEN = new RegExp(`${WORD_START.source}(?:${anyOf([...PROVIDERS.map(({ shape }) => shape), JWT]).source})`, 'g');
 
-/** Every shape holds a run of this many base64 digits. */
-const SHORTEST_RUN = 16;
 /** How far before and after its runs a token reaches, as in `discordapp.com/` and between the parts of a JWT. */
-const MARGIN = 32;
+const MARGIN = 64;
 
-/** Words in a path or a name hold no digit, and few capitals. No token is like that. */
-function mayBeRandom(text: string, { start, end }: Stretch): boolean {
-  let capitals = 0;
+const [DIGIT, CAPITAL, HEX_LETTER, LETTER, DASH, SIGN] = [0, 1, 2, 3, 4, 5];
+const KINDS = new Uint8Array(128)
+  .fill(SIGN)
+  .fill(DIGIT, 48, 58)
+  .fill(CAPITAL, 65, 91)
+  .fill(LETTER, 97, 123)
+  .fill(HEX_LETTER, 97, 103)
+  .fill(DASH, 45, 46);
+
+/** False for names and paths, whose small letters seldom meet a digit or capital, and for a bare hash or UUID. */
+function mayBeToken(text: string, { start, end }: Stretch): boolean {
+  if (text.startsWith('sha512-', start)) return false;
+  let [changes, capitals, isHex, previous] = [0, 0, true, SIGN];
   for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) return true;
-    if (code >= 65 && code <= 90) capitals++;
+    const kind = KINDS[text.charCodeAt(at)] as number;
+    if (kind === CAPITAL) capitals++;
+    if (kind === CAPITAL || kind === LETTER || kind === SIGN) isHex = false;
+    if (kind <= CAPITAL && kind !== previous && previous <= LETTER) changes++;
+    previous = kind;
   }
-  return capitals * 5 >= end - start;
+  if (isHex) return text[start - 1] === '.';
+  return changes >= 4 || capitals >= 12 || changes * 6 >= end - start;
 }
 
-function stretchesToSearch(text: string): Stretch[] {
+function stretchesToSearch(text: string, runs: readonly Stretch[]): Stretch[] {
   const stretches: { start: number; end: number }[] = [];
-  for (const run of longRuns(text, SHORTEST_RUN)) {
+  for (const run of runs) {
     const last = stretches.at(-1);
     const isJoined = last !== undefined && run.start <= last.end;
     if (isJoined) last.end = run.end + MARGIN;
-    else if (mayBeRandom(text, run)) stretches.push({ start: Math.max(0, run.start - MARGIN), end: run.end + MARGIN });
+    else if (mayBeToken(text, run)) stretches.push({ start: Math.max(0, run.start - MARGIN), end: run.end + MARGIN });
   }
   return stretches;
 }
 
-export function tokensIn(text: string): Candidate[] {
+export function tokensIn(text: string, runs: readonly Stretch[]): Candidate[] {
   const tokens: Candidate[] = [];
-  for (const { start, end } of stretchesToSearch(text)) {
+  for (const { start, end } of stretchesToSearch(text, runs)) {
     const stretch = text.slice(start, end);
     for (let match = TOKEN.exec(stretch); match; match = TOKEN.exec(stretch)) {
       const [token] = match;

@@ -23,10 +23,12 @@ export const wordsOf = (name: string): string[] =>
 const isAmong = (word: string | undefined, list: ReadonlySet<string>): boolean =>
   word !== undefined && (list.has(word) || list.has(`${word}s`));
 
+const GLUED_KEYS = Array.from(lists.SECRET_KEY_KINDS, (kind) => `${kind}key`);
+
 /** Parts a word such as `secretkey` or `pgpassword`, as its writer might have. */
 function unglued(word: string): string[] {
   if (lists.FALSE_FRIENDS.has(word) || lists.PASSWORD_WORDS.has(word)) return [word];
-  const isKey = word.endsWith('key') && [...lists.SECRET_KEY_KINDS].some((kind) => word.endsWith(`${kind}key`));
+  const isKey = word.endsWith('key') && GLUED_KEYS.some((key) => word.endsWith(key));
   if (isKey) return ['secret', 'key'];
   if (word.startsWith('csrf') && word.endsWith('token')) return ['csrf', 'token'];
   const ending = lists.GLUED_ENDINGS.find((one) => word.length > one.length && word.endsWith(one));
@@ -44,6 +46,8 @@ function roleOfWord(words: readonly string[], at: number): Role | undefined {
   const [before, word = ''] = [words[at - 1], words[at]];
   const isLast = at === words.length - 1;
   if (isAmong(before, lists.DERIVED_WORDS)) return undefined;
+  // As a first word, PW is Playwright.
+  if (word === 'pw' && at === 0 && !isLast) return undefined;
   if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast) || (word === 'passe' && before === 'de'))
     return 'password';
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));

@@ -1,5 +1,5 @@
 // Stretches of output that only show a secret once they are decoded.
-import { longRuns } from '../detect/long-runs';
+import type { Stretch } from '../detect/long-runs';
 import { endOfMatch } from '../detect/rule';
 
 export interface EncodedBlock {
@@ -35,7 +35,7 @@ function runReadings(run: string): string[] {
   return /^[\t\n\r -~]*$/.test(decoded(digits.slice(0, 24), encoding)) ? [decoded(digits, encoding)] : [];
 }
 
-export function encodedBlocks(text: string): EncodedBlock[] {
+export function encodedBlocks(text: string, runs: readonly Stretch[]): EncodedBlock[] {
   const dumps = text.startsWith('00') || text.includes('\n00') ? [...text.matchAll(DUMP)] : [];
   const blocks = dumps.map(({ 0: dump, index }) => ({
     start: index,
@@ -43,8 +43,8 @@ export function encodedBlocks(text: string): EncodedBlock[] {
     readings: dumpReadings(dump),
   }));
   let end = 0;
-  for (const { start, end: lineEnd } of longRuns(text, SHORTEST_RUN)) {
-    if (start < end || !MAY_BE_TEXT.test(text.slice(start, lineEnd))) continue;
+  for (const { start, end: lineEnd } of runs) {
+    if (start < end || lineEnd - start < SHORTEST_RUN || !MAY_BE_TEXT.test(text.slice(start, lineEnd))) continue;
     end = lineEnd;
     for (let next: number | undefined = end; next; next = endOfMatch(WRAPPED_LINE, text, end)) end = next;
     blocks.push({ start, end, readings: runReadings(text.slice(start, end)) });

@@ -16,6 +16,11 @@ const CODES = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte <= SPACE || byte === BACKSLASH) return 0;
   return codeOf({ '-': '+', _: '/' }[character] ?? (byte < 128 ? character.toLowerCase() : character));
 });
+const MAY_ESCAPE = 2;
+/** How many codes each byte gives, unless it may start an escape. */
+const CODES_ADDED = CODES.map((code, byte) =>
+  byte === PERCENT || byte === BACKSLASH ? MAY_ESCAPE : Number(code !== 0),
+);
 const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
   '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
 );
@@ -50,7 +55,7 @@ export function fold(bytes: Uint8Array, decodes: boolean): Folded {
   for (let cursor = marks[0] as Cursor; cursor.at < bytes.length; marks.push(cursor))
     cursor = foldUpTo(Math.min(bytes.length, cursor.at + STRETCH), cursor, bytes, codes, decodes);
 
-  /** It folds again from the last mark, and so writes the codes that are there already. */
+  /** It folds again from the last mark, over codes that the searches have finished with. */
   function placeOf(index: number): Stretch {
     for (let cursor = lastMarkBefore(index, marks); ; ) {
       // A byte gives one code at most, so this step cannot pass the one that is sought.
@@ -63,19 +68,23 @@ export function fold(bytes: Uint8Array, decodes: boolean): Folded {
 }
 
 function foldUpTo(end: number, from: Cursor, bytes: Uint8Array, codes: Uint8Array, decodes: boolean): Cursor {
-  let { at, count } = from;
-  while (at < end) {
+  // V8 checks a module's constants at each use, and local ones once.
+  const codeOfByte = CODES;
+  const codesAdded = CODES_ADDED;
+  let at = from.at | 0;
+  let count = from.count | 0;
+  for (; at < end; at++) {
     let byte = bytes[at] as number;
-    if ((byte === PERCENT || byte === BACKSLASH) && decodes) {
-      const length = escapeLength(bytes, at);
+    let added = codesAdded[byte] as number;
+    if (added === MAY_ESCAPE) {
+      const length = decodes ? escapeLength(bytes, at) : 1;
       if (length > 1) byte = length === 2 ? SPACE : hexPairAt(bytes, at + length - 2);
+      added = codeOfByte[byte] ? 1 : 0;
       at += length - 1;
     }
-    at++;
-    const code = CODES[byte] as number;
     // A dropped byte is written too, and then overwritten, which is quicker than a branch that no processor can predict.
-    codes[count] = code;
-    count += Number(code !== 0);
+    codes[count] = codeOfByte[byte] as number;
+    count += added;
   }
   return { at, count };
 }

@@ -8,13 +8,10 @@ export const FRAGMENT = 12;
 
 export interface Form {
   readonly text: string;
-  /**
-   * How a text is read in search of it: `decoded` is folded with its escapes undone, `verbatim` is folded with them
-   * left in, and `exact` is not folded.
-   */
+  /** A `decoded` form is folded as outputs are, a `verbatim` one with its escapes left in, and an `exact` one not at all. */
   readonly reading: 'decoded' | 'verbatim' | 'exact';
   /** A fragment counts after and before this many characters, which many values share. Without it, all must match. */
-  readonly telling?: { readonly after?: number; readonly before?: number };
+  readonly telling?: { readonly after?: number; readonly before?: number; readonly least?: number };
   /** It could be part of a longer word or number, and does not count there. */
   readonly isWord?: boolean;
 }
@@ -44,8 +41,18 @@ function quotings(value: string): string[] {
   return [html, ...apostrophes, value.replaceAll(' ', '+'), value.replaceAll("'", "'''")];
 }
 
-/** A value's own backslashes and percent signs would read as escapes. */
-const holdsEscapes = (value: string): boolean => /[%\\]/.test(value);
+/** Escapes of the value's own shorten it when it is folded. Decoded, twelve characters with two of them give eight. */
+const OWN_ESCAPE = /%[\da-f]{2}|\\[nrtxu]/i;
+export const SHORT_FRAGMENT = 8;
+
+/** A line break, or the edge of a fragment, can part one of the value's own escapes, which then stays as it is. */
+const foldedReadings = (text: string, telling?: Form['telling']): Form[] =>
+  OWN_ESCAPE.test(text)
+    ? [
+        { text, reading: 'decoded', telling: telling && { ...telling, least: SHORT_FRAGMENT } },
+        { text, reading: 'verbatim', telling },
+      ]
+    : [{ text, reading: 'decoded', telling }];
 
 const plainSpellings = (value: string): string[] =>
   unique([value, asBytes(value), asBytes(value).replaceAll('%', '%25'), ...quotings(value)]);
@@ -77,20 +84,18 @@ function wholeForms(value: string): Form[] {
   return [
     ...exactForms(value),
     ...decoded.map((text): Form => ({ text, reading: 'decoded' })),
-    { text: reversed(value), reading: holdsEscapes(value) ? 'verbatim' : 'decoded' },
+    ...foldedReadings(reversed(value)),
   ];
 }
 
 function randomForms(value: string): Form[] {
   const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
-  const telling = (text: string): Form['telling'] => ({ after: Math.round((from / value.length) * text.length) });
-  const asWritten = holdsEscapes(value) ? 'verbatim' : 'decoded';
+  const tellingOf = (text: string): Form['telling'] => ({ after: Math.round((from / value.length) * text.length) });
+  const others = [...plainSpellings(value).slice(1), ...encodings(value)];
   return [
-    ...[...plainSpellings(value), ...encodings(value)].map(
-      (text): Form => ({ text, reading: 'decoded', telling: telling(text) }),
-    ),
-    ...(holdsEscapes(value) ? [{ text: value, reading: asWritten, telling: telling(value) } as const] : []),
-    { text: reversed(value), reading: asWritten, telling: { before: from } },
+    ...foldedReadings(value, tellingOf(value)),
+    ...foldedReadings(reversed(value), { before: from }),
+    ...others.map((text): Form => ({ text, reading: 'decoded', telling: tellingOf(text) })),
     ...(value.length < 2 * FRAGMENT && /[\s\\%]/.test(value) ? exactForms(value) : []),
   ];
 }

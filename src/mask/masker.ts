@@ -4,6 +4,7 @@ import { withoutColours } from '../detect/colours';
 import { secretsAmong } from '../detect/discover';
 import type { IsProtected } from '../detect/env-diffs';
 import type { Hints } from '../detect/hints';
+import { longRuns, type Stretch } from '../detect/long-runs';
 import { valuesInSentences } from '../detect/prompts';
 import type { Secret } from '../detect/secret';
 import { encodedBlocks } from './encoded-blocks';
@@ -76,8 +77,8 @@ export function createMasker(secrets: readonly Secret[], isProtected?: IsProtect
   const memory = new Memory();
   memory.add(secrets);
 
-  function sightingsIn(text: string, { isPrompt }: MaskOptions = {}): Sighting[] {
-    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints) : [];
+  function sightingsIn(text: string, runs: readonly Stretch[], { isPrompt }: MaskOptions = {}): Sighting[] {
+    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints, runs) : [];
     const candidates = isProtected && isPrompt ? labelled.concat(valuesInSentences(text)) : labelled;
     const overflow = isProtected ? memory.learn(secretsAmong(candidates, text, isProtected, hints), text) : [];
     const weak = memory.holdsWeakValues ? weakValuesAmong(candidates, text, memory, hints) : [];
@@ -88,10 +89,13 @@ export function createMasker(secrets: readonly Secret[], isProtected?: IsProtect
     if (original.length < SHORTEST_TEXT) return [];
     memory.tidy();
     const { text, originalOffset } = withoutColours(original);
-    const encoded = encodedBlocks(text).flatMap(({ start, end, readings }) =>
-      readings.flatMap((reading) => sightingsIn(reading)).map(({ secret }) => ({ secret, start, end })),
+    const runs = longRuns(text);
+    const encoded = encodedBlocks(text, runs).flatMap(({ start, end, readings }) =>
+      readings
+        .flatMap((reading) => sightingsIn(reading, longRuns(reading)))
+        .map(({ secret }) => ({ secret, start, end })),
     );
-    const sightings = sightingsIn(text, options)
+    const sightings = sightingsIn(text, runs, options)
       .concat(encoded)
       .sort((a, b) => a.start - b.start || b.end - a.end);
     return merged(outsidePublicParts(sightings, text)).map((sighting) => {

@@ -30,16 +30,14 @@ function hashAt(view: DataView, at: number, gram: number): number {
 }
 
 const LEAST_CAPACITY = 4096;
-/** With this many flags for each byte of the pool, few grams of ordinary text get past them. */
-const FLAGS_PER_BYTE = 8;
 
 export class RunIndex<T> {
   readonly #entries: Entry<T>[] = [];
   /** All sought bytes, end to end. Place 0 stays empty, so that it can mean "none". */
   #pool = new Uint8Array(0);
   #size = 1;
-  /** For each hash, whether any gram has it. */
-  #flags = new Uint8Array(0);
+  /** A Bloom filter of the grams, which turns away all but 1 in 200 of the others. */
+  #flags = new Int32Array(0);
   /** For each hash, the newest place where such a gram starts. `#older` chains the others. */
   #newest = new Uint32Array(0);
   #older = new Uint32Array(0);
@@ -72,7 +70,7 @@ export class RunIndex<T> {
     const pool = new Uint8Array(capacity);
     pool.set(this.#pool);
     this.#pool = pool;
-    this.#flags = new Uint8Array(capacity * FLAGS_PER_BYTE);
+    this.#flags = new Int32Array(capacity);
     this.#newest = new Uint32Array(capacity);
     this.#older = new Uint32Array(capacity);
     this.#owners = new Uint32Array(capacity);
@@ -85,7 +83,7 @@ export class RunIndex<T> {
     for (let place = offset + from; place + this.gram <= offset + to; place++) {
       const hash = hashAt(pool, place, this.gram);
       const slot = hash >>> shiftFor(this.#newest);
-      this.#flags[hash >>> shiftFor(this.#flags)] = 1;
+      this.#flags[slot] = (this.#flags[slot] as number) | flagsOf(hash);
       this.#owners[place] = owner;
       this.#older[place] = this.#newest[slot] as number;
       this.#newest[slot] = place;
@@ -99,7 +97,8 @@ export class RunIndex<T> {
     for (let place = this.#newest[hash >>> shiftFor(this.#newest)]; place; place = this.#older[place]) {
       if (pool[place] !== bytes[at] || pool[place + 1] !== bytes[at + 1]) continue;
       const { item, offset, limit, from, to, least } = this.#entries[this.#owners[place] as number] as Entry<T>;
-      let [back, ahead] = [0, 0];
+      let back = 0;
+      let ahead = 0;
       while (place + ahead < limit && bytes[at + ahead] === pool[place + ahead]) ahead++;
       if (ahead < this.gram) continue;
       while (place - back > offset && bytes[at - back - 1] === pool[place - back - 1]) back++;
@@ -146,9 +145,18 @@ export class RunIndex<T> {
 /** A table's length is a power of two, and the top bits of a hash pick its slot. */
 const shiftFor = (table: ArrayLike<number>): number => Math.clz32(table.length) + 1;
 
+/** Two of a slot's 32 flags. */
+function flagsOf(hash: number): number {
+  return (1 << (hash >>> 3)) | (1 << (hash >>> 8));
+}
+
 /** The hot loop: the next sampled place whose gram may be a sought one, or -1. */
-function nextFlagged(view: DataView, from: number, stride: number, gram: number, flags: Uint8Array): number {
-  const [shift, last] = [shiftFor(flags), view.byteLength - gram];
-  for (let at = from; at <= last; at += stride) if (flags[hashAt(view, at, gram) >>> shift] === 1) return at;
+function nextFlagged(view: DataView, from: number, stride: number, gram: number, flags: Int32Array): number {
+  const shift = shiftFor(flags);
+  const last = view.byteLength - gram;
+  for (let at = from; at <= last; at += stride) {
+    const hash = hashAt(view, at, gram);
+    if ((flagsOf(hash) & ~(flags[hash >>> shift] as number)) === 0) return at;
+  }
   return -1;
 }

@@ -1,7 +1,7 @@
 // Finds known values in a text, in all their forms.
 import type { Secret } from '../detect/secret';
 import { fold, lowBytes } from './folding';
-import { type Form, FRAGMENT } from './forms';
+import { type Form, FRAGMENT, SHORT_FRAGMENT } from './forms';
 import { RunIndex, type Sought } from './run-index';
 
 export interface Sighting {
@@ -15,8 +15,6 @@ interface Target {
   readonly form: Form;
 }
 
-/** Folded, a shorter form would match by chance. */
-const SHORTEST_FOLDED = 8;
 const SHORTEST_INDEXED = 6;
 /** An output that ends in this many characters of a value may be about to go on with it. */
 const [OPEN_FRAGMENT, OPEN_START] = [5, 3];
@@ -31,13 +29,13 @@ function soughtOf(item: Target): Sought<Target> {
   const { text, reading, telling } = item.form;
   const bytes = reading === 'exact' ? lowBytes(text) : fold(lowBytes(text), reading === 'decoded').codes;
   const [from, to] = [telling?.after ?? 0, bytes.length - (telling?.before ?? 0)];
-  return { item, bytes, from, to, least: telling ? FRAGMENT : bytes.length };
+  return { item, bytes, from, to, least: telling ? (telling.least ?? FRAGMENT) : bytes.length };
 }
 
 export class ValueFinder {
   readonly #long = new RunIndex<Target>(8, FRAGMENT);
-  readonly #short = new RunIndex<Target>(4, SHORTEST_FOLDED);
-  readonly #verbatim = new RunIndex<Target>(4, SHORTEST_FOLDED);
+  /** Folded, a still shorter form would match by chance. */
+  readonly #short = new RunIndex<Target>(4, SHORT_FRAGMENT);
   readonly #exact = new RunIndex<Target>(4, SHORTEST_INDEXED);
   /** Those of `#exact`, and the few that are too short for it. */
   readonly #exactTargets: Target[] = [];
@@ -45,7 +43,7 @@ export class ValueFinder {
 
   add(secrets: readonly Secret[], formsOf: (secret: Secret) => Form[]): void {
     const sought = secrets.flatMap((secret) => formsOf(secret).map((form) => soughtOf({ secret, form })));
-    for (const index of [this.#long, this.#short, this.#verbatim, this.#exact])
+    for (const index of [this.#long, this.#short, this.#exact])
       index.add(sought.filter((one) => this.#indexFor(one) === index && one.least >= index.shortest));
     for (const { item, least } of sought) {
       if (item.form.reading !== 'exact') continue;
@@ -56,22 +54,18 @@ export class ValueFinder {
 
   #indexFor({ item, least }: Sought<Target>): RunIndex<Target> {
     if (item.form.reading === 'exact') return this.#exact;
-    if (item.form.reading === 'verbatim') return this.#verbatim;
     return least >= FRAGMENT ? this.#long : this.#short;
   }
 
   find(text: string): Sighting[] {
     const bytes = lowBytes(text);
-    return this.#findFolded(bytes, true, [this.#long, this.#short]).concat(
-      this.#findFolded(bytes, false, [this.#verbatim]),
-      this.#findExact(text, bytes),
-    );
+    return this.#findFolded(bytes).concat(this.#findExact(text, bytes));
   }
 
-  #findFolded(bytes: Uint8Array, decodes: boolean, indexes: RunIndex<Target>[]): Sighting[] {
-    if (bytes.length < SHORTEST_FOLDED || indexes.every(({ isEmpty }) => isEmpty)) return [];
-    const { codes, placeOf } = fold(bytes, decodes);
-    const runs = indexes.flatMap((index) => index.find(codes));
+  #findFolded(bytes: Uint8Array): Sighting[] {
+    if (bytes.length < SHORT_FRAGMENT || (this.#long.isEmpty && this.#short.isEmpty)) return [];
+    const { codes, placeOf } = fold(bytes, true);
+    const runs = this.#long.find(codes).concat(this.#short.find(codes));
     return runs.map(({ item, start, end }) => ({
       secret: item.secret,
       start: placeOf(start).start,
@@ -98,11 +92,9 @@ export class ValueFinder {
       const start = text.lastIndexOf(form.text.slice(0, OPEN_START));
       return start >= 0 && form.text.startsWith(text.slice(start)) ? [start] : [];
     });
-    for (const index of [this.#long, this.#short, this.#verbatim]) {
-      const { codes, placeOf } = fold(lowBytes(text), index !== this.#verbatim);
-      const length = index.openEnd(codes, FRAGMENT);
-      if (length >= OPEN_FRAGMENT) starts.push(placeOf(codes.length - length).start);
-    }
+    const { codes, placeOf } = fold(lowBytes(text), true);
+    const length = Math.max(this.#long.openEnd(codes, FRAGMENT), this.#short.openEnd(codes, FRAGMENT));
+    if (length >= OPEN_FRAGMENT) starts.push(placeOf(codes.length - length).start);
     return starts.length > 0 ? Math.min(...starts) : undefined;
   }
 }

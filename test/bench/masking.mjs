@@ -98,6 +98,7 @@ function hostile() {
       '\x1b[0m',
       '0000000 ',
       'eyJa.',
+      'eyJ-aB1',
       'sk-',
       '-----BEGIN ',
       '${',
@@ -140,16 +141,28 @@ function hostile() {
   ];
   const texts = [
     ...units.map((unit) => [JSON.stringify(unit), unit]),
+    ...['key ', 'token: ', '--token', 'name: token', 'password is'].map((name) => [
+      `${name} and spaces`,
+      `${name}${' '.repeat(MB)}`,
+    ]),
     ['a new key on each line', lines(() => `token=${token(32)}`)],
   ];
+  console.log(
+    'Milliseconds for 20 KB and for 80 KB, as a prompt, a value and a secret file. Four times as long is linear.',
+  );
   for (const [name, text] of texts) {
-    const speeds = [MB / 10, MB / 2].map((size) => {
-      const input = sized(text, size);
-      return size / 1000 / milliseconds(() => masker.mask(input, { isPrompt: true }), 1);
-    });
-    console.log(
-      `${name.padEnd(32)} ${speeds.map((speed) => speed.toFixed(1).padStart(6)).join('')} MB/s on 0.1 and 0.5 MB`,
+    const times = [
+      (input) => masker.mask(input, { isPrompt: true }),
+      (input) => fileSecrets(`KEY=${input}`),
+      fileSecrets,
+    ].flatMap((read) =>
+      [20_000, 80_000].map((size) =>
+        milliseconds(() => read(sized(text, size)), 1)
+          .toFixed(0)
+          .padStart(6),
+      ),
     );
+    console.log(`${name.padEnd(32)}${times.join('')}`);
   }
 }
 
