@@ -19,7 +19,7 @@ function standsInInnocentPlaces(name: string, value: string, hints?: Hints): boo
 
 function kindOf(name: string, value: string, hints?: Hints): Secret['kind'] {
   if (standsInInnocentPlaces(name, value, hints)) return 'weak';
-  return looksRandom(value) || /^\d{16,}$/.test(value) ? 'random' : 'whole';
+  return looksRandom(value) || /\d{16}/.test(value) ? 'random' : 'whole';
 }
 
 /** The secrets in a text that is known to serve as a credential. */

@@ -19,7 +19,7 @@ const QUOTE = /\\{0,7}["'`]|&quot;/;
 /** The quote or bracket that closes a name, or Markdown's bold. */
 const NAME_END = new RegExp(`(?:${QUOTE.source})?\\]?|\\*\\*`);
 const SPACES = /[ \t\u00a0]{0,80}/;
-const SIGN = /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|:(?!:|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
+const SIGN = /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|:(?![:?+]|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
 const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]{0,80}\d+[\t→]|[+-])?[ \t]{0,80}/;

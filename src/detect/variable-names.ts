@@ -1,7 +1,7 @@
 // What a name says about its value.
 import { type Hints, isListed } from './hints';
 import * as lists from './name-words';
-import { looksGenerated } from './randomness';
+import { looksGenerated, oddness, VERY_ODD } from './randomness';
 import type { Rule } from './rule';
 import { detached } from './secret';
 
@@ -142,8 +142,11 @@ export const isAccountNumberName = (name: string): boolean =>
   !/AWS|CDK/i.test(name) && wordsOf(name).some((word) => lists.ACCOUNT_NUMBER_WORDS.has(word));
 
 /** True for a "name" that is really a key, or holds part of one. It must reach no mask, message or log. */
-export const looksLikeValue = (name: string): boolean =>
-  looksGenerated(name) || name.split(/[_.-]/).some(looksGenerated);
+export function looksLikeValue(name: string): boolean {
+  // Abbreviations make `B2C_JWT_HS256` odd as a whole, so a name in one letter case is judged word by word.
+  const isJudgedWhole = /^[\da-f-]+$/.test(name) || (/[a-z][A-Z\d]/.test(name) && oddness(name) >= VERY_ODD);
+  return (isJudgedWhole && looksGenerated(name)) || name.split(/[_.-]/).some(looksGenerated);
+}
 
 interface NameRule extends Rule {
   readonly holdsFor: (name: string) => boolean;

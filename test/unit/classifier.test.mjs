@@ -10,9 +10,9 @@ import { looksLikeValue } from '../../src/detect/variable-names';
 import { maskDeep } from '../../src/mask/mask-deep';
 import { createMasker, MASK } from '../../src/mask/masker';
 import { MaskingStream } from '../../src/mask/stream';
-import { madeUp } from '../support/made-up.mjs';
+import { exampleFiller } from '../support/rule-examples.mjs';
 
-const fill = madeUp(Number(process.env.SEED ?? 1));
+const fill = exampleFiller(Number(process.env.SEED ?? 1));
 const made = (example) => fill(example).text;
 const maskerOf = (file, hints) => createMasker(fileSecrets(file, hints), (path) => path.endsWith('.env'), hints);
 const mask = (file, text, hints) => maskerOf(file, hints).mask(text).text.replace(MASK, '■');
@@ -156,11 +156,7 @@ describe('the names in masks', () => {
           Array.from({ length: value.length - 7 }, (_, at) => value.slice(at, at + 8)),
         );
         masked += names.length;
-        expect(
-          names
-            .slice(0, values[0].length > 12 ? undefined : secrets.length)
-            .filter((name) => parts.some((part) => name.includes(part))),
-        ).toEqual([]);
+        expect(names.filter((name) => parts.some((part) => name.includes(part)))).toEqual([]);
       }),
     );
     expect(masked).toBeGreaterThan(300);

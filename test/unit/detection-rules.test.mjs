@@ -14,9 +14,9 @@ import { JWT_RULE } from '../../src/detect/tokens';
 import { RULES_BEFORE } from '../../src/detect/values-before';
 import { NAME_RULES } from '../../src/detect/variable-names';
 import { createMasker, MASK } from '../../src/mask/masker';
-import { madeUp } from '../support/made-up.mjs';
+import { exampleFiller } from '../support/rule-examples.mjs';
 
-const fill = madeUp(Number(process.env.SEED ?? 1));
+const fill = exampleFiller(Number(process.env.SEED ?? 1));
 const mask = (text, options) => createMasker([], () => false).mask(text, options).text;
 const TEXT_RULES = [...SYNTAXES, ...PLACES, ...RULES_BEFORE, COLUMN_RULE];
 const TESTS_OF_ONE_TEXT = [...NAME_RULES, ...PASSWORD_RULES, ...LOOK_ALIKE_RULES];

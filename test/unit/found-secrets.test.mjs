@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createMasker, MASK } from '../../src/mask/masker';
-import { madeUp } from '../support/made-up.mjs';
+import { exampleFiller } from '../support/rule-examples.mjs';
 
-const fill = madeUp(Number(process.env.SEED ?? 1));
+const fill = exampleFiller(Number(process.env.SEED ?? 1));
 
 /** One sample to a line, with ⏎ for a line break. */
 const samplesIn = (name) =>
