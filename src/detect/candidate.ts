@@ -30,7 +30,7 @@ const STRING_PREFIX =
   /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\(|string\(\d+\) |"(?=\\"))(?=\\*["'`])/y;
 const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
-const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1)(?: +|%20)(?=\S)/iy;
+const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1|PLAIN)(?: +|%20)(?=\S)/iy;
 /** The longest tokens in use, such as those of AWS sessions and Entra, stay under this. */
 const LONGEST_VALUE = 8192;
 

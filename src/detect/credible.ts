@@ -63,6 +63,9 @@ const RULE_OR_TICKET = /^[a-z_]+:\d|\||^[A-Z]{2,}[-#]?\d+$/;
 /** `db_user_2`, `Base64String`, `failedStateV2`. */
 const NAME_IN_CODE = /^(?=.*(?:[_./-]|\d[A-Za-z]|[a-z][A-Z][A-Za-z]*\d$))[\w./-]+$/;
 
+/** An icon, a class or a translation's key: `mdi-lock-outline-2`, `auth.step2.title`. */
+const STYLE_NAME = /^(?=.*\d)[a-z]+\d?(?:[.-](?:[a-z]+\d?|\d)){2,}$/;
+
 function isPassword({ value, link, isQuoted }: Candidate): boolean {
   // Where only a credential stands, a plain word is one too, unless it is a manual's.
   if (link === 'place' && /^[a-z\d]+$/i.test(value) && !/pass|pwd|secret|token|key/i.test(value))
@@ -70,6 +73,7 @@ function isPassword({ value, link, isQuoted }: Candidate): boolean {
   if (!looksChosen(value)) return false;
   if (link === 'place' || (looksGenerated(value) && !readsAsWords(value))) return true;
   if (RULE_OR_TICKET.test(value)) return false;
+  if (STYLE_NAME.test(value) && readsAsWords(value)) return false;
   if (link === 'syntax' && (isQuoted || /\d{4}$/.test(value))) return true;
   return !(NAME_IN_CODE.test(value) && readsAsWords(value));
 }

@@ -40,6 +40,13 @@ export const EXCEPTIONS: readonly Exception[] = [
     ignores: ['token: {{hex40}}', 'Token issued for shop: {{alnum32}}'],
   },
   {
+    id: 'record-key',
+    reason: 'In a record, a UUID under a key of no known kind is an id.',
+    holdsFor: ({ value, role, label }) => role === 'some-key' && isUuid(value) && /[a-z]/.test(label),
+    matches: ['{"orderKey": "{{uuid}}"}'],
+    ignores: ['MAILER_KEY={{uuid}}', '{"apiKey": "{{uuid}}"}'],
+  },
+  {
     id: 'request-token',
     reason: "AWS's ClientToken makes a request safe to repeat, and Laravel puts _token in every form.",
     holdsFor: ({ value, label }) => label === '_token' || (label === 'ClientToken' && isUuid(value)),

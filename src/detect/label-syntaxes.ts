@@ -42,7 +42,12 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'nested-value',
     reason: 'Terraform, Postman and others keep a value in a record under its name.',
-    between: sticky(NAME_END, / ?[:=]? ?\{/, OTHER_FIELDS, anyOf([VALUE_FIELD, /\bdefault[ \t]{0,80}=[ \t]{0,80}/])),
+    between: sticky(
+      NAME_END,
+      / ?[:=]? ?\{/,
+      OTHER_FIELDS,
+      anyOf([VALUE_FIELD, /"S": ?/, /\bdefault[ \t]{0,80}=[ \t]{0,80}/]),
+    ),
     link: 'syntax',
     matches: [
       '"db_password": {\n  "sensitive": true,\n  "value": "{{chosen}}"\n}',
@@ -219,7 +224,7 @@ export const SYNTAXES: readonly Syntax[] = [
       NAME_END,
       anyOf([
         /[ \t]{0,80}[|│┃║][ \t]{0,80}/,
-        / \.{3,200} |[ \t]{2,80}|\t/,
+        / {4}REG_SZ {4}| \.{3,200} |[ \t]{2,80}|\t/,
         /,(?<=(?:^|\s)[\w.-]+,)(?=\S{6,200}(?:[\r\n]|$))/,
       ]),
     ),
@@ -261,7 +266,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'next-word',
     reason: '.netrc, fish, Dockerfiles, SQL and logs put only a space between the two.',
-    between: sticky(NAME_END, / /, NO_PLAIN_WORD),
+    between: sticky(NAME_END, / [([]?/, NO_PLAIN_WORD),
     link: 'nearness',
     matches: [
       'machine example.com login dev password {{chosen}}',

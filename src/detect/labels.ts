@@ -55,9 +55,11 @@ function labelAt(text: string, from: number, to: number, hints?: Hints): Label |
   return naming && { name: naming.name, role: naming.role, start, end };
 }
 
-/** In a path, an image's tag or an ARN, a colon only parts the pieces: `arn:…:secret:shop`, `src/token:12`. */
-const isPieceOfAddress = (text: string, { start, end }: Label): boolean =>
-  text[end] === ':' && (text[start - 1] === '/' || text[start - 1] === ':') && text[end + 1] !== ' ';
+/** A file's name is no label. In a path, an image's tag or an ARN, a colon only parts the pieces: `arn:…:secret:shop`, `src/token:12`. */
+function isPieceOfAddress(text: string, { name, start, end }: Label): boolean {
+  if (text[start - 1] === '/' && text[end] === '"' && /\.\w{2,5}$/.test(name)) return true;
+  return text[end] === ':' && (text[start - 1] === '/' || text[start - 1] === ':') && text[end + 1] !== ' ';
+}
 
 /** "The token's request id: …" gives something else than the token. */
 const describes = (words: string): boolean =>
@@ -110,7 +112,10 @@ export function labelledValuesIn(text: string, places: readonly number[], hints?
     for (end = at; isInName(text, end); ) end++;
     const label = end - start <= LONGEST_NAME ? labelAt(text, start, end, hints) : undefined;
     if (!label || isPieceOfAddress(text, label) || text.endsWith('[serein:', label.start)) continue;
-    addCandidates(candidates, text, label);
+    // In `PASSWORD=hunter2API_KEY=…`, the second name starts with the first value.
+    const outer = candidates.at(-1);
+    const isGlued = outer?.link === 'syntax' && outer.start === label.start;
+    addCandidates(candidates, text, isGlued ? { ...label, name: outer.label } : label);
     const last = candidates.at(-1);
     if (last && !last.isQuoted && last.link === 'syntax' && last.value.length > LONGEST_SEARCHED_VALUE)
       end = Math.max(end, last.start + last.value.length);

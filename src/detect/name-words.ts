@@ -45,7 +45,7 @@ export const OTHER_KEY_KINDS = wordSet(`
 /** Before "token", these make it a place in a list, a piece of syntax, or a value that any visitor is given. */
 export const OTHER_TOKEN_KINDS = wordSet(`
   page next prev previous pagination paging continuation continue cursor scroll sync resume delta skip start starting
-  forward backward marker change sequence lock version idempotency request cancel cancellation injection csrf xsrf
+  after before base quote forward backward marker change sequence lock version idempotency request cancel cancellation injection csrf xsrf
   authenticity antiforgery design color theme syntax bos eos pad unk sep cls mask special max min num total input output
   public key
 `);
@@ -55,7 +55,7 @@ export const DERIVED_WORDS = wordSet('hashed encrypted checksum masked redacted 
 
 /** As the last word, these describe a secret and do not hold one: `TOKEN_TTL`, `PASSWORD_FILE`. */
 export const DESCRIBING_WORDS = wordSet(`
-  id uuid guid identifier name username user alias label title description hint selector placeholder prompt message text error
+  id uuid guid identifier name username user alias label title description accessor chars hint selector placeholder prompt message text error
   field param parameter attribute property column header cookie prefix suffix scope type kind class format encoding
   file filename path dir directory folder location url uri endpoint host port domain address region arn ref reference
   length len size limit count rounds bits min max cost strength index version policy pattern regex charset alphabet

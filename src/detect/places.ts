@@ -148,6 +148,15 @@ export const PLACES: readonly Place[] = [
   },
   {
     ...PASSWORD,
+    id: 'pdo-arguments',
+    reason: "PHP's PDO takes the password third, and a stack trace prints it.",
+    anchors: ['mysql:host', 'pgsql:host'],
+    rest: /[^"'\n]{0,200}["'], ?["'][^"'\n]{1,100}["'], ?(?=["'])/y,
+    matches: ["PDO->__construct('mysql:host=db', 'shop', '{{chosen}}')"],
+    ignores: ["new PDO('mysql:host=db', 'shop', $password2)"],
+  },
+  {
+    ...PASSWORD,
     id: 'sensitive-output',
     reason: 'Terraform marks an output as sensitive, and prints it all the same in JSON.',
     label: 'sensitive',
