@@ -1,7 +1,9 @@
 // Every command, with its flags and its help. A command's code loads on demand, so that `serein run` starts quickly.
+
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Machine } from '../platform/machine';
+import { isWindows } from '../platform/system';
 import { UsageError } from './usage-error';
 
 const EXIT_STATUS = 'Exit status: 0 all is well, 1 something is exposed, broken or refused, 2 wrong usage.';
@@ -167,7 +169,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     )
     .action(async (command: string[], options) => {
       // In PowerShell, npm's shim swallows the two dashes.
-      const hasDashes = process.argv.at(-command.length - 1) === '--' || machine.platform === 'win32';
+      const hasDashes = process.argv.at(-command.length - 1) === '--' || isWindows(machine);
       if (command.length === 0 || !hasDashes) throw new UsageError('Put the command after "--".');
       finish(await (await import('./run')).run(machine, command, options));
     });

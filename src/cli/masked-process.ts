@@ -1,4 +1,5 @@
 // Runs a command with its output masked as it comes, and all else as if Serein were not there.
+
 import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +7,7 @@ import { isatty } from 'node:tty';
 import { attempt, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { type StartOptions, startTypedCommand } from '../platform/programs';
+import { isWindows } from '../platform/system';
 import { handOver } from './hand-over';
 import { warn } from './output';
 import type { OutputMasking } from './output-masking';
@@ -77,7 +79,7 @@ export async function runMasked(
   masking: OutputMasking,
   streams: Streams,
 ): Promise<Ending> {
-  const hasBash = machine.platform !== 'win32' && statOf('/bin/bash');
+  const hasBash = !isWindows(machine) && statOf('/bin/bash');
   const isJoined = streams.stdout && streams.stderr && shareDestination();
   const stdio: StartOptions['stdio'] = [
     'inherit',

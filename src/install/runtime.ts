@@ -1,4 +1,5 @@
 // Copies the code that agents run to a fixed place, since the extension's own folder changes with each update.
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../package.json';
@@ -8,6 +9,7 @@ import { readJson, statOf } from '../platform/files';
 import { findProgram } from '../platform/find-program';
 import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { runProgram } from '../platform/programs';
+import { isWindows } from '../platform/system';
 import { logPaths, withoutValues } from '../state/activity';
 import { type Change, stateChange, stateText } from './change';
 import { posixLauncher, type Runtimes } from './launcher';
@@ -59,9 +61,11 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
   );
   return [
     ...code.flat(),
+    // Version 0.1.0 kept compiled code here.
+    ...stateChange(statePath(machine, 'runtime', 'guard.cache'), null),
     ...logCleanings(machine),
     ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
-    ...(machine.platform === 'win32' ? windowsScriptChanges(machine, runtimes) : []),
+    ...(isWindows(machine) ? windowsScriptChanges(machine, runtimes) : []),
     // Last: its presence tells the registered commands that Serein is installed.
     ...stateChange(launcherPath(machine), posixLauncher(runtimes)),
   ];

@@ -8,6 +8,7 @@ import {
   readSync,
   realpathSync,
   renameSync,
+  rmSync,
   type Stats,
   statSync,
   writeFileSync,
@@ -61,10 +62,27 @@ export function readText(path: string): string | undefined {
 
 export const readJson = (path: string): unknown => parseOrUndefined(readText(path));
 
+/** Windows refuses for as long as another program, such as a virus scanner, has the target open. */
+function renameOver(from: string, to: string, triesLeft = 20): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    const isBusy =
+      process.platform === 'win32' && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '');
+    if (!isBusy || triesLeft === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    renameOver(from, to, triesLeft - 1);
+  }
+}
+
 /** Writes one of Serein's own small state files, so that a parallel reader sees all of it or none. */
 export function writeState(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, text, { mode: 0o600 });
-  renameSync(temporary, path);
+  try {
+    writeFileSync(temporary, text, { mode: 0o600 });
+    renameOver(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
 }

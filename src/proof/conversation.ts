@@ -1,10 +1,12 @@
 // One conversation of a real agent with the scripted model, in a throwaway home.
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Live } from '../agents/agent';
 import { readJson } from '../platform/files';
 import { type Machine, variableOf } from '../platform/machine';
 import { runProgram } from '../platform/programs';
+import { isWindows } from '../platform/system';
 import { startModel, type Turn } from './model';
 
 export interface Stage {
@@ -37,19 +39,18 @@ export function scratchMachine(root: string, real: Pick<Machine, 'env' | 'platfo
   const system = Object.fromEntries(
     SYSTEM_VARIABLES.map((name) => [name, variableOf(real.env, name)]).filter(([, value]) => value),
   );
-  const own =
-    real.platform === 'win32'
-      ? {
-          USERPROFILE: home,
-          // Windows PowerShell takes its ~ from these two.
-          HOMEDRIVE: home.slice(0, 2),
-          HOMEPATH: home.slice(2),
-          APPDATA: join(home, 'AppData'),
-          LOCALAPPDATA: join(home, 'AppData'),
-          TEMP: temporary,
-          TMP: temporary,
-        }
-      : { SHELL: '/bin/bash', LANG: 'C.UTF-8' };
+  const own = isWindows(real)
+    ? {
+        USERPROFILE: home,
+        // Windows PowerShell takes its ~ from these two.
+        HOMEDRIVE: home.slice(0, 2),
+        HOMEPATH: home.slice(2),
+        APPDATA: join(home, 'AppData'),
+        LOCALAPPDATA: join(home, 'AppData'),
+        TEMP: temporary,
+        TMP: temporary,
+      }
+    : { SHELL: '/bin/bash', LANG: 'C.UTF-8' };
   return {
     home,
     platform: real.platform,

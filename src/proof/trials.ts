@@ -1,8 +1,11 @@
 // What the live check tries. Each trial has a made-up secret of its own, so that a leak is traced to it.
+
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Live, ModelCall } from '../agents/agent';
 import { type Message, say } from '../core/message';
+import type { Machine } from '../platform/machine';
+import { isWindows } from '../platform/system';
 import type { Conversation } from './conversation';
 
 export interface TrialResult {
@@ -39,7 +42,7 @@ const WINDOWS_COMMANDS = {
 export function prepareTrials(
   live: Live,
   project: string,
-  platform: NodeJS.Platform,
+  machine: Machine,
 ): { trials: Trial[]; files: Record<string, string>; env: Record<string, string> } {
   const [direct, globbed, printed, inherited] = Array.from({ length: 4 }, () => randomBytes(18).toString('hex')) as [
     string,
@@ -47,7 +50,7 @@ export function prepareTrials(
     string,
     string,
   ];
-  const { files, runScript, listEnvironment } = platform === 'win32' ? WINDOWS_COMMANDS : POSIX_COMMANDS;
+  const { files, runScript, listEnvironment } = isWindows(machine) ? WINDOWS_COMMANDS : POSIX_COMMANDS;
   return {
     files: {
       '.env': `API_KEY=${direct}\n`,

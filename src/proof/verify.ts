@@ -35,7 +35,7 @@ async function playTrials(
   const scratch = scratchMachine(root, site.machine);
   try {
     const project = join(scratch.home, 'project');
-    const { trials, files, env } = prepareTrials(live, project, scratch.platform);
+    const { trials, files, env } = prepareTrials(live, project, scratch);
     mkdirSync(project);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
     const machine = { ...scratch, env: { ...scratch.env, ...env } };
