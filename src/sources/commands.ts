@@ -95,6 +95,7 @@ const wordPattern = remembered(
 function hasForm(form: string, args: readonly string[]): boolean {
   let from = 0;
   return form.split(/\s+/).every((word) => {
+    if (word === '$') return from === args.length;
     const pattern = wordPattern(word);
     // An option may stand anywhere.
     if (word.startsWith('-')) return args.some((arg) => pattern.test(arg));

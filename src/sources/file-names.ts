@@ -18,7 +18,7 @@ import { PROJECT_SOURCES } from './catalogue/project';
 import { globsWithRoles, type Role } from './catalogue/source';
 import { matchesAny } from './patterns';
 
-export { globsOf, matchesAny } from './patterns';
+export { matchesAny } from './patterns';
 
 const anyOf = (words: readonly string[]): string => `(?:${words.map(escapeRegExp).join('|')})`;
 
@@ -44,10 +44,6 @@ export const originalName = (name: string): string =>
 
 /** `.env.example.bak` is none: people back a template up after they have filled it in. */
 export const isTemplateName = (name: string): boolean => TEMPLATE.test(name) && !isBackupName(name);
-
-/** Where a template of this file would be. */
-export const templatesFor = (path: string): string[] =>
-  ['example', 'sample', 'template', 'dist'].map((ending) => `${path}.${ending}`);
 
 const isEnvName = (name: string): boolean =>
   envName().test(name) || (isBackupName(name) && isEnvName(name.replace(BACKUP, '')));

@@ -4,23 +4,22 @@ import { credential } from '../detect/credential';
 import type { Hints } from '../detect/hints';
 import { isLookAlike } from '../detect/look-alikes';
 import { looksChosen } from '../detect/passwords';
-import { looksGenerated } from '../detect/randomness';
 import { withSafeNames } from '../detect/safe-names';
 import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { printingOf } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
-import { secretsOfSettings } from './setting-secrets';
+import { isPlainlyGenerated, secretsOfSettings } from './setting-secrets';
 
 const LONGEST_OUTPUT = 256 * 1024;
-const COLUMN_GAP = /[│|┃\t]| {2,}| =>? /;
+const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? /;
 const COMPLAINT =
   /\b(error|not?|fail\w*|denied|invalid|unable|cannot|can't|could|usage|please|must|required|expired|locked|unknown|missing|warning|found|exit|success\w*|output|password)\b|: |\.$/i;
 /** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */
 const NAMED_LINE = /^[\w.-]+(:$|=(?!=?$))|^[[{<=-]/;
-/** A word among others must be plainly generated: long, with digits and both cases. */
-const PLAINLY_GENERATED = /^(?=.*\d)(?=.*[A-Z])(?=.*[a-z])[\w+/=.~-]{16,}$/;
+/** `-field=username`, `…/username` and `--query name`. */
+const ASKS_FOR_NAME = /(?:fields?[= ]|query |op:\/\/.*\/)(?:label=)?(?:user|username|login|name)\b(?![/-])/i;
 const COMMIT = /^[\da-f]{7,40}$/;
 
 /** Each row of a table, as a name and the values beside it. */
@@ -28,7 +27,7 @@ const tableRows = (text: string): Setting[] =>
   text.split('\n').flatMap((line) => {
     const [name = '', ...cells] = line
       .split(COLUMN_GAP)
-      .map((cell) => cell.trim())
+      .map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'))
       .filter(Boolean);
     return /^[\w./: -]{1,80}$/.test(name) ? cells.map((value) => ({ keys: [name.replace(/:$/, '')], value })) : [];
   });
@@ -37,7 +36,7 @@ const tableRows = (text: string): Setting[] =>
 function firstLineSecret([first = '', ...others]: readonly string[], command: string, hints?: Hints): Secret[] {
   const isPhrase = /^\S+( \S+){2,}$/.test(first) && others.length === 0 && !COMPLAINT.test(first);
   const isWord = !/\s/.test(first) && !first.includes('://') && !isLookAlike(first);
-  const asksForPassword = /pass|pwd/i.test(command);
+  const asksForPassword = /pass|pwd/i.test(command) && !ASKS_FOR_NAME.test(command);
   const counts = asksForPassword ? isWord || isPhrase : isWord && looksChosen(first) && !/[-_./]/.test(first);
   return counts && !NAMED_LINE.test(first)
     ? credential(UNNAMED, first, hints).filter(({ kind }) => kind !== 'weak')
@@ -52,9 +51,7 @@ function bareSecrets(output: string, command: string, isAlone: boolean, hints?: 
   const mayShowCommits = !isAlone && /\bgit\b/.test(command);
   const alone = lines.filter((line) => !/\s/.test(line) && !(mayShowCommits && COMMIT.test(line)));
   // `echo "token: $(…)"` and `--output text` put the value among other words.
-  const amongWords = isAlone
-    ? output.split(/\s+/).filter((word) => PLAINLY_GENERATED.test(word) && looksGenerated(word))
-    : [];
+  const amongWords = isAlone ? output.split(/\s+/).filter((word) => isPlainlyGenerated(word)) : [];
   const values = [...alone, ...amongWords].filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value));
   return [
     ...secretsOfSettings(

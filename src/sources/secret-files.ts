@@ -20,7 +20,7 @@ type PathTest = (path: string) => boolean;
 
 const VARIABLES: Role = { source: PROTECTED_FILES, contents: 'variables' };
 
-export const isVirtualenv = (folder: string): boolean =>
+const isVirtualenv = (folder: string): boolean =>
   ['pyvenv.cfg', 'conda-meta', 'bin/activate'].some((mark) => statOf(childOf(folder, mark)));
 
 /** A repository's policy, ready to judge whole paths. */
@@ -28,7 +28,7 @@ export interface TeamRules extends RepositoryPolicy {
   readonly protects: PathTest;
 }
 
-export function teamRulesOf(policy: RepositoryPolicy): TeamRules {
+function teamRulesOf(policy: RepositoryPolicy): TeamRules {
   const matches = matchesAny(policy.protectedFiles, '');
   const folderLength = childOf(policy.folder, '').length - 1;
   return { ...policy, protects: (path) => matches(path.slice(folderLength)) };

@@ -3,22 +3,21 @@ import { remembered } from '../core/text';
 import { credential, distinct, type Secret, secretsIn } from '../detect/classify';
 import { secretsInText } from '../detect/discover';
 import { type Hints, isListed } from '../detect/hints';
+import { isLookAlike } from '../detect/look-alikes';
 import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
 import { isSecretName, wordsOf } from '../detect/variable-names';
-import { baseName, parentOf } from '../platform/paths';
 import type { Role } from './catalogue/source';
-import { candidateSettings, formatOf } from './formats/entries';
 import type { Setting } from './formats/setting';
 
-type Trust = Pick<Role, 'contents' | 'isShared'>;
+export type Trust = Pick<Role, 'contents' | 'isShared'>;
 
 const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
 
 /** A random-looking value under such a key, or just inside it, is a credential: `jwt`, `github-oauth`, `headers`. */
 const SECRET_PLACE = endingIn(
-  'secret token auth oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook env environment header connection_string',
+  'secret token auth auth_ident oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook env environment header connection_string',
 );
 /** These say who or where, however random they look. */
 const IDENTIFIER = endingIn(
@@ -29,16 +28,22 @@ const PUBLIC_OR_DERIVED =
 const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
 /** Ciphertext is meant to be committed. SOPS, Sealed Secrets and Pulumi keep it under these keys. */
 const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
-/** Without one of these, a file has no label worth parsing it for. */
-const MENTIONS_SECRET =
-  /secret|token|pass|pw|key|auth|cred|bearer|jwt|cookie|salt|dsn|sensitive|access|env|hook|_pat\b/i;
 /** Under an ordinary key, a value needs a label inside it, a login, or a token's long run of letters and digits. */
 const MAY_HOLD_CREDENTIAL = /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|[a-z]_[\w-]{20}/i;
-/** The search by label is slower than a parser. A larger file that parses does without it. */
-const LARGEST_TEXT_SEARCH = 24 * 1024;
+/** A cloud's name for a thing, such as `vpc-0a1b2c3d4e5f67890`. */
+const RESOURCE_ID = /^[a-z]{1,12}-(?:0[\da-f]{16}|[\da-f]{8})$/;
+const MCP_SERVERS = /^(?:mcp_?servers|mcp|servers|context_servers)$/i;
 
 /** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
 const snakeCase = (name: string): string => wordsOf(name).join('_').toLowerCase();
+
+/** True for a name that says who or where, or that its value is public or derived. */
+export const namesNoSecret = (name: string): boolean =>
+  IDENTIFIER.test(snakeCase(name)) || PUBLIC_OR_DERIVED.test(snakeCase(name));
+
+/** Needs no name to be taken for a token: long, with both cases. Hashes and ids are hex, or have one case. */
+export const isPlainlyGenerated = (value: string): boolean =>
+  /^(?=.*[A-Z])(?=.*[a-z])[\w+/=.~-]{20,}$/.test(value) && looksGenerated(value) && !isLookAlike(value);
 
 /** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
 function looksLikePassword(value: string): boolean {
@@ -85,7 +90,7 @@ function keyJudge(hints?: Hints): KeyJudge {
     return {
       key,
       isSecretPlace: SECRET_PLACE.test(key),
-      isHarmless: IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key) || isListed(name, hints?.publicNames),
+      isHarmless: namesNoSecret(name) || isListed(name, hints?.publicNames),
       isSecret: isSecretName(name, hints),
     };
   });
@@ -95,7 +100,7 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
   const { keys, value, isSensitive } = setting;
   const name = withoutAddress(keys.at(-1) ?? '');
   if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
-  if (value.length < 4 || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
+  if (value.length < 4 || RESOURCE_ID.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
   const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
   const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
   const isPlaced =
@@ -108,11 +113,18 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
     const strong = inner.filter(({ kind }) => kind !== 'weak');
     if (strong.length > 0) return [{ name, value, kind: 'whole' }, ...strong];
   }
-  const found =
-    isPlaced && (isSensitive || holdsOnlySecrets)
-      ? inSecretPlace(name, value, hints)
-      : secretsIn(PUBLIC_OR_DERIVED.test(key) ? '' : name, value, isPlaced ? 'file' : 'settings', hints);
-  return found.filter((secret) => isConvincing(secret, setting, key, trust));
+  const isPrivate = !trust.isShared && trust.contents !== 'unknown';
+  const isSure = isPlaced && (isSensitive || holdsOnlySecrets || (isSecretPlace && isPrivate));
+  const found = isSure
+    ? inSecretPlace(name, value, hints)
+    : secretsIn(PUBLIC_OR_DERIVED.test(key) ? '' : name, value, isPlaced ? 'file' : 'settings', hints);
+  // Where credentials are kept, and in an MCP server's arguments and address, a token often has no telling name.
+  const takesAnyToken =
+    !isPlaced && !isHarmless && isSensitive !== false && (isPrivate || keys.some((one) => MCP_SERVERS.test(one)));
+  const tokens = takesAnyToken
+    ? secretsIn(name, value, 'file', hints).filter((secret) => isPlainlyGenerated(secret.value))
+    : [];
+  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens];
 }
 
 /** `//registry.example.com/:_authToken` gives `_authToken`. */
@@ -131,50 +143,4 @@ export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hi
       }),
     ),
   );
-}
-
-/** Files that are nothing but a token, such as `.vault-token` or `secrets/db_password.txt`. */
-function bareSecrets(path: string, text: string, trust: Trust, hints?: Hints): Secret[] {
-  const lines = text.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith('#'));
-  const stem = baseName(path).replace(/^\.|\.txt$/g, '');
-  const [name, key] = [maskName(stem), snakeCase(stem)];
-  const isNamedSecret = [key, snakeCase(baseName(parentOf(path)))].some(
-    (one) => PASSWORD_NAME.test(one) || /(?:secret|token|key|credential)s?$/.test(one),
-  );
-  const isSure = trust.contents === 'secrets' || isNamedSecret;
-  if (text.includes('-----BEGIN') || IDENTIFIER.test(key) || PUBLIC_OR_DERIVED.test(key)) return [];
-  if (lines.length > (trust.contents === 'secrets' ? 100 : 1) || text.startsWith('#!')) return [];
-  const words = lines
-    .map((line) => line.trim())
-    .filter((line) => !/^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<"]|^ssh-/.test(line));
-  // A bare hash or id is what tools leave behind to remember a state.
-  if (!isSure)
-    return words
-      .filter((word) => /^(?=.*[g-zG-Z])[\w+/=-]{20,}$/.test(word) && looksGenerated(word))
-      .flatMap((word) => credential(name, word, hints));
-  const isAlone = lines.length === 1 && trust.contents === 'secrets' && !trust.isShared;
-  return words
-    .flatMap((word) => [...inSecretPlace(name, word, hints), ...(isAlone ? credential(name, word, hints) : [])])
-    .filter(({ kind }) => kind !== 'weak');
-}
-
-/** A default that one file gives away would be masked in every project's settings. */
-const labelledSecrets = (text: string, hints?: Hints): Secret[] =>
-  secretsInText(text, hints).filter(({ kind }) => kind !== 'weak');
-
-/** Every secret in the text of a masked file. */
-export function maskedFileSecrets(path: string, text: string, trust: Trust, hints?: Hints): Secret[] {
-  if (trust.contents === 'text') return labelledSecrets(text, hints);
-  const format = formatOf(path, text);
-  const isWorthParsing =
-    trust.contents === 'secrets' || format === 'pgpass' || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
-  const settings = isWorthParsing ? candidateSettings(format, text) : [];
-  return distinct([
-    ...secretsOfSettings(settings, trust, hints),
-    ...(format === 'text' ? bareSecrets(path, text, trust, hints) : []),
-    // Comments, commands and tokens under no label.
-    ...(format === 'json' && text.length > LARGEST_TEXT_SEARCH && settings.length > 0
-      ? []
-      : labelledSecrets(text, hints)),
-  ]);
 }

@@ -16,7 +16,8 @@ import type { Contents, Role, Source } from './catalogue/source';
 import { decodingProblem, isBinary, readingsOf, textOf } from './decoding';
 import { parseDotenv } from './formats/dotenv';
 import { formatOf, parsedSettings } from './formats/entries';
-import { maskedFileSecrets, secretsOfSettings } from './setting-secrets';
+import { maskedFileSecrets } from './masked-files';
+import { secretsOfSettings } from './setting-secrets';
 
 export interface ValueAtStake {
   readonly name: string;

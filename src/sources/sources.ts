@@ -2,7 +2,8 @@
 import { isGlob, unescapeGlob } from '../core/glob';
 import { once } from '../core/text';
 import { distinct, environmentSecrets, type Secret } from '../detect/classify';
-import type { Hints } from '../detect/hints';
+import { type Hints, isFromTemplate, isProjectWord } from '../detect/hints';
+import { looksGenerated } from '../detect/randomness';
 import { realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';
@@ -54,6 +55,14 @@ const HOME: Limits = { optionalFolders: 600, optionalFiles: 600 };
 
 const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean =>
   a.length === b.length && a.every((item, at) => item === b[at]);
+
+/** A password from the home or from undo may be a word that this project uses anyway, such as its name. */
+const asKnownIn = (secret: Secret, hints: Hints): Secret =>
+  secret.kind === 'whole' &&
+  (isProjectWord(secret.value, hints) || isFromTemplate(secret.value, hints)) &&
+  !looksGenerated(secret.value)
+    ? { ...secret, kind: 'weak' }
+    : secret;
 
 /** The folders that hold what patterns such as `~/vault/*.json` protect, with how deep to look in each. */
 function protectedPlaces({ machine, policy }: Context): { folder: string; depth: number }[] {
@@ -176,7 +185,9 @@ export class Sources {
       ...viewed.historySecrets,
     ];
     const isSame = last && isSameList(last.view.files, files) && isSameList(last.others, others);
-    const view = isSame ? last.view : { root, files, secrets: distinct(secrets()), hints, templates };
+    const view = isSame
+      ? last.view
+      : { root, files, secrets: distinct(secrets()).map((secret) => asKnownIn(secret, hints)), hints, templates };
     viewed.last = { view, version: isComplete ? version : -1, others };
     return view;
   }

@@ -51,7 +51,13 @@ const IN_HOME = {
   '.claude.json':
     '{"userID":"‹HEX›","oauthAccount":{"accountUuid":"‹UUID›"},"projects":{"/a":{"lastSessionId":"‹UUID›","mcpServers":{"a":{"args":["-y","pkg@1.2.3","--token","«UUID»"],"env":{"TEAM_ID":"‹HEX›","LICENCE":"«TOKEN»"}}}}}}',
   '.local/share/opencode/auth.json': '{"a":{"type":"oauth","refresh":"«TOKEN»","access":"«TOKEN»","expires":17000}}',
+  '.config/doctl/config.yaml': 'context: default\nauth-contexts:\n  work: «TOKEN»',
+  '.yarnrc.yml': 'npmScopes:\n  a:\n    npmAuthIdent: "dev:«CHOSEN»"',
+  '.cursor/mcp.json':
+    '{"mcpServers":{"a":{"url":"https://a.example.com/«TOKEN»/sse"},"b":{"args":["b.js","«TOKEN»"]}}}',
   // No row names these.
+  '.davfs2/secrets': 'https://dav.example.com dev «CHOSEN»',
+  '.config/vpn/auth.txt': 'dev\n«CHOSEN»',
   '.config/acme/settings.yaml': 'theme: solarized-dark-256\napi:\n  token: «TOKEN»\n  workspace: ‹UUID›',
   '.config/acme/profiles/work/login.toml': '[auth]\npassword = "«CHOSEN»"',
   '.config/acme/api_key': '«HEX»\n',
@@ -83,6 +89,7 @@ const IGNORED = {
   'secrets/db_password.txt': '«WORD»\n',
   'ios/Secrets.xcconfig': 'MAPS = «TOKEN»',
   'ios/Keys.plist': '<plist><dict><key>API_TOKEN</key><string>«TOKEN»</string></dict></plist>',
+  'home/secrets.yaml': 'wifi: «CHOSEN»\nlatitude: 48.85\nvpc: vpc-0a1b2c3d4e5f67890',
   'redis.conf': 'port 6380\nrequirepass «TOKEN»',
   'src/config.local.js': "module.exports = { apiSecret: '«HEX»', release: '‹HEX›' };",
   'notes/stripe.txt': '«TOKEN»\n',
@@ -167,6 +174,8 @@ describe('commands', () => {
     ['git rev-parse HEAD && bw get password shop', '‹HEX›\n«CHOSEN»'],
     ['sops -d secrets.enc.yaml', 'region: eu-west-3\nsigner: «TOKEN»\ndb:\n  password: «WORD»'],
     ['dotnet user-secrets list', 'Payments:Signer = «TOKEN»\nLogging:Level = Debug'],
+    ['kubectl exec web -- env', 'HOSTNAME=web-7f9c8d6b5h-x2k9p\nSIGNER=«TOKEN»'],
+    ['vault kv get -field=username db/password', 'deployer'],
     ['acme auth token', '«HEX»'],
     ['Get-Secret -Name db -AsPlainText', '«CHOSEN»'],
     ['gh auth token', 'no oauth token found for github.com'],
@@ -205,6 +214,7 @@ describe('commands', () => {
     'npm test -- pass',
     'pass ls',
     'kubectl get secrets',
+    'docker exec web env CI=1 npm test',
     'pytest -k get token # gh auth token',
     'cat <<EOF > deploy.sh\ngh auth token\nEOF',
   ])('%s prints none', (command) => expect(printsSecret(command)).toBe(false));

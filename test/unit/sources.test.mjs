@@ -7,6 +7,7 @@ import { inEnglish } from '../../src/core/message';
 import { findEnvFiles } from '../../src/install/env-files';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { matchesAny } from '../../src/sources/patterns';
+import { SecretFiles } from '../../src/sources/secret-files';
 import { Sources } from '../../src/sources/sources';
 import { keepCopy } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
@@ -240,6 +241,11 @@ describe('one file', () => {
     expect([isProtected(), await home.knows(key)]).toEqual([true, true]);
   });
 
+  test("of the home does not get the project's name masked", async () => {
+    const home = open({ '.pgpass': 'localhost:5432:*:dev:warehouse', 'shop/warehouse/a.js': '' });
+    expect((await home.view()).secrets).toMatchObject([{ value: 'warehouse', kind: 'weak' }]);
+  });
+
   test('gives two values under one key masks that differ', async () => {
     const home = open({ '.aws/credentials': `[a]\ntoken=${key}\n[b]\ntoken=${newKey()}` });
     expect((await home.fileAt('.aws/credentials')).secrets.map(({ name }) => name)).toEqual(['token', 'b.token']);
@@ -281,4 +287,25 @@ test.each([
   ['/config', '/a/config', false],
 ])('the pattern %s, for %s, gives %s', (pattern, path, expected) => {
   expect(matchesAny([pattern], '/home/a')(path)).toBe(expected);
+});
+
+describe('file names', () => {
+  const home = newHome({ 'shop/py/.env/pyvenv.cfg': '' });
+  const protectedFiles = ['config/*.{key,p8}', '~/vault'];
+  const files = new SecretFiles(home.machine, { ...DEFAULT_POLICY, protectedFiles, readableFiles: ['.env.ci'] });
+  const isProtected = (name) => files.isProtected(home.path(`shop/${name}`));
+
+  test.each([
+    ...'.env .ENV.Local a/prod.env .env_production .env-prod .envrc .envrc.local .dev.vars.staging .env~'.split(' '),
+    ...'prod.env.bak .env.example.bak schema-registry.env dist-api.env .env.local.php .env/db'.split(' '),
+    ...['.env copy', '.envs/.local/.django', 'x/config/master.key', '../vault/b/c'],
+  ])('%s is protected', (name) => expect(isProtected(name)).toBe(true));
+
+  test.each([
+    ...'.env.example .env.local.example .env-sample example.env .env.schema.json .dev.vars.example .env.dist'.split(
+      ' ',
+    ),
+    ...'env.ts .env.d.ts next-env.d.ts environment.ts .environment config/env/index.js'.split(' '),
+    ...['py/.env/bin/activate', '.env.ci', 'master.key'],
+  ])('%s is not', (name) => expect(isProtected(name)).toBe(false));
 });

@@ -4,7 +4,8 @@ import type { Source } from './source';
 export interface CommandSource extends Source {
   readonly programs: readonly string[];
   /**
-   * Each form lists words that must follow the program, in this order. `a|b` is either word, and `*` any characters.
+   * Each form lists words that must follow the program, in this order. `a|b` is either word, `*` any characters,
+   * and `$` the end of the command.
    * A `bare` form can print the secret alone. A `listing` prints it under a name, among other values.
    */
   readonly bare: readonly string[];
@@ -66,7 +67,7 @@ const SECRET_MANAGERS = [
   row('credstash', 'credstash berglas', 'get|access', 'getall'),
   row('Teller', 'teller', '', 'env|sh|export'),
   row('Pulumi', 'pulumi esc', 'config get, stack output --show-secrets', '--show-secrets, env open'),
-  row('Terraform', 'terraform tofu terragrunt', 'output *'),
+  row('Terraform', 'terraform tofu terragrunt', 'output *', 'state pull'),
   row('Consul', 'consul', 'kv get *secret*|*pass*|*token*'),
 ];
 
@@ -89,19 +90,15 @@ const CLOUDS = [
     'Kubernetes',
     'kubectl oc k kubecolor',
     'get secret|secrets|secret/*|secrets/* *jsonpath*|*template*, create token, view-secret, whoami -t|--show-token',
-    'get secret|secrets|secret/*|secrets/* -o*|--output*, describe secret*, config view --raw|--flatten',
+    'get secret|secrets|secret/*|secrets/* -o*|--output*, exec printenv|env $, config view --raw|--flatten',
   ),
   row('kubeadm', 'kubeadm', 'token create|generate'),
   row('Argo CD', 'argocd', 'generate-token|create-token, admin initial-password'),
   row('Docker', 'docker-credential-*', '', 'get'),
-  row('Docker', 'docker', 'swarm join-token -q|--quiet'),
-  row(
-    'Heroku',
-    'heroku',
-    'auth:token, config:get *key*|*secret*|*token*|*pass*',
-    'config, *:credentials*, authorizations:create',
-  ),
-  row('Fly.io', 'fly flyctl', 'auth token, tokens create'),
+  row('Docker', 'docker', 'swarm join-token -q|--quiet', 'exec printenv|env $'),
+  row('Heroku', 'heroku', 'auth:token, config:get', 'config, *:credentials*, authorizations:create'),
+  row('Fly.io', 'fly flyctl', 'auth token, tokens create', 'ssh console printenv|env $'),
+  row('Vercel', 'vercel vc', '', 'env pull /dev/stdout'),
   row('Netlify', 'netlify netlify-cli ntl', 'env:get', 'env:list'),
   row('Railway', 'railway', '', 'variables|variable|vars'),
   row('Supabase', 'supabase', '', 'status|start, api-keys'),
@@ -135,6 +132,7 @@ const DEVELOPER_TOOLS = [
   row('.NET', 'dotnet', '', 'user-secrets list'),
   row('WordPress', 'wp', 'config get *password|*key|*salt'),
   row('Kamal', 'kamal', 'secrets extract', 'secrets print|fetch'),
+  row('NetworkManager', 'nmcli', '-s|--show-secrets show -g|--get-values', '-s|--show-secrets show'),
   row('WireGuard', 'wg', 'show private-key'),
 ];
 

@@ -29,10 +29,10 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
     settings: '*.tfvars{,.json} *.tfstate{,.*} *.tfbackend *.pkrvars.hcl .terraformrc',
   }),
   row('helm', 'Helm', { settings: '{values*,*-values,*.values}.{yaml,yml}' }),
-  row('kubernetes', 'Kubernetes', { settings: '*secret*.{yaml,yml} *kubeconfig* talosconfig' }),
+  row('kubernetes', 'Kubernetes', { secrets: '*secret*.{yaml,yml}', settings: '*kubeconfig* talosconfig' }),
   row('compose', 'Docker Compose', { settings: '{docker-,}compose*.{yaml,yml} .dockerconfigjson' }),
   row('ansible', 'Ansible', {
-    secrets: '{.,}vault{_,-,.}pass*',
+    secrets: '{.,}vault{_,-,.}pass* vault.{yml,yaml}',
     settings:
       '{inventory,hosts}.{ini,yml,yaml} inventory {inventory,group_vars,host_vars}/* {group_vars,host_vars}/*/*',
   }),

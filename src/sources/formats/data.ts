@@ -14,7 +14,7 @@ function inList(list: readonly unknown[], keys: readonly string[], isSensitive?:
     if (typeof item !== 'string') return flatten(item, keys, isSensitive);
     const [, name, value] = ASSIGNMENT.exec(item) ?? [];
     if (name) return flatten(value, [...keys, name], isSensitive);
-    const flag = item.startsWith('-') ? undefined : FLAG.exec(String(list[at - 1]))?.[1];
+    const flag = item.startsWith('-') ? undefined : FLAG.exec(String(list[at - 1]).replace(/^-k$/, '--key'))?.[1];
     return flatten(item, flag ? [...keys, flag] : keys, isSensitive);
   });
 }
