@@ -222,7 +222,7 @@ test('an env file with an odd name is covered from the notification, and recorde
 });
 
 test('an entry that an agent leaves empty is filled in through a password box', async () => {
-  const value = token(28);
+  const [value, other] = [token(28), token(28)];
   await clearToasts();
   expect(shop.serein(['set', 'MAILER_API_KEY']).status).toBe(0);
   await ui.press(ui.toast('MAILER_API_KEY needs a value'), 'Enter a value');
@@ -236,9 +236,9 @@ test('an entry that an agent leaves empty is filled in through a password box', 
   await ui.quickPick('Add a new secret').click();
   await page.getByPlaceholder('RESEND_API_KEY').fill('SEARCH_API_KEY');
   await page.keyboard.press('Enter');
-  await page.locator('.quick-input-box input[type=password]').fill(value.toUpperCase());
+  await page.locator('.quick-input-box input[type=password]').fill(other);
   await page.keyboard.press('Enter');
-  await poll(() => shop.read('shop/.env')).toContain(`\nSEARCH_API_KEY=${value.toUpperCase()}\n`);
+  await poll(() => shop.read('shop/.env')).toContain(`\nSEARCH_API_KEY=${other}\n`);
 });
 
 test('a file that lost secrets is compared masked and restored, and what that replaced is discarded', async () => {
@@ -331,6 +331,8 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   await ui.palette('Serein: Protect secrets');
   await ui.press(ui.dialog, 'Protect');
   await ui.press(ui.toast('with a step left'), 'Review the hooks in Codex');
+  // Restricted Mode starts no terminal.
+  await ui.press(ui.dialog, 'Trust Folder & Continue');
   const steps = ui.toast('In the Codex terminal');
   await steps.waitFor();
   await picture('review');
@@ -339,7 +341,7 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   await ui.toast('Codex now trusts').waitFor();
   await steps.waitFor({ state: 'detached' });
   rmSync(shop.path('.codex/config.toml'));
-  await ui.toast(/^Codex skips Serein's hooks/).waitFor();
+  await ui.toast("Codex skips Serein's hooks").waitFor();
   await ui.press(page.locator('.part.panel'), /^Hide Panel/);
 });
 
