@@ -30,7 +30,10 @@ export function workbench(page) {
     },
     async fromShield(title) {
       await shield.click();
-      await quickPick(title).click();
+      await page.locator('.quick-input-title', { hasText: 'Serein' }).waitFor();
+      await page.locator('.quick-input-box input').fill(title);
+      await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
+      await page.keyboard.press('Enter');
     },
     async tooltip() {
       await page.mouse.move(700, 200);
