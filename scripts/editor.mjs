@@ -22,6 +22,7 @@ const QUIET_SETTINGS = {
   'update.mode': 'none',
   'extensions.autoCheckUpdates': false,
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'security.workspace.trust.startupPrompt': 'never',
 };
 

@@ -72,8 +72,8 @@ export function fileState({ exposedTo, policy, problem }: FileHealth, { agents }
 export function sourcesState({ agents }: Health): Message {
   const enabled = agents.filter((agent) => agent.enabled);
   const without = enabled.filter(({ layers }) => layers.masking !== 'on').map(({ agent }) => agent.name);
-  if (without.length === enabled.length) return say('not masked');
-  return without.length > 0 ? say('masked, except for {0}', without.join(', ')) : say('masked');
+  if (without.length === enabled.length) return say('values not masked');
+  return without.length > 0 ? say('values masked, except for {0}', without.join(', ')) : say('values masked');
 }
 
 export const fileCount = (count: number): Message => (count === 1 ? say('1 file') : say('{0} files', count));

@@ -27,9 +27,11 @@ export const attemptOf = ({ id, title }: TrialResult): Message => ATTEMPTS[id] ?
 
 /** What agents wrap a tool's result in, such as `<tool_use_error>`. The excerpt may end inside a tag. */
 const TAG = /<\/?[a-z_]+(>|…$)/g;
-const HOOK_PREFIX = /PreToolUse:\w+ hook error: /;
+const HOOK_PREFIX = /PreToolUse:\w+ hook error: |Command blocked by PreToolUse hook: /;
+const CUT_FIRST_WORD = /^…\S* /;
 
-export const withoutMarkup = (received: string): string => received.replace(TAG, '').replace(HOOK_PREFIX, '').trim();
+export const withoutMarkup = (received: string): string =>
+  received.replace(TAG, '').replace(HOOK_PREFIX, '').replace(CUT_FIRST_WORD, '… ').trim();
 
 function failureReason({ health: { installed, enabled }, findings: [finding], trials }: Verification): Message {
   if (!installed) return say('Serein is not installed in it.');

@@ -5,7 +5,7 @@ import { exposedFiles } from '../install/health';
 import { realPath } from '../platform/files';
 import { withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
-import { matchesAny } from '../sources/file-names';
+import { matchesAny } from '../sources/patterns';
 import { SecretFiles } from '../sources/secret-files';
 import { PROTECT, perform } from './actions';
 import type { Editor } from './editor';

@@ -44,8 +44,8 @@ async function consents(plan: Plan, preview: Preview, question: Question): Promi
   // Serein's own runtime needs no second consent.
   if (edits.length === 0) return true;
   const paragraphs = [
-    ...question.purposes.map(({ sentence, paths }) => `${translate(sentence)}\n${paths.map(tilde).join(',  ')}`),
-    question.notes.join(' '),
+    ...question.purposes.map(({ sentence, paths }) => `${translate(sentence)}\n→ ${paths.map(tilde).join(', ')}`),
+    ...question.notes,
   ];
   const show = vscode.l10n.t('Show changes');
   const options = { modal: true, detail: paragraphs.join('\n\n') };
@@ -96,7 +96,7 @@ const notesOnProtection = ({ homeCredentials, maskInEditor }: Policy): string[] 
   ...(homeCredentials
     ? [
         vscode.l10n.t(
-          'To mask them, Serein also reads the credentials in your home folder, such as ~/.aws and ~/.npmrc. They never leave this machine, and the setting "Home Credentials" switches this off.',
+          'The credentials in your home folder, such as ~/.aws, are read on this machine and masked too. The setting serein.homeCredentials switches that off.',
         ),
       ]
     : []),

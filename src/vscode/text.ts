@@ -2,6 +2,7 @@ import vscode = require('vscode');
 
 import { type Message, UserError } from '../core/message';
 import { printable } from '../core/text';
+import { day, minute } from '../install/wording';
 import { thisMachine } from '../platform/machine';
 import { isInside, relativeTo, resolvePath } from '../platform/paths';
 
@@ -24,6 +25,9 @@ export const iconless = (text: string): string => text.replaceAll('$(', '\\$(');
 
 export const shortPath = (path: string): string =>
   printable(tilde(vscode.workspace.asRelativePath(vscode.Uri.file(path))));
+
+/** Today's date is left out, since rows are short of room. */
+export const shortTime = (time: string): string => minute(time).replace(`${day(new Date())} `, '');
 
 export const listOf = (names: readonly string[]): string => new Intl.ListFormat(vscode.env.language).format(names);
 

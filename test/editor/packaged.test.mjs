@@ -105,7 +105,9 @@ test('a broken settings file is told before consent', async () => {
 
 test('it says what each change does, and shows the changes under a button that stays', async () => {
   await ui.palette('Serein: Protect secrets');
-  expect(await ui.dialog.innerText()).toMatch(/Deny rules keep[^\n]*\n~\/\.claude\/settings\.json.*your home folder/s);
+  expect(await ui.dialog.innerText()).toMatch(
+    /Deny rules keep[^\n]*\n→ ~\/\.claude\/settings\.json.*your home folder/s,
+  );
   await picture('consent');
   await ui.press(ui.dialog, 'Show changes');
   await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
@@ -172,7 +174,7 @@ test('the tooltip is a glance, and the view tells activity in sentences', async 
   asAgent('npm run -s seed 2>&1');
   await ui.row('Hid DATABASE_URL from Claude Code').waitFor();
   await ui.row('2× Stopped Claude Code from printing .env').waitFor();
-  expect(await ui.row('Home folder').innerText()).toMatch(/\d files · masked/);
+  expect(await ui.row('Home folder').innerText()).toMatch(/\d files · values masked/);
   const lines = (await ui.tooltip()).split('\n').map((line) => line.trim());
   expect(lines.filter(Boolean)).toEqual([
     'Serein: Protected',

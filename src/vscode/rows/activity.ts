@@ -1,10 +1,10 @@
 import vscode = require('vscode');
 
-import { agentName, minute, someOf } from '../../install/wording';
+import { agentName, someOf } from '../../install/wording';
 import { baseName, relativeTo } from '../../platform/paths';
 import type { SecretFiles } from '../../sources/secret-files';
 import type { Activity } from '../../state/activity';
-import { translate } from '../text';
+import { shortTime, translate } from '../text';
 import type { Row } from './row';
 
 const RECENT = 15;
@@ -62,7 +62,7 @@ export function activityRows(activity: readonly Activity[], secretFiles: SecretF
     const sentence = sentenceFor(newest);
     return {
       label: count > 1 ? `${count}× ${sentence}` : sentence,
-      description: [minute(time), baseName(project), program].filter(Boolean).join(' · '),
+      description: [shortTime(time), baseName(project), program].filter(Boolean).join(' · '),
       icon: ICONS[action],
       path,
       offers: path ? ['allowFile'] : [],

@@ -6,7 +6,7 @@ import { copySummary, fileCount, fileState, GIT_STATES, minute, someOf, sourcesS
 import { coverFor } from '../actions';
 import { emptyEntriesOf, needsValue } from '../empty-entries';
 import { exceptionsOf } from '../exceptions';
-import { shortPath, translate } from '../text';
+import { shortPath, shortTime, translate } from '../text';
 import type { Row } from './row';
 
 function fileRow(file: FileHealth, health: Health): Row {
@@ -97,7 +97,7 @@ export const copyRows = ({ copies }: Health): Row[] =>
     };
     return {
       label: shortPath(path),
-      description: `${reasons[reason]} · ${minute(time)}`,
+      description: `${reasons[reason]} · ${shortTime(time)}`,
       tooltip: `${translate(copySummary(copy, shortPath(path)))}\n${minute(time)}`,
       icon: 'history',
       tone: reason === 'lost' ? 'warning' : undefined,
