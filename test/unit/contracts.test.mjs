@@ -387,6 +387,20 @@ test.each([
   expect(await check()).toMatchObject([{ path: path(file) }]);
 });
 
+test("scan searches the editor's saved chats of Copilot and Cline", () => {
+  const chats = [
+    'workspaceStorage/a1/GitHub.copilot-chat/transcripts/chat.jsonl',
+    'globalStorage/saoudrizwan.claude-dev/tasks/1/ui_messages.json',
+  ];
+  const { serein } = newHome({
+    'shop/.env': `API_KEY=${secret}\nAPI_TOKEN=${apiSecret}\n`,
+    [`${EDITOR}/Code/User/${chats[0]}`]: JSON.stringify({ text: secret }),
+    [`${EDITOR}/Code/User/${chats[1]}`]: JSON.stringify({ text: apiSecret }),
+  });
+  const { stdout } = serein(['scan']);
+  for (const text of ['API_KEY', 'GitHub Copilot', 'API_TOKEN', 'Cline']) expect(stdout).toContain(text);
+});
+
 test.each([
   ['claude', 'PreToolUse', 'shop/.claude/settings.json', '{"permissions":{"ask":["Bash(git push:*)"]}}'],
   ['codex', 'PreToolUse', '.codex/rules/default.rules', 'prefix_rule(pattern=["git", "push"], decision="prompt")'],

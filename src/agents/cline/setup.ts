@@ -7,6 +7,7 @@ import type { Machine } from '../../platform/machine';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { holdsHookCommand, LAUNCHER } from '../../state/record';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { editorDataFolders } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askCommand, askPlugin } from '../self-test';
@@ -33,6 +34,8 @@ export default {
   hooks: { beforeTool: forward('beforeTool'), afterTool: forward('afterTool'), beforeModel: forward('beforeModel') },
 };
 `;
+
+const EXTENSION = 'saoudrizwan.claude-dev';
 
 const MARK = `# Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect`;
 
@@ -119,7 +122,7 @@ export const cline: Agent = {
   id: 'cline',
   name: 'Cline',
   folder: folderOf,
-  signs: { program: 'cline', extension: 'saoudrizwan.claude-dev' },
+  signs: { program: 'cline', extension: EXTENSION },
   lacks: { denyRules: say('Serein installs no deny rules in {0}, so the hook does this job.', 'Cline') },
   channels: allChannels('masked'),
   inEditor: {
@@ -142,7 +145,11 @@ export const cline: Agent = {
   watched: (site) => [...settingsFiles(site), ...hookFiles(site)],
   live,
   history: {
-    places: (site) => ['sessions', 'tasks', 'db', 'logs'].map((name) => join(dataFolder(site), name)),
-    wasSent: (_path, _lineStart, masked) => !masked,
+    places: (site) => [
+      ...['sessions', 'tasks', 'db', 'logs'].map((name) => join(dataFolder(site), name)),
+      ...editorDataFolders(site.machine).map((data) => join(data, 'User', 'globalStorage', EXTENSION, 'tasks')),
+    ],
+    // The extension, which cannot mask, saves its tasks beside the CLI's.
+    wasSent: (path, _lineStart, masked) => !masked || !/[\\/]logs[\\/]/.test(path),
   },
 };
