@@ -43,19 +43,22 @@ const folderOf = ({ env, home }: Machine): string => env.CLINE_DIR || join(home,
 const dataFolder = ({ machine, folder }: Site): string => machine.env.CLINE_DATA_DIR || join(folder, 'data');
 const pluginPath = ({ folder }: Site): string => join(folder, 'plugins', 'serein.js');
 
-/** The system's Documents folder, which is where the extension looks. */
-function documentsFolder(machine: Machine): string {
+/** The extension looks in the system's Documents folder. Where that is in doubt, this gives both, the likelier first. */
+function documentsFolders(machine: Machine): [string, ...string[]] {
   const { home, env, platform } = machine;
+  const usual = join(home, 'Documents');
   const inOneDrive = platform === 'win32' && env.OneDrive && join(env.OneDrive, 'Documents');
-  if (inOneDrive && isFolder(inOneDrive)) return inOneDrive;
-  if (platform !== 'linux' || !findProgram(machine, 'xdg-user-dir')) return join(home, 'Documents');
+  if (inOneDrive && isFolder(inOneDrive)) return [inOneDrive, usual];
+  if (platform !== 'linux' || !findProgram(machine, 'xdg-user-dir')) return [usual];
   const userFolders = readText(join(env.XDG_CONFIG_HOME || join(home, '.config'), 'user-dirs.dirs')) ?? '';
-  return /^XDG_DOCUMENTS_DIR="(.*)"/m.exec(userFolders)?.[1]?.replace('$HOME', () => home) ?? home;
+  const chosen = /^XDG_DOCUMENTS_DIR="(.*)"/m.exec(userFolders)?.[1]?.replace('$HOME', () => home);
+  // With none chosen, xdg-user-dir answers the home itself.
+  return chosen ? [chosen] : [home, usual];
 }
 
 function hookFiles({ machine }: Site): string[] {
-  const extension = machine.platform === 'win32' ? '.ps1' : '';
-  return EXTENSION_EVENTS.map((event) => join(documentsFolder(machine), 'Cline', 'Hooks', event + extension));
+  const names = EXTENSION_EVENTS.map((event) => (machine.platform === 'win32' ? `${event}.ps1` : event));
+  return documentsFolders(machine).flatMap((documents) => names.map((name) => join(documents, 'Cline', 'Hooks', name)));
 }
 
 const hookCommand = ({ platform }: Machine): string => (platform === 'win32' ? powerShellHook : posixHook)('cline');
@@ -67,7 +70,7 @@ function parts(site: Site): Part[] {
   const { machine, folder } = site;
   const script = `${machine.platform === 'win32' ? '' : '#!/bin/sh\n'}${MARK}\n${hookCommand(machine)}\n`;
   // The CLI reads both folders, and sends one of two rules that share a name.
-  const ruleFolders = [join(folder, 'rules'), join(documentsFolder(machine), 'Cline', 'Rules')];
+  const ruleFolders = [join(folder, 'rules'), join(documentsFolders(machine)[0], 'Cline', 'Rules')];
   return [
     { kind: 'file', layers: HOOK_LAYERS, path: pluginPath(site), content: PLUGIN },
     ...ruleFolders.map(
