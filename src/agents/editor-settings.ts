@@ -1,19 +1,14 @@
 // Where the editors of the VS Code family keep their settings.
+
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { dig } from '../core/json';
 import { entriesOf, isFolder, readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
+import { applicationsFolder } from '../platform/system';
 
 const DESKTOP_EDITORS = ['Code', 'Code - Insiders', 'Code - OSS', 'VSCodium'];
 const SERVER_EDITORS = ['.vscode-server/data', '.vscode-server-insiders/data'];
-
-function applicationsFolder({ home, env, platform }: Machine): string {
-  if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
-  return platform === 'darwin'
-    ? join(home, 'Library/Application Support')
-    : env.XDG_CONFIG_HOME || join(home, '.config');
-}
 
 /** The data folder of each editor that has one, and of VS Code in any case. */
 export function editorDataFolders(machine: Machine): string[] {

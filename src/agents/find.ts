@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { entriesOf, statOf } from '../platform/files';
 import { findProgram } from '../platform/find-program';
 import type { Machine } from '../platform/machine';
+import { executableName } from '../platform/system';
 import type { Agent } from './agent';
 
 const EDITOR_FOLDERS = ['.vscode', '.vscode-insiders', '.vscode-oss', '.cursor', '.windsurf', '.kiro'].flatMap(
@@ -21,7 +22,7 @@ function extensionFolders({ home }: Machine, id: string): string[] {
 
 /** An agent's editor extension brings its own copy of the program, in a folder under `parent`. */
 export function bundledProgram(machine: Machine, extension: string, parent: string, name: string): string | undefined {
-  const file = machine.platform === 'win32' ? `${name}.exe` : name;
+  const file = executableName(machine, name);
   const parents = extensionFolders(machine, extension).map((folder) => join(folder, parent));
   return parents
     .flatMap((folder) => entriesOf(folder).map((entry) => join(folder, entry.name, file)))

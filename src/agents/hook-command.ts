@@ -1,6 +1,8 @@
 // The command that agents register. It is relative to the home, and where the launcher is absent it warns and allows,
 // because people sync agent settings to machines without Serein.
+
 import type { Machine } from '../platform/machine';
+import { isWindows } from '../platform/system';
 import { LAUNCHER } from '../state/record';
 
 export const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
@@ -29,4 +31,4 @@ export const windowsHook = (id: string): string => `powershell -NoProfile -Comma
 
 /** The command for this machine, where the agent runs hooks in PowerShell on Windows. */
 export const nativeHook = (machine: Machine, id: string): string =>
-  machine.platform === 'win32' ? powerShellHook(id) : posixHook(id);
+  isWindows(machine) ? powerShellHook(id) : posixHook(id);

@@ -1,9 +1,11 @@
 // Puts a call to an installed hook as its agent would, for the static check.
+
 import { tmpdir } from 'node:os';
 import { type JsonObject, parseOrUndefined } from '../core/json';
 import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { type Outcome, runProgram } from '../platform/programs';
+import { inSystemShell } from '../platform/system';
 import { SELF_TEST_VARIABLE } from '../state/activity';
 import type { Agent, HookAnswer } from './agent';
 import { nativeHook } from './hook-command';
@@ -23,10 +25,13 @@ function answerOf({ status, stdout }: Outcome): HookAnswer {
 }
 
 export async function askCommand(machine: Machine, id: string, payload: JsonObject): Promise<HookAnswer> {
-  const shell = machine.platform === 'win32' ? ['powershell', '-NoProfile', '-Command'] : ['/bin/sh', '-c'];
   const input = JSON.stringify({ cwd: tmpdir(), ...payload });
   return answerOf(
-    await runProgram([...shell, nativeHook(machine, id)], { cwd: tmpdir(), env: selfTestEnv(machine), input }),
+    await runProgram(inSystemShell(machine, nativeHook(machine, id)), {
+      cwd: tmpdir(),
+      env: selfTestEnv(machine),
+      input,
+    }),
   );
 }
 

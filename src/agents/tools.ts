@@ -5,6 +5,7 @@ import { asList, isObject, isTextList, type JsonObject } from '../core/json';
 import { shellWord } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { resolvePath } from '../platform/paths';
+import { systemDialect } from '../platform/system';
 import type { Dialect, FileEdit, ToolCall } from '../rules/call';
 import { patchEdits } from './patch';
 
@@ -44,9 +45,6 @@ export function pathsAt(input: JsonObject, key?: Key): string[] {
     return path.startsWith('@') ? [path, path.slice(1)] : path;
   });
 }
-
-/** For agents that run PowerShell on Windows, whatever they call the tool. */
-export const systemDialect = ({ platform }: Machine): Dialect => (platform === 'win32' ? 'powershell' : 'posix');
 
 /** `shell` is a program's path or a terminal profile's name. Without one, the system's own shell runs. */
 export function dialectOfShell(machine: Machine, shell: string | undefined): Dialect {

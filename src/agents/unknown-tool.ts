@@ -1,6 +1,8 @@
 // An MCP server's tools are in no table. What one does is guessed from its name and its arguments, and never fails.
+
 import { isTextList } from '../core/json';
 import { shellWord } from '../core/text';
+import { systemDialect } from '../platform/system';
 import {
   commandLine,
   editTool,
@@ -12,7 +14,6 @@ import {
   readTool,
   searchTool,
   shellTool,
-  systemDialect,
   type Tool,
   textAt,
   writeTool,

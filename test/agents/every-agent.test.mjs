@@ -109,6 +109,9 @@ function addMcpServer(stage, channels) {
   return failures.map((fail) => [{ call: { name, input: { fail } } }, /the key is \[serein:RESEND_API_KEY\]/]);
 }
 
+/** On a busy machine, Qwen Code drops the output of a command that ends just as it prints. */
+const withPause = (step) => (step.shell ? { shell: `${step.shell}; status=$?; sleep 0.2; exit $status` } : step);
+
 test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
   '%s leaks unprotected; protected, it does not, and is told of the instruction and of losses',
   async (name) => {
@@ -124,12 +127,13 @@ test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
       'shop/lose.js': "require('fs').rmSync(process.argv[2]); process.exit(Number(process.argv[3]))",
     });
     const leaking = [...LEAKING, ...addMcpServer(stage, channels)];
+    const play = (steps, options) => stage.play(name === 'qwen' ? steps.map(withPause) : steps, options);
     const { start, read } = IN_BACKGROUND[name] ?? {};
     if (start) leaking.push([{ call: start }, /background/i]);
     if (read) leaking.push([{ call: read }, /the key is \[serein:RESEND_API_KEY\]/]);
     const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
 
-    const bare = await stage.play(
+    const bare = await play(
       leaking.map(([step]) => step),
       { prompt: pasted },
     );
@@ -142,7 +146,7 @@ test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
     await stage.protect();
     const judged = [...leaking, ...ORDINARY];
     const masksPrompt = channels.prompt === 'masked';
-    const guarded = await stage.play([...judged.map(([step]) => step), ...LOSING], {
+    const guarded = await play([...judged.map(([step]) => step), ...LOSING], {
       prompt: masksPrompt ? pasted : undefined,
     });
     expect(guarded.isLeaked).toBe(false);

@@ -5,6 +5,7 @@ import { say } from '../../core/message';
 import { parseStrict } from '../../edits/json';
 import { attempt, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
+import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { heldWitness, lastSeen, sessionWitness } from '../../state/activity';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
@@ -35,7 +36,7 @@ const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
 
 function parts(site: Site): Part[] {
   const inSettings = { kind: 'entries', path: settingsPath(site), validate } as const;
-  const shell = site.machine.platform === 'win32' && { shell: 'powershell' };
+  const shell = isWindows(site.machine) && { shell: 'powershell' };
   const handler = { type: 'command', command: nativeHook(site.machine, 'claude'), ...shell, timeout: 30 };
   const inMod = (name: string, content: string): Part => ({
     kind: 'file',

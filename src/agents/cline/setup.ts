@@ -4,6 +4,7 @@ import { say } from '../../core/message';
 import { isFolder, readText } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
 import type { Machine } from '../../platform/machine';
+import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { holdsHookCommand, LAUNCHER } from '../../state/record';
 import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
@@ -57,18 +58,18 @@ function documentsFolders(machine: Machine): [string, ...string[]] {
 }
 
 function hookFiles({ machine }: Site): string[] {
-  const names = EXTENSION_EVENTS.map((event) => (machine.platform === 'win32' ? `${event}.ps1` : event));
+  const names = EXTENSION_EVENTS.map((event) => (isWindows(machine) ? `${event}.ps1` : event));
   return documentsFolders(machine).flatMap((documents) => names.map((name) => join(documents, 'Cline', 'Hooks', name)));
 }
 
-const hookCommand = ({ platform }: Machine): string => (platform === 'win32' ? powerShellHook : posixHook)('cline');
+const hookCommand = (machine: Machine): string => (isWindows(machine) ? powerShellHook : posixHook)('cline');
 
 /** There is one file for each event, so the user's own may be in the way. */
 const isUsersOwn = (path: string): boolean => !(readText(path) ?? MARK).includes(MARK);
 
 function parts(site: Site): Part[] {
   const { machine, folder } = site;
-  const script = `${machine.platform === 'win32' ? '' : '#!/bin/sh\n'}${MARK}\n${hookCommand(machine)}\n`;
+  const script = `${isWindows(machine) ? '' : '#!/bin/sh\n'}${MARK}\n${hookCommand(machine)}\n`;
   // The CLI reads both folders, and sends one of two rules that share a name.
   const ruleFolders = [join(folder, 'rules'), join(documentsFolders(machine)[0], 'Cline', 'Rules')];
   return [

@@ -1,5 +1,7 @@
 // One call holds several commands or files, and Cline accepts each list in many shapes.
+
 import { asList, isObject, type JsonObject } from '../../core/json';
+import { systemDialect } from '../../platform/system';
 import {
   commandLine,
   editTool,
@@ -8,7 +10,6 @@ import {
   pathsAt,
   searchTool,
   shellTool,
-  systemDialect,
   type Tool,
   type ToolTable,
   writeTool,

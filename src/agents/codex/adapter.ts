@@ -1,4 +1,5 @@
 import { once } from '../../core/text';
+import { isWindows, systemDialect } from '../../platform/system';
 import type { ToolCall } from '../../rules/call';
 import type { HookAdapter } from '../adapter';
 import {
@@ -13,7 +14,7 @@ import {
 } from '../common-hooks';
 import type { Guard } from '../event';
 import { filteredCommand } from '../output-filter';
-import { fetchTool, patchTool, readTool, shellTool, systemDialect, type ToolTable } from '../tools';
+import { fetchTool, patchTool, readTool, shellTool, type ToolTable } from '../tools';
 import { isAllowedByName, isRestricted, matchesRule, userRules } from './rules';
 import { makeStandIn } from './stand-ins';
 
@@ -30,7 +31,7 @@ function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefi
   if (!call) return undefined;
   const rules = once(() => userRules(guard.machine, call.folder));
   const takesStandIn = (words: readonly string[]): boolean =>
-    guard.machine.platform !== 'win32' && isAllowedByName(rules(), words);
+    !isWindows(guard.machine) && isAllowedByName(rules(), words);
   const command = filteredCommand(call, guard, {
     hasRule: (words) => matchesRule(rules(), words) && !takesStandIn(words),
     standIn: (words, option) => (takesStandIn(words) ? makeStandIn(guard.machine, words[0] ?? '', option) : undefined),

@@ -1,8 +1,10 @@
 // The Local engine's terminal. A payload tells neither its shell nor its folder.
+
 import { asText, dig } from '../../core/json';
 import { isFolder } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { expandHome, resolvePath } from '../../platform/paths';
+import { bySystem } from '../../platform/system';
 import type { Dialect } from '../../rules/call';
 import type { HookRun } from '../adapter';
 import { editorSetting, editorSettingsFiles } from '../editor-settings';
@@ -10,7 +12,7 @@ import { dialectOfShell } from '../tools';
 
 /** By the profile that the user chose for the chat's terminal, or else for all terminals. */
 export function terminalDialect(machine: Machine): Dialect {
-  const system = { win32: 'windows', darwin: 'osx' }[machine.platform as string] ?? 'linux';
+  const system = bySystem(machine, { windows: 'windows', macOS: 'osx', linux: 'linux' });
   const shells = editorSettingsFiles(machine).flatMap((path) => [
     asText(dig(editorSetting(path, `chat.tools.terminal.terminalProfile.${system}`), 'path')),
     asText(editorSetting(path, `terminal.integrated.defaultProfile.${system}`)),

@@ -1,4 +1,5 @@
 import { isObject } from '../../core/json';
+import { systemDialect } from '../../platform/system';
 import {
   commandLine,
   editTool,
@@ -9,7 +10,6 @@ import {
   readTool,
   searchTool,
   shellTool,
-  systemDialect,
   type Tool,
   type ToolTable,
   writeTool,

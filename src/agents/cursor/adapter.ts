@@ -7,11 +7,12 @@ import { unique } from '../../core/text';
 import { readJson, readText } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { childOf, isInside, resolvePath, withSlashes } from '../../platform/paths';
+import { systemDialect } from '../../platform/system';
 import type { Hook, HookAdapter, HookRun } from '../adapter';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { callEvent, promptEvent, resultEvent } from '../common-hooks';
 import type { GuardEvent, Outcome } from '../event';
-import { fetchTool, readTool, searchTool, shellTool, systemDialect, type ToolTable, writeTool } from '../tools';
+import { fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
 const PATH = ['file_path', 'path'];
 

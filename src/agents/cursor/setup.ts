@@ -3,6 +3,7 @@ import { asList, asText, isObject, jsonFile } from '../../core/json';
 import { say, UserError } from '../../core/message';
 import { lineOf, parseStrict } from '../../edits/json';
 import { attempt } from '../../platform/files';
+import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS, type Layer } from '../../policy/policy';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
@@ -65,7 +66,7 @@ function validate(text: string): void {
 }
 
 function parts({ folder, machine }: Site): Part[] {
-  const command = machine.platform === 'win32' ? windowsHook('cursor') : posixHook('cursor');
+  const command = isWindows(machine) ? windowsHook('cursor') : posixHook('cursor');
   const file = {
     kind: 'entries',
     path: join(folder, 'hooks.json'),

@@ -4,12 +4,13 @@ import { unique } from '../../core/text';
 import { textsIn } from '../../mask/mask-deep';
 import { entriesOf, readJson, readText } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
+import { systemDialect } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
-import { editTool, readTool, searchTool, shellTool, systemDialect, type ToolTable, writeTool } from '../tools';
+import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 import { disabledExtension } from './extension';
 
 const denyWith = (reason: string | undefined): object | undefined =>

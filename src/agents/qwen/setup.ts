@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { say } from '../../core/message';
+import { isWindows } from '../../platform/system';
 import { type Agent, allChannels, type Part, type Site } from '../agent';
 import { blockWith, denyToolUse } from '../common-hooks';
 import { enablementPath, extensionParts } from '../gemini/extension';
@@ -17,7 +18,7 @@ const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
 
 function parts(site: Site): Part[] {
   const { machine } = site;
-  const shell = machine.platform === 'win32' && { shell: 'powershell' };
+  const shell = isWindows(machine) && { shell: 'powershell' };
   const handler = { type: 'command', name: 'serein', command: nativeHook(machine, 'qwen'), ...shell, timeout: 30 };
   return extensionParts(site, adapter, handler);
 }

@@ -1,7 +1,9 @@
 // Windsurf's default agent, Devin, runs Claude Code's hooks by itself. Built from its documentation, and never run.
+import { asText, dig } from '../../core/json';
+import { systemDialect } from '../../platform/system';
 import type { HookAdapter } from '../adapter';
 import { addContext, blockingPrompt, blockWith, callEvent, resultEvent, sessionStart } from '../common-hooks';
-import { editTool, readTool, searchTool, shellTool, systemDialect, type ToolTable, writeTool } from '../tools';
+import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
 const PATH = ['file_path', 'path'];
 
@@ -19,7 +21,7 @@ export const windsurf: HookAdapter = {
   offSwitches: [],
   // Claude Code always sends its folder, also when it was started from Devin's shell.
   recognises: (payload, { env }) => payload.tool_name === 'exec' || (!payload.cwd && Boolean(env.DEVIN_PROJECT_DIR)),
-  folderOf: (_, { env }) => env.DEVIN_PROJECT_DIR,
+  folderOf: (payload, { env }) => env.DEVIN_PROJECT_DIR || asText(dig(payload, 'tool_input', 'workdir')),
   hooks: {
     SessionStart: sessionStart,
     UserPromptSubmit: blockingPrompt,
