@@ -18,7 +18,8 @@ const OTHER_SETTING = /^[A-Za-z_][\w-]*[=:,;][^=]/;
 /** In quotes too, these are no literal. */
 const RECIPE = anyOf([
   /^[+.,)].*[+.,(]$/, // what stands between two strings
-  /%[sdv]\b|\{\w*\}|&lt;/, // a format, an escaped placeholder
+  /%[sdv]\b|\{\w*\}/, // a format
+  /&(?:lt|apos|nbsp|[a-z]{1,2}(?:acute|grave|uml)|#x?[\dA-F]{2,4});|\\u[\da-fA-F]{4}.*\\u/, // escaped prose
   /\\[dwsS]|\[[aA0]-[zZ9]|^\/?\^/, // a pattern
 ]);
 
@@ -26,7 +27,8 @@ function isCode({ value, isQuoted }: Candidate): boolean {
   if (!isQuoted && /^[A-Za-z_][\w-]*=[^=]/.test(value)) return true;
   if (!RECIPE.test(value) && (isQuoted || !(EXPRESSION.test(value) || OTHER_SETTING.test(value)))) return false;
   // A generated secret can hold any sign by chance.
-  const isNoise = isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !/\][{+*]/.test(value);
+  const isNoise =
+    isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !/\][{+*]|\\u[\da-f]{4}/i.test(value);
   return !isNoise && !hasGeneratedRun(value);
 }
 

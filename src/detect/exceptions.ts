@@ -57,15 +57,16 @@ export const EXCEPTIONS: readonly Exception[] = [
     id: 'gpg-key-id',
     reason: 'Git names the key that signs commits by its fingerprint.',
     holdsFor: ({ value, label }) =>
-      /signing[kK]ey$|GPG/.test(label) && /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})!?$/i.test(value),
+      /signing_?[kK]ey$|GPG/.test(label) && /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})!?$/i.test(value),
     matches: ['signingkey = 7C2E91B04F6AD358'],
     ignores: ['SIGNING_KEY={{hex64}}'],
   },
   {
     id: 'test-result',
-    reason: 'Test runners write PASS before the name of a test.',
+    reason: 'Test runners write PASS before the name of a test, and in prose, pass and pin are verbs.',
     holdsFor: ({ label, link, start }, text) =>
-      (label === 'PASS' && !around(text, start, 4).includes('=')) || (/^pass$/i.test(label) && link === 'nearness'),
+      (label === 'PASS' && !around(text, start, 4).includes('=')) ||
+      (/^(?:pass|pin)$/i.test(label) && link === 'nearness'),
     matches: ['--- PASS: TestIssue4821 (0.00s)', '[PASS] Ubuntu2204'],
     ignores: ['PASS={{chosen}}', 'pass: {{chosen}}'],
   },

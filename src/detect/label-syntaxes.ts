@@ -27,7 +27,7 @@ const BLANK_LINE = new RegExp(`(?:${NEXT_LINE.source})?`);
 /** Spaces, or a line break with what tools put at the start of a line. */
 const GAP = anyOf([NEXT_LINE, SPACES]);
 /** Other fields of the same record. A brace or a dash would start the next record. */
-const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}]){0,200}?/i;
+const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}()]){0,200}?/i;
 const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]{0,80}[:=][ \t]{0,80}/;
 const NAME_FIELD =
   /(?<=(?:name|key|label|id|variable|type|header)\\*["']?[ \t]{0,80}[:=][ \t]{0,80}\\*["']?[\w/:-]{0,80})/iy;

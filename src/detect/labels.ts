@@ -114,7 +114,7 @@ export function labelledValuesIn(text: string, places: readonly number[], hints?
     if (!label || isPieceOfAddress(text, label) || text.endsWith('[serein:', label.start)) continue;
     // In `PASSWORD=hunter2API_KEY=…`, the second name starts with the first value.
     const outer = candidates.at(-1);
-    const isGlued = outer?.link === 'syntax' && outer.start === label.start;
+    const isGlued = outer?.start === label.start && !outer.isQuoted && outer.value.startsWith(`${label.name}=`);
     addCandidates(candidates, text, isGlued ? { ...label, name: outer.label } : label);
     const last = candidates.at(-1);
     if (last && !last.isQuoted && last.link === 'syntax' && last.value.length > LONGEST_SEARCHED_VALUE)

@@ -23,7 +23,12 @@ export const PROVIDERS: readonly Provider[] = [
   provider('Airtable', /pat[A-Za-z\d]{14}\.[\da-f]{40,}/, 'pat{{alnum14}}.{{hex64}}'),
   provider('Anthropic', /sk-ant-[\w-]{24,}/, 'sk-ant-api03-{{alnum93}}', 'https://console.anthropic.com/settings/keys'),
   provider('Apify', /apify_api_[A-Za-z\d]{30,}/, 'apify_api_{{alnum36}}'),
-  provider('Atlassian', /AT[AC]TT3[\w=-]{60,}|ATBB[\w=-]{28,}/, 'ATATT3{{alnum180}}'),
+  provider(
+    'Atlassian',
+    /AT[AC]TT3[\w=-]{60,}|ATBB[\w=-]{28,}/,
+    'ATATT3{{alnum180}}',
+    'https://id.atlassian.com/manage-profile/security/api-tokens',
+  ),
   provider(
     'AWS',
     /A[KS]IA[A-Z\d]{16}\b/,
@@ -36,7 +41,12 @@ export const PROVIDERS: readonly Provider[] = [
   provider('Cerebras', /csk-[a-z\d]{40,}/, 'csk-{{lower48}}'),
   provider('CircleCI', /CCI(?:PAT|PRJ)_\w{40,}/, 'CCIPAT_{{alnum22}}_{{hex40}}'),
   provider('Databricks', /dapi[\da-f]{32}\b/, 'dapi{{hex32}}'),
-  provider('DigitalOcean', /do[opr]_v1_[\da-f]{40,}/, 'dop_v1_{{hex64}}'),
+  provider(
+    'DigitalOcean',
+    /do[opr]_v1_[\da-f]{40,}/,
+    'dop_v1_{{hex64}}',
+    'https://cloud.digitalocean.com/account/api/tokens',
+  ),
   provider(
     'Discord',
     /discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/[\w-]{40,}/,
@@ -99,7 +109,7 @@ export const PROVIDERS: readonly Provider[] = [
   provider('Pulumi', /pul-[\da-f]{40}/, 'pul-{{hex40}}'),
   provider('PyPI', /pypi-Ag[\w-]{50,}/, 'pypi-Ag{{alnum150}}'),
   provider('Render', /rnd_[A-Za-z\d]{24,}/, 'rnd_{{alnum28}}'),
-  provider('Replicate', /r8_[A-Za-z\d]{37}/, 'r8_{{alnum37}}'),
+  provider('Replicate', /r8_[A-Za-z\d]{37}/, 'r8_{{alnum37}}', 'https://replicate.com/account/api-tokens'),
   provider('Resend', /re_[A-Za-z\d]{8}_?[A-Za-z\d]{20,}/, 're_{{alnum8}}_{{alnum24}}', 'https://resend.com/api-keys'),
   provider('RubyGems', /rubygems_[\da-f]{48}/, 'rubygems_{{hex48}}'),
   provider(
@@ -139,7 +149,12 @@ export const PROVIDERS: readonly Provider[] = [
     'https://supabase.com/dashboard/project/_/settings/api-keys',
   ),
   provider('Supabase', /sbp_[a-f\d]{40}/, 'sbp_{{hex40}}', 'https://supabase.com/dashboard/account/tokens'),
-  provider('Tailscale', /tskey-[a-z]{3,10}-[\w-]{24,}/, 'tskey-auth-{{alnum12}}-{{alnum32}}'),
+  provider(
+    'Tailscale',
+    /tskey-[a-z]{3,10}-[\w-]{24,}/,
+    'tskey-auth-{{alnum12}}-{{alnum32}}',
+    'https://login.tailscale.com/admin/settings/keys',
+  ),
   provider('Tavily', /tvly-[\w-]{30,}/, 'tvly-{{alnum32}}'),
   provider('Telegram', /(?:bot)?\d{8,10}:AA[\w-]{32,}/, '{{digits10}}:AA{{alnum33}}'),
   provider('Terraform Cloud', /[A-Za-z\d]{14}\.atlasv1\.[\w-]{60,}/, '{{alnum14}}.atlasv1.{{alnum67}}'),

@@ -82,7 +82,11 @@ export const looksGenerated = (text: string): boolean =>
 export const hasGeneratedRun = (text: string): boolean => text.match(/[A-Za-z\d]{16,}/g)?.some(looksGenerated) ?? false;
 
 /** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
-const SHARED_START = /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80})/;
+const SHARED_START =
+  /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80}|LS0tLS1CRUdJT.{80})/;
+
+/** How much of its end a value shares with others: a key's armour, where the whole is kept in base64. */
+export const sharedEndLength = (value: string): number => (/^LS0tLS1CRUdJT.{140}/.test(value) ? 48 : 0);
 
 /** Where the part that is this value's own begins. */
 export function randomStart(value: string): number {

@@ -99,7 +99,7 @@ function roleOfName(name: string): Role | undefined {
 
 /** False for `PasswordResetResult` and `x-pw-overlay`, which are about a secret. In `DB_PW_ADMIN`, the last word says whose it is. */
 function hasSecretWordLast(name: string): boolean {
-  if (/^[A-Z\d_]+$/.test(name)) return true;
+  if (/^[A-Z\d_]+$/.test(name) || APP_ROLE_SECRET.test(name)) return true;
   const words = wordsOf(name).flatMap(unglued);
   const last = words.findLastIndex((word) => !lists.NEUTRAL_SUFFIXES.has(word));
   return roleOfWords(words.slice(Math.max(0, last), last + 1)) !== undefined || !roleOfWords(words.slice(0, last));

@@ -1,6 +1,6 @@
 // The spellings in which a secret reaches an output.
 import { unique } from '../core/text';
-import { randomStart } from '../detect/randomness';
+import { randomStart, sharedEndLength } from '../detect/randomness';
 import type { Secret } from '../detect/secret';
 
 /** A run of this many characters of a random value gives it away. */
@@ -90,7 +90,10 @@ function wholeForms(value: string): Form[] {
 
 function randomForms(value: string): Form[] {
   const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
-  const tellingOf = (text: string): Form['telling'] => ({ after: Math.round((from / value.length) * text.length) });
+  const tellingOf = (text: string): Form['telling'] => ({
+    after: Math.round((from / value.length) * text.length),
+    before: sharedEndLength(value),
+  });
   const others = [...plainSpellings(value).slice(1), ...encodings(value)];
   return [
     ...foldedReadings(value, tellingOf(value)),
