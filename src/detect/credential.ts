@@ -8,8 +8,11 @@ import type { Secret } from './secret';
 /** Shorter words and numbers stand in any output by chance. */
 const [SHORTEST_WORD, SHORTEST_NUMBER] = [6, 8];
 
+/** A longer phrase is somebody's own, whatever its words. */
+const LONGEST_DEFAULT = 24;
+
 function standsInInnocentPlaces(name: string, value: string, hints?: Hints): boolean {
-  if (isProjectWord(value, hints) || isWellKnownDefault(value)) return true;
+  if (isProjectWord(value, hints) || (value.length <= LONGEST_DEFAULT && isWellKnownDefault(value))) return true;
   if (isFromTemplate(value, hints) && !looksGenerated(value)) return true;
   // A default is often the name of the service, as in GITEA_PASSWORD=gitea.
   if (name.toLowerCase().includes(value.toLowerCase())) return true;

@@ -55,7 +55,7 @@ function labelAt(text: string, from: number, to: number, hints?: Hints): Label |
   return naming && { name: naming.name, role: naming.role, start, end };
 }
 
-/** A file's name is no label. In a path, an image's tag or an ARN, a colon only parts the pieces: `arn:…:secret:shop`, `src/token:12`. */
+/** A piece of a path, an image's tag or an ARN names nothing: `img/token.webp`, `src/token:12`, `arn:…:secret:shop`. */
 function isPieceOfAddress(text: string, { name, start, end }: Label): boolean {
   if (text[start - 1] === '/' && text[end] === '"' && /\.\w{2,5}$/.test(name)) return true;
   return text[end] === ':' && (text[start - 1] === '/' || text[start - 1] === ':') && text[end + 1] !== ' ';

@@ -1,10 +1,6 @@
 // Values that stand where a secret would, or look like one, and are none.
 import { looksGenerated, looksRandom, oddness } from './randomness';
-import { anyOf, type Rule } from './rule';
-
-interface ValueRule extends Rule {
-  readonly holdsFor: (value: string) => boolean;
-}
+import { anyOf, type PredicateRule } from './rule';
 
 /** Stands for a value that is kept elsewhere. It exempts itself only, never what stands beside it. */
 export const REFERENCE = anyOf(
@@ -111,7 +107,7 @@ export const isLookAlike = (value: string): boolean =>
   MEASURE.test(value);
 
 /** @public The tests run these examples. */
-export const LOOK_ALIKE_RULES: readonly ValueRule[] = [
+export const LOOK_ALIKE_RULES: readonly PredicateRule[] = [
   {
     id: 'placeholder',
     reason: 'A reference or a request for a value holds none. A real value beside it or inside it still counts.',

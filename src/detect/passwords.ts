@@ -1,6 +1,6 @@
 // Tells a password that a person chose from a default, an example and a name in code.
 import { looksGenerated, oddness, readsAsWords, VERY_ODD } from './randomness';
-import { type Rule, wordSet } from './rule';
+import { type PredicateRule, wordSet } from './rule';
 
 /** What defaults and examples are made of, and words that any project's output is full of. */
 const STOCK_WORDS = wordSet(`
@@ -72,7 +72,7 @@ export function looksChosen(value: string): boolean {
 }
 
 /** @public The tests run these examples. */
-export const PASSWORD_RULES: readonly (Rule & { readonly holdsFor: (value: string) => boolean })[] = [
+export const PASSWORD_RULES: readonly PredicateRule[] = [
   {
     id: 'well-known-default',
     reason: 'Masking "postgres" everywhere would garble ordinary output, and tell the model the password besides.',

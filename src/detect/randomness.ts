@@ -52,8 +52,9 @@ export const looksRandom = (text: string): boolean => hasRun(text, isRandomRun);
 const CAMEL_WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const SHORT_WORD = /^(id|db|to|of|is|in|on|by|as|at|or|my|no|up|js|io|ui|os|api|url|jwt|aws|ssl|tls|ssh|sql|xml|rsa)$/i;
 
+/** It has a vowel, and one odd pair in four at most. */
 const isWord = (letters: string): boolean =>
-  SHORT_WORD.test(letters) || (letters.length >= 3 && /[aeiouy]/i.test(letters) && oddness(letters) <= 0.26);
+  SHORT_WORD.test(letters) || (letters.length >= 3 && /[aeiouy]/i.test(letters) && oddness(letters) <= 1 / 4);
 
 /** True for `OAuth2ClientSecret` and `color-brand-500`: words make up three quarters of its letters, and digits are few. */
 export function readsAsWords(text: string): boolean {
@@ -64,7 +65,7 @@ export function readsAsWords(text: string): boolean {
   return words.join('').length >= 0.75 * letters && numbers <= Math.max(1, words.length - 1) && letters > 0;
 }
 
-/** True for `abcdef123456`, and for an alphabet: half of its characters follow the one before. */
+/** True for `abcdef123456`, and for an alphabet: over half of its characters follow the one before. */
 function isCounting(text: string): boolean {
   let steps = 0;
   for (let at = 1; at < text.length; at++) {

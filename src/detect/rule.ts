@@ -12,6 +12,11 @@ export interface Rule {
   readonly ignores: readonly string[];
 }
 
+/** A rule that judges one name or one value. */
+export interface PredicateRule extends Rule {
+  readonly holdsFor: (text: string) => boolean;
+}
+
 /** A list of words, written with spaces and line breaks between them. */
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 

@@ -2,7 +2,7 @@
 import { type Hints, isListed } from './hints';
 import * as lists from './name-words';
 import { looksGenerated, oddness, VERY_ODD } from './randomness';
-import type { Rule } from './rule';
+import type { PredicateRule } from './rule';
 import { detached } from './secret';
 
 /**
@@ -148,12 +148,8 @@ export function looksLikeValue(name: string): boolean {
   return (isJudgedWhole && looksGenerated(name)) || name.split(/[_.-]/).some(looksGenerated);
 }
 
-interface NameRule extends Rule {
-  readonly holdsFor: (name: string) => boolean;
-}
-
 /** @public The tests run these examples. */
-export const NAME_RULES: readonly NameRule[] = [
+export const NAME_RULES: readonly PredicateRule[] = [
   {
     id: 'password-name',
     reason: 'A word for "password" anywhere in a name, also glued to another word.',

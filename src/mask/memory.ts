@@ -4,7 +4,7 @@ import { detached, type Secret, UNNAMED } from '../detect/secret';
 import { formsOf, plainForm } from './forms';
 import { type Sighting, ValueFinder } from './value-finder';
 
-/** Of the values found in output, this many characters are remembered: some 2,500 keys, in about 25 MB. */
+/** Of the values found in output, this many characters are remembered: some 2,500 keys. */
 const FOUND_BUDGET = 100_000;
 
 const STRENGTH = { weak: 0, whole: 1, random: 2 };
