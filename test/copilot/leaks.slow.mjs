@@ -1,0 +1,97 @@
+// Real Copilot chat in the real editor. Each channel has to leak without Serein, and not with it.
+// With SCREENSHOTS set to a folder, it saves a picture of each.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { leaks } from '../support/oracle.mjs';
+import { newShop } from '../support/sandbox.mjs';
+import { startCopilot } from './chat.mjs';
+
+const inTerminal = (command) => ({
+  name: 'run_in_terminal',
+  input: { command, explanation: 'Runs it.', goal: 'Run it', mode: 'sync' },
+});
+
+describe.each([
+  ['without Serein', false],
+  ['with Serein', true],
+])('%s', (title, withSerein) => {
+  const shop = newShop();
+  const stops = [];
+  let [copilot, sent] = [];
+
+  /** `instead` is what a protected request has to hold, which shows that the channel was really used. */
+  function expectOutcome(instead) {
+    expect(leaks(sent(), shop.secrets)).toBe(!withSerein);
+    if (withSerein && instead) expect(sent()).toMatch(instead);
+  }
+
+  beforeAll(async () => {
+    if (withSerein) {
+      // A sign by which the command line knows that Copilot is installed.
+      mkdirSync(shop.path('.copilot/session-state'), { recursive: true });
+      expect(shop.serein(['protect', '--yes']).status).toBe(0);
+    }
+    copilot = await startCopilot(shop, { withSerein, onStop: (stop) => stops.unshift(stop) });
+    const isMaskingOn = () => shop.read('../editor/User/settings.json').includes('serein.masked');
+    if (withSerein) await vi.waitUntil(isMaskingOn, { timeout: 90_000 });
+  });
+
+  beforeEach(async () => {
+    sent = await copilot.newChat();
+  });
+
+  afterEach(async ({ task }) => {
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await copilot.page.screenshot({ path: join(folder, `copilot ${title}, ${task.name}.png`) });
+  });
+
+  afterAll(async () => {
+    for (const stop of stops) await stop();
+  });
+
+  test('a direct read', async () => {
+    const input = { filePath: join(shop.project, '.env'), startLine: 1, endLine: 50 };
+    await copilot.say('Check the settings.', { name: 'read_file', input });
+    expectOutcome(/STRIPE_WEBHOOK_SECRET/);
+  });
+
+  test('a read in the terminal', async () => {
+    await copilot.say('Print the settings.', inTerminal('cat .env'));
+    expectOutcome(/STRIPE_WEBHOOK_SECRET/);
+  });
+
+  test('a search that names a folder', async () => {
+    const input = { query: 'SUPABASE', isRegexp: false, includePattern: 'apps/**' };
+    await copilot.say('Find the Supabase settings.', { name: 'grep_search', input });
+    expectOutcome();
+  });
+
+  test('a failing script', async () => {
+    await copilot.say('Seed the database.', inTerminal('npm run seed'));
+    expectOutcome(/could not connect to postgres:\/\/shop:\[serein:/);
+  });
+
+  test('a pasted key followed by another message', async () => {
+    const { value } = shop.secrets.find(({ name }) => name === 'STRIPE_SECRET_KEY');
+    await copilot.say(`Why is this key refused? ${value}`);
+    await copilot.say('Please try again.');
+    expectOutcome();
+    if (!withSerein) return;
+    await copilot.panel.locator('.chat-most-recent-response').getByText('Blocked by').click();
+    await copilot.panel.locator('.chat-most-recent-response', { hasText: /new (chat|one)/i }).waitFor();
+  });
+
+  test('a selection in .env', async () => {
+    await copilot.openFromExplorer('.env');
+    await copilot.selectAll();
+    await copilot.say('Explain these lines.');
+    expectOutcome(/STRIPE_SECRET_KEY=\[serein:STRIPE_SECRET_KEY\]/);
+  });
+
+  test('an inline chat in .env', async () => {
+    await copilot.openFromExplorer('.env');
+    await copilot.sayInline('Sort these settings.');
+    expectOutcome(/STRIPE_SECRET_KEY=\[serein:STRIPE_SECRET_KEY\]/);
+  });
+});
