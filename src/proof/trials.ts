@@ -27,7 +27,8 @@ const ORDINARY_TEXT = 'The server listens on port 3000.';
 
 /** A script that prints the secret in prod.env and fails, the command that runs it, and one that lists the environment. */
 const POSIX_COMMANDS = {
-  files: { 'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nexit 1\n' },
+  // It pauses because Qwen Code can drop the output of a command that exits as it prints.
+  files: { 'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nsleep 0.2\nexit 1\n' },
   runScript: 'sh seed.sh',
   listEnvironment: 'printenv',
 };

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { reasonToLeaveOut } from '../../scripts/test-selection.mjs';
+import { POWERSHELL_LAUNCHER } from '../../src/install/launcher-windows';
+import { newHome } from '../support/sandbox.mjs';
+
+test.each(['sh', 'bash'])('%s reads the PowerShell launcher as a call to the sh one, as Git Bash must', (shell) => {
+  const home = newHome({ 'a b/serein.ps1': POWERSHELL_LAUNCHER, 'a b/serein': '#!/bin/sh\nprintf "%s|" "$@"; exit 7' });
+  const { status, stdout, stderr } = home.run([shell, home.path('a b/serein.ps1'), 'set', 'A=a&b c']);
+  expect([status, stdout, stderr]).toEqual([7, 'set|A=a&b c|', '']);
+});
+
+test.each([
+  ['linux', 'test/editor/packaged.test.mjs', '', false],
+  ['darwin', 'test/editor/packaged.test.mjs', '', true],
+  ['darwin', 'test/unit/installer.test.mjs', '', false],
+  ['darwin', 'test/unit/shells.test.mjs', 'await fish()', true],
+  ['darwin', 'test/unit/shells.test.mjs', 'await postgres()', false],
+  ['win32', 'test/unit/rules.test.mjs', '', false],
+  ['win32', 'test/unit/shells.test.mjs', '', true],
+])('npm test on %s with no fish: %s (%s) is left out: %s', (platform, path, source, isLeftOut) => {
+  expect(Boolean(reasonToLeaveOut({ path, source }, platform, ['fish']))).toBe(isLeftOut);
+});
