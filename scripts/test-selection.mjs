@@ -7,16 +7,18 @@ const RUN_ON_WINDOWS = [
   /^test\/release\/words\.test/,
 ];
 
+/** These play real commands, in real agents or in a shell. */
+const WRITTEN_FOR_LINUX = /^test\/(agents\/|unit\/cases\.test)/;
+
 /** Signs, in a test's source, that it needs Linux. */
 const LINUX_ONLY = /\/proc\/|\bunshare\b|\bbwrap\b|\bsetpriv\b|\bprlimit\b/;
 
 /** For each tool of tools.mjs, the signs that a test needs it. */
 const TOOL_SIGNS = {
-  agents: /\bnewStage\b|\bagents\(/,
   powerShell: /\bpowerShell\b/,
   fish: /\bfish\(/,
   postgres: /\bpostgres\(/,
-  shellPrograms: /\bshellPrograms\b|\bzsh\b|support\/cases/,
+  shellPrograms: /\bshellPrograms\b|\bzsh\b/,
 };
 
 /** Why a file is left out, or undefined when it runs. `path` has forward slashes. */
@@ -25,6 +27,7 @@ export function reasonToLeaveOut({ path, source }, platform, missingTools) {
   if (path.startsWith('test/editor/')) return 'it needs code-server and Chromium on Linux';
   if (platform === 'win32')
     return RUN_ON_WINDOWS.some((name) => name.test(path)) ? undefined : 'it needs a POSIX shell';
+  if (WRITTEN_FOR_LINUX.test(path)) return 'its commands are written for the GNU tools';
   if (LINUX_ONLY.test(source)) return 'it needs Linux';
   const tool = missingTools.find((name) => TOOL_SIGNS[name].test(source));
   return tool && `${tool}() of scripts/tools.mjs found nothing to use`;

@@ -25,7 +25,7 @@ async function installTools() {
     return [];
   }
   const missing = [];
-  for (const [name, install] of Object.entries({ agents, powerShell, fish, postgres, shellPrograms })) {
+  for (const [name, install] of Object.entries({ powerShell, fish, postgres, shellPrograms })) {
     await install().catch((error) => {
       console.log(error.message);
       missing.push(name);

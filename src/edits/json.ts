@@ -80,7 +80,7 @@ function checked(before: string, after: string, change: (value: JsonObject) => v
 }
 
 /** Adds a key that is absent to the object that holds `path`. */
-export function addProperty(text: string, path: readonly string[], value: unknown): string {
+function addProperty(text: string, path: readonly string[], value: unknown): string {
   const [parentPath, key = ''] = [path.slice(0, -1), path.at(-1)];
   const parent = findNodeAtLocation(treeOf(text), parentPath);
   if (parent?.type !== 'object') throw wrongType(text, parentPath);
