@@ -3,7 +3,7 @@ import { type Candidate, type Link, readValue, type WrittenValue } from './candi
 import { type Hints, isListed } from './hints';
 import { SYNTAXES, type Syntax } from './label-syntaxes';
 import { DESCRIBING_WORDS, QUALIFIERS } from './name-words';
-import { endOfMatch } from './rule';
+import { anyOf, endOfMatch } from './rule';
 import { COLUMN_RULE, valuesInColumn } from './tables';
 import { valuesBefore } from './values-before';
 import { endsInSecretWord, type Role, roleOf, wordsOf } from './variable-names';
@@ -85,6 +85,12 @@ function valuesBeside(text: string, label: Label): { syntax: Syntax; values: Wri
   return undefined;
 }
 
+/** What follows most names in code and prose, and fits no syntax. One test spares trying them all. */
+const ONLY_IN_CODE_OR_PROSE = anyOf(
+  [/[[!]|\((?!["'])|\)[;,.)]|\) ?(?:[{=\r\n]|&&)|;\s|, [A-Za-z_]+[,)]/, / (?:[=!]==?|&&|[<>+*]|\? |\})/],
+  'y',
+);
+
 /** A longer value is not searched for names, so that a text such as `key=key=key=…` is read once. */
 const LONGEST_SEARCHED_VALUE = 200;
 
@@ -110,6 +116,7 @@ export function labelledValuesIn(text: string, places: readonly number[], hints?
     let start = at;
     while (isInName(text, start - 1)) start--;
     for (end = at; isInName(text, end); ) end++;
+    if (endOfMatch(ONLY_IN_CODE_OR_PROSE, text, end) !== undefined) continue;
     const label = end - start <= LONGEST_NAME ? labelAt(text, start, end, hints) : undefined;
     if (!label || isPieceOfAddress(text, label) || text.endsWith('[serein:', label.start)) continue;
     // In `PASSWORD=hunter2API_KEY=…`, the second name starts with the first value.

@@ -1,8 +1,9 @@
 // Finds where any of some words may start, in any letter case. Every byte of every output goes through this, and
-// regular expressions for the same words take twice as long.
+// regular expressions for the same words take several times as long.
+import { lowBytes, viewOf } from './bytes';
 
 /** Five bits for each character: the letters, a few signs that the words hold, and 0 for all others. */
-const CODES = new Uint8Array(128);
+const CODES = new Uint8Array(256);
 for (const [at, character] of [...'abcdefghijklmnopqrstuvwxyz:/"_='].entries()) {
   CODES[character.charCodeAt(0)] = at + 1;
   CODES[character.toUpperCase().charCodeAt(0)] = at + 1;
@@ -14,7 +15,7 @@ const WINDOWS = 0x100000;
 
 /** The window with one more character at its end, and one less at its start. */
 function pushed(window: number, codes: Uint8Array, character: number): number {
-  return ((window << 5) | (codes[character & 127] as number)) & 0xfffff;
+  return ((window << 5) | (codes[character & 255] as number)) & 0xfffff;
 }
 
 /** Searches for two lists of words in one pass. */
@@ -38,19 +39,30 @@ export class WordSearch {
 
   /** The places of each list's words, in ascending order. */
   placesIn(text: string): [number[], number[]] {
+    // The spaces let a short word end the text, and the search read whole fours.
+    const bytes = viewOf(lowBytes(text.padEnd(text.length + 2 * WINDOW)));
+    const last = text.length + WINDOW;
     const lists = this.#lists;
     const codes = CODES;
-    const first: number[] = [];
-    const second: number[] = [];
-    let window = 0;
-    // It reads past the end, since a short word can end the text.
-    for (let at = 0; at < text.length + WINDOW - 1; at++) {
-      window = pushed(window, codes, at < text.length ? text.charCodeAt(at) : 0);
-      const bits = lists[window] as number;
-      if (bits === 0 || at < WINDOW - 1) continue;
-      if (bits & 1) first.push(at - WINDOW + 1);
-      if (bits & 2) second.push(at - WINDOW + 1);
+    const places: [number[], number[]] = [[], []];
+    function note(window: number, start: number): void {
+      const bits = start < 0 ? 0 : (lists[window] as number);
+      if (bits & 1) places[0].push(start);
+      if (bits & 2) places[1].push(start);
     }
-    return [first, second];
+    let d = 0;
+    for (let at = 0; at < last; at += 4) {
+      const four = bytes.getInt32(at, true);
+      const a = pushed(d, codes, four);
+      const b = pushed(a, codes, four >>> 8);
+      const c = pushed(b, codes, four >>> 16);
+      d = pushed(c, codes, four >>> 24);
+      if (((lists[a] as number) | (lists[b] as number) | (lists[c] as number) | (lists[d] as number)) === 0) continue;
+      note(a, at - 3);
+      note(b, at - 2);
+      note(c, at - 1);
+      note(d, at);
+    }
+    return places;
   }
 }

@@ -1,4 +1,5 @@
 // Reduces text to the characters that carry a value, so that wrapping, escaping and letter case hide nothing.
+import { viewOf } from '../detect/bytes';
 import type { Stretch } from '../detect/long-runs';
 
 export interface Folded {
@@ -16,7 +17,8 @@ const CODES = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte <= SPACE || byte === BACKSLASH) return 0;
   return codeOf({ '-': '+', _: '/' }[character] ?? (byte < 128 ? character.toLowerCase() : character));
 });
-const MAY_ESCAPE = 2;
+/** More than any four plain bytes give. */
+const MAY_ESCAPE = 5;
 /** How many codes each byte gives, unless it may start an escape. */
 const CODES_ADDED = CODES.map((code, byte) =>
   byte === PERCENT || byte === BACKSLASH ? MAY_ESCAPE : Number(code !== 0),
@@ -46,47 +48,73 @@ interface Cursor {
 }
 
 /** A cursor is kept after each stretch of this length, so that `placeOf` has little to fold again. */
-const STRETCH = 256;
+const STRETCH = 512;
 
-/** With `decodes` off, an escape stays as it is written. That is for values with a percent sign or backslash of their own. */
+/** The hot loop. It folds four bytes at a time, and stops short of `end` and of any escape. */
+function foldPlainBytes(end: number, from: Cursor, bytes: DataView, codes: Uint8Array): Cursor {
+  // V8 checks a module's variables at each use, and local ones once.
+  const codeOfByte = CODES;
+  const codesAdded = CODES_ADDED;
+  let { at, count } = from;
+  for (; at + 4 <= end; at += 4) {
+    const four = bytes.getInt32(at, true);
+    const a = four & 255;
+    const b = (four >>> 8) & 255;
+    const c = (four >>> 16) & 255;
+    const d = four >>> 24;
+    // A dropped byte is written too, and then overwritten, which is quicker than a branch that no processor can predict.
+    const afterA = count + (codesAdded[a] as number);
+    const afterB = afterA + (codesAdded[b] as number);
+    const afterC = afterB + (codesAdded[c] as number);
+    const afterD = afterC + (codesAdded[d] as number);
+    if (afterD - count >= MAY_ESCAPE) break;
+    codes[count] = codeOfByte[a] as number;
+    codes[afterA] = codeOfByte[b] as number;
+    codes[afterB] = codeOfByte[c] as number;
+    codes[afterC] = codeOfByte[d] as number;
+    count = afterD;
+  }
+  return { at, count };
+}
+
+/** Folds one character or escape. */
+function foldOne({ at, count }: Cursor, bytes: Uint8Array, codes: Uint8Array, decodes: boolean): Cursor {
+  let byte = bytes[at] as number;
+  const length = decodes && CODES_ADDED[byte] === MAY_ESCAPE ? escapeLength(bytes, at) : 1;
+  if (length > 1) byte = length === 2 ? SPACE : hexPairAt(bytes, at + length - 2);
+  codes[count] = CODES[byte] as number;
+  return { at: at + length, count: codes[count] ? count + 1 : count };
+}
+
+/** With `decodes` off, an escape stays as it is written. */
 export function fold(bytes: Uint8Array, decodes: boolean): Folded {
+  const view = viewOf(bytes);
   const codes = Buffer.allocUnsafe(bytes.length);
+
+  function foldUpTo(end: number, from: Cursor): Cursor {
+    let cursor = from;
+    while (cursor.at < end) {
+      cursor = foldPlainBytes(end, cursor, view, codes);
+      const stop = Math.min(end, cursor.at + 4);
+      while (cursor.at < stop) cursor = foldOne(cursor, bytes, codes, decodes);
+    }
+    return cursor;
+  }
+
   const marks: Cursor[] = [{ at: 0, count: 0 }];
   for (let cursor = marks[0] as Cursor; cursor.at < bytes.length; marks.push(cursor))
-    cursor = foldUpTo(Math.min(bytes.length, cursor.at + STRETCH), cursor, bytes, codes, decodes);
+    cursor = foldUpTo(Math.min(bytes.length, cursor.at + STRETCH), cursor);
 
   /** It folds again from the last mark, over codes that the searches have finished with. */
   function placeOf(index: number): Stretch {
     for (let cursor = lastMarkBefore(index, marks); ; ) {
       // A byte gives one code at most, so this step cannot pass the one that is sought.
-      const next = foldUpTo(cursor.at + Math.max(1, index - cursor.count), cursor, bytes, codes, decodes);
+      const next = foldUpTo(cursor.at + Math.max(1, index - cursor.count), cursor);
       if (next.count > index) return { start: cursor.at, end: next.at };
       cursor = next;
     }
   }
   return { codes: codes.subarray(0, marks.at(-1)?.count), placeOf };
-}
-
-function foldUpTo(end: number, from: Cursor, bytes: Uint8Array, codes: Uint8Array, decodes: boolean): Cursor {
-  // V8 checks a module's constants at each use, and local ones once.
-  const codeOfByte = CODES;
-  const codesAdded = CODES_ADDED;
-  let at = from.at | 0;
-  let count = from.count | 0;
-  for (; at < end; at++) {
-    let byte = bytes[at] as number;
-    let added = codesAdded[byte] as number;
-    if (added === MAY_ESCAPE) {
-      const length = decodes ? escapeLength(bytes, at) : 1;
-      if (length > 1) byte = length === 2 ? SPACE : hexPairAt(bytes, at + length - 2);
-      added = codeOfByte[byte] ? 1 : 0;
-      at += length - 1;
-    }
-    // A dropped byte is written too, and then overwritten, which is quicker than a branch that no processor can predict.
-    codes[count] = codeOfByte[byte] as number;
-    count += added;
-  }
-  return { at, count };
 }
 
 function lastMarkBefore(index: number, marks: readonly Cursor[]): Cursor {
@@ -98,6 +126,3 @@ function lastMarkBefore(index: number, marks: readonly Cursor[]): Cursor {
   }
   return marks[low] as Cursor;
 }
-
-/** A character counts by its low byte, which is enough to tell values apart. */
-export const lowBytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');

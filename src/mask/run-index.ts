@@ -1,6 +1,8 @@
 // Finds runs of many texts in one pass. A run of `gram + stride - 1` bytes holds a gram that starts at a multiple of
 // the stride, so only those grams are looked up. A comparison then confirms each one.
 
+import { viewOf } from '../detect/bytes';
+
 export interface Sought<T> {
   readonly item: T;
   readonly bytes: Uint8Array;
@@ -21,8 +23,6 @@ interface Entry<T> extends Omit<Sought<T>, 'bytes'> {
   readonly offset: number;
   readonly limit: number;
 }
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function hashAt(view: DataView, at: number, gram: number): number {
   const second = gram === 8 ? view.getInt32(at + 4, true) : 0;

@@ -1,6 +1,8 @@
 // Finds known values in a text, in all their forms.
+
+import { lowBytes } from '../detect/bytes';
 import type { Secret } from '../detect/secret';
-import { fold, lowBytes } from './folding';
+import { fold } from './folding';
 import { type Form, FRAGMENT, SHORT_FRAGMENT } from './forms';
 import { RunIndex, type Sought } from './run-index';
 
