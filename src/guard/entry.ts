@@ -1,8 +1,10 @@
 // The guard's bundle: what the launcher runs, and what agents load into their own process.
+
 import { closeSync } from 'node:fs';
 import { attachPlugin } from '../agents/dispatch';
 import { attempt } from '../platform/files';
 import { thisMachine } from '../platform/machine';
+import { isWindows } from '../platform/system';
 import { AgentGuard } from './guard';
 import { Service } from './service';
 import { serveFifos } from './transport/fifo-server';
@@ -19,7 +21,7 @@ export const attach = (agent: string, host: never): unknown =>
 export function serve(agentProcess: number): Promise<void> {
   const machine = thisMachine();
   const { respond } = new Service(machine, true);
-  if (machine.platform === 'win32') return servePipe(machine, agentProcess, respond);
+  if (isWindows(machine)) return servePipe(machine, agentProcess, respond);
   return serveFifos(machine, agentProcess, respond, () => attempt(() => closeSync(READY_DESCRIPTOR)));
 }
 

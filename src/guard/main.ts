@@ -1,8 +1,10 @@
 // What the launcher runs: `hook.cjs AGENT [--serve PID | --held]`. On any failure it exits 1, and the launcher blocks.
 // Outside Windows the launcher is the guard's client, and comes here to start one, or to do without.
+
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { thisMachine } from '../platform/machine';
+import { isWindows } from '../platform/system';
 import { SELF_TEST_VARIABLE } from '../state/activity';
 import type * as Entry from './entry';
 import { askGuard, openConnection } from './transport/windows-client';
@@ -11,7 +13,7 @@ import { askGuard, openConnection } from './transport/windows-client';
 const loadGuard = (): typeof Entry => require(join(__dirname, 'guard.cjs'));
 
 const machine = thisMachine();
-const isClient = machine.platform === 'win32' && !machine.env[SELF_TEST_VARIABLE];
+const isClient = isWindows(machine) && !machine.env[SELF_TEST_VARIABLE];
 
 async function answerHook(agent: string): Promise<void> {
   // This drops the byte-order mark that PowerShell starts its pipes with.

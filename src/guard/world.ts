@@ -1,4 +1,5 @@
 // The real machine, as the rules see it. Everything is looked up on first use, since most calls need little.
+
 import { instructionFor } from '../core/instruction';
 import { once, remembered, unique } from '../core/text';
 import type { Secret } from '../detect/classify';
@@ -6,6 +7,7 @@ import { textsIn } from '../mask/mask-deep';
 import { attempt, entriesOf, readText, realPath, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 import { childOf, isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';
+import { systemDialect } from '../platform/system';
 import type { World } from '../rules/world';
 import { printsSecret } from '../sources/commands';
 import type { View } from '../sources/sources';
@@ -85,7 +87,7 @@ export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: st
     home: resolvePath(machine.home, '.'),
     env: machine.env,
     hints: view.hints,
-    dialect: machine.platform === 'win32' ? 'powershell' : 'posix',
+    dialect: systemDialect(machine),
     kindOf(path) {
       const stats = statOf(path);
       return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');

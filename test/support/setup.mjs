@@ -6,7 +6,7 @@ import { removeTemporaryFolders, temporaryFolder } from './sandbox.mjs';
 const home = temporaryFolder();
 Object.assign(process.env, { HOME: home, USERPROFILE: home });
 for (const name of Object.keys(process.env))
-  if (/^(CLAUDE|CODEX|PI|COPILOT|GEMINI|OPENCODE|XDG)_/.test(name)) delete process.env[name];
+  if (/^(CLAUDE|CODEX|PI|COPILOT|GEMINI|OPENCODE|KILO|QWEN|CLINE|XDG)_/.test(name)) delete process.env[name];
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20261231), numRuns: Number(process.env.RUNS ?? 200) });
 afterAll(removeTemporaryFolders);

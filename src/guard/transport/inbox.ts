@@ -1,5 +1,6 @@
 // The pipe by which `serein run` hands a guard the values that it has masked, which the guard never sees otherwise.
 // It carries values to the guard only.
+
 import { closeSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
@@ -7,6 +8,7 @@ import { isObject, parseOrUndefined } from '../../core/json';
 import type { Secret } from '../../detect/classify';
 import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
+import { isWindows } from '../../platform/system';
 import { onLines } from './lines';
 import { holdPipe, INBOX_ENDING, makePipes, makeRunFolder, sweepRunFolder } from './run-folder';
 import { listenOnPipe } from './windows-pipes';
@@ -57,7 +59,7 @@ async function openWindowsPipe(path: string): Promise<LineSource> {
 export async function openInbox(machine: Machine): Promise<Inbox> {
   const path = join(makeRunFolder(machine), `${process.pid}-${Math.random().toString(36).slice(2)}${INBOX_ENDING}`);
   sweepRunFolder(machine);
-  const source = await (machine.platform === 'win32' ? openWindowsPipe(path) : openFifo(machine, path));
+  const source = await (isWindows(machine) ? openWindowsPipe(path) : openFifo(machine, path));
   process.once('exit', source.close);
   return {
     take: () => source.takeLines().map(parseOrUndefined).filter(isSecret),

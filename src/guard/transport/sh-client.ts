@@ -66,11 +66,13 @@ serein_hold() (
   exit 0
 )
 
-# The guard gets a session of its own and none of the agent's pipes. It closes descriptor 3 when it is ready.
+# The guard gets a session of its own, and holds neither the agent's folder nor its pipes.
+# It closes descriptor 3 when it is ready.
 serein_start() {
   [ -w "$HOME/.serein" ] || return 1
   : "$(
-    cd / && exec 3>&1 </dev/null >/dev/null
+    folder=$PWD
+    cd / && export PWD="$folder" && exec 3>&1 </dev/null >/dev/null
     setsid=$(PATH=$serein_path command -v setsid) || set -m
     ${'$'}{setsid:+"$setsid"} "$serein_node" -- "$serein_runtime/hook.cjs" "$1" --serve $PPID &
   )"
