@@ -16,7 +16,7 @@ import {
 import { IGNORED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
 import { isEnvTemplateName, isTemplateName, projectRoleOf } from './file-names';
-import type { Candidate, Scout, Subfolder } from './folder-tree';
+import type { Candidate, Listing, Scout, Subfolder } from './folder-tree';
 import { type IgnoreRules, ignoreFilesOutside, NO_RULES, withIgnoreFiles } from './git-ignore';
 import { namesOtherFiles } from './references';
 import type { SecretFiles, TeamRules } from './secret-files';
@@ -127,8 +127,11 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
     return { path, isLink, isOptional: true, scout: (at, entries) => list(at, entries, inner) };
   }
 
-  function list(folder: string, entries: readonly Dirent[], above: Place): ReturnType<Scout> {
+  function list(folder: string, entries: readonly Dirent[], inherited: Place): Listing {
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    // A clone or a worktree is often kept in an ignored folder. What it tracks is no more private for that.
+    const isRepository = folder !== root && has('.git');
+    const above = isRepository ? { ...inherited, isIgnored: false, ignores: NO_RULES } : inherited;
     const ruleFiles = ['.gitignore', REPOSITORY_POLICY_NAME, 'pyvenv.cfg']
       .filter(has)
       .map((name) => childOf(folder, name));
@@ -154,6 +157,7 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
         if (candidate) candidates.push(candidate);
       }
     }
+    if (isRepository) ruleFiles.push(childOf(folder, '.git/HEAD'));
     const isData = candidates.filter(({ role }) => role === IGNORED).length > MOST_IGNORED_FILES;
     return { files: isData ? candidates.filter(({ role }) => role !== IGNORED) : candidates, folders, ruleFiles };
   }

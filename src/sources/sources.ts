@@ -204,9 +204,9 @@ export class Sources {
     const files: SourceFile[] = [];
     let isComplete = true;
     for (const [found, itsCache, hints] of groups) {
-      for (const { path, stamp, role, isOptional } of found) {
+      for (const { path, stamp, role } of found) {
         if (!role || paths.has(path)) continue;
-        if (isOptional && !itsCache.has(path) && pace.isLate) {
+        if (role.contents !== 'variables' && !itsCache.has(path) && pace.isLate) {
           isComplete = false;
           continue;
         }

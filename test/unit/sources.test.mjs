@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { inEnglish } from '../../src/core/message';
 import { findEnvFiles } from '../../src/install/env-files';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
@@ -13,8 +13,16 @@ import { keepCopy } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
 import { newHome } from '../support/sandbox.mjs';
 
+// macOS, Windows and Bun get no watchers.
+const system = vi.hoisted(() => ({ canWatch: true }));
+vi.mock('../../src/sources/watchers', async (original) => {
+  const watchers = await original();
+  return { ...watchers, watchOnce: (...args) => (system.canWatch ? watchers.watchOnce(...args) : undefined) };
+});
+
 const opened = [];
 afterEach(() => {
+  system.canWatch = true;
   for (const sources of opened.splice(0)) sources.close();
 });
 
@@ -63,6 +71,7 @@ describe('discovery', () => {
     ['that .gitignore takes back', { 'shop/.gitignore': '*.json\n!a.json', 'shop/a.json': json }],
     ['in a dependency', { 'shop/node_modules/a/.env': env }],
     ['in a virtualenv', { 'shop/.gitignore': 'py', 'shop/py/pyvenv.cfg': '', 'shop/py/a.json': json }],
+    ['that an ignored clone tracks', { 'shop/.gitignore': 'a', 'shop/a/.git': '', 'shop/a/b.json': json }],
     ['in a cache of the home', { '.acme/cache/a.json': json }],
   ])('leaves a file %s alone', async (_, files) => expect(await open(files).knows(key)).toBe(false));
 
@@ -135,42 +144,46 @@ describe('freshness', () => {
     expect([same === first.files[0], changed.secrets]).toEqual([true, []]);
   });
 
-  test('after any changes, a warm view is what a new one would be', async () => {
-    const folder = fc.constantFrom('a', 'a/b', 'a/b/c', 'd', 'd/b').map((name) => `shop/${name}`);
-    const name = fc.constantFrom('.env', 'own.json', 'own.dat', '.gitignore', '.serein.json');
-    const kind = fc.constantFrom('write', 'write', 'write', 'delete', 'remove', 'rename', 'swap', 'look');
-    const steps = fc.array(fc.record({ kind, from: folder, to: folder, name }), { minLength: 10, maxLength: 25 });
-    const contents = { '.gitignore': 'own.json', '.serein.json': '{"protectedFiles":["*.dat"]}' };
-    const summary = ({ files }) => files.map(({ path, secrets }) => `${path} ${secrets[0]?.value}`).sort();
+  test.each([true, false])(
+    'after any changes, a warm view is what a new one would be (watchers: %s)',
+    async (canWatch) => {
+      system.canWatch = canWatch;
+      const folder = fc.constantFrom('a', 'a/b', 'a/b/c', 'd', 'd/b').map((name) => `shop/${name}`);
+      const name = fc.constantFrom('.env', 'own.json', 'own.dat', '.gitignore', '.serein.json');
+      const kind = fc.constantFrom('write', 'write', 'write', 'delete', 'remove', 'rename', 'swap', 'look');
+      const steps = fc.array(fc.record({ kind, from: folder, to: folder, name }), { minLength: 10, maxLength: 25 });
+      const contents = { '.gitignore': 'own.json', '.serein.json': '{"protectedFiles":["*.dat"]}' };
+      const summary = ({ files }) => files.map(({ path, secrets }) => `${path} ${secrets[0]?.value}`).sort();
 
-    const property = fc.asyncProperty(steps, async (changes) => {
-      // With this many folders, the spot checks cannot stand in for a watcher.
-      const home = open(Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`shop/${at}/a`, ''])));
-      const move = (from, to) => renameSync(home.path(from), home.path(to));
-      await home.view();
-      for (const { kind, from, to, name } of [...changes, { kind: 'look' }]) {
-        try {
-          if (kind === 'write') home.write({ [`${from}/${name}`]: contents[name] ?? `API_TOKEN=${newKey()}` });
-          if (kind === 'delete') rmSync(home.path(`${from}/${name}`));
-          if (kind === 'remove') rmSync(home.path(from), { recursive: true });
-          if (kind === 'rename') move(from, to);
-          if (kind === 'swap')
-            for (const pair of [
-              [from, 'shop/t'],
-              [to, from],
-              ['shop/t', to],
-            ])
-              move(...pair);
-        } catch {
-          // The step named something that is not there.
+      const property = fc.asyncProperty(steps, async (changes) => {
+        // The spot checks take one folder in each view, so they cannot stand in for a watcher.
+        const home = open(Object.fromEntries(Array.from({ length: 15 }, (_, at) => [`shop/${at}/a`, ''])));
+        const move = (from, to) => renameSync(home.path(from), home.path(to));
+        await home.view();
+        for (const { kind, from, to, name } of [...changes, { kind: 'look' }]) {
+          try {
+            if (kind === 'write') home.write({ [`${from}/${name}`]: contents[name] ?? `API_TOKEN=${newKey()}` });
+            if (kind === 'delete') rmSync(home.path(`${from}/${name}`));
+            if (kind === 'remove') rmSync(home.path(from), { recursive: true });
+            if (kind === 'rename') move(from, to);
+            if (kind === 'swap')
+              for (const pair of [
+                [from, 'shop/t'],
+                [to, from],
+                ['shop/t', to],
+              ])
+                move(...pair);
+          } catch {
+            // The step named something that is not there.
+          }
+          const warm = await home.view();
+          if (kind === 'look')
+            expect(summary(warm)).toEqual(summary(await new Sources(home.machine, DEFAULT_POLICY).view(home.project)));
         }
-        const warm = await home.view();
-        if (kind === 'look')
-          expect(summary(warm)).toEqual(summary(await new Sources(home.machine, DEFAULT_POLICY).view(home.project)));
-      }
-    });
-    await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 15) });
-  });
+      });
+      await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 8) });
+    },
+  );
 
   test('sees a new login, a rewritten link target, and calls that overlap', async () => {
     const [first, second] = [newKey(), newKey()];
