@@ -3,7 +3,8 @@ import { escapeRegExp, once, remembered } from '../core/text';
 import { COMMAND_SOURCES } from './catalogue/commands';
 
 export interface Printing {
-  readonly kind: 'bare' | 'listing';
+  /** `likely`: no row knows the command, but its own words say that it makes or shows a secret. */
+  readonly kind: 'bare' | 'listing' | 'likely';
   /** True when nothing else on the line prints, so that all of the output is this command's. */
   readonly isAlone: boolean;
 }
@@ -31,6 +32,12 @@ const PRINTERS = setOf('echo printf write-host write-output cat');
 const SILENT = setOf('cd pushd popd export set unset source . true sleep mkdir local');
 /** Their arguments are text or names, never a subcommand. */
 const TAKES_TEXT = setOf('echo printf grep egrep rg man which type cat ls find git make mkdir touch sed awk cd');
+const SECRET_NOUN =
+  /passw(?:or)?d|passphrase|secret|token|credential|(?<!pub|public.|foreign.|primary.)key(?!word|board|cloak|map)/;
+const MAKES_OR_SHOWS =
+  /create|gen|new|add|issue|mint|reset|rotate|renew|refresh|show|print|get|read|reveal|export|view/;
+const READS_CODE =
+  /^(?:head|tail|less|more|bat|nl|diff|wc|jq|yq|ag)\b|\b(?:test|pytest|jest|vitest|rspec|phpunit|eslint|tsc)\b/;
 const KEYWORDS = setOf('if then else elif do ! { } &');
 /** Forms of `pass`, which otherwise shows the entry that it is given. */
 const PASS_HOUSEKEEPING = setOf('ls list find search init insert edit rm mv cp git sync version help -c --clip');
@@ -122,10 +129,23 @@ function kindOfCommand([word, ...args]: readonly string[], mayBeAnyTool: boolean
   );
 }
 
+/** `elasticsearch-reset-password`, `npm run token:create`, `php occ user:resetpassword`, `./genkey.sh`. */
+function speaksOfSecret(words: readonly string[]): boolean {
+  const text = words
+    .filter((word) => word.length < 60 && !word.includes(' '))
+    .map(programName)
+    .join(' ');
+  const name = programName(words[0]);
+  const showsOtherText = TAKES_TEXT.has(name) || READS_CODE.test(text);
+  return !showsOtherText && SECRET_NOUN.test(text) && MAKES_OR_SHOWS.test(text);
+}
+
 function kindOfStage(stage: Stage, depth: number): Printing['kind'] | undefined {
   const words = commandWords(stage);
   const own = kindOfCommand(words, true);
-  if (own || !WRAPPERS.has(programName(words[0]))) return own;
+  if (own) return own;
+  const likely = speaksOfSecret(words) ? 'likely' : undefined;
+  if (!WRAPPERS.has(programName(words[0]))) return likely;
   for (let at = 1; at < Math.min(words.length, 40); at++) {
     const word = words[at] as string;
     const isScript = word.includes(' ') && depth < DEEPEST;
@@ -134,7 +154,7 @@ function kindOfStage(stage: Stage, depth: number): Printing['kind'] | undefined 
     const kind = isScript ? printingIn(word, depth + 1)?.kind : kindOfCommand(words.slice(at), false);
     if (kind) return kind;
   }
-  return undefined;
+  return likely;
 }
 
 /** True where the stage shows what it captured: `echo $(…)`, or `X=$(…)` on a line that prints or traces `$X`. */
@@ -154,7 +174,7 @@ function kindOfPipeline(stages: Pipeline, command: string, depth: number): Print
       isShown &&
       (kindOfStage(stage, depth) ?? captured.map((one) => kindOfPipeline(one, command, depth)).find(Boolean));
     // A filter can cut a value loose from its name.
-    if (kind) return later.length > 0 ? 'bare' : kind;
+    if (kind) return later.length > 0 && kind === 'listing' ? 'bare' : kind;
   }
   return undefined;
 }
@@ -164,7 +184,7 @@ function printingIn(command: string, depth: number): Printing | undefined {
     ([first]) => first && first.words.length + first.captured.length > 0,
   );
   const kinds = pipelines.map((stages) => kindOfPipeline(stages, command, depth));
-  const kind = kinds.includes('bare') ? 'bare' : kinds.find(Boolean);
+  const kind = (['bare', 'listing', 'likely'] as const).find((one) => kinds.includes(one));
   const isSilent = ([first]: Pipeline): boolean => {
     const words = commandWords(first as Stage);
     return words.length === 0 || SILENT.has(words[0] as string) || words.join(' ') === 'echo';
@@ -175,4 +195,5 @@ function printingIn(command: string, depth: number): Printing | undefined {
 /** Undefined where no secret is printed, and where it is only captured, redirected, or piped into another program. */
 export const printingOf = (command: string): Printing | undefined => printingIn(command.slice(0, LONGEST_COMMAND), 0);
 
-export const printsSecret = (command: string): boolean => printingOf(command) !== undefined;
+/** True for the commands of the catalogue. A guess from a command's words is reason to mask, but not to refuse. */
+export const printsSecret = (command: string): boolean => (printingOf(command)?.kind ?? 'likely') !== 'likely';

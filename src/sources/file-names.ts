@@ -18,8 +18,6 @@ import { PROJECT_SOURCES } from './catalogue/project';
 import { globsWithRoles, type Role } from './catalogue/source';
 import { matchesAny } from './patterns';
 
-export { matchesAny } from './patterns';
-
 const anyOf = (words: readonly string[]): string => `(?:${words.map(escapeRegExp).join('|')})`;
 
 /** `.bak`, `-old2`, `.20240101`, `~`, ` copy` and ` (2)`. */

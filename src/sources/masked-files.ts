@@ -47,8 +47,9 @@ function bareSecrets(path: string, text: string, { contents, isShared }: Trust, 
 /** A default that one file gives away would be masked in every project's settings, so none counts. */
 export function maskedFileSecrets(path: string, text: string, given: Trust, hints?: Hints): Secret[] {
   const isTellingName = given.contents === 'unknown' && NAMED_FOR_SECRETS.test(stemOf(path));
-  const trust: Trust = isTellingName ? { ...given, contents: 'secrets' } : given;
   const format = formatOf(path, text);
+  const isHandWritten = format === 'yaml' || format === 'toml' || format === 'ini';
+  const trust: Trust = { ...given, contents: isTellingName ? 'secrets' : given.contents, isHandWritten };
   const isKnownPrivate = trust.contents !== 'unknown' && !trust.isShared;
   const isWorthParsing = isKnownPrivate || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
   const settings = trust.contents !== 'text' && isWorthParsing ? candidateSettings(format, text) : [];

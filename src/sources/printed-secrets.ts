@@ -6,14 +6,15 @@ import { isLookAlike } from '../detect/look-alikes';
 import { looksChosen } from '../detect/passwords';
 import { withSafeNames } from '../detect/safe-names';
 import { distinct, type Secret, UNNAMED } from '../detect/secret';
-import { printingOf } from './commands';
+import { isSecretName } from '../detect/variable-names';
+import { type Printing, printingOf } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
 import { isPlainlyGenerated, secretsOfSettings } from './setting-secrets';
 
 const LONGEST_OUTPUT = 256 * 1024;
-const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? /;
+const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? |: /;
 const COMPLAINT =
   /\b(error|not?|fail\w*|denied|invalid|unable|cannot|can't|could|usage|please|must|required|expired|locked|unknown|missing|warning|found|exit|success\w*|output|password)\b|: |\.$/i;
 /** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */
@@ -43,7 +44,7 @@ function firstLineSecret([first = '', ...others]: readonly string[], command: st
     : [];
 }
 
-function bareSecrets(output: string, command: string, isAlone: boolean, hints?: Hints): Secret[] {
+function bareSecrets(output: string, command: string, { kind, isAlone }: Printing, hints?: Hints): Secret[] {
   const lines = output
     .split('\n')
     .map((line) => line.trim().replace(/^"(.*)",?$/, '$1'))
@@ -59,7 +60,7 @@ function bareSecrets(output: string, command: string, isAlone: boolean, hints?: 
       { contents: 'secrets' },
       hints,
     ),
-    ...(isAlone ? firstLineSecret(lines, command, hints) : []),
+    ...(isAlone && kind === 'bare' ? firstLineSecret(lines, command, hints) : []),
   ];
 }
 
@@ -75,6 +76,10 @@ export function secretsPrintedBy(command: string, printed: string, hints?: Hints
   const settings =
     format === 'json' && parsed ? parsed : [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)];
   const isWholeJson = format === 'json' && parsed && data === output;
-  const bare = printing.kind === 'bare' && !isWholeJson ? bareSecrets(output, command, printing.isAlone, hints) : [];
-  return withSafeNames(distinct([...secretsOfSettings(settings, { contents: 'secrets' }, hints), ...bare]));
+  const bare = printing.kind !== 'listing' && !isWholeJson ? bareSecrets(output, command, printing, hints) : [];
+  const secrets = distinct([...secretsOfSettings(settings, { contents: 'secrets' }, hints), ...bare]);
+  // A command that is only likely to print a secret may print hashes and ids as well.
+  const mayBeId = ({ name, value }: Secret): boolean =>
+    /^[\da-f-]+$/i.test(value) && !isSecretName(name, hints) && output.trim() !== value;
+  return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
 }

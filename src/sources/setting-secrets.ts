@@ -11,7 +11,10 @@ import { isSecretName, wordsOf } from '../detect/variable-names';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
 
-export type Trust = Pick<Role, 'contents' | 'isShared'>;
+export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
+  /** True for a format that people write. Programs keep their state, which is full of ids, in JSON. */
+  readonly isHandWritten?: boolean;
+}
 
 const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
 
@@ -32,6 +35,7 @@ const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
 const MAY_HOLD_CREDENTIAL = /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|[a-z]_[\w-]{20}/i;
 /** A cloud's name for a thing, such as `vpc-0a1b2c3d4e5f67890`. */
 const RESOURCE_ID = /^[a-z]{1,12}-(?:0[\da-f]{16}|[\da-f]{8})$/;
+const ANY_KEY = /(?<!cache|idempotency|build|gpg|publishable|anon|site)_key$/;
 const MCP_SERVERS = /^(?:mcp_?servers|mcp|servers|context_servers)$/i;
 
 /** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
@@ -90,7 +94,7 @@ function keyJudge(hints?: Hints): KeyJudge {
     return {
       key,
       isSecretPlace: SECRET_PLACE.test(key),
-      isHarmless: namesNoSecret(name) || isListed(name, hints?.publicNames),
+      isHarmless: (namesNoSecret(name) && !key.endsWith('secret_id')) || isListed(name, hints?.publicNames),
       isSecret: isSecretName(name, hints),
     };
   });
@@ -98,7 +102,8 @@ function keyJudge(hints?: Hints): KeyJudge {
 
 function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints?: Hints): Secret[] {
   const { keys, value, isSensitive } = setting;
-  const name = withoutAddress(keys.at(-1) ?? '');
+  // Where secrets are kept, `SecretID` is the secret, as in Consul. Elsewhere it is a secret's name.
+  const name = withoutAddress(keys.at(-1) ?? '').replace(/^SecretID$/, 'secret_id');
   if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
   if (value.length < 4 || RESOURCE_ID.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
   const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
@@ -120,11 +125,18 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
     : secretsIn(PUBLIC_OR_DERIVED.test(key) ? '' : name, value, isPlaced ? 'file' : 'settings', hints);
   // Where credentials are kept, and in an MCP server's arguments and address, a token often has no telling name.
   const takesAnyToken =
-    !isPlaced && !isHarmless && isSensitive !== false && (isPrivate || keys.some((one) => MCP_SERVERS.test(one)));
+    !isPlaced &&
+    !isHarmless &&
+    isSensitive !== false &&
+    (isPrivate || (trust.isHandWritten && !trust.isShared) || keys.some((one) => MCP_SERVERS.test(one)));
   const tokens = takesAnyToken
     ? secretsIn(name, value, 'file', hints).filter((secret) => isPlainlyGenerated(secret.value))
     : [];
-  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens];
+  // In code a `routing_key` is an address. With a generated value, in a file that is kept private, it is a credential.
+  const isSomeKey =
+    !trust.isShared && !isHarmless && ANY_KEY.test(key) && /^[\w+/=-]{20,}$/.test(value) && looksGenerated(value);
+  const anyKey = isSomeKey && !isLookAlike(value) ? credential(name, value, hints) : [];
+  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens, ...anyKey];
 }
 
 /** `//registry.example.com/:_authToken` gives `_authToken`. */

@@ -68,7 +68,7 @@ const SECRET_MANAGERS = [
   row('Teller', 'teller', '', 'env|sh|export'),
   row('Pulumi', 'pulumi esc', 'config get, stack output --show-secrets', '--show-secrets, env open'),
   row('Terraform', 'terraform tofu terragrunt', 'output *', 'state pull'),
-  row('Consul', 'consul', 'kv get *secret*|*pass*|*token*'),
+  row('Consul', 'consul nomad', 'kv get *secret*|*pass*|*token*', 'acl bootstrap|token, var get'),
 ];
 
 const CLOUDS = [
