@@ -105,6 +105,7 @@ test('Copy and Replace work with the value in no document', async () => {
   await page.keyboard.press('Enter');
   await poll(onDisk).toBe(before.replace(secret('STRIPE_SECRET_KEY'), `'${fresh}'`));
   await line("STRIPE_SECRET_KEY='[serein:STRIPE_SECRET_KEY.2]'").waitFor();
+  await dirtyTab().waitFor({ state: 'detached' });
   expect(leaks(shop.read('documents.log'), [...shop.secrets, fresh])).toBe(false);
   expect(shop.serein(['restore', '--list']).stdout).toContain('STRIPE_SECRET_KEY');
 });
@@ -112,9 +113,16 @@ test('Copy and Replace work with the value in no document', async () => {
 test('a typed value is saved and then masked, and an outside change shows', async () => {
   const [before, fresh] = [onDisk(), token(32)];
   await typeAtEnd(`MAIL_TOKEN=${fresh}\n`);
+  await page.keyboard.press('ArrowLeft');
   await save();
   await line('MAIL_TOKEN=[serein:MAIL_TOKEN]').waitFor();
   expect(onDisk()).toBe(`${before}MAIL_TOKEN=${fresh}\n`);
+  // Auto save can come in the middle of a value, so the cursor has to stay where it was.
+  await page.keyboard.insertText('More');
+  await save();
+  await line('MAIL_TOKEN=[serein:MAIL_TOKEN.2]').waitFor();
+  await dirtyTab().waitFor({ state: 'detached' });
+  expect(onDisk()).toBe(`${before}MAIL_TOKEN=${fresh}More\n`);
   shop.write({ 'shop/.env': onDisk().replace('PORT=3000', 'PORT=4000') });
   await line('PORT=4000').waitFor();
 });

@@ -22,6 +22,12 @@ function safeToShow(error: unknown): Error {
   return new Error(vscode.l10n.t('Serein met an unexpected error ({0}).', cause));
 }
 
+/** Of a file that does not open, the editor says only that there was an error. */
+async function offerRealFile(uri: vscode.Uri, { message }: Error): Promise<void> {
+  if (await vscode.window.showWarningMessage(message, vscode.l10n.t('Show the real file')))
+    await vscode.commands.executeCommand('serein.showRealFile', uri);
+}
+
 const isWritable = (path: string): boolean => attempt(() => accessSync(path, constants.W_OK) ?? true) ?? false;
 
 function refuseFileOperation(): never {
@@ -31,8 +37,6 @@ function refuseFileOperation(): never {
 export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.#changed.event;
-  /** Added to a file's time, since the editor reloads only a file that looks newer. */
-  readonly #reloads = new Map<string, number>();
 
   constructor(
     private readonly machine: Machine,
@@ -47,7 +51,7 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     return {
       type: stats.isDirectory() ? vscode.FileType.Directory : vscode.FileType.File,
       ctime: stats.birthtimeMs,
-      mtime: Math.floor(stats.mtimeMs) + (this.#reloads.get(path) ?? 0),
+      mtime: Math.floor(stats.mtimeMs),
       size: stats.size,
       permissions: isWritable(path) ? undefined : vscode.FilePermission.Readonly,
     };
@@ -67,6 +71,7 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     try {
       return this.files.read(pathOf(uri));
     } catch (error) {
+      if (opensMasked(this.machine, pathOf(uri))) void offerRealFile(uri, safeToShow(error));
       throw safeToShow(error);
     } finally {
       this.onBookChange();
@@ -87,12 +92,6 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     } finally {
       this.onBookChange();
     }
-  }
-
-  /** The editor leaves a document with unsaved edits as it is. */
-  reload(uri: vscode.Uri): void {
-    this.#reloads.set(pathOf(uri), (this.#reloads.get(pathOf(uri)) ?? 0) + 1);
-    this.#changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
   }
 
   watch(uri: vscode.Uri): vscode.Disposable {

@@ -16,7 +16,7 @@ const LARGEST_FILE = 256 * 1024;
 /** A byte that is not valid would be saved as another, so such a file is refused. */
 function decode(path: string, bytes: Buffer): string {
   const problem = decodingProblem(baseName(path), bytes);
-  if (problem) throw new UserError(say('{0} To open it, use "Show the real file".', problem));
+  if (problem) throw new UserError(problem);
   return new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes);
 }
 
@@ -24,9 +24,7 @@ function decode(path: string, bytes: Buffer): string {
 export function readVersion(machine: Machine, path: string): FileVersion & { bytes: Buffer } {
   const stats = statOf(path);
   if (stats && (!stats.isFile() || stats.size > LARGEST_FILE))
-    throw new UserError(
-      say('{0} is not a regular file of up to 256 KB, so it cannot be masked. Use "Show the real file".', path),
-    );
+    throw new UserError(say('{0} is not a regular file of up to 256 KB, so it cannot be masked.', path));
   const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
   const stamp = `${stats?.mtimeMs} ${stats?.size}`;
   return { path, bytes, stamp, text: decode(path, bytes), hints: hintsFor(machine, path) };
@@ -44,6 +42,10 @@ export class MaskedFiles {
   read(path: string): Buffer {
     const file = this.#open(path);
     return encode(this.book.hide(file), encodingOf(file.bytes));
+  }
+
+  readText(path: string): string {
+    return this.book.hide(this.#open(path));
   }
 
   /** Gives the variables whose values the save removed. The former file is then kept for `serein restore`. */

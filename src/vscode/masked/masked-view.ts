@@ -12,6 +12,7 @@ import { MaskedFiles } from './masked-files';
 import { isMaskingOn, opensMasked } from './scope';
 import { copySecret, provideCodeLenses, replaceSecret } from './secret-actions';
 import { MaskedTabs, registerHandOverEditor } from './tabs';
+import { maskTypedValues } from './typed-values';
 
 const STORED_MASKS = 'masks';
 
@@ -94,8 +95,7 @@ export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
     languages.registerCodeLensProvider({ scheme: MASKED_SCHEME }, { provideCodeLenses }),
     workspace.onDidOpenTextDocument(noteShown),
     workspace.onDidChangeTextDocument(({ document }) => noteShown(document)),
-    // What the user typed is in the file now, and comes back as a mask.
-    workspace.onDidSaveTextDocument(({ uri }) => isMasked(uri) && fileSystem.reload(uri)),
+    workspace.onDidSaveTextDocument((saved) => isMasked(saved.uri) && maskTypedValues(files, saved).catch(showError)),
     workspace.onDidRenameFiles(({ files: renamed }) => {
       for (const { oldUri, newUri } of renamed) void tabs.followRename(pathOf(oldUri), pathOf(newUri));
     }),
