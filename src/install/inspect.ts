@@ -87,9 +87,10 @@ function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
 async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
   const { hook, masking } = site.policy.layers;
   if (!hook && !masking) return [];
-  const [dump, ordinary] = [await agent.ask(site, 'printenv'), await agent.ask(site, 'pwd')];
+  // One call is enough: a hook that fails closed refuses too, but `ask` tells that from a refusal by a rule.
+  const answer = await agent.ask(site, 'printenv');
   const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(site.machine, 'runtime', name)));
-  if (isWhole && dump === (hook ? 'refused' : 'allowed') && ordinary === 'allowed') return [];
+  if (isWhole && answer === (hook ? 'refused' : 'allowed')) return [];
   const message = say(
     'The installed hook does not work: its runtime in ~/.serein is missing or damaged, or it finds no Node.',
   );
