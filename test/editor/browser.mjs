@@ -34,6 +34,8 @@ export function workbench(page) {
       await page.locator('.quick-input-box input').fill(title);
       await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
       await page.keyboard.press('Enter');
+      // The shield's tooltip would cover the notifications.
+      await page.mouse.move(700, 400);
     },
     async tooltip() {
       await page.mouse.move(700, 200);
