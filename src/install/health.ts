@@ -8,6 +8,8 @@ import type { OtherSources } from './other-sources';
 export interface FileHealth extends EnvFile {
   /** The agents that could read it, as things are really installed. One that is switched off counts only if all are. */
   readonly exposedTo: readonly AgentHealth[];
+  /** The enabled agents whose deny rules, as really installed, match it. */
+  readonly deniedTo: readonly AgentHealth[];
 }
 
 /**

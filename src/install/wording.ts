@@ -61,9 +61,13 @@ export function evidenceOf({ proof, lastSeen, installed, enabled }: AgentHealth)
 export const leftoverNote = (path: string): Message =>
   say("Serein's entries are still in {0}, which could not be changed when you removed the protection.", path);
 
-export function fileState({ exposedTo, policy, problem }: FileHealth, { agents }: Health): Message {
-  if (exposedTo.length > 0) return say('exposed to {0}', exposedTo.map(({ agent }) => agent.name).join(', '));
+const namesOf = (agents: readonly AgentHealth[]): string => agents.map(({ agent }) => agent.name).join(', ');
+
+export function fileState({ exposedTo, deniedTo, policy, problem }: FileHealth, { agents }: Health): Message {
+  if (exposedTo.length > 0) return say('exposed to {0}', namesOf(exposedTo));
   if (problem) return say('not fully protected');
+  if (policy === 'readable' && deniedTo.length > 0)
+    return say("an exception, but {0}'s own rules still deny it", namesOf(deniedTo));
   if (policy === 'readable') return say('readable, by your exception');
   return agents.length > 0 ? say('covered') : say('no agent to protect it from');
 }
@@ -71,9 +75,9 @@ export function fileState({ exposedTo, policy, problem }: FileHealth, { agents }
 /** What happens to the values of the sources that stay readable. */
 export function sourcesState({ agents }: Health): Message {
   const enabled = agents.filter((agent) => agent.enabled);
-  const without = enabled.filter(({ layers }) => layers.masking !== 'on').map(({ agent }) => agent.name);
+  const without = enabled.filter(({ layers }) => layers.masking !== 'on');
   if (without.length === enabled.length) return say('values not masked');
-  return without.length > 0 ? say('values masked, except for {0}', without.join(', ')) : say('values masked');
+  return without.length > 0 ? say('values masked, except for {0}', namesOf(without)) : say('values masked');
 }
 
 export const fileCount = (count: number): Message => (count === 1 ? say('1 file') : say('{0} files', count));

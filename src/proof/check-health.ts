@@ -13,12 +13,6 @@ import { type View, viewWithoutExceptions } from '../sources/sources';
 import { type KeptCopy, keptCopies } from '../state/kept-copies';
 import { checkTemplates } from './check';
 
-function coverageBy({ agent, site, layers }: AgentHealth): (file: EnvFile) => boolean {
-  const rulesFor = remembered((project: string) => agent.denies?.(site, project));
-  return ({ path, project, policy }) =>
-    policy === 'readable' || (policy === 'protected' && layers.hook === 'on') || (rulesFor(project)?.(path) ?? false);
-}
-
 function stateOf(setup: Setup, files: readonly FileHealth[]): State {
   if (setup.problem || setup.agents.some(({ leftovers }) => leftovers.length > 0)) return 'attention';
   const enabled = setup.agents.filter((agent) => agent.enabled);
@@ -45,15 +39,27 @@ function repositoryProblem(secretFiles: SecretFiles, folders: readonly string[])
 
 function withExposure(found: readonly EnvFile[], { agents }: Setup): FileHealth[] {
   const enabled = agents.filter((agent) => agent.enabled);
-  const readers = (enabled.length > 0 ? enabled : agents).map((agent) => ({ agent, covers: coverageBy(agent) }));
-  const linkTargets = new Set(found.flatMap(({ path }) => (isLink(path) ? [] : realPath(path))));
-  return found.map((file) => ({
-    ...file,
-    // An entry is asked for once, in the file that a link leads to.
-    emptyEntries: isLink(file.path) && linkTargets.has(realPath(file.path)) ? [] : file.emptyEntries,
-    problem: file.policy === 'readable' ? undefined : file.problem,
-    exposedTo: readers.filter(({ covers }) => !covers(file)).map(({ agent }) => agent),
+  const readers = (enabled.length > 0 ? enabled : agents).map((health) => ({
+    health,
+    rulesFor: remembered((project: string) => health.agent.denies?.(health.site, project)),
   }));
+  const linkTargets = new Set(found.flatMap(({ path }) => (isLink(path) ? [] : realPath(path))));
+  return found.map((file) => {
+    const { path, project, policy } = file;
+    const deniedTo = readers
+      .filter(({ health, rulesFor }) => health.enabled && rulesFor(project)?.(path))
+      .map(({ health }) => health);
+    const isExposedTo = (health: AgentHealth): boolean =>
+      policy !== 'readable' && !(policy === 'protected' && health.layers.hook === 'on') && !deniedTo.includes(health);
+    return {
+      ...file,
+      // An entry is asked for once, in the file that a link leads to.
+      emptyEntries: isLink(path) && linkTargets.has(realPath(path)) ? [] : file.emptyEntries,
+      problem: policy === 'readable' ? undefined : file.problem,
+      exposedTo: readers.map(({ health }) => health).filter(isExposedTo),
+      deniedTo,
+    };
+  });
 }
 
 /** Adds what the projects hold to what is known of the agents. */

@@ -38,6 +38,7 @@ export const VERIFY = (): Action => ({ title: vscode.l10n.t('Verify protection')
 export const SCAN = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
 export const SHOW_VIEW = (): Action => ({ title: vscode.l10n.t('Show details'), command: 'serein.overview.focus' });
 const SETTINGS = (): Action => ({ title: vscode.l10n.t('Open settings'), command: 'serein.openSettings' });
+export const SET_SECRET = (): Action => ({ title: vscode.l10n.t('Set a secret'), command: 'serein.setSecret' });
 const MANUAL = (): Action => ({ title: vscode.l10n.t('Open the manual'), command: 'serein.openManual' });
 
 export const open = (path: string, line?: number): Action => ({
@@ -136,6 +137,7 @@ export function nextActions(health: Health): Action[] {
     ...repairsFor(health),
     ...(enabled.some(({ installed }) => installed) ? [VERIFY()] : []),
     SHOW_VIEW(),
+    SET_SECRET(),
     SCAN(),
     ...enabled.filter((agent) => !passes(agent)).map(({ agent }) => switchOff(agent)),
     ...health.agents.filter((agent) => !agent.enabled).map(({ agent }) => switchOn(agent)),

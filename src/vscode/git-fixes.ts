@@ -5,7 +5,7 @@ import { say, UserError } from '../core/message';
 import { keepOutOfGit } from '../env-files/git-ignore';
 import { runGit } from '../platform/lookups';
 import { baseName, parentOf } from '../platform/paths';
-import { confirm, offer } from './actions';
+import { confirm, offer, SET_SECRET } from './actions';
 import type { Editor } from './editor';
 import { shortPath } from './text';
 
@@ -32,5 +32,5 @@ export async function stopTracking(editor: Editor, path: string): Promise<void> 
     'Git no longer tracks {0}. Earlier commits still hold its secrets, so rotate them: get new ones from their providers, and revoke the old.',
     file,
   );
-  void offer('warning', advice, [{ title: vscode.l10n.t('Set a secret'), command: 'serein.setSecret' }]);
+  void offer('warning', advice, [SET_SECRET()]);
 }

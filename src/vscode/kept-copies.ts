@@ -19,7 +19,7 @@ import { shortPath, translate } from './text';
 
 export const copyActions = ({ id: key }: KeptCopy): Action[] => [
   { title: vscode.l10n.t('Restore'), command: 'serein.restoreCopy', subject: { key } },
-  { title: vscode.l10n.t('Compare'), command: 'serein.compareCopy', subject: { key } },
+  { title: vscode.l10n.t('Compare (masked)'), command: 'serein.compareCopy', subject: { key } },
   { title: vscode.l10n.t('Discard'), command: 'serein.discardCopy', subject: { key } },
 ];
 

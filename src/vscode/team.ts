@@ -1,13 +1,13 @@
 // Records a protected file in the repository's .serein.json, and recommends the extension to those who clone it.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 
 import vscode = require('vscode');
 
 import { escapeGlob } from '../core/glob';
-import { asList, dig, jsonFile } from '../core/json';
-import { say, UserError } from '../core/message';
+import { jsonFile } from '../core/json';
+import { UserError } from '../core/message';
 import { unique } from '../core/text';
+import { withListed } from '../edits/json-list';
 import { exactText } from '../install/change';
 import { describeProblem, problemWith } from '../install/plan';
 import { someOf } from '../install/wording';
@@ -18,23 +18,6 @@ import { projectRoot } from '../sources/walk';
 import { offer, open } from './actions';
 import type { Editor } from './editor';
 import { linkless, shortPath, showError, translate } from './text';
-
-/** Editor settings may hold comments, which this keeps. */
-function withListed(text: string, key: string, item: string): string {
-  const listIn = (json: string): unknown[] => {
-    const errors: ParseError[] = [];
-    const list = dig(parse(json.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true }), key) ?? [];
-    if (errors.length > 0 || !Array.isArray(list))
-      throw new UserError(say('"{0}" in it cannot be read as a list', key));
-    return asList(list);
-  };
-  if (listIn(text).includes(item)) return text;
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: indent !== '\t', tabSize: indent.length };
-  const changed = applyEdits(text, modify(text, [key, -1], item, { formattingOptions }));
-  if (!listIn(changed).includes(item)) throw new UserError(say('"{0}" in it cannot be read as a list', key));
-  return changed;
-}
 
 function addToList(path: string, key: string, item: string, initial: object = {}): void {
   try {

@@ -43,6 +43,9 @@ export function showTree(editor: Editor): vscode.Disposable {
     }
     for (const [at, section] of shown.entries())
       if (!sameJson(section, rows[at])) changed.fire(Object.assign(section, rows[at]));
+    // The notification of a loss hides after a while, and the user may have been away.
+    const losses = editor.health?.copies.filter(({ reason }) => reason === 'lost').length ?? 0;
+    view.badge = { value: losses, tooltip: vscode.l10n.t('Kept copies') };
     // The welcome text and the walkthrough read this.
     void vscode.commands.executeCommand('setContext', 'serein.state', editor.health?.state);
   }

@@ -247,8 +247,9 @@ test('a file that lost secrets is compared masked and restored, and what that re
   const [before, replacement] = [readFileSync(shop.path('shop/.env')), token(32)];
   shop.write({ 'shop/setup.js': `require('fs').writeFileSync('.e' + 'nv', 'STRIPE_SECRET_KEY=${replacement}\\n');` });
   asAgent('node setup.js');
-  await ui.press(ui.toast(/\.env lost .* while Claude Code was working/), 'Compare');
+  await ui.press(ui.toast(/\.env lost .* while Claude Code was working/), 'Compare (masked)');
   await page.locator('.monaco-diff-editor', { hasText: '[serein:STRIPE_SECRET_KEY.former]' }).first().waitFor();
+  await page.locator('.activitybar .action-label[aria-label*="Kept copies"]').waitFor();
   await picture('compare');
   const shown = await page.locator('.part.editor').innerText();
   for (const value of [replacement, ...shop.secrets.map(({ random }) => random)]) expect(shown).not.toContain(value);

@@ -50,6 +50,7 @@ function sourcesRow(health: Health, scope: SourceKind['scope'], label: string): 
   const count = kinds.reduce((sum, { paths }) => sum + paths.length, 0);
   const children = kinds.map(({ label: kind, paths }) => ({
     label: translate(kind),
+    icon: 'files',
     description: translate(someOf(paths.map(shortPath))),
   }));
   const description = [fileCount(count), sourcesState(health)].map(translate).join(' · ');
