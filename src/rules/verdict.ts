@@ -81,7 +81,8 @@ const RULES = {
   },
   'switch-off': {
     reason: 'It would weaken Serein through {}, which only the user may do.',
-    advice: () => "make any other change with a small edit that keeps Serein's entries, or ask the user",
+    advice: () =>
+      "make any other change with your edit tool or by writing the whole file, and keep Serein's entries. Or ask the user",
   },
   'own-rules': {
     reason: "The user's own rules deny or ask about this command, and `serein run` would hide it from them.",
@@ -98,7 +99,7 @@ const RULES = {
   'denied-write': { reason: "This agent's deny rules stop any call that changes {}.", advice: changeEntries },
   'too-complex': {
     reason: 'It is past the limits of what Serein checks (4 MB, 40 levels of nesting, 20,000 commands).',
-    advice: () => 'split it into smaller commands, or save it as a script and run that',
+    advice: () => 'split it into smaller commands, or save it as a script, and run that in another call',
   },
   failure: {
     reason: 'Serein could not check it. {}',

@@ -101,6 +101,22 @@ describe('a command is refused exactly when real git would take a new secret', (
   });
 });
 
+test('a plain commit is refused while the index holds a secret that the last commit lacks', async () => {
+  const shop = newShop();
+  const run = (script) => shop.run(['sh', '-ec', script]);
+  run(`echo KEY= > apps/app.env; git add -f apps/app.env; echo KEY=${token(32)} > apps/app.env`);
+  await expectRules(shop, { 'git commit -m x': 'allow' });
+  run('git add -f apps/app.env');
+  await expectRules(shop, {
+    'git commit -m x': 'stage-secret',
+    'cd src && git commit -a --amend --no-edit': 'stage-secret',
+    'git commit -m x README.md': 'allow',
+    'git reset apps && git commit -m x': 'allow',
+  });
+  run('git commit -qm x; echo PORT=1 >> apps/app.env; git add -f apps/app.env');
+  await expectRules(shop, { 'git commit -m x': 'allow' });
+});
+
 test('a git that fails lets nothing through, and does not stop ordinary work', async () => {
   const shop = newShop();
   shop.write({ 'broken/git': '#!/bin/sh\nexit 128\n' });

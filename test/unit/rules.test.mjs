@@ -5,10 +5,8 @@ import { CLAUDE_TOOLS } from '../../src/agents/claude/adapter';
 import { toolCalls } from '../../src/agents/tool-calls';
 import { AgentGuard } from '../../src/guard/guard';
 import { resolvePath } from '../../src/platform/paths';
-import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { PROGRAMS } from '../../src/rules/effects/programs/table';
 import { withFilter } from '../../src/rules/shell/filter';
-import { protectedBy } from '../../src/sources/file-names';
 import { CASES } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
@@ -46,13 +44,10 @@ test.each(PROGRAMS)('the examples beside $names', async ({ examples }) => {
 test.each(
   rows({
     'print-file': [
-      'f() { cat "$1"; }; f .env',
-      'files=(.env README.md); cat "${files[@]}"',
       'cat .env >&2',
       'cat ~/shop/.ENV',
       'cat $HOME/shop/.env',
       'npx dotenv -- cat .env',
-      'print -l ${(f)"$(cat .env)"}',
       'cat .env*(N)',
       'repeat 2 cat .env',
       "sed '' .env",
@@ -108,6 +103,8 @@ test.each(
       "cat > a.py <<'EOF'\nimport os\nprint(f\"key {os.environ['AUTH_SECRET']}\")\nEOF",
       "echo 'echo $AUTH_SECRET' > a.sh",
     ],
+    delete: ['[ -f .env ] && rm .env'],
+    overwrite: ['cd apps/web && cp ../../.env.example .env.production || echo failed'],
     'too-complex': [`echo ${'$(echo '.repeat(50)}x${')'.repeat(50)}`],
     allow: [
       'set -a; . ./.env; serein run -- psql "$DATABASE_URL"',
@@ -133,6 +130,10 @@ test.each(
       'echo "- Be brief." >> ~/AGENTS.md',
       'for f (src/*.js) wc -l $f',
       'echo "unclosed',
+      '[ -f .env ] || cp .env.example .env',
+      'if [[ ! -e .env ]]; then cp .env.example .env; fi',
+      'test ! -f .env && cp .env.example .env',
+      'grep -q AUTH_SECRET .env || echo AUTH_SECRET=x >> .env',
       'echo "NEW_SECRET=$(openssl rand -hex 16)" >> .env',
       `echo $((${'1+'.repeat(50_000)}1))`,
     ],
@@ -251,12 +252,23 @@ test.each(
       'rg -uu SECRET',
       'git log -p',
       'docker compose config',
+      'f() { cat "$1"; }; f .env',
+      'files=(.env README.md); cat "${files[@]}"',
+      'print -l ${(f)"$(cat .env)"}',
+      'find . -type f -exec cat {} +',
+      'ls -a | grep env | xargs cat',
+      'git ls-files -o | xargs cat',
+      'grep -rl STRIPE . | while read f; do cat "$f"; done',
+      'ln -s .env a; cat a',
     ],
     allow: [
       'grep -rn banner .',
       'rg STRIPE',
       'git diff',
       'git log -p -1',
+      'find . -type f',
+      "find . -name node_modules -prune -o -name '*.js' -exec cat {} +",
+      'git ls-files | xargs cat',
       'npm run seed',
       '~/.serein/bin/serein run --no-env -- grep -r STRIPE .',
     ],
@@ -409,55 +421,7 @@ test('the streaming filter takes a stand-in, and then leaves the rest of the lin
   expect(withFilter('npm run dev | cat', setting)).toBe('/in/--stderr-only/npm run dev | cat');
 });
 
-describe('file names', () => {
-  const policy = {
-    ...DEFAULT_POLICY,
-    protectedFiles: ['config/*.{key,p8}', '~/vault', 'D:\\keys\\a.txt'],
-    readableFiles: ['.env.ci'],
-  };
-  const isProtected = protectedBy(policy, '/home/a', (folder) => folder.endsWith('/py/.env'));
-
-  test.each([
-    ...[
-      '.env',
-      '.ENV.Local',
-      'a/prod.env',
-      '.env_production',
-      '.env-prod',
-      '.envrc',
-      '.envrc.local',
-      '.dev.vars.staging',
-      '.env~',
-      '.env copy',
-      'prod.env.bak',
-    ],
-    ...[
-      '.env.example.bak',
-      'schema-registry.env',
-      '.env.local.php',
-      '.env/db',
-      '.envs/.local/.django',
-      'x/config/master.key',
-      '/home/a/vault/b/c',
-      'D:/keys/a.txt',
-    ],
-  ])('%s is protected', (name) => expect(isProtected(name[1] === ':' ? name : resolvePath('/p', name))).toBe(true));
-
-  test.each([
-    ...[
-      '.env.example',
-      '.env.local.example',
-      '.env-sample',
-      'example.env',
-      '.env.schema.json',
-      '.dev.vars.example',
-      'env.ts',
-      '.env.d.ts',
-      'next-env.d.ts',
-    ],
-    ...['environment.ts', '.environment', 'config/env/index.js', 'py/.env/bin/activate', '.env.ci', 'master.key'],
-  ])('%s is not', (name) => expect(isProtected(resolvePath('/p', name))).toBe(false));
-
+describe('paths', () => {
   test.each([
     ['C:\\Users\\Zoé B\\shop', '.\\app\\..\\.env', 'C:/Users/Zoé B/shop/.env'],
     ['c:\\shop', '/d/keys/.env', 'D:/keys/.env'],

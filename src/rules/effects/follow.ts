@@ -1,5 +1,4 @@
 // Follows a command line without running it. Each step gives what it would print, and adds its effects to the trace.
-import { unique } from '../../core/text';
 import type { Dialect } from '../call';
 import { parsePosix } from '../parse/posix';
 import { parsePowerShell } from '../parse/powershell';
@@ -7,7 +6,7 @@ import { MOST_NESTING, type Node, type Redirect, type Simple, TooComplex } from 
 import { expand, wordValue } from './expand';
 import { followProgram } from './programs/table';
 import type { Follower, Shell } from './shell';
-import { isKnown, join, NOTHING, OPAQUE, type Value } from './value';
+import { isKnown, join, mayShow, NOTHING, OPAQUE, scramble, texts, type Value } from './value';
 
 const LONGEST_COMMAND = 4 * 1024 * 1024;
 const MOST_COMMANDS = 20_000;
@@ -16,23 +15,6 @@ const ORDINARY_TURNS = 12;
 const TERMINAL = /^\/dev\/(stdout|stderr|tty|fd\/[12])$/;
 /** An assignment in front of one of these is made in the shell itself. */
 const RUNS_IN_SHELL = /^(read|source|\.|eval|export)$/;
-
-const PRINTS = /\b(cat|bat|head|tail|less|more|grep|rg|sed|awk|cut|sort|nl|tac|rev|xxd|od|base64|strings|diff)\b/;
-const PRINTS_ARGUMENTS = /\b(echo|printf?|curl)\b|\$\(</;
-const REMOVES = /\b(rm|mv|shred|truncate)\b/;
-const DUMPS = /(^|[;&|({\n])\s*(printenv|env|export|set|declare -[px]|typeset)\s*($|[;&|)}\n])/;
-
-/** For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing. */
-function guessFromWords(shell: Shell, source: string): Value {
-  if (DUMPS.test(source)) return shell.environment();
-  // A glob qualifier or a star can hide the rest of the name.
-  const words = unique(source.replaceAll('*', '').split(/[\s'"`;&|<>(){}=]+/)).map((word) => shell.path(word));
-  const paths = words.filter(shell.world.hasProtectedName).slice(0, 200);
-  if (REMOVES.test(source)) shell.trace.add({ kind: 'remove', paths });
-  if (!PRINTS.test(source) && !PRINTS_ARGUMENTS.test(source)) return NOTHING;
-  const names = Array.from(source.matchAll(/\$\{?(?:\(\w+\))?([A-Z]\w+)/g), ([, name = '']) => name).slice(0, 200);
-  return join([...paths.map((path) => shell.trace.read(path)), ...names.map((name) => shell.variable(name))]);
-}
 
 export class CommandFollower implements Follower {
   #commands = 0;
@@ -43,25 +25,20 @@ export class CommandFollower implements Follower {
     const { root, partial } = dialect === 'posix' ? parsePosix(source) : parsePowerShell(source);
     shell.dotGlob ||= dialect === 'powershell';
     const output = this.#nest(() => this.node(shell, root, input));
-    return partial ? join([output, guessFromWords(shell, source)]) : output;
+    if (!partial) return output;
+    // What did not parse, such as zsh's own syntax, may show any file that it names.
+    shell.trace.mention(source.split(/[\s'"`;&|<>(){}=*]+/), shell.folder);
+    return join([output, mayShow(() => shell.trace.mentionedFiles())]);
   }
 
-  /** Runs a program or a function, given its name and arguments. */
+  /** Runs a program, given its name and arguments. */
   command(shell: Shell, [name, ...args]: readonly Value[], input: Value): Value {
     if (++this.#commands > MOST_COMMANDS) throw new TooComplex();
     if (!name) return NOTHING;
-    shell.trace.add({ kind: 'mention', folder: shell.folder, words: args });
+    shell.trace.mention(texts(args), shell.folder);
     if (shell.tracing) shell.trace.add({ kind: 'show', value: { ...join(args), doubt: undefined } });
-    const body = shell.functions.get(name.text);
-    if (!body) {
-      const isNamed = isKnown(name) || /\/[\w.-]+$/.test(name.text);
-      return this.#nest(() => followProgram(shell, isNamed ? name.text : '', args, input));
-    }
-    const inner = shell.fork();
-    // A function that calls itself is followed once.
-    inner.functions.delete(name.text);
-    inner.setArguments(args);
-    return this.#nest(() => this.node(inner, body, input));
+    const isNamed = isKnown(name) || /\/[\w.-]+$/.test(name.text);
+    return this.#nest(() => followProgram(shell, isNamed ? name.text : '', args, input));
   }
 
   node(shell: Shell, node: Node, input: Value): Value {
@@ -71,29 +48,30 @@ export class CommandFollower implements Follower {
       case 'pipeline': {
         let output = input;
         for (const stage of node.stages) output = this.node(node.stages[1] ? shell.fork() : shell, stage, output);
-        return node.negated && output.succeeds !== undefined ? { ...output, succeeds: !output.succeeds } : output;
+        return output;
       }
       case 'sequence': {
         const inner = node.subshell ? shell.fork() : shell;
         return join(node.steps.map((step) => this.node(inner, step, input)));
       }
-      case 'branch':
-        return this.#branch(shell, node, input);
+      case 'conditional': {
+        const { isConditional } = shell.trace;
+        shell.trace.isConditional = true;
+        const outputs = node.steps.map((step) => this.node(shell, step, input));
+        shell.trace.isConditional = isConditional;
+        return join(outputs);
+      }
       case 'loop': {
         const items = node.words.flatMap((word) => expand(shell, word));
         const turns = items.filter(({ text }, at) => at < ORDINARY_TURNS || shell.world.isProtected(shell.path(text)));
-        return join(
-          turns.map((item) => {
-            shell.assign(node.name, item);
-            return this.node(shell, node.body, input);
-          }),
-        );
+        const outputs = turns.map((item) => {
+          shell.assign(node.name, item);
+          return this.node(shell, node.body, input);
+        });
+        return join(outputs);
       }
       case 'redirected':
         return this.#redirected(shell, node.body, node.redirects, input);
-      case 'function':
-        shell.functions.set(node.name, node.body);
-        return NOTHING;
     }
   }
 
@@ -104,29 +82,13 @@ export class CommandFollower implements Follower {
     return output;
   }
 
-  #branch(shell: Shell, { test, yes, no }: Extract<Node, { kind: 'branch' }>, input: Value): Value {
-    const { trace } = shell;
-    const tested = this.node(shell, test, input);
-    const follow = (node: Node | undefined, when: boolean): Value => {
-      if (!node) return { ...NOTHING, succeeds: when };
-      const wasSkipped = trace.isSkipped;
-      trace.isSkipped ||= tested.succeeds === !when;
-      const output = this.node(shell, node, input);
-      trace.isSkipped = wasSkipped;
-      return output;
-    };
-    const outputs = [follow(yes, true), follow(no, false)];
-    const taken = tested.succeeds === undefined ? undefined : outputs[tested.succeeds ? 0 : 1];
-    return { ...join([tested, ...outputs]), succeeds: taken?.succeeds };
-  }
-
   #redirected(shell: Shell, body: Node, redirects: readonly Redirect[], given: Value): Value {
     let input = given;
     for (const { kind, target } of redirects) {
       if (kind === 'text') input = wordValue(shell, target);
       if (kind !== 'read') continue;
       const words = expand(shell, target);
-      shell.trace.add({ kind: 'mention', folder: shell.folder, words });
+      shell.trace.mention(texts(words), shell.folder);
       input = join(words.map((file) => shell.open(file)));
     }
     const output = this.node(shell, body, input);
@@ -140,7 +102,7 @@ export class CommandFollower implements Follower {
         shell.trace.write(path, isOutput ? printed : OPAQUE, kind === 'append' ? kind : 'replace');
       else if (isOutput && !/stdout|1$/.test(path)) shell.trace.add({ kind: 'show', value: printed });
       else continue;
-      if (isOutput) printed = { ...NOTHING, succeeds: printed.succeeds };
+      if (isOutput) printed = NOTHING;
     }
     return printed;
   }
@@ -149,10 +111,11 @@ export class CommandFollower implements Follower {
     const args = words.flatMap((word) => expand(shell, word));
     const isForOneCommand = assignments.length > 0 && args[0] && !RUNS_IN_SHELL.test(args[0].text);
     const inner = isForOneCommand ? shell.fork() : shell;
-    for (const { name, words: items, isArray } of assignments) {
-      if (isArray) inner.arrays.add(name);
-      const values = items.flatMap((word) => (isArray ? expand(shell, word) : wordValue(shell, word)));
-      inner.assign(name, join(values, '\n'));
+    for (const { name, words: items } of assignments) {
+      const values = items.flatMap((word) => expand(shell, word));
+      shell.trace.mention(texts(values), shell.folder);
+      // Which of an array's items a word takes is not followed.
+      inner.assign(name, values.length > 1 ? scramble(join(values)) : join(values));
     }
     return inner.run(args, input);
   }

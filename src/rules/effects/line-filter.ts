@@ -62,8 +62,10 @@ export function mayKeep({ patterns, inverted }: LineFilter, line: string): boole
 export const picksSecrets = (world: World, { secret }: Value, filter: LineFilter | undefined): boolean =>
   secret !== undefined && (!filter || (secretLines(world, secret)?.some((line) => mayKeep(filter, line)) ?? true));
 
-export const filterLines = (world: World, input: Value, filter: LineFilter | undefined): Value =>
-  picksSecrets(world, input, filter) ? scramble(input) : toDoubt(input);
+export function filterLines(world: World, input: Value, filter: LineFilter | undefined): Value {
+  const isWhole = input.isWhole && (!filter || filter.inverted);
+  return picksSecrets(world, input, filter) ? { ...scramble(input), isWhole } : toDoubt(input);
+}
 
 /** Each line up to its first `=`. That is the whole of a line inside a multi-line key. */
 export function cutAfterNames(world: World, input: Value): Value {

@@ -16,7 +16,9 @@ export interface Scope {
   readonly skipsIgnored?: boolean;
 }
 
-export const excluding = (globs: readonly string[]): string[] => globs.map((glob) => `!${glob}`);
+/** A glob for all that a folder holds, at any depth, comes down to the folder's name. */
+export const excluding = (globs: readonly string[]): string[] =>
+  globs.map((glob) => `!${glob.replace(/^\*\/|\/\*$/g, '')}`);
 
 /** True if the glob matches the path, or one of the folders on it, as a search's filters are read. */
 function globHits(glob: string, relative: string): boolean {
@@ -35,7 +37,7 @@ export function isIgnored({ world, effects }: Trace, path: string): boolean {
     const file = childOf(folder, '.gitignore');
     let rules = world.text(file) ?? '';
     for (const effect of effects) {
-      if (effect.kind === 'write' && effect.path === file && !effect.isSkipped)
+      if (effect.kind === 'write' && effect.path === file && (effect.mode === 'append' || !effect.isConditional))
         rules = (effect.mode === 'append' ? rules : '') + fullText(world, effect.content);
     }
     const { ignored, unignored } = ignore({ allowRelativePaths: true }).add(rules).test(relativeTo(folder, path));

@@ -4,7 +4,7 @@ import type { Node } from '../parse/syntax';
 import type { World } from '../world';
 import { isSecretVariable, secretsOf } from './secrets';
 import type { Trace } from './trace';
-import { join, NOTHING, OPAQUE, scramble, secretValue, type Value } from './value';
+import { NOTHING, OPAQUE, scramble, secretValue, type Value, wholeOf } from './value';
 
 /** The argument that stands for `<(...)`. Its content travels with it. */
 export const SUBSTITUTED_FILE = '/dev/fd/63';
@@ -19,8 +19,6 @@ export interface Follower {
 export class Shell {
   readonly world: World;
   folder: string;
-  /** Where `cd -` goes. */
-  formerFolder: string | undefined;
   /** `*` matches names that start with a dot. */
   dotGlob = false;
   /** `set -x` prints each command with its arguments. */
@@ -29,9 +27,6 @@ export class Shell {
   inherits = true;
   /** Secret files whose variables are in the environment. */
   loaded: readonly string[] = [];
-  /** The variables that are arrays. Their items are kept one to a line. */
-  arrays = new Set(['@', '*']);
-  functions = new Map<string, Node>();
   private variables = new Map<string, Value>();
 
   constructor(
@@ -44,12 +39,8 @@ export class Shell {
 
   /** A subshell, whose changes stay its own. */
   fork(folder = '.'): Shell {
-    return Object.assign(new Shell(this.trace, this.follower), this, {
-      folder: this.path(folder),
-      variables: new Map(this.variables),
-      arrays: new Set(this.arrays),
-      functions: new Map(this.functions),
-    });
+    const own = { folder: this.path(folder), variables: new Map(this.variables) };
+    return Object.assign(new Shell(this.trace, this.follower), this, own);
   }
 
   run(words: readonly Value[], input = NOTHING): Value {
@@ -80,7 +71,7 @@ export class Shell {
   }
 
   environment(): Value {
-    return this.inherits || this.loaded.length > 0 ? secretValue({ environment: true, files: this.loaded }) : OPAQUE;
+    return this.inherits || this.loaded.length > 0 ? wholeOf({ environment: true, files: this.loaded }) : OPAQUE;
   }
 
   assign(name: string, value: Value): void {
@@ -97,11 +88,6 @@ export class Shell {
       else return words.slice(at);
     }
     return [];
-  }
-
-  setArguments(args: readonly Value[]): void {
-    for (const [at, value] of args.slice(0, 9).entries()) this.variables.set(String(at + 1), value);
-    for (const all of ['@', '*']) this.variables.set(all, join(args, '\n'));
   }
 
   variable(name: string): Value {

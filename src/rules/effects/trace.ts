@@ -1,25 +1,21 @@
 // What a call would do, written down as a list of effects. Nothing here judges them.
-import { expandHome, resolvePath } from '../../platform/paths';
+import { unique } from '../../core/text';
+import { baseName, expandHome, resolvePath } from '../../platform/paths';
+import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
-import { mayShow, secretValue, type Value } from './value';
+import { mayShow, type Value, wholeOf } from './value';
 
 export interface Write {
   readonly kind: 'write';
   readonly path: string;
   readonly content: Value;
-  /** A `copy` reads its content before it opens the file, as cp and mv do. A redirect empties the file first. */
-  readonly mode: 'replace' | 'append' | 'copy';
+  /**
+   * A `copy` reads its content before it opens the file, as cp and mv do, while a redirect empties the file first.
+   * The result of a `script` cannot be known: its content is what the program was told to do.
+   */
+  readonly mode: 'replace' | 'append' | 'copy' | 'script';
   /** For an edit, the text that gives way. */
   readonly replaces?: string;
-}
-
-/** A change whose result cannot be known. `script` is what the program was told to do. */
-export interface Rewrite {
-  readonly kind: 'rewrite';
-  readonly path: string;
-  readonly script: Value;
-  /** The script plainly takes a secret out of the file. */
-  readonly dropsSecret?: boolean;
 }
 
 export interface Removal {
@@ -41,18 +37,17 @@ export interface SereinRun {
 
 export type Effect =
   | Write
-  | Rewrite
   | Removal
   | SereinRun
   /** The value goes to the model, to another machine, or into a message in git's history. */
   | { readonly kind: 'show' | 'send' | 'record'; readonly value: Value }
-  /** `touch` changes something other than a file's text, such as its mode. */
-  | { readonly kind: 'stage' | 'touch'; readonly paths: readonly string[] }
-  | { readonly kind: 'switch-off'; readonly command: string }
-  /** Words that may be the names of files. */
-  | { readonly kind: 'mention'; readonly folder: string; readonly words: readonly Value[] };
+  /** With `isIndexed`, it is the version in git's index that counts, and not the file on disk. */
+  | { readonly kind: 'stage'; readonly paths: readonly string[]; readonly isIndexed?: boolean }
+  /** It changes something other than a file's text, such as its mode. */
+  | { readonly kind: 'touch'; readonly paths: readonly string[] }
+  | { readonly kind: 'switch-off'; readonly command: string };
 
-export type TracedEffect = Effect & Pick<Trace, 'program' | 'isSkipped'>;
+export type TracedEffect = Effect & Pick<Trace, 'program' | 'isConditional'>;
 
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
 
@@ -60,14 +55,14 @@ export class Trace {
   readonly effects: TracedEffect[] = [];
   /** The program in hand, for the log. Only names from the table of programs get here. */
   program: string | undefined;
-  /** In a branch that a test of files shows will not run, as in `test -f .env || cp .env.example .env`. */
-  isSkipped = false;
-  /** False once a command has run that may have made a folder. */
-  knowsEveryFolder = true;
+  /** In a step that may well not run, as in `test -f .env || cp .env.example .env`. What it overwrites is left to undo. */
+  isConditional = false;
   /** What earlier commands of the call have put into files. */
   readonly written = new Map<string, Value>();
   /** What they have taken out of git's index. */
   readonly untracked: string[] = [];
+  /** The files that they have named or may have listed. These can be slow to find, and are seldom needed. */
+  readonly mentions: (() => readonly string[])[] = [];
 
   /** `command` is the whole text of a shell call. */
   constructor(
@@ -77,11 +72,21 @@ export class Trace {
   ) {}
 
   add(effect: Effect): void {
-    this.effects.push({ ...effect, program: this.program, isSkipped: this.isSkipped });
+    this.effects.push({ ...effect, program: this.program, isConditional: this.isConditional });
   }
 
   path(typed: string, folder = this.folder): string {
     return resolvePath(folder, expandHome(typed, this.world.home));
+  }
+
+  /** Notes words that may be the names of files. */
+  mention(words: readonly string[], folder = this.folder): void {
+    this.mentions.push(() => words.map((word) => this.path(word, folder)).filter(this.world.isProtected));
+  }
+
+  /** The secret files that the call may reach by a name that is worked out as it runs. */
+  mentionedFiles(): string[] {
+    return unique(this.mentions.flatMap((findFiles) => findFiles()));
   }
 
   exists(path: string): boolean {
@@ -92,8 +97,9 @@ export class Trace {
     const { world } = this;
     const written = this.written.get(path);
     if (written) return written;
-    if (PROCESS_ENVIRONMENT.test(path)) return secretValue({ environment: true });
-    if (world.isProtected(path)) return secretValue({ files: [path] });
+    if (PROCESS_ENVIRONMENT.test(path)) return wholeOf({ environment: true });
+    if (world.isProtected(path)) return wholeOf({ files: [path] });
+    if (baseName(path) === UNKNOWN) return { ...mayShow(() => this.mentionedFiles()), copies: [path] };
     // Any other file can hold a secret too, which is left to masking.
     const holdsSecret = (): boolean =>
       world.kindOf(path) === 'file' &&
@@ -104,6 +110,7 @@ export class Trace {
   write(path: string, content: Value, mode: Write['mode'] = 'replace'): void {
     if (/^\/dev\/(null|zero)$/.test(path)) return;
     this.add({ kind: 'write', path, content, mode });
-    if (content.secret || (mode !== 'append' && !this.isSkipped)) this.written.set(path, content);
+    const isNewContent = content.secret || (mode !== 'append' && !this.isConditional);
+    if (isNewContent && mode !== 'script') this.written.set(path, content);
   }
 }

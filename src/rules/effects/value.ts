@@ -23,8 +23,8 @@ export interface Value {
   readonly unsetVariables?: readonly string[];
   /** It has been through `serein run`, so masks stand where the values were. */
   readonly isMasked?: boolean;
-  /** Whether the command succeeds, where a test of files tells. */
-  readonly succeeds?: boolean;
+  /** It holds the whole of a secret file or of the environment, and not a line picked from it. */
+  readonly isWhole?: boolean;
 }
 
 export const NOTHING: Value = { text: '' };
@@ -34,6 +34,8 @@ export const OPAQUE: Value = { text: UNKNOWN };
 export const origin = (known: Partial<Origin>): Origin => ({ files: [], variables: [], environment: false, ...known });
 
 export const secretValue = (known: Partial<Origin>): Value => ({ text: UNKNOWN, secret: origin(known) });
+
+export const wholeOf = (known: Partial<Origin>): Value => ({ ...secretValue(known), isWhole: true });
 
 export const isKnown = ({ text }: Value): boolean => !text.includes(UNKNOWN);
 
@@ -61,17 +63,21 @@ export function join(values: readonly Value[], separator = ''): Value {
     copies: unique(values.flatMap(({ copies }) => copies ?? [])),
     unsetVariables: unique(values.flatMap(({ unsetVariables }) => unsetVariables ?? [])),
     isMasked: values.some(({ isMasked }) => isMasked),
+    isWhole: values.some(({ isWhole, secret }) => isWhole && secret),
   };
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const scramble = (value: Value): Value => ({ ...value, text: UNKNOWN, succeeds: undefined });
+export const scramble = (value: Value): Value => ({ ...value, text: UNKNOWN });
 
 /** For output that is made from secrets but may show none. */
 export function toDoubt(value: Value): Value {
   const { secret } = value;
   return { ...scramble(value), secret: undefined, doubt: secret ? () => secret : value.doubt };
 }
+
+/** For output whose secrets a program may have taken out. It may be shown, but not saved or sent. */
+export const toMissed = (value: Value): Value => ({ ...toDoubt(value), missed: value.secret ?? value.missed });
 
 /** For output that may show some files. */
 export const mayShow = (findFiles: () => string[]): Value => ({

@@ -1,6 +1,5 @@
 // Says PowerShell's cmdlets in terms of the programs that the rules know.
-import { globSource } from '../../core/glob';
-import { literal, type Node, simple, textOf, type Word } from './syntax';
+import { literal, type Node, pipeline, simple, textOf, type Word } from './syntax';
 
 /**
  * Each cmdlet with its aliases, the command that it amounts to, and its parameters in the order in which they are
@@ -21,10 +20,12 @@ const CMDLETS: [names: string, command: string, positions: string][] = [
   ['get-childitem gci ls dir get-item gi', 'ls -a $path', 'path'],
   ['write-output write-host write-error write echo', 'echo $path', 'path'],
   ['set-location sl cd chdir push-location', 'cd $path', 'path'],
-  ['test-path', 'test -e $path', 'path'],
-  ['measure-object measure out-null', 'wc', 'path'],
-  ['select-object select sort-object sort format-table ft format-list fl', 'cat', 'property'],
-  ['out-string out-host convertto-json', 'cat', 'property'],
+  ['test-path measure-object measure out-null', 'wc', 'path'],
+  [
+    'select-object select sort-object sort format-table ft format-list fl out-string out-host convertto-json',
+    'cat',
+    'property',
+  ],
 ];
 
 const SAME_AS: Record<string, string> = {
@@ -71,16 +72,6 @@ function fillIn(template: string, values: ReadonlyMap<string, readonly Word[]> =
   return simple(words);
 }
 
-/** -Include and -Exclude, as filters on a list of paths. */
-function nameFilters(values: ReadonlyMap<string, readonly Word[]>): Node[] {
-  return Object.entries({ include: '-iE', exclude: '-viE' }).flatMap(([parameter, flags]) => {
-    const names = values.get(parameter)?.map((word) => globSource(textOf(word) ?? '*'));
-    return names ? simple(['grep', flags, `(^|/)(${names.join('|')})$`].map((text) => literal(text))) : [];
-  });
-}
-
-const pipe = (...stages: Node[]): Node => ({ kind: 'pipeline', stages });
-
 /** `start` is where the command starts in the source. It is kept for a program, and not for a cmdlet. */
 export function asPosixCommand(args: readonly Word[][], start: number): Node {
   const name = textOf(args[0]?.[0])?.toLowerCase() ?? '';
@@ -88,7 +79,8 @@ export function asPosixCommand(args: readonly Word[][], start: number): Node {
   if (!template) return { ...simple(args.flat()), start };
   const values = bindParameters(args.slice(1), positions.split(' '));
   const first = (parameter: string): string => textOf(values.get(parameter)?.[0]) ?? '';
-  const paths = values.get('path') ?? [];
+  const paths = values.get('include') ?? values.get('path') ?? [];
+  values.set('path', paths);
 
   if (values.has('whatif') || values.has('quiet') || /^(name|key)$/i.test(first('property'))) return fillIn('wc');
   // Without -Force, New-Item leaves an existing file alone.
@@ -99,16 +91,13 @@ export function asPosixCommand(args: readonly Word[][], start: number): Node {
     if (!/^(cat|ls)/.test(template) || values.has('name')) return fillIn(':');
     return fillIn(/^\w+$/.test(variable) ? `printenv ${variable}` : 'printenv');
   }
-  const filters = nameFilters(values);
-  if (template.startsWith('ls')) {
-    // With -Recurse, the last path is a name to look for at any depth.
-    const pattern = (!values.has('include') && paths.at(-1)) || literal('*');
-    values.set('pattern', [pattern.map((piece) => ({ ...piece, quoted: true }))]);
-    return pipe(fillIn(values.has('recurse') ? 'find . -name $pattern' : template, values), ...filters);
+  // What -Exclude leaves is not worked out, so those files are left to masking and undo.
+  if (values.has('exclude') && /^(ls|rm)/.test(template)) return fillIn('wc');
+  if (template.startsWith('ls') && values.has('recurse')) {
+    // The last path is a name to look for at any depth.
+    return simple(['find', '-name', textOf(paths.at(-1)) ?? '*'].map((text) => literal(text)));
   }
-  if (template.startsWith('rm') && filters.length > 0)
-    return pipe(fillIn('ls -d $path', values), ...filters, fillIn('xargs rm -r'));
   const prefix = paths.length === 0 && TAKES_PIPED_FILES.test(name) ? 'xargs ' : '';
   const command = fillIn(`${prefix}${template}${values.has('append') ? ' -a' : ''}`, values);
-  return values.has('value') ? pipe(fillIn('echo $value', values), command) : command;
+  return values.has('value') ? pipeline(fillIn('echo $value', values), command) : command;
 }

@@ -3,12 +3,15 @@ import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
 import { bracesExpanded } from '../../core/braces';
 import {
+  conditional,
   literal,
   MOST_NESTING,
   type Node,
   type Parsed,
   type Piece,
+  pipeline,
   type Redirect,
+  sequence,
   simple,
   TooComplex,
   UNKNOWN,
@@ -22,6 +25,12 @@ const REDIRECTS: Record<string, Redirect['kind']> = {
   '>>': 'append',
   '&>>': 'append',
 };
+
+/** `test -f .env`, `[ ! -f .env ]` and the like. */
+function isTest(node: Bash.Statement['command']): boolean {
+  if (node.type === 'Pipeline') return node.commands.every(isTest);
+  return node.type === 'TestCommand' || (node.type === 'Command' && /^(test|\[)$/.test(node.name?.value ?? ''));
+}
 
 class Reader {
   partial = false;
@@ -41,32 +50,22 @@ class Reader {
   }
 
   #node(node: Bash.Statement['command'] | Bash.CompoundList): Node {
-    const sequence = (...steps: Node[]): Node => ({ kind: 'sequence', steps });
     switch (node.type) {
       case 'Command':
         return this.#redirected(this.#simple(node), node.redirects);
       case 'Redirected':
         return this.#redirected(this.#node(node.command), node.redirects);
       case 'Pipeline':
-        return {
-          kind: 'pipeline',
-          stages: node.commands.map((stage) => this.#node(stage)),
-          negated: node.prefixes.some(({ type }) => type === 'Negation'),
-        };
-      case 'AndOr':
-        if (node.commands.length > 500) return sequence(...node.commands.map((step) => this.#node(step)));
-        return node.commands
-          .map((step) => this.#node(step))
-          .reduce((test, next, at) => ({
-            kind: 'branch',
-            test,
-            [node.operators[at - 1] === '&&' ? 'yes' : 'no']: next,
-          }));
-      case 'If':
-        return [node, ...node.elif].reduceRight<Node>(
-          (no, branch) => ({ kind: 'branch', test: this.#list(branch.clause), yes: this.#list(branch.then), no }),
-          this.#list(node.else),
-        );
+        return pipeline(...node.commands.map((stage) => this.#node(stage)));
+      case 'AndOr': {
+        const steps = node.commands.map((step) => this.#node(step));
+        const test = node.commands.findIndex((step, at) => isTest(step) || node.operators[at] !== '&&');
+        return sequence(...steps.slice(0, test + 1), conditional(...steps.slice(test + 1)));
+      }
+      case 'If': {
+        const branches = [node, ...node.elif].flatMap((branch) => [this.#list(branch.clause), this.#list(branch.then)]);
+        return conditional(...branches, this.#list(node.else));
+      }
       case 'For':
       case 'Select':
         return {
@@ -78,12 +77,9 @@ class Reader {
       case 'While':
         return sequence(this.#list(node.clause), this.#list(node.body));
       case 'Case':
-        return sequence(
-          simple([literal(':'), ...this.#words(node.word)]),
-          ...node.items.map(({ body }) => this.#list(body)),
-        );
+        return conditional(...node.items.map(({ body }) => this.#list(body)));
       case 'Function':
-        return { kind: 'function', name: node.name.value, body: this.#node(node.body) };
+        return conditional({ kind: 'sequence', steps: [this.#node(node.body)], subshell: true });
       case 'Coproc':
         return this.#node(node.body);
       case 'CompoundList':
@@ -93,17 +89,9 @@ class Reader {
       case 'ArithmeticFor':
         return this.#list(node.body, node.type === 'Subshell');
       case 'TestCommand':
-        return simple([literal('test'), ...this.#test(node.expression)]);
       case 'ArithmeticCommand':
         return simple([literal(':'), this.#commandsIn(node)]);
     }
-  }
-
-  #test(test: Bash.TestExpression): Word[] {
-    if (test.type === 'TestUnary') return [literal(test.operator), this.#word(test.operand)];
-    if (test.type === 'TestNot' && test.operand.type === 'TestUnary')
-      return [literal('!'), ...this.#test(test.operand)];
-    return [this.#commandsIn(test)];
   }
 
   /** A long arithmetic chain would overflow a recursive walk. */
@@ -122,20 +110,14 @@ class Reader {
       value.type === 'Word'
         ? [this.#word(value).map((piece) => ({ ...piece, quoted: true }))]
         : value.elements.flatMap((word) => this.#words(word));
+    // `export NAME=VALUE` and its kin.
     const argument = (arg: Bash.CommandArgument): Word[] =>
-      arg.type === 'Word'
-        ? this.#words(arg)
-        : [
-            [
-              ...literal(`${arg.name}=`),
-              ...valueWords(arg).flatMap((word, at) => [...literal(at ? ' ' : ''), ...word]),
-            ],
-          ];
+      arg.type === 'Word' ? this.#words(arg) : [[...literal(`${arg.name}=`), ...valueWords(arg).flat()]];
     return {
       kind: 'simple',
       assignments: prefix
         .filter((item) => item.type === 'Assignment')
-        .map((item) => ({ name: item.name, words: valueWords(item), isArray: item.value.type !== 'Word' })),
+        .map((item) => ({ name: item.name, words: valueWords(item) })),
       words: name ? [name, ...args].flatMap(argument) : [],
       start: name?.pos ?? -1,
     };

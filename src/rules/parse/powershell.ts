@@ -1,12 +1,15 @@
 // Reads PowerShell into the tree of syntax.ts. A bash parser would turn `.\app\.env` into `.app.env` without an error.
 import { asPosixCommand } from './cmdlets';
 import {
+  conditional,
   literal,
   MOST_NESTING,
   type Node,
   type Parsed,
   type Piece,
+  pipeline,
   type Redirect,
+  sequence,
   simple,
   TooComplex,
   textOf,
@@ -51,20 +54,17 @@ class Reader {
     while (this.#next() && !(this.#take(/[)}]/y) && this.#depth > 1))
       if (!this.#take(SEPARATOR)) steps.push(this.#statement());
     this.#depth--;
-    return { kind: 'sequence', steps };
+    return sequence(...steps);
   }
 
   #statement(): Node {
     const name = this.#take(ASSIGNMENT)?.[1];
     const stages = [this.#command()];
     while (this.#next() && this.#take(/\|(?!\|)\s*/y)) stages.push(this.#command());
-    const body: Node = { kind: 'pipeline', stages };
-    return name
-      ? {
-          ...simple([]),
-          assignments: [{ name: name.toUpperCase(), words: [[{ kind: 'command', body, quoted: true }]] }],
-        }
-      : body;
+    const body = pipeline(...stages);
+    if (!name) return body;
+    const value: Word = [{ kind: 'command', body, quoted: true }];
+    return { ...simple([]), assignments: [{ name: name.toUpperCase(), words: [value] }] };
   }
 
   #command(): Node {
@@ -81,11 +81,8 @@ class Reader {
       else if (redirect) {
         this.#next();
         const target = this.#take(/\$null\b/iy) ? literal('/dev/null') : this.#word();
-        redirects.push({
-          kind: redirect[2] === '>' ? 'write' : 'append',
-          descriptor: /[2-9]/.test(redirect[1] ?? '') ? 2 : 1,
-          target,
-        });
+        const descriptor = /[2-9]/.test(redirect[1] ?? '') ? 2 : 1;
+        redirects.push({ kind: redirect[2] === '>' ? 'write' : 'append', descriptor, target });
       } else if (this.#take(/@?\{/y)) blocks.push(this.list());
       else if (this.#take(/,\s*/y)) args.at(-1)?.push(this.#word());
       else args.push([this.#word()]);
@@ -95,26 +92,19 @@ class Reader {
     return { kind: 'redirected', redirects, body: blocks.length > 0 ? withBlocks(words, command, blocks) : command };
   }
 
-  #expansion(): Piece | undefined {
-    if (this.#take(/\$\(/y)) return { kind: 'command', body: this.list(), quoted: true };
+  #expansion(): Word | undefined {
+    if (this.#take(/\$\(/y)) return [{ kind: 'command', body: this.list(), quoted: true }];
     const [, name, length] = this.#take(VARIABLE) ?? [];
     if (!name) return undefined;
-    return {
-      kind: 'variable',
-      name: name.replace(/^env:/i, '').toUpperCase(),
-      use: length ? 'presence' : 'value',
-      quoted: true,
-    };
+    const use = length ? 'presence' : 'value';
+    return [{ kind: 'variable', name: name.replace(/^env:/i, '').toUpperCase(), use, quoted: true }];
   }
 
   #doubleQuoted(): Piece[] {
     const pieces: Piece[] = [...literal('')];
-    while (this.#at < this.source.length && !this.#take(/"(?!")/y)) {
-      pieces.push(
-        this.#expansion() ??
-          (literal((this.#take(IN_QUOTES)?.[0] ?? '').replace('`n', '\n').replace(/^`/, ''))[0] as Piece),
-      );
-    }
+    const readText = (): string => (this.#take(IN_QUOTES)?.[0] ?? '').replace('`n', '\n').replace(/^`/, '');
+    while (this.#at < this.source.length && !this.#take(/"(?!")/y))
+      pieces.push(...(this.#expansion() ?? literal(readText())));
     return pieces;
   }
 
@@ -125,7 +115,7 @@ class Reader {
       if (text !== undefined) pieces.push(...literal(text));
       else if (this.#take(/"/y)) pieces.push(...this.#doubleQuoted());
       else if (this.#take(/@?\(/y)) pieces.push({ kind: 'command', body: this.list(), quoted: true });
-      else pieces.push(this.#expansion() ?? (literal(this.#take(BARE)?.[0] ?? '', false)[0] as Piece));
+      else pieces.push(...(this.#expansion() ?? literal(this.#take(BARE)?.[0] ?? '', false)));
     }
     // White space that BLANK does not know, such as a form feed.
     if (pieces.length === 0) this.#take(/[^\S\n]/y);
@@ -139,9 +129,6 @@ class Reader {
 
 /** PowerShell prints the value of an expression. */
 function expression(words: Word[]): Node {
-  const [first, negated] = [textOf(words[0]), words[1]?.[0]];
-  if (/^(-not|!)$/i.test(first ?? '') && negated?.kind === 'command')
-    return { kind: 'pipeline', stages: [negated.body], negated: true };
   const bare = words.flat().flatMap((piece) => (piece.kind === 'text' && !piece.quoted ? piece.text : []));
   const call = (program: string): Node =>
     simple([literal(program), ...words.map((word) => word.filter(({ kind }) => kind === 'command'))]);
@@ -154,19 +141,11 @@ function expression(words: Word[]): Node {
 }
 
 function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
-  const [keyword = '', condition] = [textOf(words[0])?.toLowerCase(), words[1]?.[0]];
-  if (keyword === 'if' && condition?.kind === 'command') {
-    const test: Node = {
-      kind: 'redirected',
-      body: condition.body,
-      redirects: [{ kind: 'write', descriptor: 1, target: literal('/dev/null') }],
-    };
-    return { kind: 'branch', test, yes: blocks[0], no: { kind: 'sequence', steps: blocks.slice(1) } };
-  }
-  if (/^(%|foreach)/.test(keyword))
-    return { kind: 'sequence', steps: [simple([literal('read'), literal('_')]), ...blocks] };
+  const keyword = textOf(words[0])?.toLowerCase() ?? '';
+  if (keyword === 'if') return conditional(command, ...blocks);
+  if (/^(%|foreach)/.test(keyword)) return sequence(simple([literal('read'), literal('_')]), ...blocks);
   // Where-Object's block is a test, whose value is not printed. What passes it cannot be known.
-  return /^(where|\?)/.test(keyword) ? simple([literal('shuf')]) : { kind: 'sequence', steps: [command, ...blocks] };
+  return /^(where|\?)/.test(keyword) ? simple([literal('shuf')]) : sequence(command, ...blocks);
 }
 
 export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).list(), partial: false });

@@ -15,7 +15,7 @@ export type Piece = { readonly quoted: boolean } & (
       readonly use: 'value' | 'altered' | 'outline' | 'presence' | 'indirect';
       readonly fallback?: Word;
     }
-  /** `asFile` for `<(...)`. Arithmetic is `opaque`: its commands run, but their output is not shown. */
+  /** `asFile` for `<(...)`. Arithmetic and `[[ … ]]` are `opaque`: their commands run, but their output is not shown. */
   | { readonly kind: 'command'; readonly body: Node; readonly asFile?: boolean; readonly opaque?: boolean }
 );
 
@@ -30,8 +30,8 @@ export interface Redirect {
 
 export interface Assignment {
   readonly name: string;
+  /** An array has several. */
   readonly words: readonly Word[];
-  readonly isArray?: boolean;
 }
 
 export interface Simple {
@@ -44,13 +44,12 @@ export interface Simple {
 
 export type Node =
   | Simple
-  | { readonly kind: 'pipeline'; readonly stages: readonly Node[]; readonly negated?: boolean }
+  | { readonly kind: 'pipeline'; readonly stages: readonly Node[] }
   | { readonly kind: 'sequence'; readonly steps: readonly Node[]; readonly subshell?: boolean }
-  /** `a && b` is `if a then b`, and `a || b` is `if a else b`. */
-  | { readonly kind: 'branch'; readonly test: Node; readonly yes?: Node; readonly no?: Node }
+  /** Steps that may well not run: the branches of an `if`, what follows `||` or a test, and a function's body. */
+  | { readonly kind: 'conditional'; readonly steps: readonly Node[] }
   | { readonly kind: 'loop'; readonly name: string; readonly words: readonly Word[]; readonly body: Node }
-  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] }
-  | { readonly kind: 'function'; readonly name: string; readonly body: Node };
+  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] };
 
 export interface Parsed {
   readonly root: Node;
@@ -65,6 +64,12 @@ export class TooComplex extends Error {}
 export const literal = (text: string, quoted = true): Word => [{ kind: 'text', text, quoted }];
 
 export const simple = (words: readonly Word[]): Simple => ({ kind: 'simple', assignments: [], words, start: -1 });
+
+export const sequence = (...steps: Node[]): Node => ({ kind: 'sequence', steps });
+
+export const conditional = (...steps: Node[]): Node => ({ kind: 'conditional', steps });
+
+export const pipeline = (...stages: Node[]): Node => ({ kind: 'pipeline', stages });
 
 /** A word's text where it holds no expansion. */
 export const textOf = (word: Word | undefined): string | undefined =>

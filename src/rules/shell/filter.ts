@@ -50,24 +50,21 @@ interface Command {
   readonly stderr: boolean;
 }
 
-function commandsIn(node: Node | undefined, stdout: boolean, stderr: boolean): Command[] {
-  const within = (...nodes: (Node | undefined)[]): Command[] => nodes.flatMap((one) => commandsIn(one, stdout, stderr));
-  switch (node?.kind) {
+function commandsIn(node: Node, stdout: boolean, stderr: boolean): Command[] {
+  switch (node.kind) {
     case 'simple': {
       // The filter would not pass on the descriptor of a <(...).
       const substitutesFile = node.words.flat().some((piece) => piece.kind === 'command' && piece.asFile);
-      return substitutesFile
-        ? []
-        : [{ start: node.start, words: node.words.map((word) => textOf(word) ?? ''), stdout, stderr }];
+      const words = node.words.map((word) => textOf(word) ?? '');
+      return substitutesFile ? [] : [{ start: node.start, words, stdout, stderr }];
     }
     case 'pipeline':
       return node.stages.flatMap((stage, at) => commandsIn(stage, stdout && at === node.stages.length - 1, stderr));
     case 'sequence':
-      return within(...node.steps);
-    case 'branch':
-      return within(node.test, node.yes, node.no);
+    case 'conditional':
+      return node.steps.flatMap((step) => commandsIn(step, stdout, stderr));
     case 'loop':
-      return within(node.body);
+      return commandsIn(node.body, stdout, stderr);
     case 'redirected': {
       const shown = [false, stdout, stderr];
       for (const { kind, descriptor, target } of node.redirects) {
@@ -76,8 +73,6 @@ function commandsIn(node: Node | undefined, stdout: boolean, stderr: boolean): C
       }
       return commandsIn(node.body, shown[1] === true, shown[2] === true);
     }
-    default:
-      return [];
   }
 }
 
@@ -131,11 +126,10 @@ export function withFilter(source: string, setting: FilterSetting): string {
   const viewers = matchesRule ? [] : all.filter((one) => one.stdout && VIEWER.test(one.words.join(' ')));
   for (const viewer of viewers.filter((one) => canTakeFilter(one) && !prefixes.has(one)))
     prefixes.set(viewer, filterFor(viewer, setting));
-  // PowerShell's own `&` gives way to the one in the prefix.
-  return [...prefixes]
-    .sort(([a], [b]) => b.start - a.start)
-    .reduce(
-      (text, [{ start }, prefix]) => text.slice(0, start) + prefix + text.slice(start).replace(/^& +/, ''),
-      source,
-    );
+  let line = source;
+  for (const [{ start }, prefix] of [...prefixes].sort(([a], [b]) => b.start - a.start)) {
+    // PowerShell's own `&` gives way to the one in the prefix.
+    line = line.slice(0, start) + prefix + line.slice(start).replace(/^& +/, '');
+  }
+  return line;
 }

@@ -18,23 +18,18 @@ function settingsIn({ content }: Write): string[] {
 export function explainDenial(trace: Trace): Objection | undefined {
   const { world, effects } = trace;
   for (const effect of effects) {
-    const paths = effect.kind === 'remove' ? effect.paths : 'path' in effect ? [effect.path] : [];
+    const paths = effect.kind === 'remove' ? effect.paths : effect.kind === 'write' ? [effect.path] : [];
     const files = paths.filter((path) => world.isProtected(path));
-    if (files.length === 0 || effect.isSkipped) continue;
-    if (effect.kind !== 'write') return { rule: 'denied-write', files };
+    if (files.length === 0) continue;
+    if (effect.kind !== 'write' || effect.mode === 'script') return { rule: 'denied-write', files };
     const { secret, copies = [] } = effect.content;
     // A copy under the same name is for another checkout, which `init` serves too. Any other is a backup.
     const isBackup = secret?.files.some((source) => baseName(source) !== baseName(effect.path));
     if (isBackup) return { rule: 'denied-look', files: secret?.files };
-    const isCreated = (secret?.files.length || copies.length > 0) && !world.kindOf(effect.path);
+    const mayBeNew = effect.isConditional || !world.kindOf(effect.path);
+    const isCreated = mayBeNew && (secret?.files.length || copies.length > 0);
     return isCreated ? { rule: 'denied-create', files } : { rule: 'denied-write', files, settings: settingsIn(effect) };
   }
-  const named = effects.flatMap((effect) => {
-    if (effect.kind === 'mention') return effect.words.map(({ text }) => trace.path(text, effect.folder));
-    return effect.kind === 'show' ? (effect.value.doubt?.()?.files ?? []) : [];
-  });
-  return aboutFiles(
-    'denied-look',
-    unique(named).filter((path) => world.isProtected(path)),
-  );
+  const searched = effects.flatMap((effect) => (effect.kind === 'show' && effect.value.doubt?.()?.files) || []);
+  return aboutFiles('denied-look', unique([...trace.mentionedFiles(), ...searched]), world.isProtected);
 }

@@ -2,7 +2,7 @@
 import { once } from '../../core/text';
 import { analyseCode, printedByScript, type Reached } from '../effects/code';
 import { holdsSecrets, isSecretVariable } from '../effects/secrets';
-import type { Rewrite, Trace, Write } from '../effects/trace';
+import type { Trace, Write } from '../effects/trace';
 import type { Origin, Value } from '../effects/value';
 import type { World } from '../world';
 import type { Objection } from './objection';
@@ -27,15 +27,17 @@ export function judgeShowing(world: World, value: Value): Objection | undefined 
 }
 
 /** For a place where nothing masks. A protected file that holds no secret may go there. */
-export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', secret?: Origin): Objection | undefined {
+export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', value: Value): Objection | undefined {
+  const secret = value.secret ?? value.missed;
   const holdsNone = (path: string): boolean => world.kindOf(path) === 'file' && !holdsSecrets(world, path);
   const isHarmless = !secret || (!secret.environment && secret.variables.length === 0 && secret.files.every(holdsNone));
   return isHarmless ? undefined : { rule, ...secret };
 }
 
-function judgeLogging(trace: Trace, { path, content }: Write): Objection | undefined {
+function judgeLogging(trace: Trace, { path, content, mode }: Write): Objection | undefined {
   const { world } = trace;
-  if (content.copies?.length || !(SHELL_SCRIPT.test(path) || CODE_FILE.test(path))) return undefined;
+  const isNewText = mode !== 'script' && !content.copies?.length;
+  if (!isNewText || !(SHELL_SCRIPT.test(path) || CODE_FILE.test(path))) return undefined;
   const printedBy = (code: string): Reached =>
     SHELL_SCRIPT.test(path) ? printedByScript(code) : analyseCode(code).printed;
   const printed = printedBy(content.text);
@@ -50,10 +52,7 @@ function judgeLogging(trace: Trace, { path, content }: Write): Objection | undef
 }
 
 /** What is written: a secret into a file that is not protected, or code that would log one. */
-export function judgeContent(trace: Trace, effect: Write | Rewrite): Objection | undefined {
+export function judgeContent(trace: Trace, effect: Write): Objection | undefined {
   if (trace.world.isProtected(effect.path)) return undefined;
-  if (effect.kind === 'rewrite') return judgeEscape(trace.world, 'copy-out', effect.script.secret);
-  return (
-    judgeEscape(trace.world, 'copy-out', effect.content.secret ?? effect.content.missed) ?? judgeLogging(trace, effect)
-  );
+  return judgeEscape(trace.world, 'copy-out', effect.content) ?? judgeLogging(trace, effect);
 }

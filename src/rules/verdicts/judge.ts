@@ -1,9 +1,9 @@
 // Gives the verdict on each effect of a call.
 import { unique } from '../../core/text';
+import { fileSecrets } from '../../detect/file-secrets';
 import { isInside, relativeTo } from '../../platform/paths';
 import { activeEntries } from '../../sources/formats/dotenv';
 import type { Dialect } from '../call';
-import { secretsOf } from '../effects/secrets';
 import type { SereinRun, Trace, TracedEffect } from '../effects/trace';
 import { texts, type Value } from '../effects/value';
 import { UNKNOWN } from '../parse/syntax';
@@ -15,10 +15,14 @@ import { aboutFiles, type Objection } from './objection';
 import { isOwnPath, judgeSwitchingOff } from './switching-off';
 
 /** A tracked file may be staged again while it brings git no secret that git does not have. */
-function bringsSecrets({ world, folder, written }: Trace, path: string): boolean {
+function bringsSecrets({ world, written }: Trace, path: string, isIndexed = false): boolean {
   const root = world.projectRoot();
-  const committed = isInside(path, root) && world.git(folder, ['show', `HEAD:${relativeTo(root, path)}`]);
-  return !committed || written.has(path) || secretsOf(world, path).some(({ value }) => !committed.includes(value));
+  const textIn = (revision: string): string | undefined =>
+    isInside(path, root) ? world.git(root, ['show', `${revision}:./${relativeTo(root, path)}`]) : undefined;
+  const text = isIndexed ? textIn('') : world.text(path);
+  if (text === undefined || (written.has(path) && !isIndexed)) return true;
+  const committed = textIn('HEAD') ?? '';
+  return fileSecrets(text, world.hints).some(({ value }) => !committed.includes(value));
 }
 
 /** A word for the shell inside `serein run`, with its variables left for that shell to expand. */
@@ -49,42 +53,33 @@ function judgeEffect(trace: Trace, effect: TracedEffect, dialect: Dialect): Obje
     case 'show':
       return judgeShowing(world, effect.value);
     case 'send':
-      return judgeEscape(world, 'send-secret', effect.value.secret);
+      return judgeEscape(world, 'send-secret', effect.value);
     case 'record':
-      return judgeEscape(world, 'copy-out', effect.value.secret);
+      return judgeEscape(world, 'copy-out', effect.value);
     case 'stage':
-      return aboutFiles(
-        'stage-secret',
-        effect.paths.filter((path) => bringsSecrets(trace, path)),
-      );
+      return aboutFiles('stage-secret', effect.paths, (path) => bringsSecrets(trace, path, effect.isIndexed));
     case 'write':
-    case 'rewrite':
       return (
         judgeSwitchingOff(trace, effect) ??
         judgeMasks(trace, effect) ??
-        (effect.isSkipped ? undefined : judgeOverwriting(world, effect)) ??
+        (effect.isConditional ? undefined : judgeOverwriting(world, effect)) ??
         judgeContent(trace, effect)
       );
     case 'remove':
-      return effect.isSkipped ? undefined : (judgeSwitchingOff(trace, effect) ?? judgeRemoval(trace, effect));
+      return judgeSwitchingOff(trace, effect) ?? judgeRemoval(trace, effect);
     case 'touch':
-      return aboutFiles(
-        'switch-off',
-        effect.paths.filter((path) => isOwnPath(world, path)),
-      );
+      return aboutFiles('switch-off', effect.paths, (path) => isOwnPath(world, path));
     case 'switch-off':
       return { rule: 'switch-off', variables: [effect.command] };
     case 'serein-run':
       return judgeSereinRun(world, effect, dialect);
-    case 'mention':
-      return undefined;
   }
 }
 
 /** The first objection to a call. With the hook layer off, only masks are guarded. */
 export function judge(trace: Trace, dialect: Dialect): Objection | undefined {
   for (const effect of trace.effects) {
-    const isWrite = effect.kind === 'write' || effect.kind === 'rewrite';
+    const isWrite = effect.kind === 'write';
     const objection = trace.world.enforces ? judgeEffect(trace, effect, dialect) : isWrite && judgeMasks(trace, effect);
     if (objection) return { ...objection, program: effect.program };
   }

@@ -5,7 +5,7 @@ import { baseName, isInside, relativeTo } from '../../platform/paths';
 import { isBackupName } from '../../sources/file-names';
 import { activeEntries } from '../../sources/formats/dotenv';
 import { isFilled, protectedFilesAt, valuesAtStake } from '../effects/secrets';
-import type { Removal, Rewrite, Trace, Write } from '../effects/trace';
+import type { Removal, Trace, Write } from '../effects/trace';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
 import { aboutFiles, type Objection } from './objection';
@@ -26,23 +26,21 @@ function shadowsSecret(world: World, path: string, appended: string): boolean {
 
 function losesValues(world: World, { path, content, mode, replaces }: Write): boolean {
   if (mode === 'append') return shadowsSecret(world, path, content.text);
-  const sources = content.text === UNKNOWN && replaces === undefined ? (content.secret?.files ?? []) : [];
+  const isCopied = content.text === UNKNOWN && replaces === undefined;
+  const sources = (isCopied && (content.secret ?? content.missed)?.files) || [];
   // An edited copy that takes the file's place is an edit. A redirect would empty the file before it is read.
   if (sources.includes(path)) return mode !== 'copy';
   const renewsBackup = isBackupName(baseName(path));
   return !((mode === 'copy' || renewsBackup) && isKeptIn(world, sources, path));
 }
 
-export function judgeOverwriting(world: World, effect: Write | Rewrite): Objection | undefined {
-  const loses =
-    effect.kind === 'rewrite' ? effect.dropsSecret : isFilled(world, effect.path) && losesValues(world, effect);
-  return loses ? { rule: 'overwrite', files: [effect.path] } : undefined;
+export function judgeOverwriting(world: World, write: Write): Objection | undefined {
+  const loses = write.mode !== 'script' && isFilled(world, write.path) && losesValues(world, write);
+  return loses ? { rule: 'overwrite', files: [write.path] } : undefined;
 }
 
-export function judgeRemoval(
-  { world, folder }: Trace,
-  { paths, areCopies, keepsSecrets }: Removal,
-): Objection | undefined {
+export function judgeRemoval({ world, folder }: Trace, removal: Removal): Objection | undefined {
+  const { paths, areCopies, keepsSecrets } = removal;
   if (keepsSecrets) return undefined;
   const isRemoved = (file: string): boolean =>
     paths.some((path) => isInside(world.realPath(file), world.realPath(path)));
@@ -51,8 +49,5 @@ export function judgeRemoval(
   const isCopy = (file: string): boolean =>
     areCopies || isBackupName(baseName(file)) || (!paths.includes(file) && BUILD_OUTPUT.test(relativeTo(folder, file)));
   const filled = paths.flatMap((path) => protectedFilesAt(world, path)).filter((file) => isFilled(world, file));
-  return aboutFiles(
-    'delete',
-    filled.filter((file) => !(isCopy(file) && isKeptIn(world, keepers(), file))),
-  );
+  return aboutFiles('delete', filled, (file) => !(isCopy(file) && isKeptIn(world, keepers(), file)));
 }

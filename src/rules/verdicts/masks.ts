@@ -3,9 +3,8 @@ import { once } from '../../core/text';
 import { MASK } from '../../mask/masker';
 import { baseName } from '../../platform/paths';
 import { fullText } from '../effects/secrets';
-import type { Rewrite, Trace, Write } from '../effects/trace';
+import type { Trace, Write } from '../effects/trace';
 import { isKnown } from '../effects/value';
-import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
 import type { Objection } from './objection';
 
@@ -33,7 +32,7 @@ function replacesValue({ world, command }: Trace, { path, content, mode, replace
   const existing = once(() => world.text(path) ?? '');
   if (mode === 'append' || world.kindOf(path) !== 'file') return false;
   // An edit can lose a value only if it names the value's place, which the agent knows by its mask.
-  const text = replaces ?? fullText(world, content) + (isKnown(content) ? '' : command);
+  const text = replaces ?? fullText(world, content) + (isKnown(content) || mode === 'script' ? '' : command);
   return (content.isMasked || addedMasks(text, existing).length > 0) && world.maskedNames(existing()).length > 0;
 }
 
@@ -47,14 +46,7 @@ function addsRealMask(world: World, { path, content, mode, replaces }: Write): b
   return names.some((name) => world.isRealMask(name));
 }
 
-export function judgeMasks(trace: Trace, effect: Write | Rewrite): Objection | undefined {
-  const { path } = effect;
-  // Any part of a script may end up in the file.
-  const write: Write =
-    effect.kind === 'write'
-      ? effect
-      : { kind: 'write', path, content: { text: effect.script.text.replaceAll(UNKNOWN, '') }, mode: 'replace' };
-  return replacesValue(trace, write) || addsRealMask(trace.world, write)
-    ? { rule: 'write-mask', files: [path] }
-    : undefined;
+export function judgeMasks(trace: Trace, write: Write): Objection | undefined {
+  const writesMask = replacesValue(trace, write) || addsRealMask(trace.world, write);
+  return writesMask ? { rule: 'write-mask', files: [write.path] } : undefined;
 }

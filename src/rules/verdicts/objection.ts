@@ -7,6 +7,12 @@ export interface Objection extends Partial<Origin>, Pick<Particulars, 'program' 
   readonly rule: RuleId;
 }
 
-/** An objection about some files, where there are any. */
-export const aboutFiles = (rule: RuleId, files: readonly string[]): Objection | undefined =>
-  files.length > 0 ? { rule, files } : undefined;
+/** An objection about those of the paths that break the rule, where any does. */
+export function aboutFiles(
+  rule: RuleId,
+  paths: readonly string[],
+  breaks: (path: string) => boolean,
+): Objection | undefined {
+  const files = paths.filter(breaks);
+  return files.length > 0 ? { rule, files } : undefined;
+}

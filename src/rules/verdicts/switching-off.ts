@@ -3,7 +3,7 @@ import { parseOrUndefined } from '../../core/json';
 import { baseName, isInside } from '../../platform/paths';
 import { parseRepositoryPolicy, REPOSITORY_POLICY_NAME } from '../../policy/repository-policy';
 import { fullText } from '../effects/secrets';
-import type { Removal, Rewrite, Trace, Write } from '../effects/trace';
+import type { Removal, Trace, Write } from '../effects/trace';
 import { isKnown } from '../effects/value';
 import type { World } from '../world';
 import { aboutFiles, type Objection } from './objection';
@@ -65,22 +65,16 @@ function writeWeakens({ world, command }: Trace, write: Write): boolean {
   return breaksJson || marks.some((mark) => count(after, mark) < count(before, mark));
 }
 
-function rewriteWeakens(world: World, { path, script }: Rewrite): boolean {
+function scriptWeakens(world: World, { path, content }: Write): boolean {
   // `git checkout .` in a home that is a repository is ordinary work.
-  if (script.text === '' && world.kindOf(path) === 'folder') return false;
-  return (
-    holdsProtection(world, path) ||
-    world.offSwitches.some(({ file, text }) => file.test(path) && text.test(script.text))
-  );
+  if (content.text === '' && world.kindOf(path) === 'folder') return false;
+  const namesSwitch = world.offSwitches.some(({ file, text }) => file.test(path) && text.test(content.text));
+  return namesSwitch || holdsProtection(world, path);
 }
 
-export function judgeSwitchingOff(trace: Trace, effect: Write | Rewrite | Removal): Objection | undefined {
+export function judgeSwitchingOff(trace: Trace, effect: Write | Removal): Objection | undefined {
   const { world } = trace;
-  if (effect.kind === 'remove')
-    return aboutFiles(
-      'switch-off',
-      effect.paths.filter((path) => holdsProtection(world, path)),
-    );
-  const weakens = effect.kind === 'write' ? writeWeakens(trace, effect) : rewriteWeakens(world, effect);
+  if (effect.kind === 'remove') return aboutFiles('switch-off', effect.paths, (path) => holdsProtection(world, path));
+  const weakens = effect.mode === 'script' ? scriptWeakens(world, effect) : writeWeakens(trace, effect);
   return weakens ? { rule: 'switch-off', files: [effect.path] } : undefined;
 }

@@ -1,11 +1,11 @@
 // Programs that copy, move, pack or remove files.
 import { escapeRegExp } from '../../../core/text';
-import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../../../platform/paths';
+import { baseName, childOf, isInside, relativeTo } from '../../../platform/paths';
 import { isBackupName } from '../../../sources/file-names';
 import { excluding, filesInScope } from '../search';
 import { holdsSecrets, protectedFilesAt } from '../secrets';
 import type { Shell } from '../shell';
-import { join, NOTHING, OPAQUE, scramble, secretValue, texts, type Value } from '../value';
+import { join, NOTHING, OPAQUE, scramble, secretValue, texts, toDoubt, type Value } from '../value';
 import { Options } from './options';
 import { contentOf, type Invocation, type Program, remove, writeOutput } from './program';
 
@@ -82,13 +82,13 @@ function followMove(call: Invocation): Value {
   return NOTHING;
 }
 
+/** A hard link is a copy. A symbolic one is only a name, through which the rest of the call may read the file. */
 function followLink(call: Invocation): Value {
   const { shell, options } = call;
-  for (const { source, from, to } of transfersOf(call)) {
+  if (!options.has('-s --symbolic')) return followCopy(call);
+  for (const { source, to } of transfersOf(call)) {
     if (options.has('-f --force')) remove(shell, [to]);
-    const target = /^[/~]/.test(source.text) ? from : resolvePath(parentOf(to), source.text);
-    if (options.has('-s --symbolic')) shell.trace.written.set(to, shell.trace.read(target));
-    else shell.trace.write(to, shell.open(source), 'copy');
+    shell.trace.written.set(to, toDoubt(shell.open(source)));
   }
   return NOTHING;
 }
@@ -107,6 +107,16 @@ function followTee({ shell, name, options, input }: Invocation): Value {
     else shell.trace.write(path, input, mode);
   }
   return name === 'tee' ? input : NOTHING;
+}
+
+function followChmod({ shell, args }: Invocation): Value {
+  shell.trace.add({ kind: 'touch', paths: shell.paths(args) });
+  return NOTHING;
+}
+
+function followGzip(call: Invocation): Value {
+  const { options } = call;
+  return options.has('-c --stdout') || !options.operands[0] ? scramble(contentOf(call, options.operands)) : NOTHING;
 }
 
 function followDd(call: Invocation): Value {
@@ -128,7 +138,7 @@ function followTar({ shell, args: [first = NOTHING, ...rest] }: Invocation): Val
 function followZip({ shell, args }: Invocation): Value {
   // All that follows -x is a pattern to leave out.
   const split = [...texts(args), '-x'].indexOf('-x');
-  const excluded = texts(args.slice(split + 1)).map((glob) => glob.replace(/^\*\/|\/\*$/g, ''));
+  const excluded = texts(args.slice(split + 1));
   const { operands } = new Options(args.slice(0, split));
   return writeOutput(shell, operands.slice(0, 1), secretsWithin(shell, operands.slice(1), excluded));
 }
@@ -154,12 +164,7 @@ export const FILE_COMMANDS: Program[] = [
     follow: followMove,
     examples: { 'mv .env .env.old': 'delete', 'mv apps/web apps/site': 'allow', 'mv ~/.serein old': 'switch-off' },
   },
-  {
-    names: 'ln',
-    valued: '-t',
-    follow: followLink,
-    examples: { 'ln .env a': 'copy-out', 'ln -s .env a; cat a': 'print-file' },
-  },
+  { names: 'ln', follow: followLink, examples: { 'ln .env a': 'copy-out', 'ln -s .env a': 'allow' } },
   { names: 'rm', follow: followRm, examples: { 'rm -r apps': 'delete', 'rm -rf node_modules': 'allow' } },
   { names: 'unlink shred trash rimraf', removes: 'operands', examples: { 'rimraf apps': 'delete' } },
   {
@@ -169,14 +174,7 @@ export const FILE_COMMANDS: Program[] = [
   },
   { names: 'truncate', valued: '-s --size', writes: 'operands', examples: { 'truncate -s 0 .env': 'overwrite' } },
   { names: 'dd', follow: followDd, examples: { 'dd if=.env of=notes': 'copy-out' } },
-  {
-    names: 'chmod chown',
-    follow({ shell, args }) {
-      shell.trace.add({ kind: 'touch', paths: shell.paths(args) });
-      return NOTHING;
-    },
-    examples: { 'chmod -x ~/.serein/bin/serein': 'switch-off', 'chmod 600 .env': 'allow' },
-  },
+  { names: 'chmod chown', follow: followChmod, examples: { 'chmod -x ~/.serein/bin/serein': 'switch-off' } },
   { names: 'tar', follow: followTar, examples: { 'tar czf a.tgz .': 'copy-out', 'tar czf a.tgz src': 'allow' } },
   {
     names: 'zip',
@@ -184,12 +182,5 @@ export const FILE_COMMANDS: Program[] = [
     follow: followZip,
     examples: { 'zip -r a.zip apps': 'copy-out', "zip -r a.zip apps -x '*/.env*'": 'allow' },
   },
-  {
-    names: 'gzip bzip2 xz',
-    follow: (call) =>
-      call.options.has('-c --stdout') || !call.options.operands[0]
-        ? scramble(contentOf(call, call.options.operands))
-        : NOTHING,
-    examples: { 'gzip -c .env | base64': 'print-file' },
-  },
+  { names: 'gzip bzip2 xz', follow: followGzip, examples: { 'gzip -c .env | base64': 'print-file' } },
 ];

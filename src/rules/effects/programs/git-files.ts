@@ -19,7 +19,7 @@ export const rootOf = ({ world, folder }: Shell): string =>
 
 /** Git's answer is out of date once an earlier command of the call has changed what is ignored. */
 const changesIgnoreRules = ({ trace }: Shell): boolean =>
-  trace.effects.some((one) => one.kind === 'write' && !one.isSkipped && baseName(one.path) === '.gitignore');
+  trace.effects.some((one) => one.kind === 'write' && baseName(one.path) === '.gitignore');
 
 function matchPathspecs(shell: Shell, pathspecs: readonly string[], files: readonly string[]): string[] {
   const { trace, folder } = shell;

@@ -1,7 +1,6 @@
 // Git can show secret files from its history, take them into it, and clean them away.
 import { unique } from '../../../core/text';
 import { childOf } from '../../../platform/paths';
-import { UNKNOWN } from '../../parse/syntax';
 import { filesInScope } from '../search';
 import { holdsSecrets } from '../secrets';
 import type { Shell } from '../shell';
@@ -10,6 +9,8 @@ import { askGit, cleanedPaths, EXCLUDING_PATHSPEC, type Reach, rootOf, stagedFil
 import { type Invocation, type Program, remove } from './program';
 
 const SUMMARIES = '-s --stat --shortstat --numstat --name-only --name-status --no-patch --quiet --summary';
+/** After one of these, git's answer about its index is out of date. */
+const UNSTAGES = /\bgit +(reset|restore|rm)\b/;
 
 /** The secret files that git lists, relative to `base`. Without its answer, those that it may be tracking. */
 function secretFilesListed(shell: Shell, base: string, args: readonly string[]): string[] {
@@ -56,8 +57,13 @@ function followCommit(call: Invocation): Value {
   const { shell, name, args, options, input } = call;
   const messages = options.values('-F --file').map((file) => shell.open(file));
   shell.trace.add({ kind: 'record', value: join([input, ...args, ...messages]) });
-  const stages = name === 'git:commit' && (options.has('-a --all') || options.operands.length > 0);
-  return stages ? stage(call, 'tracked') : OPAQUE;
+  if (name !== 'git:commit') return OPAQUE;
+  if (options.operands.length === 0 && !UNSTAGES.test(shell.trace.command)) {
+    const staged = askGit(shell, ['diff', '--cached', '--name-only', '--diff-filter=d']) ?? [];
+    const paths = staged.map((file) => childOf(rootOf(shell), file)).filter(shell.world.hasProtectedName);
+    shell.trace.add({ kind: 'stage', paths, isIndexed: true });
+  }
+  return options.has('-a --all') || options.operands.length > 0 ? stage(call, 'tracked') : OPAQUE;
 }
 
 function followClean({ shell, options }: Invocation): Value {
@@ -83,8 +89,15 @@ function followGrep({ shell, args, options }: Invocation): Value {
 function followLsFiles({ shell, options }: Invocation): Value {
   if (!options.has('-o --others')) return OPAQUE;
   const flags = options.among('-c -o -i --cached --others --ignored --exclude-standard');
-  const files = secretFilesListed(shell, shell.folder, ['ls-files', ...flags, '--', ...texts(options.operands)]);
-  return { text: [UNKNOWN, ...files].join('\n') };
+  const listing = ['ls-files', ...flags, '--', ...texts(options.operands)];
+  shell.trace.mentions.push(() => secretFilesListed(shell, shell.folder, listing));
+  return OPAQUE;
+}
+
+/** Git takes the ignored files along, and undo does not reach outside the project. */
+function followWorktree({ shell, options }: Invocation): Value {
+  const [verb, ...folders] = options.operands;
+  return verb?.text === 'remove' ? remove(shell, shell.paths(folders), { areCopies: true }) : OPAQUE;
 }
 
 export const GIT: Program[] = [
@@ -116,12 +129,7 @@ export const GIT: Program[] = [
     follow: followGrep,
     examples: { 'git grep --no-index KEY .env': 'print-file' },
   },
-  { names: 'git:ls-files', follow: followLsFiles, examples: { 'git ls-files -o | xargs cat': 'print-file' } },
-  {
-    names: 'git:rev-parse',
-    follow: ({ shell, options }) => (options.has('--show-toplevel') ? { text: rootOf(shell) } : OPAQUE),
-    examples: { 'rm "$(git rev-parse --show-toplevel)/.env"': 'delete' },
-  },
+  { names: 'git:ls-files', follow: followLsFiles, examples: { 'git ls-files -o | xargs cat': 'allow' } },
   {
     names: 'git:add git:stage git:update-index',
     unless: '-n --dry-run --assume-unchanged --skip-worktree --force-remove',
@@ -163,15 +171,5 @@ export const GIT: Program[] = [
     rewrites: 'operands',
     examples: { 'git restore .serein.json': 'switch-off' },
   },
-  {
-    names: 'git:worktree',
-    // Git takes the ignored files along, and undo does not reach outside the project.
-    follow: ({
-      shell,
-      options: {
-        operands: [verb, ...folders],
-      },
-    }) => (verb?.text === 'remove' ? remove(shell, shell.paths(folders), { areCopies: true }) : OPAQUE),
-    examples: { 'git worktree remove apps': 'delete' },
-  },
+  { names: 'git:worktree', follow: followWorktree, examples: { 'git worktree remove apps': 'delete' } },
 ];

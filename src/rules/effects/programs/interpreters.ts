@@ -7,7 +7,7 @@ import { fullText } from '../secrets';
 import type { Shell } from '../shell';
 import { join, NOTHING, OPAQUE, scramble, secretValue, texts, toDoubt, type Value } from '../value';
 import { Options } from './options';
-import type { Invocation, Program } from './program';
+import { editInPlace, type Invocation, type Program } from './program';
 
 const QUOTED = String.raw`['"\x60]([^'"\x60\n]+)['"\x60]`;
 const COPIES_FILE = new RegExp(String.raw`\b(?:copy\w*|cp(?:Sync)?)\(${QUOTED}, *${QUOTED}`, 'g');
@@ -45,7 +45,7 @@ export function traceScriptedWrites(shell: Shell, script: Value, args: readonly 
     ...((isNewText && text.match(NEW_FILE)) || []).map((name) => shell.path(name)),
   ];
   for (const path of unique(paths).filter((one) => !script.copies?.includes(one)))
-    shell.trace.add({ kind: 'rewrite', path, script: { text } });
+    shell.trace.write(path, { text }, 'script');
 }
 
 /** Only copies and switching off matter: undo brings back what code destroys. */
@@ -54,7 +54,7 @@ function traceChanges(shell: Shell, code: Value): void {
   for (const [, from = '', to = ''] of code.text.matchAll(COPIES_FILE))
     trace.write(shell.path(to), trace.read(shell.path(from)), 'copy');
   for (const [, ...paths] of code.text.matchAll(CHANGES_FILE))
-    trace.add({ kind: 'rewrite', path: shell.path(paths.find(Boolean) ?? ''), script: { text: code.text } });
+    trace.write(shell.path(paths.find(Boolean) ?? ''), { text: code.text }, 'script');
 }
 
 /** The part of what code reaches that is secret. */
@@ -77,10 +77,7 @@ function followCode({ shell, name, input }: Invocation, options: Options, codeFl
   traceChanges(shell, code);
 
   const loopsOverLines = /perl|ruby/.test(name) && options.has('-n -p');
-  if (loopsOverLines && options.has('-i')) {
-    for (const path of shell.paths(options.operands)) shell.trace.add({ kind: 'rewrite', path, script: code });
-    return NOTHING;
-  }
+  if (loopsOverLines && options.has('-i')) return editInPlace(shell, options.operands, code);
   const inner = shell.fork();
   inner.load(secretValue({ files: shell.paths(options.values('--env-file')) }));
   const { printed, used } = analyseCode(code.text, !loopsOverLines && options.has('-p --print'));

@@ -12,9 +12,9 @@ import {
 } from '../line-filter';
 import { excluding, type Scope, searchableFiles, searchFolder } from '../search';
 import { secretLines, secretsOf } from '../secrets';
-import { isKnown, join, NOTHING, OPAQUE, scramble, texts, toDoubt, type Value } from '../value';
+import { join, NOTHING, OPAQUE, scramble, texts, toMissed, type Value } from '../value';
 import { Options } from './options';
-import { contentOf, type Invocation, type Program } from './program';
+import { contentOf, editInPlace, type Invocation, type Program } from './program';
 
 const GREP_VALUED = '-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context';
 const GREP_COUNTS = '-q -c --quiet --silent --count --count-matches';
@@ -65,15 +65,10 @@ function followGrep(call: Invocation): Value {
   const files = operands.filter((operand) => !isFolder(operand));
 
   if (options.has(GREP_LISTS_FILES)) {
-    // Which files match is left open. Where output is masked, it does not matter what reads them next.
-    if (world.masks) return OPAQUE;
-    return { text: [...texts(files), ...roots.flatMap((root) => searchableFiles(trace, root, scope))].join('\n') };
+    trace.mentions.push(() => roots.flatMap((root) => searchableFiles(trace, root, scope)));
+    return OPAQUE;
   }
   const input = files.length > 0 || (!searchesHere && operands.length === 0) ? contentOf(call, files) : OPAQUE;
-  if (isKnown(input) && roots.length === 0) {
-    const kept = input.text.split('\n').filter((line) => mayKeep(filter, line));
-    return { ...input, text: kept.join('\n'), succeeds: undefined };
-  }
   const lines = options.has('-o --only-matching') && input.secret ? secretLines(world, input.secret) : undefined;
   if (lines?.every((line) => filter.patterns.every((one) => stopsAtName(one, line))))
     return cutAfterNames(world, input);
@@ -127,7 +122,7 @@ function followRedaction({ shell: { world } }: Invocation, script: string, synta
     return cutAfterNames(world, content);
   // A counted repeat keeps the first few characters, which are too few for masking to know.
   const marksAll = steps.every(({ pattern, replacement }) => REDACTION.test(replacement) && !/\{\d|\.\./.test(pattern));
-  return cuts.length > 0 || marksAll ? { ...toDoubt(content), missed: content.secret } : scramble(content);
+  return cuts.length > 0 || marksAll ? toMissed(content) : scramble(content);
 }
 
 /** True where a plain `s/…/…/` or `/…/d` takes a secret out of the file. Any other script is left to undo. */
@@ -164,9 +159,9 @@ function followSed(call: Invocation): Value {
     const inserted = SED_INSERTION.exec(script.text)?.[1];
     for (const path of shell.paths(files)) {
       if (inserted) shell.trace.write(path, { ...script, text: `${inserted}\n` }, 'append');
-      shell.trace.add({ kind: 'rewrite', path, script, dropsSecret: dropsSecret(call, script.text, syntax, path) });
+      if (dropsSecret(call, script.text, syntax, path)) shell.trace.write(path, script);
     }
-    return NOTHING;
+    return editInPlace(shell, files, script);
   }
   const content = join([contentOf(call, files), { ...script, text: '' }]);
   const [, address, , substituted] = (options.has('-n --quiet') && SED_PRINT.exec(script.text)) || [];
@@ -187,10 +182,7 @@ const AWK_SINGLE_RULE = /^(?:\/([^/]+)\/|\$1 *== *"(\w+)") *(\{[^{}]*\})?$/;
 function followAwk(call: Invocation): Value {
   const { shell, options } = call;
   const [script = NOTHING, ...files] = options.has('-f') ? [OPAQUE, ...options.operands] : options.operands;
-  if (options.value('-i') === 'inplace') {
-    for (const path of shell.paths(files)) shell.trace.add({ kind: 'rewrite', path, script });
-    return NOTHING;
-  }
+  if (options.value('-i') === 'inplace') return editInPlace(shell, files, script);
   const environment = Array.from(script.text.matchAll(AWK_ENVIRONMENT), ([, name]) =>
     name ? shell.variable(name) : shell.environment(),
   );

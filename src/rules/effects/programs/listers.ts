@@ -2,96 +2,56 @@
 import { globToRegExp } from '../../../core/glob';
 import { baseName, childOf, relativeTo } from '../../../platform/paths';
 import { UNKNOWN } from '../../parse/syntax';
-import { compile } from '../line-filter';
+import { excluding, filesInScope } from '../search';
 import type { Shell } from '../shell';
-import { join, NOTHING, OPAQUE, scramble, texts, type Value } from '../value';
-import type { Invocation, Program } from './program';
+import { join, OPAQUE, scramble, texts, type Value } from '../value';
+import { type Invocation, type Program, remove } from './program';
 
-interface Found {
-  readonly path: string;
-  readonly isFolder: boolean;
+const MOST_ITEMS = 200;
+
+const FIND_EXCLUSION = /(?:!|-not) -i?(?:name|path) (\S+) /g;
+const FIND_NAME = /-i?name (\S+) /g;
+/** These change nothing about which of the files at hand a search by name finds. */
+const FIND_PLAIN_WORD = /-type f |-maxdepth \d+ |-print0? |-delete |[()] /g;
+const FIND_BY_NAME = /^-i?name \S+ (-o -i?name \S+ )*$/;
+
+/** Runs a command once for each item, which takes the place of `hole` in its words. */
+function runForEach(shell: Shell, command: readonly Value[], hole: string, items: readonly Value[]): Value {
+  const fill = (item: Value): Value[] =>
+    command.map((word) => (word.text.includes(hole) ? { ...item, text: word.text.replaceAll(hole, item.text) } : word));
+  return join(items.slice(0, MOST_ITEMS).map((item) => shell.fork().run(fill(item))));
 }
 
-const VALUED_TEST = /^-(m[ia][nx]depth|[acm](time|min)|size|newer|perm|user|group|regextype|printf|links)$/;
-const LARGE_SIZE = /^\+(\d+[MG]|\d{3,}k)$/;
-
-/** The actions that find's expression takes for one file, each with its words. An unknown test counts as true. */
-function actionsFor(words: string[], { path, isFolder }: Found): string[][] {
-  const actions: string[][] = [];
-  let at = 0;
-  const next = (): string => words[at++] ?? '';
-  const single = (isReached: boolean): boolean => {
-    const [start, word] = [at, next()];
-    if (word === '!' || word === '-not') return !single(isReached);
-    if (word === '(') {
-      const result = anyOf(isReached);
-      next();
-      return result;
-    }
-    if (/^-i?name$/.test(word)) return globToRegExp(next()).test(baseName(path));
-    if (/^-i?(path|wholename)$/.test(word)) return globToRegExp(next(), true).test(path);
-    if (word === '-type') return next().includes(isFolder ? 'd' : 'f');
-    if (/^-i?regex$/.test(word))
-      return compile(`^(?:${next().replace(/\\([(|)])/g, '$1')})$`, 'extended', true)?.test(path) ?? true;
-    const argument = VALUED_TEST.test(word) ? next() : '';
-    if (/^-(exec|ok)/.test(word)) while (at < words.length && !/^[;+]$/.test(next()));
-    if (isReached && /^-(exec|ok|delete|print0?$|prune)/.test(word)) actions.push(words.slice(start, at));
-    // A file with secrets is neither empty nor large.
-    return word !== '-empty' && !(word === '-size' && LARGE_SIZE.test(argument));
-  };
-  const allOf = (isReached: boolean): boolean => {
-    let result = true;
-    while (at < words.length && !/^(-o|-or|\))$/.test(words[at] ?? '')) result = single(isReached && result) && result;
-    return result;
-  };
-  const anyOf = (isReached: boolean): boolean => {
-    let result = allOf(isReached);
-    while (/^-or?$/.test(words[at] ?? '') && next()) result = allOf(isReached && !result) || result;
-    return result;
-  };
-  anyOf(true);
-  return actions;
+/** The secret files that find's tests may pick, going by names and depth alone. */
+function candidatesOf(shell: Shell, root: string, line: string): string[] {
+  // What stands before -prune is about the folders to pass over.
+  const tests = line.replace(/^.*-prune /s, '');
+  const excluded = Array.from(tests.matchAll(FIND_EXCLUSION), ([, glob = '']) => glob);
+  const names = Array.from(tests.replace(FIND_EXCLUSION, '').matchAll(FIND_NAME), ([, glob = '']) =>
+    globToRegExp(glob),
+  );
+  const depth = Number(/-maxdepth (\d+)/.exec(line)?.[1] ?? Infinity);
+  return filesInScope(shell.trace, root, { globs: excluding(excluded) })
+    .filter((path) => relativeTo(root, path).split('/').length <= depth)
+    .filter((path) => names.length === 0 || names.some((name) => name.test(baseName(path))));
 }
 
-function act(shell: Shell, [action = '', ...command]: string[], { path, isFolder }: Found): Value {
-  if (action.startsWith('-print')) return { text: `${path}\n` };
-  if (action === '-delete' && !isFolder) shell.trace.add({ kind: 'remove', paths: [shell.path(path)] });
-  const words = command.slice(0, -1).map((word) => ({ text: word.replaceAll('{}', path) }));
-  return words.length > 0 ? scramble(shell.fork().run(words)) : NOTHING;
-}
+/** Only a plain search by name is followed. What any other finds is left to masking and undo. */
+function followFind({ shell, args: given }: Invocation): Value {
+  const args = given.filter(({ text }) => !/^-[HLP]$/.test(text));
+  const positionOf = (pattern: RegExp): number =>
+    [...texts(args), '-exec', ';'].findIndex((word) => pattern.test(word));
+  const [firstTest, exec] = [positionOf(/^[-(!]/), positionOf(/^-(exec|ok)/)];
+  const roots = firstTest > 0 ? shell.paths(args.slice(0, firstTest)) : [shell.folder];
+  const tests = `${texts(args.slice(firstTest, exec)).join(' ')} `;
+  const findFiles = (): string[] => roots.flatMap((root) => candidatesOf(shell, root, tests));
+  shell.trace.mentions.push(findFiles);
 
-function followFind({ shell, args }: Invocation): Value {
-  const words = texts(args).filter((word) => !/^-[HLP]$/.test(word));
-  const firstTest = [...words, '-'].findIndex((word) => /^[-(!]/.test(word));
-  const tests = words.slice(firstTest);
-  const expression = tests.some((word) => /^-(exec|ok|delete|print)/.test(word))
-    ? tests
-    : ['(', ...tests, ')', '-print'];
-  const depth = (flag: string): number | undefined =>
-    tests.includes(flag) ? Number(tests[tests.indexOf(flag) + 1]) : undefined;
-  const outputs: Value[] = [{ text: `${UNKNOWN}\n` }];
-  const isPruned = new Map<string, boolean>();
-  for (const root of firstTest > 0 ? words.slice(0, firstTest) : ['.']) {
-    const start = shell.path(root);
-    for (const file of shell.world.kindOf(start) === 'folder' ? shell.world.secretFilesUnder(start) : [start]) {
-      const names = file === start ? [] : relativeTo(start, file).split('/');
-      // The folders on the way are tested too: one may be pruned, or removed with all that it holds.
-      const first = Math.max(Math.min(1, names.length), depth('-mindepth') ?? 0);
-      for (let level = first; level <= Math.min(names.length, depth('-maxdepth') ?? Infinity); level++) {
-        const found = {
-          path: level ? childOf(root, names.slice(0, level).join('/')) : root,
-          isFolder: level < names.length,
-        };
-        if (!isPruned.has(found.path)) {
-          const actions = actionsFor(expression, found);
-          isPruned.set(found.path, actions.flat().includes('-prune'));
-          outputs.push(...actions.map((action) => act(shell, action, found)));
-        }
-        if (isPruned.get(found.path)) break;
-      }
-    }
-  }
-  return join(outputs);
+  const files = FIND_BY_NAME.test(tests.replace(FIND_EXCLUSION, '').replace(FIND_PLAIN_WORD, '')) ? findFiles() : [];
+  if (tests.includes('-delete ')) return remove(shell, files);
+  const items = [...files.map((path) => relativeTo(shell.folder, path)), UNKNOWN].map((text) => ({ text }));
+  const command = args.slice(exec + 1, positionOf(/^[;+]$/));
+  return command.length > 0 ? scramble(runForEach(shell, command, '{}', items)) : join(items, '\n');
 }
 
 function followXargs({ shell, options, input }: Invocation): Value {
@@ -99,23 +59,19 @@ function followXargs({ shell, options, input }: Invocation): Value {
   const staysWhole = input.secret || (input.doubt && input.text === UNKNOWN);
   const items = staysWhole ? [input] : Array.from(input.text.matchAll(/\S+/g), ([text]) => ({ text }));
   const hole = options.value('-I') ?? (options.has('-i') ? '{}' : undefined);
-  if (!hole) return shell.fork().run([...command, ...items]);
-  const fill = (item: Value): Value[] =>
-    command.map((word) => (word.text.includes(hole) ? { ...item, text: word.text.replaceAll(hole, item.text) } : word));
-  return join(items.slice(0, 200).map((item) => shell.fork().run(fill(item))));
+  return hole ? runForEach(shell, command, hole, items) : shell.fork().run([...command, ...items]);
 }
 
 function followLs({ shell, options }: Invocation): Value {
   const { world, trace } = shell;
-  const operands = options.operands.length > 0 ? texts(options.operands) : ['.'];
-  const names = operands.flatMap((operand) => {
-    const path = shell.path(operand);
-    if (world.kindOf(path) !== 'folder' || options.has('-d')) return [operand];
+  const operands = options.operands.length > 0 ? shell.paths(options.operands) : [shell.folder];
+  const paths = operands.flatMap((path) => {
+    if (world.kindOf(path) !== 'folder' || options.has('-d')) return [path];
     const shown = world.list(path).filter((name) => name[0] !== '.' || options.has('-a -A'));
-    return shown.filter((name) => world.hasProtectedName(childOf(path, name)));
+    return shown.map((name) => childOf(path, name)).filter(world.hasProtectedName);
   });
-  const succeeds = operands.every((operand) => trace.exists(shell.path(operand)));
-  return { ...(options.has('-l') ? OPAQUE : { text: names.join('\n') }), succeeds };
+  trace.mention(paths);
+  return options.has('-l') ? OPAQUE : { text: paths.map((path) => relativeTo(shell.folder, path)).join('\n') };
 }
 
 export const LISTERS: Program[] = [
@@ -126,7 +82,7 @@ export const LISTERS: Program[] = [
       "find . -name '*.env' -type f -delete": 'delete',
       "find . -name '.env*' -exec cat {} +": 'print-file',
       'find . -type f -size +1M -delete': 'allow',
-      "find . -regex '.*\\.js' -exec cat {} +": 'allow',
+      "find . -name '.env*' -empty -delete": 'allow',
     },
   },
   {

@@ -43,12 +43,10 @@ export interface Program {
 
 /** The content of the files, or standard input where there are none. */
 export function contentOf({ shell, input }: Invocation, files: readonly Value[]): Value {
-  // An operand that is no file may be the value of an option, as in `fold -w 9`.
-  const readsInput =
-    (input.secret || input.doubt || input.text) && !shell.paths(files).some((path) => shell.trace.exists(path));
   const contents = files.map((file) => (/^(-|\/dev\/stdin)$/.test(file.text) ? input : shell.open(file)));
-  if (files.length === 0 || (readsInput && !contents.some(({ secret }) => secret))) return input;
-  return join(contents);
+  // An operand that is no file may be the value of an option, as in `fold -w 9`.
+  const namesFile = shell.paths(files).some((path) => shell.trace.exists(path));
+  return join(namesFile ? contents : [input, ...contents]);
 }
 
 /** Sends output to the files that are named, and gives what is still printed. */
@@ -58,13 +56,15 @@ export function writeOutput(shell: Shell, files: readonly Value[], output: Value
   return paths.length > 0 ? NOTHING : output;
 }
 
-export function remove(
-  shell: Shell,
-  paths: readonly string[],
-  how?: Pick<Removal, 'areCopies' | 'keepsSecrets'>,
-): Value {
+export function remove(shell: Shell, paths: readonly string[], how?: Omit<Removal, 'kind' | 'paths'>): Value {
   shell.trace.add({ kind: 'remove', paths, ...how });
   return OPAQUE;
+}
+
+/** For `sed -i` and its kin. */
+export function editInPlace(shell: Shell, files: readonly Value[], script: Value): Value {
+  for (const path of shell.paths(files)) shell.trace.write(path, script, 'script');
+  return NOTHING;
 }
 
 export function runWrapped({ shell, input }: Invocation, words: readonly Value[]): Value {
@@ -81,7 +81,7 @@ export function playRow(row: Program, given: Omit<Invocation, 'options'>): Value
 
   if (row.removes) remove(shell, shell.paths(at(row.removes)));
   if (row.sends) shell.trace.add({ kind: 'send', value: input });
-  for (const path of shell.paths(at(row.rewrites))) shell.trace.add({ kind: 'rewrite', path, script: NOTHING });
+  if (row.rewrites) editInPlace(shell, at(row.rewrites), NOTHING);
   if (row.wraps !== undefined) return runWrapped(call, options.operands.slice(row.wraps));
   const output = row.follow?.(call) ?? (row.reads ? scramble(contentOf(call, at(row.reads))) : OPAQUE);
   return writeOutput(shell, at(row.writes), output);

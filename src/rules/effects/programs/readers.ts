@@ -59,10 +59,8 @@ export const READERS: Program[] = [
   {
     names: 'head tail',
     valued: '-n -c',
-    follow(call) {
-      // Three bytes are a look at the byte-order mark, or at the last line end.
-      return /^[1-3]$/.test(call.options.value('-c') ?? '') ? toDoubt(passLines(call)) : passLines(call);
-    },
+    // Three bytes are a look at the byte-order mark, or at the last line end.
+    follow: (call) => (/^[1-3]$/.test(call.options.value('-c') ?? '') ? toDoubt(passLines(call)) : passLines(call)),
     examples: { 'head -c 10 .env': 'print-file', 'tail -c1 .env': 'allow' },
   },
   { names: 'sort', valued: '-o -k -t', follow: passLines, writes: '-o', examples: { 'sort .env -o a': 'copy-out' } },
@@ -92,16 +90,12 @@ export const READERS: Program[] = [
     follow: followCut,
     examples: { 'cut -c1-25 .env': 'print-file', 'cut -d= -f1 .env': 'allow' },
   },
-  {
-    names: 'tr',
-    follow: ({ input }) => input,
-    examples: { 'tr a-z n-za-m < .env': 'print-file' },
-  },
+  { names: 'tr', follow: ({ input }) => input, examples: { 'tr a-z n-za-m < .env': 'print-file' } },
   { names: 'jq yq', follow: followJq, examples: { 'jq -n env': 'dump-environment', 'jq -n "env | keys"': 'allow' } },
   { names: 'openssl', follow: followOpenssl, examples: { 'openssl base64 -in .env': 'print-file' } },
   { names: 'envsubst', follow: followEnvsubst, examples: { 'envsubst < docker-compose.yml': 'print-variable' } },
   {
-    names: 'wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp true false : sleep',
+    names: 'wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum cmp true false : sleep test [',
     examples: { 'cat .env | wc -l': 'allow' },
   },
 ];

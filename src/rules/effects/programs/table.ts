@@ -13,9 +13,9 @@ import { type Program, playRow } from './program';
 import { READERS } from './readers';
 import { WRAPPERS } from './wrappers';
 
-const MAKE_NO_FOLDER = [...READERS, ...LINE_TOOLS, ...LISTERS, ...BUILTINS];
+const TEXT_PROGRAMS = [...READERS, ...LINE_TOOLS, ...LISTERS, ...BUILTINS];
 
-export const PROGRAMS = [...MAKE_NO_FOLDER, ...WRAPPERS, ...INTERPRETERS, ...FILE_COMMANDS, ...NETWORK, ...GIT];
+export const PROGRAMS = [...TEXT_PROGRAMS, ...WRAPPERS, ...INTERPRETERS, ...FILE_COMMANDS, ...NETWORK, ...GIT];
 
 const BY_NAME = new Map(PROGRAMS.flatMap((row) => row.names.split(' ').map((name): [string, Program] => [name, row])));
 
@@ -44,7 +44,6 @@ export function followProgram(shell: Shell, typed: string, args: readonly Value[
   const row = BY_NAME.get(name);
   const words = texts(args.slice(0, 50)).join(' ');
   if (row) trace.program = name.replace(/:.+/, '');
-  trace.knowsEveryFolder &&= row !== undefined && MAKE_NO_FOLDER.includes(row);
   const output = row ? playRow(row, { shell, name, args, input }) : followUnknown(shell, words, input);
   // The whole line tells whether the secret is only handed to another program.
   const printsSecret =
