@@ -27,7 +27,7 @@ export interface Candidate extends WrittenValue {
 
 /** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `"\"…\""`. */
 const STRING_PREFIX =
-  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\(|string\(\d+\) |"(?=\\"))(?=\\*["'`])/y;
+  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\(|string\(\d+\) |"(?=\\"[^"\n]{1,500}\\""))(?=\\*["'`])/y;
 const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
 const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1|PLAIN)(?: +|%20)(?=\S)/iy;
@@ -36,7 +36,7 @@ const LONGEST_VALUE = 8192;
 
 const END_OF_BARE_VALUE = anyOf([
   /[\s"'`│]/,
-  /\\[nrt"'\\]/,
+  /\[?\\[nrt"'\\]/,
   /<\/|&(?:amp|quot);|%26\w{1,40}%3D/,
   /[&;,](?=[\w.-]{1,40}(?:=|:(?!\d))|User I[dD]=|[A-Z][a-z]+ [A-Z]\w+=)/, // the next setting of a query or a connection string
 ]);

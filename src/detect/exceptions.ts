@@ -35,7 +35,8 @@ export const EXCEPTIONS: readonly Exception[] = [
     id: 'id-in-prose',
     reason: 'In a sentence about a token, a commit or a UUID is more often something else.',
     holdsFor: ({ value, rule }) =>
-      (isCommitHash(value) && (rule === 'sentence' || rule === 'next-word')) || (isUuid(value) && rule === 'sentence'),
+      (isCommitHash(value) && ['sentence', 'next-word', 'line-below'].includes(rule)) ||
+      (isUuid(value) && rule === 'sentence'),
     matches: ['Rotate the token {{hex40}}', 'Token issued for shop: {{uuid}}'],
     ignores: ['token: {{hex40}}', 'Token issued for shop: {{alnum32}}'],
   },

@@ -218,6 +218,19 @@ export const SYNTAXES: readonly Syntax[] = [
     ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
   },
   {
+    id: 'line-below',
+    reason: 'Redis and etcd print a name on one line and its value on the next, numbered or not.',
+    before: /(?<=(?:^|[\s\uFEFF])\d{1,4}[)#] "|(?:^|[\n\t\uFEFF])[\w/]{0,80})/y,
+    between: sticky(/"?/, NEXT_LINE, /(?:\d{1,4}\) )?(?="?[^\s=:]{6,8192}={0,2}"?[ \t]{0,80}(?:[\r\n]|$))/),
+    link: 'nearness',
+    matches: [
+      '1) "requirepass"\n2) "{{chosen}}"\n3) "maxmemory"',
+      'masterauth\n{{alnum24}}\n',
+      '/shop/db/password\n{{word}}\n',
+    ],
+    ignores: ['password\nreset2.html\n', 'api-token\ndb-password-v2\n', 'fix-token\n{{hex40}}\n'],
+  },
+  {
     id: 'row',
     reason: 'A table has the name in one cell and the value in the next.',
     between: sticky(
@@ -231,6 +244,14 @@ export const SYNTAXES: readonly Syntax[] = [
     link: 'nearness',
     matches: ['password    {{chosen}}', '│ SESSION_SECRET │ {{alnum40}} │', 'API_TOKEN,{{alnum32}}\n'],
     ignores: ['password      String  @db.VarChar(255)', 'NPM_TOKEN\t2026-01-05T10:00:00Z'],
+  },
+  {
+    id: 'value-line',
+    reason: 'A tool says that it set a secret, and gives it as the "value" on one of the next lines.',
+    between: sticky(/(?:[^\r\n{}]{0,120}\r?\n){1,3}?[\s\d]{0,40}(?:New|Generated|Current|Secret|Initial) [vV]alue ?: /),
+    link: 'syntax',
+    matches: ['Password for the user [elastic] was reset.\nNew value: {{alnum20}}'],
+    ignores: ['Password policy changed.\nNew value: strict'],
   },
   {
     id: 'announcement',

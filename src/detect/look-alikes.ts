@@ -94,6 +94,7 @@ const MEASURE = anyOf([
   /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$|^(?:npm|github|workspace|file|classpath|env):/, // a version or a package
   /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/,
   /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
+  /^-?[\d.]+e[+-]?\d{1,3}$/,
   /^#[\da-fA-F]{3,8}$|^0x[\da-fA-F]{1,8}$/,
 ]);
 

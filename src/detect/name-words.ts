@@ -3,14 +3,14 @@ import { wordSet } from './rule';
 
 /** People choose these values, so they need not look random. */
 export const PASSWORD_WORDS = wordSet(`
-  password passwd pass pwd pw passphrase passcode psk mnemonic
+  password passwd pass pwd pw passphrase passcode psk mnemonic masterauth
   mdp motdepasse passwort kennwort senha contrasena wachtwoord
 `);
 
 export const SECRET_WORDS = wordSet('secret token credential cred salt pepper bearer jeton');
 
 /** These name a secret only as the last word: `NEO4J_AUTH`, but not `AUTH_DOMAIN`. */
-export const SECRET_ENDINGS = wordSet('auth oauth authorization pat dsn jwt');
+export const SECRET_ENDINGS = wordSet('auth oauth basicauth authorization pat dsn jwt');
 
 /** Two words that name a secret together, though neither does alone. */
 export const SECRET_PAIRS = wordSet(`

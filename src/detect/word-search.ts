@@ -39,8 +39,8 @@ export class WordSearch {
 
   /** The places of each list's words, in ascending order. */
   placesIn(text: string): [number[], number[]] {
-    // The spaces let a short word end the text, and the search read whole fours.
-    const bytes = viewOf(lowBytes(text.padEnd(text.length + 2 * WINDOW)));
+    // The padding lets a short word end the text, and the search read whole fours.
+    const bytes = viewOf(lowBytes(text, 2 * WINDOW));
     const last = text.length + WINDOW;
     const lists = this.#lists;
     const codes = CODES;
