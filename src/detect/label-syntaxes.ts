@@ -220,7 +220,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'line-below',
     reason: 'Redis and etcd print a name on one line and its value on the next, numbered or not.',
-    before: /(?<=(?:^|[\s\uFEFF])\d{1,4}[)#] "|(?:^|[\n\t\uFEFF])[\w/]{0,80})/y,
+    before: /(?<=(?:^|[\s\uFEFF])\d{1,4}[)#] "|(?:^|[\n\t\uFEFF])(?:[a-z_/-]{0,80}\/)?)/y,
     between: sticky(/"?/, NEXT_LINE, /(?:\d{1,4}\) )?(?="?[^\s=:]{6,8192}={0,2}"?[ \t]{0,80}(?:[\r\n]|$))/),
     link: 'nearness',
     matches: [

@@ -3,6 +3,7 @@ import { type Candidate, type Link, readValue, type WrittenValue } from './candi
 import { type Hints, isListed } from './hints';
 import { SYNTAXES, type Syntax } from './label-syntaxes';
 import { DESCRIBING_WORDS, QUALIFIERS } from './name-words';
+import { readsAsWords } from './randomness';
 import { anyOf, endOfMatch } from './rule';
 import { COLUMN_RULE, valuesInColumn } from './tables';
 import { valuesBefore } from './values-before';
@@ -94,12 +95,16 @@ const ONLY_IN_CODE_OR_PROSE = anyOf(
 /** A longer value is not searched for names, so that a text such as `key=key=key=…` is read once. */
 const LONGEST_SEARCHED_VALUE = 200;
 
+const isNoise = (name: string): boolean => /[a-z][A-Z\d]/.test(name) && !readsAsWords(name);
+
 function addCandidates(candidates: Candidate[], text: string, label: Label): void {
   function add(values: readonly WrittenValue[], rule: string, link: Link, role = label.role): void {
     for (const { value, start, isQuoted } of values)
       if (value) candidates.push({ value, start, isQuoted, rule, link, role, label: label.name });
   }
   const { syntax, values = [] } = valuesBeside(text, label) ?? {};
+  // A line of base64 can end like a name by chance.
+  if (syntax?.link === 'nearness' && isNoise(label.name)) return;
   if (syntax)
     add(values, syntax.id, syntax.link, syntax.needsGenerated && label.role === 'password' ? 'secret' : label.role);
   if (syntax?.link === 'syntax' || label.role === 'bare-key') return;

@@ -4,8 +4,8 @@ import { detached, type Secret, UNNAMED } from '../detect/secret';
 import { formsOf, plainForm } from './forms';
 import { type Sighting, ValueFinder } from './value-finder';
 
-/** Of the values found in output, this many characters are remembered: some 2,500 keys. */
-const FOUND_BUDGET = 100_000;
+/** Of the values found in output, this many characters are remembered: some 750 keys. More would swell a guard past 100 MB. */
+const FOUND_BUDGET = 30_000;
 
 const STRENGTH = { weak: 0, whole: 1, random: 2 };
 

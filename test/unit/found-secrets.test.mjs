@@ -45,3 +45,8 @@ test.each([
     );
   expect(changed).toEqual([]);
 });
+
+test('wrapped base64, as in certificates and attachments, stays as it is', () => {
+  const { text } = fill('{{base64_64}}\n'.repeat(8000));
+  expect(mask(text).match(MASK)).toBeNull();
+});
