@@ -3,7 +3,6 @@ import { bracesExpanded } from '../core/braces';
 import { anyGlobToRegExp, isGlob } from '../core/glob';
 import { escapeRegExp, once, unique } from '../core/text';
 import { baseName } from '../platform/paths';
-import type { Policy } from '../policy/policy';
 import {
   BACKUP_ENDINGS,
   CODE_NAMES,
@@ -16,7 +15,6 @@ import {
 } from './catalogue/env-files';
 import { PROJECT_SOURCES } from './catalogue/project';
 import { globsWithRoles, type Role } from './catalogue/source';
-import { matchesAny } from './patterns';
 
 const anyOf = (words: readonly string[]): string => `(?:${words.map(escapeRegExp).join('|')})`;
 
@@ -53,17 +51,6 @@ export function isEnvFile(path: string, isVirtualenv: (folder: string) => boolea
   const envFolder = ENV_FOLDER.exec(path)?.[0];
   const isNamed = envFolder ? !isVirtualenv(envFolder) : isEnvName(name);
   return isNamed && !isTemplateName(name) && !codeName().test(name);
-}
-
-/** Tells whether the policy protects a file. */
-export function protectedBy(
-  policy: Policy,
-  home: string,
-  isVirtualenv: (folder: string) => boolean,
-): (path: string) => boolean {
-  const isAdded = matchesAny(policy.protectedFiles, home);
-  const isReadable = matchesAny(policy.readableFiles, home);
-  return (path) => (isEnvFile(path, isVirtualenv) || isAdded(path)) && !isReadable(path);
 }
 
 interface ProjectGlob {

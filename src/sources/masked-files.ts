@@ -7,7 +7,7 @@ import { looksChosen } from '../detect/passwords';
 import { maskName } from '../detect/safe-names';
 import { distinct, type Secret } from '../detect/secret';
 import { baseName, parentOf } from '../platform/paths';
-import { candidateSettings, formatOf } from './formats/entries';
+import { candidateSettings, type Format, formatOf } from './formats/entries';
 import { isPlainlyGenerated, namesNoSecret, secretsOfSettings, type Trust } from './setting-secrets';
 
 /** Without one of these, an unknown file has no label worth parsing it for. */
@@ -44,12 +44,17 @@ function bareSecrets(path: string, text: string, { contents, isShared }: Trust, 
   return isPassword && (/pass|pwd|secret/i.test(stem) || looksChosen(only)) ? credential(name, only, hints) : found;
 }
 
+/** A name such as `auth` or `secrets` says what a file of data holds. Of code, it says only what the code is about. */
+function contentsOf(path: string, format: Format, { contents }: Trust): Trust['contents'] {
+  if (format === 'code') return contents === 'secrets' ? 'settings' : contents;
+  return contents === 'unknown' && NAMED_FOR_SECRETS.test(stemOf(path)) ? 'secrets' : contents;
+}
+
 /** A default that one file gives away would be masked in every project's settings, so none counts. */
 export function maskedFileSecrets(path: string, text: string, given: Trust, hints?: Hints): Secret[] {
-  const isTellingName = given.contents === 'unknown' && NAMED_FOR_SECRETS.test(stemOf(path));
   const format = formatOf(path, text);
   const isHandWritten = format === 'yaml' || format === 'toml' || format === 'ini';
-  const trust: Trust = { ...given, contents: isTellingName ? 'secrets' : given.contents, isHandWritten };
+  const trust: Trust = { ...given, contents: contentsOf(path, format, given), isHandWritten };
   const isKnownPrivate = trust.contents !== 'unknown' && !trust.isShared;
   const isWorthParsing = isKnownPrivate || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
   const settings = trust.contents !== 'text' && isWorthParsing ? candidateSettings(format, text) : [];

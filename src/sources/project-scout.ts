@@ -47,8 +47,9 @@ const DEPTH_BEHIND_LINK = 3;
 /** With more ignored files than this, a folder holds data. */
 const MOST_IGNORED_FILES = 40;
 /** Encrypted files, public keys and records of what a scanner found. They are meant to be committed. */
-const NO_PLAIN_SECRETS = /\.(enc|gpg|asc|age|pub|crt|baseline|html|css|svg|png|rst)$|\.enc\./i;
+const NO_PLAIN_SECRETS = /\.(enc|gpg|asc|age|pub|crt|baseline|mdx?|html|css|svg|png|rst)$|\.enc\./i;
 const IGNORED: Role = { source: IGNORED_FILES, contents: 'unknown' };
+const IGNORED_EXAMPLE: Role = { ...IGNORED, isShared: true };
 
 /** The role that the catalogue gives a file which is not refused. */
 export function catalogueRoleOf(
@@ -95,7 +96,9 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
     // Asking about every file of code would double the walk. One that is ignored by itself is near its rule.
     const isWorthAsking = isCodeName(name) && !place.hasIgnoreFile ? mayHoldSettings(name) : mayHoldText(name);
     const isUnknown = isWorthAsking && isIgnored();
-    return isUnknown ? { path, isLink, role: IGNORED, isOptional: true } : undefined;
+    return isUnknown
+      ? { path, isLink, role: place.isExample ? IGNORED_EXAMPLE : IGNORED, isOptional: true }
+      : undefined;
   }
 
   function subfolderOf(folder: string, entry: Dirent, place: Place): Subfolder | undefined {
@@ -158,8 +161,12 @@ export function projectScout(machine: Machine, files: SecretFiles, root: string,
       }
     }
     if (isRepository) ruleFiles.push(childOf(folder, '.git/HEAD'));
-    const isData = candidates.filter(({ role }) => role === IGNORED).length > MOST_IGNORED_FILES;
-    return { files: isData ? candidates.filter(({ role }) => role !== IGNORED) : candidates, folders, ruleFiles };
+    const isData = candidates.filter(({ role }) => role?.source === IGNORED_FILES).length > MOST_IGNORED_FILES;
+    return {
+      files: isData ? candidates.filter(({ role }) => role?.source !== IGNORED_FILES) : candidates,
+      folders,
+      ruleFiles,
+    };
   }
 
   return (folder, entries) => {

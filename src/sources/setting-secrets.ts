@@ -18,16 +18,19 @@ export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
 
 const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
 
-/** A random-looking value under such a key, or just inside it, is a credential: `jwt`, `github-oauth`, `headers`. */
+/** A random-looking value under such a key, or just inside it, is a credential: `jwt`, `github-oauth`. */
 const SECRET_PLACE = endingIn(
-  'secret token auth auth_ident oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook env environment header connection_string',
+  'secret token auth auth_ident oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook connection_string',
 );
+/** So is one in a program's `env` or `headers`, whatever its name. */
+const HOLDS_SECRETS = endingIn('env environment header');
 /** These say who or where, however random they look. */
 const IDENTIFIER = endingIn(
   'id uid uuid guid sid name user username account email arn ref reference path file dir host hostname region version tag image context cluster namespace project lineage time at',
 );
+/** Git's `signingkey` is the id of a public key. */
 const PUBLIC_OR_DERIVED =
-  /(?:^|_)(?:public|pub|cert|certificate|checksum|sha\d*|hash|digest|fingerprint|thumbprint|etag|integrity)(?:_|$)/;
+  /(?:^|_)(?:public|pub|cert|certificate|checksum|sha\d*|hash|digest|fingerprint|thumbprint|etag|integrity|signingkey)(?:_|$)/;
 const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
 /** Ciphertext is meant to be committed. SOPS, Sealed Secrets and Pulumi keep it under these keys. */
 const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
@@ -77,7 +80,7 @@ function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: stri
   // A secret that is only a part of its value was found by its own label, as in a URL or a connection string.
   const isPassword = PASSWORD_NAME.test(key) || secret.value !== value.trim();
   if (secret.kind === 'weak') return false;
-  const isWordOfSentence = value.split(' ').length > 4 && !/^[\w+/=.~-]+$/.test(secret.value);
+  const isWordOfSentence = value.split(' ').length > 4 && !/^(?=.*\d)[\w+/=.~-]+$/.test(secret.value);
   if (isWordOfSentence && !isTrusted) return false;
   if (key === 'key' && !isSensitive && !/^(?=.*\d)[\w+/=.:~-]{16,}$/.test(secret.value)) return false;
   if (looksGenerated(secret.value) || looksLikePassword(secret.value)) return true;
@@ -86,7 +89,13 @@ function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: stri
 }
 
 /** What a key's name says. A large file repeats the same few keys. */
-type KeyJudge = (name: string) => { key: string; isSecretPlace: boolean; isHarmless: boolean; isSecret: boolean };
+type KeyJudge = (name: string) => {
+  key: string;
+  isSecretPlace: boolean;
+  holdsSecrets: boolean;
+  isHarmless: boolean;
+  isSecret: boolean;
+};
 
 function keyJudge(hints?: Hints): KeyJudge {
   return remembered((name: string) => {
@@ -94,6 +103,7 @@ function keyJudge(hints?: Hints): KeyJudge {
     return {
       key,
       isSecretPlace: SECRET_PLACE.test(key),
+      holdsSecrets: SECRET_PLACE.test(key) || HOLDS_SECRETS.test(key),
       isHarmless: (namesNoSecret(name) && !key.endsWith('secret_id')) || isListed(name, hints?.publicNames),
       isSecret: isSecretName(name, hints),
     };
@@ -109,7 +119,7 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
   const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
   const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
   const isPlaced =
-    !isHarmless && (isSensitive || holdsOnlySecrets || isSecretPlace || judge(keys.at(-2) ?? '').isSecretPlace);
+    !isHarmless && (isSensitive || holdsOnlySecrets || isSecretPlace || judge(keys.at(-2) ?? '').holdsSecrets);
   if (!isPlaced && !isSecret && !MAY_HOLD_CREDENTIAL.test(value)) return [];
 
   const decoded = isPlaced ? decodedText(value) : undefined;

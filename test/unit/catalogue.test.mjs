@@ -44,6 +44,7 @@ const IN_HOME = {
   '.pgpass': '# local\ndb.example.com:5432:*:shop:«WORD»\r\n',
   '.my.cnf': '[client]\nuser=root\npassword="«CHOSEN»"\n!includedir /etc/mysql\n[mysqldump]\npassword=«WORD»',
   '.netrc': 'machine a.example.com login dev password «CHOSEN»\nmachine b\n  login dev\n  password «HEX»',
+  '.gitconfig': '[user]\n\tsigningkey = 3AA5C34371567BD2\n[github]\n\ttoken = «HEX»',
   '.git-credentials': 'https://dev:«CHOSEN»@git.example.com\n',
   '.msmtprc': 'account a\nhost smtp.example.com\npassword «WORD»\npasswordeval "pass mail"',
   '.zshrc': 'export EDITOR=nvim\nexport LINEAR_API_KEY="«TOKEN»" # work\nalias k=kubectl\nbindkey -v',
@@ -92,6 +93,9 @@ const IGNORED = {
   'home/secrets.yaml': 'wifi: «CHOSEN»\nlatitude: 48.85\nvpc: vpc-0a1b2c3d4e5f67890',
   'ops/alerts.yml':
     'a:\n- routing_key: «HEX»\n  api_url: https://hooks.example.com/a/«TOKEN»\nb:\n  routing_key: orders.created\n  cache_key: ‹HEX›',
+  'gen/auth-keys.php': "<?php return ['password' => 'Wachtwoord', 'reset_password' => 'Wachtwoord herstellen'];",
+  'lang/nl/passwords.json': '{"password":"Wachtwoord"}',
+  Dockerfile: 'ENV PYTHONUNBUFFERED=1',
   'redis.conf': 'port 6380\nrequirepass «TOKEN»',
   'src/config.local.js': "module.exports = { apiSecret: '«HEX»', release: '‹HEX›' };",
   'notes/stripe.txt': '«TOKEN»\n',

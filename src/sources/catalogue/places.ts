@@ -36,7 +36,7 @@ const SETTINGS_ENDINGS = wordSet(`
   json jsonc json5 yaml yml toml ini cfg cnf conf config properties xml plist xcconfig hcl tfvars env vars rc txt list
   settings local private secret secrets token key pem auth credentials sh bash zsh fish ps1 bat cmd http rest edn mk`);
 const CODE_ENDINGS = wordSet(`
-  js mjs cjs ts mts jsx tsx py rb php go rs java kt kts gradle cs swift dart ex exs lua r pl h c cpp tf md`);
+  js mjs cjs ts mts jsx tsx py rb php go rs java kt kts gradle cs swift dart ex exs lua r pl h c cpp tf md mdx`);
 const NAMED_LIKE_SETTINGS = /config|setting|secret|cred|key|token|passw|local|private|env|auth|constants/i;
 const NEVER_SETTINGS =
   /lock\b|licen[cs]e|readme|changelog|history|hsts|known_hosts|cache|schema|manifest|compdump|viminfo/i;
@@ -44,7 +44,7 @@ const NEVER_SETTINGS =
 const ASSET_ENDINGS = wordSet(`
   png jpg jpeg gif webp avif ico svg pdf woff woff2 ttf otf eot mp3 mp4 wav mov webm zip gz tgz bz2 xz zst tar jar war
   class pyc o a so dll dylib exe wasm map html css scss less vue svelte snap log jsonl out pid db sqlite sqlite3
-  tsbuildinfo iml po mo`);
+  crt cer pub tsbuildinfo iml po mo`);
 
 /** `a.b.JSON` gives `json`. The name of a dotfile is no ending. */
 export function endingOf(name: string): string {
