@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startCodeServer } from '../../scripts/editor.mjs';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
-import { newShop } from '../support/sandbox.mjs';
+import { newShop, snapshot } from '../support/sandbox.mjs';
 import { openBrowser, workbench } from './browser.mjs';
 
 const shop = newShop();
@@ -141,8 +141,9 @@ test('a broken mask is not saved', async () => {
 
 test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of the file', async () => {
   await typeAtEnd('# not saved yet\n');
-  // The editor backs unsaved text up a second after the last key.
-  await page.waitForTimeout(2500);
+  const backups = () => Object.values(snapshot(join(shop.root, 'editor/User/Backups'))).join();
+  await poll(backups).toContain('not saved yet');
+  expect(leaks(backups(), shop.secrets)).toBe(false);
   const { href } = new URL(page.url());
   await page.goto('about:blank');
   const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));

@@ -17,7 +17,7 @@ const AGREED = {
   '.serein/installed.json': JSON.stringify({ version: 1, installs: [{ agent: 'pi' }], files: {}, folders: [] }),
 };
 const armour = (edge) => `-----${edge} ${'private key'.toUpperCase()}-----`;
-const pem = (body) => [armour('BEGIN'), ...body.match(/.{1,32}/g), armour('END')].join('\n');
+const pem = (body) => [armour('BEGIN'), ...body.match(/.{1,48}/g), armour('END')].join('\n');
 
 /** What the editor does with the files of one window. */
 function openWindow(files, home = newHome(AGREED)) {
@@ -209,7 +209,7 @@ describe('saving never loses or alters a masked value', () => {
 });
 
 test('it hides secrets and shows the rest', () => {
-  const [password, old, key] = [token(20), token(32), token(96)];
+  const [password, old, key] = [token(20), token(32), token(144)];
   const real = `# Shop\nPORT=3000\nDB_URL=postgres://shop:${password}@db/shop\n#API_KEY=${old}\nAPI_KEY=${token(32)}\nJWT="${pem(key)}"\nEMPTY=\n`;
   const shown = openWindow({ '.env': real }).open();
   expect(shown).toBe(
@@ -244,7 +244,7 @@ test('a password stays masked under a harmless name', async () => {
 });
 
 test('it refuses a change of quotes or comment signs that would alter a hidden value', async () => {
-  const real = `PASSWORD='${token(12)} #${token(12)}'\nJWT="${pem(token(96))}"\n`;
+  const real = `PASSWORD='${token(12)} #${token(12)}'\nJWT="${pem(token(144))}"\n`;
   const window = openWindow({ '.env': real });
   const text = window.open();
   await expect(window.save(text.replaceAll("'", ''))).rejects.toThrow('line 1 would read differently');
