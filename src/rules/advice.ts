@@ -28,81 +28,38 @@ function quote(text: string, dialect: Dialect): string {
 const code = (command: string): string => `\`${command}\``;
 
 /** Each command is given in backticks. */
-export class Commands {
-  readonly #dialect: Dialect;
-  readonly #file: string;
+export function commandsFor(about: Particulars) {
+  const { dialect = 'posix', file: path, inherited, run } = about;
+  const either = (posix: string, powerShell: string): string => (dialect === 'posix' ? posix : powerShell);
+  const word = (text: string): string => quote(text, dialect);
+  const inShell = (line: string): string => `${either('sh -c', 'powershell -Command')} ${word(line)}`;
+  const serein = (words: string): string => code(`${sereinCommand(dialect)} ${words}`);
+  const file = word(path?.replace(/^-/, './-') ?? 'FILE');
+  const keys = serein(path ? `keys ${file}` : 'keys');
+  const settings = about.settings?.length ? about.settings : ['NAME=VALUE'];
+  // The rule goes beside the file and after a line end, where no other can overrule it or run into it.
+  const ignoreFile = word((path ?? '').replace(/[^/]*$/, '.gitignore'));
+  const ignoreRule = word(`/${baseName(path ?? 'FILE').replace(/[[\]*?\\]/g, '\\$&')}`);
 
-  constructor(readonly about: Particulars) {
-    this.#dialect = about.dialect ?? 'posix';
-    this.#file = this.#quote(about.file?.replace(/^-/, './-') ?? 'FILE');
-  }
-
-  serein(words: string): string {
-    return code(`${sereinCommand(this.#dialect)} ${words}`);
-  }
-
-  keys(): string {
-    return this.serein(this.about.file ? `keys ${this.#file}` : 'keys');
-  }
-
-  init(): string {
-    return this.serein(`init ${this.#file}`);
-  }
-
-  set(): string {
-    const settings = this.about.settings?.length ? this.about.settings : ['NAME=VALUE'];
-    return settings.map((setting) => this.serein(`set ${this.#quote(setting)} --file ${this.#file}`)).join(' and ');
-  }
-
-  unset(): string {
-    return this.serein(`unset NAME --file ${this.#file}`);
-  }
-
-  runWithFile(): string {
-    return this.serein(this.about.file ? `run --env-file ${this.#file} -- COMMAND` : 'run -- COMMAND');
-  }
-
-  runInShell(): string {
-    const { options = [], line = 'COMMAND' } = this.about.run ?? {};
-    return this.serein(['run', ...options.map((word) => this.#quote(word)), '--', this.#inShell(line)].join(' '));
-  }
-
-  /** PowerShell's own commands are no programs, so they need a shell around them. */
-  runMasked(command = `cat ${this.#file}`): string {
-    return this.serein(`run --no-env -- ${this.#either(command, this.#inShell(command))}`);
-  }
-
-  listVariables(): string {
-    return code(this.#either("awk 'BEGIN { for (name in ENVIRON) print name }'", '(Get-ChildItem Env:).Name'));
-  }
-
-  /** A shell does not have what is only in an env file. */
-  testPresence(): string {
-    const name = this.about.inherited;
-    return name ? code(this.#either(`test -n "$${name}" && echo set`, `[bool]$env:${name}`)) : this.keys();
-  }
-
-  untrack(): string {
-    return code(`git rm --cached --force --ignore-unmatch ${this.#file}`);
-  }
-
-  /** The rule goes beside the file and after a line end, where no other can overrule it or run into it. */
-  ignore(): string {
-    const { file = 'FILE' } = this.about;
-    const list = this.#quote(file.replace(/[^/]*$/, '.gitignore'));
-    const rule = this.#quote(`/${baseName(file).replace(/[[\]*?\\]/g, '\\$&')}`);
-    return code(this.#either(`printf '\\n%s\\n' ${rule} >> ${list}`, `Add-Content ${list} '', ${rule}`));
-  }
-
-  #inShell(line: string): string {
-    return `${this.#either('sh -c', 'powershell -Command')} ${this.#quote(line)}`;
-  }
-
-  #either(posix: string, powerShell: string): string {
-    return this.#dialect === 'posix' ? posix : powerShell;
-  }
-
-  #quote(text: string): string {
-    return quote(text, this.#dialect);
-  }
+  return {
+    about,
+    serein,
+    keys,
+    init: serein(`init ${file}`),
+    set: settings.map((setting) => serein(`set ${word(setting)} --file ${file}`)).join(' and '),
+    unset: serein(`unset NAME --file ${file}`),
+    runWithFile: serein(path ? `run --env-file ${file} -- COMMAND` : 'run -- COMMAND'),
+    runInShell: serein(['run', ...(run?.options ?? []).map(word), '--', inShell(run?.line ?? 'COMMAND')].join(' ')),
+    /** PowerShell's own commands are no programs, so they need a shell around them. */
+    runMasked: (command = `cat ${file}`): string => serein(`run --no-env -- ${either(command, inShell(command))}`),
+    listVariables: code(either("awk 'BEGIN { for (name in ENVIRON) print name }'", '(Get-ChildItem Env:).Name')),
+    /** A shell does not have what is only in an env file. */
+    testPresence: inherited ? code(either(`test -n "$${inherited}" && echo set`, `[bool]$env:${inherited}`)) : keys,
+    untrack: code(`git rm --cached --force --ignore-unmatch ${file}`),
+    ignore: code(
+      either(`printf '\\n%s\\n' ${ignoreRule} >> ${ignoreFile}`, `Add-Content ${ignoreFile} '', ${ignoreRule}`),
+    ),
+  };
 }
+
+export type Commands = ReturnType<typeof commandsFor>;

@@ -1,6 +1,6 @@
 // What a refusal says: what the call would do, and a way that works in the shell at hand.
 import { printable } from '../core/text';
-import { Commands, type Particulars } from './advice';
+import { type Commands, commandsFor, type Particulars } from './advice';
 
 interface Wording {
   /** `{}` stands for the files or variables. */
@@ -15,14 +15,14 @@ const noBackup = (way: Commands): string =>
 function changeEntries(way: Commands): string {
   if (way.about.isOtherFormat) return 'tell the user what to change in it';
   return (
-    `write an entry with ${way.set()}, or remove one with ${way.unset()}. For a secret, give \`set\` the name with ` +
+    `write an entry with ${way.set}, or remove one with ${way.unset}. For a secret, give \`set\` the name with ` +
     `\`--generate\`, \`--stdin\` or \`='[serein:MASK]'\`, and \`--replace\` if it has one. For anything else, ${ASK}`
   );
 }
 
 function leaveFileOut(way: Commands): string {
   const how = way.about.program === 'git' ? ', as in `git clean -fdx dist`, or stash without --all and -u' : '';
-  const entry = way.about.isOtherFormat ? '' : ` Remove one entry with ${way.unset()}.`;
+  const entry = way.about.isOtherFormat ? '' : ` Remove one entry with ${way.unset}.`;
   return `name only the other files and folders${how}.${entry} To remove or move this file, ${ASK}`;
 }
 
@@ -30,19 +30,19 @@ const RULES = {
   'print-file': {
     reason: 'It would show secrets from {}.',
     advice: (way) =>
-      `list names and ordinary settings with ${way.keys()}` +
+      `list names and ordinary settings with ${way.keys}` +
       (way.about.isOtherFormat
         ? ''
-        : `. A command that does not load the file gets its values with ${way.runWithFile()}`),
+        : `. A command that does not load the file gets its values with ${way.runWithFile}`),
   },
   'print-variable': {
     reason: 'It would show the secret variable {}.',
-    advice: (way) => `see whether it is set with ${way.testPresence()}`,
+    advice: (way) => `see whether it is set with ${way.testPresence}`,
   },
   'dump-environment': {
     reason: 'It would show the whole environment, which holds secrets.',
     advice: (way) =>
-      `print the one ordinary variable that you need, or list the names with ${way.listVariables()}. For env files, use ${way.keys()}`,
+      `print the one ordinary variable that you need, or list the names with ${way.listVariables}. For env files, use ${way.keys}`,
   },
   doubtful: {
     reason: 'It may show secrets from {}, and output cannot be masked here.',
@@ -57,12 +57,12 @@ const RULES = {
   'copy-out': {
     reason: 'It would copy secrets from {} to a place that is not protected.',
     advice: (way) =>
-      `leave secret files out of copies and archives, and write a template from the names that ${way.keys()} lists. ${noBackup(way)}`,
+      `leave secret files out of copies and archives, and write a template from the names that ${way.keys} lists. ${noBackup(way)}`,
   },
   'stage-secret': {
     reason: 'It would put the secrets of {} into git.',
     advice: (way) =>
-      `stage the other files by name. Or keep each such file out of git, with ${way.untrack()} and ${way.ignore()}, then try again without naming or forcing it`,
+      `stage the other files by name. Or keep each such file out of git, with ${way.untrack} and ${way.ignore}, then try again without naming or forcing it`,
   },
   overwrite: { reason: 'It would overwrite values in {}, which may exist nowhere else.', advice: changeEntries },
   delete: { reason: 'It would remove {}, whose values may exist nowhere else.', advice: leaveFileOut },
@@ -77,7 +77,7 @@ const RULES = {
   },
   'unset-variable': {
     reason: 'The shell would expand {} before `serein run` has loaded it, so the command would get no value.',
-    advice: (way) => `leave the expansion to a shell inside, as in ${way.runInShell()}`,
+    advice: (way) => `leave the expansion to a shell inside, as in ${way.runInShell}`,
   },
   'switch-off': {
     reason: 'It would weaken Serein through {}, which only the user may do.',
@@ -90,11 +90,11 @@ const RULES = {
   },
   'denied-look': {
     reason: "This agent's deny rules stop any call that names {}.",
-    advice: (way) => `see whether it is there, and what it sets, with ${way.keys()}. ${noBackup(way)}`,
+    advice: (way) => `see whether it is there, and what it sets, with ${way.keys}. ${noBackup(way)}`,
   },
   'denied-create': {
     reason: "This agent's deny rules stop any call that writes {}.",
-    advice: (way) => `create it with ${way.init()}, which copies its template and lists what is left to fill in`,
+    advice: (way) => `create it with ${way.init}, which copies its template and lists what is left to fill in`,
   },
   'denied-write': { reason: "This agent's deny rules stop any call that changes {}.", advice: changeEntries },
   'too-complex': {
@@ -103,7 +103,8 @@ const RULES = {
   },
   failure: {
     reason: 'Serein could not check it. {}',
-    advice: (way) => `ask the user to run ${way.serein('status')}, or to delete ~/.serein/bin and work unprotected`,
+    advice: (way) =>
+      `ask the user to run ${way.serein('status')}, or to delete ~/.serein/bin, restart the agent and work unprotected`,
   },
 } satisfies Record<string, Wording>;
 
@@ -124,7 +125,7 @@ export type Verdict = { readonly allowed: true } | Refusal;
 export function refusal(rule: RuleId, subjects: readonly string[], particulars: Particulars = {}): Refusal {
   const { reason, advice }: Wording = RULES[rule];
   const named = printable(subjects.slice(0, 4).join(', ').replaceAll('\0', '*')).slice(0, 400) || 'the environment';
-  const alternative = printable(advice(new Commands(particulars)));
+  const alternative = printable(advice(commandsFor(particulars)));
   return { allowed: false, rule, reason: reason.replace('{}', () => named), alternative, files: [], variables: [] };
 }
 

@@ -44,6 +44,8 @@ test.each(PROGRAMS)('the examples beside $names', async ({ examples }) => {
 test.each(
   rows({
     'print-file': [
+      'f() { cat "$1"; }; f .env',
+      'files=(.env README.md); cat "${files[@]}"',
       'cat .env >&2',
       'cat ~/shop/.ENV',
       'cat $HOME/shop/.env',
@@ -56,6 +58,8 @@ test.each(
     ],
     'print-variable': [
       'npx dotenv -p AUTH_SECRET',
+      'start() { echo "${1:0:6}"; }; start "$AUTH_SECRET"',
+      'names=(PORT AUTH_SECRET); for name in "${names[@]}"; do echo "${!name:0:6}"; done',
       'uv run python -c "import os; print(os.environ[\'AUTH_SECRET\'])"',
       'ruby -e \'puts ENV["AUTH_SECRET"]\'',
     ],
@@ -130,6 +134,7 @@ test.each(
       'echo "- Be brief." >> ~/AGENTS.md',
       'for f (src/*.js) wc -l $f',
       'echo "unclosed',
+      'get() { grep "^$1=" .env | cut -d= -f2-; }; psql "$(get DATABASE_URL)"',
       '[ -f .env ] || cp .env.example .env',
       'if [[ ! -e .env ]]; then cp .env.example .env; fi',
       'test ! -f .env && cp .env.example .env',
@@ -252,8 +257,6 @@ test.each(
       'rg -uu SECRET',
       'git log -p',
       'docker compose config',
-      'f() { cat "$1"; }; f .env',
-      'files=(.env README.md); cat "${files[@]}"',
       'print -l ${(f)"$(cat .env)"}',
       'find . -type f -exec cat {} +',
       'ls -a | grep env | xargs cat',

@@ -8,12 +8,25 @@ export interface Reached {
 
 const QUOTED_NAME = `['"\`](\\w+)['"\`]`;
 const WHOLE = String.raw`(?:process\.env|Bun\.env|os\.environ|\$_ENV|\bENV(?=[.[])|\benviron)\b`;
+const WHOLE_ACCESS = [
+  // process.env or os.environ.items(), with no name picked from it
+  String.raw`${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)`,
+  // Perl's %ENV, and Ruby's `p ENV`
+  String.raw`%ENV\b|(?<=\b(?:pp?|puts) )ENV\b(?![.[])`,
+  String.raw`\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)`,
+  // dotenv.config() gives all that it has loaded
+  String.raw`(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\)(?!\.parsed\??[.[])`,
+];
 /** Each group is a variable's name, except the last, which is a file. With no group, it is the whole environment. */
 const ACCESS = [
+  // process.env.NAME, os.environ['NAME'], ENV.fetch('NAME')
   String.raw`${WHOLE}(?:\??\.([A-Z_][A-Z\d_]*)\b|\[${QUOTED_NAME}\]|\.(?:get|fetch)\(${QUOTED_NAME}[^()]*\))`,
+  // os.Getenv("NAME"), Deno.env.get('NAME'), std::env::var("NAME")
   String.raw`\b(?:\w+[.:]+){0,3}(?:[Gg]et_?[Ee]nv|env\.get|env::var|GetEnvironmentVariable)\(${QUOTED_NAME}[^()]*\)`,
+  // Perl's $ENV{NAME}
   String.raw`\$ENV\{['"]?([A-Z]\w*)['"]?\}`,
-  String.raw`(?:${WHOLE}(?!\??\.(?!items|values|copy|to_|inspect|each)|\[)|%ENV\b|(?<=\b(?:pp?|puts) )ENV\b(?![.[])|\bos\.Environ\(\)|\b(?:System\.)?getenv\(\)|Deno\.env\.toObject\(\)|\bdotenv_values\([^()]*\)|(?:require\(['"]dotenv['"]\)|\bdotenv)\.config\([^()]*\)(?!\.parsed\??[.[]))`,
+  ...WHOLE_ACCESS,
+  // fs.readFileSync('.env') or open('.env'), but not open('.env', 'w') or Path('.env').exists()
   String.raw`(?:require\([^()]*\)\.)?\b(?:\w+\.){0,2}(?:readFile(?:Sync)?|readTextFile(?:Sync)?|ReadFile|open|read|readlines|file_get_contents|Path)\(['"]([^'"\n]+)['"](?![^()]*['"][wax]b?['"])[^()]*\)(?!\.(?:exists|is_|stat|write|unlink|touch|name))`,
 ].join('|');
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`;
@@ -26,10 +39,14 @@ const MENTION = /env|ENV|Env|\.vars/;
 
 /** An access is rewritten as §NAME§, §*§ or §@file§. */
 const MARK = '§[^§]+§';
+/** Uses that tell only whether a value is there, or how long it is. */
 const PRESENCE = new RegExp(
   [
+    // !§KEY§, typeof §KEY§, null == §KEY§
     String.raw`(?:!|\b(?:typeof|in|not|if|keys|exists|defined) +|[=!]==? *)${MARK}(?!\.items|\.values)`,
+    // §KEY§ ? a : b, §KEY§.trim() === '', §KEY§.length, §KEY§.startsWith(…)
     String.raw`${MARK}(?:\??\.\w+\([^()]*\))*(?: *(?:\?(?![?.])|&&|[=!]==?|[<>]|\bis\b|\band\b)|\??\.(?:length|size|count|keys|is_ok|nil|empty|error|(?:starts|ends)_?[wW]ith|includes)\b)`,
+    // (§KEY§ || "").length
     String.raw`\(${MARK} *(?:\|\||\?\?|or) *""\)\.length`,
   ].join('|'),
   'g',
@@ -86,13 +103,14 @@ export function analyseCode(source: string, printsResult = false): { printed: Re
   const code = MENTION.test(source)
     ? withAliases(markAccesses(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'))).replace(PRESENCE, '0')
     : '';
+  // `puts x` and `echo x` become calls, so that one walk over the brackets finds what is printed.
   const statements = code.replace(
     /(^|[;{:] *)[ \t]*(?:print|puts|say|pp?|echo) +(?![ =]|in )([^;\n]+)/gm,
     '$1print($2)',
   );
-  const last =
+  const lastStart =
     Math.max(statements.trimEnd().replace(/;$/, '').lastIndexOf(';'), statements.trimEnd().lastIndexOf('\n')) + 1;
-  const whole = printsResult ? `${statements.slice(0, last)}print(${statements.slice(last)})` : statements;
+  const whole = printsResult ? `${statements.slice(0, lastStart)}print(${statements.slice(lastStart)})` : statements;
   const calls: string[] = [];
   const printed: string[] = [];
   for (const [token, callee] of whole.matchAll(/§[^§]+§|(?<![\w.!])([\w.!]*)\(|\)/g)) {

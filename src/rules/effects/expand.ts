@@ -50,7 +50,10 @@ export function expand(shell: Shell, word: Word): Value[] {
   const fields: { glob: string; values: Value[] }[] = [{ glob: '', values: [] }];
   for (const piece of word) {
     const value = pieceValue(shell, piece);
-    const parts = piece.kind === 'text' || piece.quoted ? [value.text] : value.text.split(/\s+/, MOST_MATCHES);
+    // An array, or "$@", gives several arguments even in quotes.
+    const isArray = piece.kind === 'variable' && shell.arrays.has(piece.name);
+    const staysWhole = piece.kind === 'text' || (piece.quoted && !isArray);
+    const parts = staysWhole ? [value.text] : value.text.split(piece.quoted ? '\n' : /\s+/, MOST_MATCHES);
     for (const [at, text] of parts.entries()) {
       if (at > 0) fields.push({ glob: '', values: [] });
       const field = fields.at(-1) as (typeof fields)[number];

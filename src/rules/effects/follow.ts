@@ -6,7 +6,7 @@ import { MOST_NESTING, type Node, type Redirect, type Simple, TooComplex } from 
 import { expand, wordValue } from './expand';
 import { followProgram } from './programs/table';
 import type { Follower, Shell } from './shell';
-import { isKnown, join, mayShow, NOTHING, OPAQUE, scramble, texts, type Value } from './value';
+import { isKnown, join, mayShow, NOTHING, OPAQUE, texts, type Value } from './value';
 
 const LONGEST_COMMAND = 4 * 1024 * 1024;
 const MOST_COMMANDS = 20_000;
@@ -31,14 +31,20 @@ export class CommandFollower implements Follower {
     return join([output, mayShow(() => shell.trace.mentionedFiles())]);
   }
 
-  /** Runs a program, given its name and arguments. */
+  /** Runs a program or a function, given its name and arguments. */
   command(shell: Shell, [name, ...args]: readonly Value[], input: Value): Value {
     if (++this.#commands > MOST_COMMANDS) throw new TooComplex();
     if (!name) return NOTHING;
     shell.trace.mention(texts(args), shell.folder);
     if (shell.tracing) shell.trace.add({ kind: 'show', value: { ...join(args), doubt: undefined } });
+    const body = shell.functions.get(name.text);
     const isNamed = isKnown(name) || /\/[\w.-]+$/.test(name.text);
-    return this.#nest(() => followProgram(shell, isNamed ? name.text : '', args, input));
+    if (!body) return this.#nest(() => followProgram(shell, isNamed ? name.text : '', args, input));
+    const inner = shell.fork();
+    // A function that calls itself is followed once.
+    inner.functions.delete(name.text);
+    inner.setArguments(args);
+    return this.#nest(() => this.node(inner, body, input));
   }
 
   node(shell: Shell, node: Node, input: Value): Value {
@@ -72,6 +78,9 @@ export class CommandFollower implements Follower {
       }
       case 'redirected':
         return this.#redirected(shell, node.body, node.redirects, input);
+      case 'function':
+        shell.functions.set(node.name, node.body);
+        return NOTHING;
     }
   }
 
@@ -111,11 +120,10 @@ export class CommandFollower implements Follower {
     const args = words.flatMap((word) => expand(shell, word));
     const isForOneCommand = assignments.length > 0 && args[0] && !RUNS_IN_SHELL.test(args[0].text);
     const inner = isForOneCommand ? shell.fork() : shell;
-    for (const { name, words: items } of assignments) {
-      const values = items.flatMap((word) => expand(shell, word));
-      shell.trace.mention(texts(values), shell.folder);
-      // Which of an array's items a word takes is not followed.
-      inner.assign(name, values.length > 1 ? scramble(join(values)) : join(values));
+    for (const { name, words: items, isArray } of assignments) {
+      if (isArray) inner.arrays.add(name);
+      const values = items.flatMap((word) => (isArray ? expand(shell, word) : wordValue(shell, word)));
+      inner.assign(name, join(values, '\n'));
     }
     return inner.run(args, input);
   }

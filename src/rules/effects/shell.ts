@@ -4,7 +4,7 @@ import type { Node } from '../parse/syntax';
 import type { World } from '../world';
 import { isSecretVariable, secretsOf } from './secrets';
 import type { Trace } from './trace';
-import { NOTHING, OPAQUE, scramble, secretValue, type Value, wholeOf } from './value';
+import { join, NOTHING, OPAQUE, scramble, secretValue, type Value, wholeOf } from './value';
 
 /** The argument that stands for `<(...)`. Its content travels with it. */
 export const SUBSTITUTED_FILE = '/dev/fd/63';
@@ -27,6 +27,9 @@ export class Shell {
   inherits = true;
   /** Secret files whose variables are in the environment. */
   loaded: readonly string[] = [];
+  /** The variables that are arrays. Their items are kept one to a line. */
+  arrays = new Set(['@', '*']);
+  functions = new Map<string, Node>();
   private variables = new Map<string, Value>();
 
   constructor(
@@ -39,8 +42,12 @@ export class Shell {
 
   /** A subshell, whose changes stay its own. */
   fork(folder = '.'): Shell {
-    const own = { folder: this.path(folder), variables: new Map(this.variables) };
-    return Object.assign(new Shell(this.trace, this.follower), this, own);
+    return Object.assign(new Shell(this.trace, this.follower), this, {
+      folder: this.path(folder),
+      variables: new Map(this.variables),
+      arrays: new Set(this.arrays),
+      functions: new Map(this.functions),
+    });
   }
 
   run(words: readonly Value[], input = NOTHING): Value {
@@ -88,6 +95,11 @@ export class Shell {
       else return words.slice(at);
     }
     return [];
+  }
+
+  setArguments(args: readonly Value[]): void {
+    for (const [at, value] of args.slice(0, 9).entries()) this.variables.set(String(at + 1), value);
+    for (const all of ['@', '*']) this.variables.set(all, join(args, '\n'));
   }
 
   variable(name: string): Value {

@@ -79,7 +79,7 @@ class Reader {
       case 'Case':
         return conditional(...node.items.map(({ body }) => this.#list(body)));
       case 'Function':
-        return conditional({ kind: 'sequence', steps: [this.#node(node.body)], subshell: true });
+        return { kind: 'function', name: node.name.value, body: this.#node(node.body) };
       case 'Coproc':
         return this.#node(node.body);
       case 'CompoundList':
@@ -117,7 +117,7 @@ class Reader {
       kind: 'simple',
       assignments: prefix
         .filter((item) => item.type === 'Assignment')
-        .map((item) => ({ name: item.name, words: valueWords(item) })),
+        .map((item) => ({ name: item.name, words: valueWords(item), isArray: item.value.type !== 'Word' })),
       words: name ? [name, ...args].flatMap(argument) : [],
       start: name?.pos ?? -1,
     };

@@ -30,8 +30,8 @@ export interface Redirect {
 
 export interface Assignment {
   readonly name: string;
-  /** An array has several. */
   readonly words: readonly Word[];
+  readonly isArray?: boolean;
 }
 
 export interface Simple {
@@ -46,10 +46,11 @@ export type Node =
   | Simple
   | { readonly kind: 'pipeline'; readonly stages: readonly Node[] }
   | { readonly kind: 'sequence'; readonly steps: readonly Node[]; readonly subshell?: boolean }
-  /** Steps that may well not run: the branches of an `if`, what follows `||` or a test, and a function's body. */
+  /** Steps that may well not run: the branches of an `if`, and what follows `||` or a test. */
   | { readonly kind: 'conditional'; readonly steps: readonly Node[] }
   | { readonly kind: 'loop'; readonly name: string; readonly words: readonly Word[]; readonly body: Node }
-  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] };
+  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] }
+  | { readonly kind: 'function'; readonly name: string; readonly body: Node };
 
 export interface Parsed {
   readonly root: Node;

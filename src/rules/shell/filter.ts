@@ -65,6 +65,8 @@ function commandsIn(node: Node, stdout: boolean, stderr: boolean): Command[] {
       return node.steps.flatMap((step) => commandsIn(step, stdout, stderr));
     case 'loop':
       return commandsIn(node.body, stdout, stderr);
+    case 'function':
+      return [];
     case 'redirected': {
       const shown = [false, stdout, stderr];
       for (const { kind, descriptor, target } of node.redirects) {

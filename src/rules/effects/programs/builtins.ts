@@ -94,7 +94,11 @@ export const BUILTINS: Program[] = [
     examples: { 'printf %.8s "$AUTH_SECRET"': 'print-variable' },
   },
   { names: 'cd pushd popd', follow: followCd, examples: { 'pushd src; popd; rm .env': 'delete' } },
-  { names: 'pwd', follow: ({ shell }) => ({ text: shell.folder }), examples: { 'rm "$(pwd)/.env"': 'delete' } },
+  {
+    names: 'pwd realpath readlink',
+    follow: ({ shell, options }) => ({ text: shell.paths(options.operands).join('\n') || shell.folder }),
+    examples: { 'rm "$(pwd)/.env"': 'delete' },
+  },
   {
     names: 'export declare typeset local readonly',
     unless: '-f -F',

@@ -131,6 +131,11 @@ export const GIT: Program[] = [
   },
   { names: 'git:ls-files', follow: followLsFiles, examples: { 'git ls-files -o | xargs cat': 'allow' } },
   {
+    names: 'git:rev-parse',
+    follow: ({ shell, options }) => (options.has('--show-toplevel') ? { text: rootOf(shell) } : OPAQUE),
+    examples: { 'rm "$(git rev-parse --show-toplevel)/.env"': 'delete' },
+  },
+  {
     names: 'git:add git:stage git:update-index',
     unless: '-n --dry-run --assume-unchanged --skip-worktree --force-remove',
     follow: followAdd,

@@ -1,5 +1,4 @@
 // grep, sed and awk, which pick or change lines. What they show depends on which lines their patterns match.
-import { isSecretName } from '../../../detect/variable-names';
 import {
   compile,
   cutAfterNames,
@@ -72,12 +71,7 @@ function followGrep(call: Invocation): Value {
   const lines = options.has('-o --only-matching') && input.secret ? secretLines(world, input.secret) : undefined;
   if (lines?.every((line) => filter.patterns.every((one) => stopsAtName(one, line))))
     return cutAfterNames(world, input);
-  // The agent's shell can hold variables that the hook does not see.
-  const seeksSecretVariable =
-    input.secret?.environment &&
-    !filter.inverted &&
-    patterns.flatMap((pattern) => pattern.split(/\W+/)).some((word) => isSecretName(`X_${word}`));
-  const shown = seeksSecretVariable || options.has(GREP_SHOWS_CONTEXT) ? undefined : filter;
+  const shown = options.has(GREP_SHOWS_CONTEXT) ? undefined : filter;
   return join([filterLines(world, input, shown), ...roots.map((root) => searchFolder(trace, root, scope, shown))]);
 }
 

@@ -1,4 +1,5 @@
 // Programs that send data away. A secret variable in a header or a login is being used, which is what it is for.
+import type { World } from '../../world';
 import { join, NOTHING, OPAQUE, texts, toDoubt, type Value } from '../value';
 import { contentOf, type Invocation, type Program, writeOutput } from './program';
 
@@ -6,14 +7,16 @@ const BODY = '-d -F --data --data-raw --data-binary --data-urlencode --json --fo
 const UPLOAD = '-T --upload-file --post-file --body-file';
 const CREDENTIAL_FIELD = /(secret|password|token|key)"? *[=:] *"?\0/i;
 
+/** The environment or a whole file of settings is no login, whatever field it is put in. A file of one bare token is. */
+function isSeveralSecrets(world: World, { isWhole, secret }: Value): boolean {
+  const holdsSettings = (path: string): boolean => /[=:]\s*[^=\s]/.test(world.text(path) ?? '');
+  return Boolean(isWhole && (secret?.environment || secret?.files.some(holdsSettings)));
+}
+
 function followHttp(call: Invocation): Value {
   const { shell, name, args, options } = call;
   const open = (text: string): Value => contentOf(call, [{ text }]);
-  // A field's name in front of a whole env file, or of the environment, does not make that a login.
-  const holdsSeveral = ({ isWhole, secret }: Value): boolean =>
-    Boolean(
-      isWhole && (secret?.environment || secret?.files.some((path) => /[=:\n]./.test(shell.world.text(path) ?? ''))),
-    );
+  const holdsSeveral = (value: Value): boolean => isSeveralSecrets(shell.world, value);
   const bodies = options.values(BODY).map((body) => {
     const file = /(?:^|=)[@<]([^;]+)/.exec(body.text)?.[1];
     const sent = file ? open(file) : body;

@@ -15,9 +15,10 @@ function followEnv({ shell, options, input }: Invocation): Value {
 }
 
 function followShell({ shell, options, input }: Invocation): Value {
-  const [first] = options.operands;
+  const [first, ...rest] = options.operands;
   const inner = shell.fork();
   inner.tracing = options.has('-x');
+  inner.setArguments(rest.slice(options.has('-c') ? 1 : 0));
   if (first && options.has('-c')) return join([inner.runSource(first.text, input), { ...toDoubt(first), text: '' }]);
   const script = first && !options.has('-s') ? shell.open(first) : input;
   if (script.secret) return options.has('-x -v') ? script : toDoubt(script);
