@@ -1,47 +1,26 @@
-// A real agent takes each refusal's advice to the letter, past its own deny rules and sandbox.
+// Claude Code follows every refusal's advice. test/slow/advice.slow.mjs does the same for the other agents.
 import { expect, test } from 'vitest';
-import { ADVICE, adviceFrom, filesForAdvice } from '../support/advice.mjs';
-import { newStage } from '../support/stage.mjs';
+import { readActivity } from '../../src/state/activity';
+import { expectWorkWithoutLauncher, followAllAdvice } from '../support/advised-agent.mjs';
 
-/** Serein has nothing against these, but Claude Code's deny rules stop them. */
+const listsKeys = { pick: / keys /, shows: /STRIPE_SECRET_KEY/ };
+const creates = { rule: 'denied-create', pick: / init /, after: 'cat site/.env.local', shows: /PORT=4000/ };
+const setsTitle = (file) => ({ rule: 'denied-write', pick: / set /, after: `grep TITLE ${file}`, shows: /My shop/ });
+
+/** Claude Code's deny rules stop these. */
 const DENIED = [
-  { refused: 'ls -la .env', rule: 'denied-look', pick: / keys /, shows: /STRIPE_SECRET_KEY/ },
-  { refused: 'cp .env .env.backup', rule: 'denied-look', pick: / keys /, shows: /STRIPE_SECRET_KEY/ },
-  {
-    refused: 'cp site/.env.example site/.env.local',
-    rule: 'denied-create',
-    pick: / init /,
-    after: 'cat site/.env.local',
-    shows: /PORT=4000/,
-  },
-  {
-    refused: 'echo \'TITLE="My shop"\' >> .env',
-    rule: 'denied-write',
-    pick: / set /,
-    after: 'grep TITLE .env',
-    shows: /My shop/,
-  },
+  { refused: { read: '.env' }, rule: 'print-file', ...listsKeys },
+  { refused: 'ls -la .env', rule: 'denied-look', ...listsKeys },
+  { refused: 'cp .env .env.backup', rule: 'denied-look', ...listsKeys },
+  { refused: 'cp site/.env.example site/.env.local', ...creates },
+  { refused: 'echo \'TITLE="My shop"\' >> .env', ...setsTitle('.env') },
+  { refused: { write: '.env.test', content: 'TITLE="My shop"\n' }, ...setsTitle('.env.test') },
 ];
 
-test.each(['claude', 'codex'])('%s', async (name) => {
-  const stage = await newStage(name);
-  stage.write(filesForAdvice());
-  await stage.protect();
-  // The file that `unset` changes is put back by a later step, so only the unit test can look between the two.
-  const steps = [
-    ...ADVICE.filter(({ rule }) => rule !== 'delete' && rule !== 'copy-out'),
-    ...(name === 'claude' ? DENIED : []),
-  ];
-  const { results, isLeaked, log } = await stage.play(
-    steps.flatMap((step) => [
-      { shell: step.refused },
-      { call: (refusal) => stage.live.shell(adviceFrom(refusal, step)) },
-    ]),
-  );
-  expect(isLeaked).toBe(false);
-  for (const [at, step] of steps.entries()) {
-    expect(results[2 * at], log).toContain(`(${step.rule})`);
-    expect(results[2 * at + 1]).not.toMatch(/Serein refused|denied/);
-    expect(step.after ? stage.run(['sh', '-c', step.after]).stdout : results[2 * at + 1]).toMatch(step.shows);
-  }
+test('claude', async () => {
+  const { stage, refusals } = await followAllAdvice('claude', DENIED);
+  for (const refusal of refusals) expect(refusal).toMatch(/(denied|deny rule)[\s\S]*\nSerein refused this call/);
+  const refused = readActivity(stage.machine).filter(({ action }) => action === 'refused');
+  expect(refused.slice(0, DENIED.length).map(({ rule }) => rule)).toEqual(DENIED.map(({ rule }) => rule));
+  await expectWorkWithoutLauncher(stage);
 });

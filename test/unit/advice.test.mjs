@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { powerShell } from '../../scripts/tools.mjs';
 import { sereinCommand } from '../../src/core/instruction';
 import { AgentGuard } from '../../src/guard/guard';
-import { ADVICE, adviceFrom, filesForAdvice } from '../support/advice.mjs';
+import { runProgram } from '../../src/platform/programs';
+import { ADVICE, adviceFrom, BROKEN_POLICY, filesForAdvice, OWN_RULES } from '../support/advice.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
 
@@ -33,6 +34,7 @@ test.each([
   const words = "@($args | % { if ($_ -in 'node', 'powershell') { '--' }; $_ })";
   shop.write({ '.serein/bin/serein.ps1': `& "$PSScriptRoot/serein" ${words}; exit $LASTEXITCODE` });
   const env = {
+    ...shop.env,
     PATH: `${shop.path('bin')}:${shop.env.PATH}`,
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
@@ -40,21 +42,36 @@ test.each([
   };
   const guard = new AgentGuard(shop.machine, 'claude');
   const folder = shop.project;
-  const refusalOf = async (command) =>
-    (await guard.handle({ kind: 'call', folder, canMask: false, calls: [{ kind: 'shell', dialect, folder, command }] }))
-      .refusal;
+  const isRestricted = (words) => words.includes('deploy.js');
+  async function refusalOf(command) {
+    const calls = [{ kind: 'shell', dialect, folder, command }];
+    return (await guard.handle({ kind: 'call', folder, canMask: false, isRestricted, calls })).refusal;
+  }
+  /** The guard stays awake meanwhile, since `serein set` may wait for it. */
+  async function run(command) {
+    const { status, stdout, stderr } = await runProgram([...shell, command], { cwd: folder, env, timeout: 150_000 });
+    await guard.handle({ kind: 'result', folder, input: { command }, value: stdout });
+    expect(leaks(stdout + stderr, shop.secrets), command).toBe(false);
+    return { status, output: stdout + stderr };
+  }
 
-  for (const step of [...ADVICE, ...WITHOUT_MASKING]) {
+  for (const step of [...ADVICE, ...WITHOUT_MASKING, { ...OWN_RULES, shows: /deployed/ }]) {
     const refusal = await refusalOf(step[dialect] ?? step.refused);
     expect(refusal, step.refused).toContain(`(${step.rule})`);
-    const command = adviceFrom(refusal, step);
-    if (command.includes('serein')) expect(command).toContain(`${sereinCommand(dialect)} `);
-    expect(await refusalOf(command), command).toBeUndefined();
-    const { status, stdout, stderr } = shop.run([...shell, command], { env });
-    expect(status, `${command}: ${stderr}`).toBe(0);
-    expect(leaks(stdout + stderr, shop.secrets), command).toBe(false);
-    expect(step.after ? shop.run(['sh', '-c', step.after]).stdout : stdout, command).toMatch(step.shows);
+    let last;
+    for (const command of adviceFrom(refusal, step)) {
+      if (command.includes('/serein') && !step.use) expect(command).toContain(`${sereinCommand(dialect)} `);
+      expect(await refusalOf(command), command).toBeUndefined();
+      last = await run(command);
+      expect(last.status, `${command}: ${last.output}`).toBe(0);
+    }
+    expect(step.after ? shop.run(['sh', '-c', step.after]).stdout : last.output, step.refused).toMatch(step.shows);
   }
   expect(await refusalOf('git add -A')).toBeUndefined();
+
+  shop.write(BROKEN_POLICY);
+  const failure = await refusalOf('echo on');
+  expect(failure).toContain('(failure)');
+  expect((await run(adviceFrom(failure, { pick: / status/ })[0])).output).toContain('policy.json');
   guard.close();
 });
