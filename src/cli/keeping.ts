@@ -2,8 +2,9 @@
 import { say, UserError } from '../core/message';
 import type { EditableFile } from '../env-files/setting';
 import { isGuardRunning } from '../guard/tell';
-import { statOf } from '../platform/files';
+import { realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
+import { withSlashes } from '../platform/paths';
 import { keepCopy } from '../state/kept-copies';
 
 /**
@@ -20,7 +21,8 @@ export function requireGuardToKeep(machine: Machine, path: string): void {
 export function keepBeforeChange(machine: Machine, project: string, { path, bytes }: EditableFile, name: string): void {
   if (!bytes) return;
   try {
-    keepCopy(machine, { path, project, bytes, mode: statOf(path)?.mode ?? 0o600, reason: 'changed', names: [name] });
+    const mode = statOf(path)?.mode ?? 0o600;
+    keepCopy(machine, { path: withSlashes(realPath(path)), project, bytes, mode, reason: 'changed', names: [name] });
   } catch {
     requireGuardToKeep(machine, path);
   }

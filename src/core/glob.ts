@@ -4,7 +4,7 @@ import { escapeRegExp } from './text';
 const TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
 
 /** For wildcards in what is no path, as in find's -path and a rule for commands. Picomatch gives `/` and `..` a meaning. */
-export function globSource(glob: string, acrossFolders = false): string {
+function globSource(glob: string, acrossFolders = false): string {
   const any = acrossFolders ? '.' : '[^/]';
   return glob.replace(TOKEN, (token, escaped, stars, one, negated, set) => {
     if (stars) return `${any}*`;

@@ -4,11 +4,11 @@ import { statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { type Policy, weakenedSettings } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
-import { printsSecret } from '../sources/commands';
+import { printingOf } from '../sources/commands';
 import { secretsPrintedBy } from '../sources/printed-secrets';
 import type { View } from '../sources/sources';
 import { Sources } from '../sources/sources';
-import { Memory } from './memory';
+import { AgentMemory } from './memory';
 import { type Inbox, openInbox } from './transport/inbox';
 
 /** The keys of a tool's result that give its shape. What they hold is no output. */
@@ -33,7 +33,7 @@ function outputsIn(result: unknown): string[] {
 }
 
 export class Knowledge {
-  memory = new Memory();
+  memory = new AgentMemory();
   #current: { stamp: string; policy: Policy; sources: Sources } | undefined;
   #opening: Promise<unknown> | undefined;
   #inbox: Inbox | undefined;
@@ -53,7 +53,9 @@ export class Knowledge {
   async look(folder: string, callText = ''): Promise<{ view: View; masker: Masker }> {
     const view = await this.sources.view(folder, callText);
     const masker = this.maskerFor(view);
-    this.memory.addShown(this.#inbox?.take() ?? []);
+    const handedOver = this.#inbox?.take() ?? [];
+    this.memory.add(handedOver);
+    this.memory.addShown(handedOver);
     return { view, masker };
   }
 
@@ -63,7 +65,7 @@ export class Knowledge {
 
   /** Takes in what a command such as `gh auth token` has printed. */
   learnFromOutput(command: string, result: unknown, { hints }: View): void {
-    if (printsSecret(command))
+    if (printingOf(command))
       this.memory.add(outputsIn(result).flatMap((output) => secretsPrintedBy(command, output, hints)));
   }
 
@@ -92,7 +94,7 @@ export class Knowledge {
     former?.sources.close();
     // The user has said that some values are no secrets after all, and memory cannot tell which.
     if (former && weakenedSettings(former.policy, policy).some((key) => UNMASKING_SETTINGS.includes(key)))
-      this.memory = new Memory();
+      this.memory = new AgentMemory();
     this.#current = { stamp, policy, sources: new Sources(this.machine, policy) };
     return this.#current;
   }

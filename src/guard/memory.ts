@@ -7,10 +7,13 @@ import type { View } from '../sources/sources';
 
 const namesIn = ({ secretNames, publicNames }: Hints): unknown => [secretNames, publicNames];
 
-export class Memory {
+/** One log can hold thousands of tokens. The masker limits what it keeps of those, and so does this. */
+const MOST_SHOWN = 2000;
+
+export class AgentMemory {
   readonly #secrets = new Map<string, Secret>();
   /** For each mask that went to the model, the values that it stood for. */
-  readonly #shown = new Map<string, Set<string>>();
+  readonly #shown = new Map<string, Secret[]>();
   readonly #viewsTaken = new WeakSet<View>();
   #current: { masker: Masker; hints: Hints; isProtected: (path: string) => boolean } | undefined;
 
@@ -22,18 +25,20 @@ export class Memory {
 
   /** These were masked, so the model may hand their masks back. */
   addShown(secrets: readonly Secret[]): void {
-    this.add(secrets);
     for (const secret of secrets) {
-      // The masker gives an unnamed value its name, which has to outlast that masker.
-      this.#secrets.set(secret.value, secret);
-      this.#shown.set(secret.name, (this.#shown.get(secret.name) ?? new Set()).add(secret.value));
+      const earlier = this.#shown.get(secret.name) ?? [];
+      if (!earlier.some(({ value }) => value === secret.value)) this.#shown.set(secret.name, [...earlier, secret]);
+    }
+    for (const name of this.#shown.keys()) {
+      if (this.#shown.size <= MOST_SHOWN) break;
+      this.#shown.delete(name);
     }
   }
 
   /** The value behind a mask that went to the model. Undefined if it stood for none, or for several. */
   valueBehind(maskName: string): string | undefined {
-    const [value, other] = this.#shown.get(maskName) ?? [];
-    return other === undefined ? value : undefined;
+    const [secret, other] = this.#shown.get(maskName) ?? [];
+    return other ? undefined : secret?.value;
   }
 
   isRealMask(name: string): boolean {
@@ -47,7 +52,9 @@ export class Memory {
     this.#viewsTaken.add(view);
     this.add(view.secrets);
     const kept = this.#current?.isProtected === isProtected && sameJson(namesIn(this.#current.hints), namesIn(hints));
-    const masker = (kept && this.#current?.masker) || createMasker([...this.#secrets.values()], isProtected, hints);
+    // What was shown comes first, so that it keeps the name by which the model knows it.
+    const everything = (): Secret[] => [...[...this.#shown.values()].flat(), ...this.#secrets.values()];
+    const masker = (kept && this.#current?.masker) || createMasker(everything(), isProtected, hints);
     this.#current = { masker, hints, isProtected };
     return masker;
   }

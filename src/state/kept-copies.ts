@@ -1,16 +1,16 @@
 // The former versions of files that lost secrets. This is the one place where Serein stores values.
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isObject, jsonFile } from '../core/json';
 import { say, UserError } from '../core/message';
 import { unique } from '../core/text';
-import { attempt, entriesOf, readJson, realPath, statOf } from '../platform/files';
+import { attempt, entriesOf, readJson } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 
 export interface KeptCopy {
   readonly id: string;
   readonly time: string;
-  /** Where the file was. */
+  /** Where the file really was, behind any link. */
   readonly path: string;
   readonly project: string;
   readonly mode: number;
@@ -102,12 +102,14 @@ function writeBack(path: string, bytes: Buffer, mode: number): void {
 export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = true): void {
   const { path, project } = copy;
   const bytes = bytesOf(machine, copy);
-  const stats = statOf(path);
+  // A link that has taken the file's place is replaced. Following it would overwrite another file.
+  const found = attempt(() => lstatSync(path));
+  const stats = found?.isSymbolicLink() ? undefined : found;
   if (stats && !stats.isFile()) throw new UserError(say('{0} is now no regular file. Move it away first.', path));
   const present = stats && readFileSync(path);
   if (stats && present?.length && !present.equals(bytes) && keepsReplaced)
     keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: [], bytes: present });
-  writeBack(realPath(path), bytes, copy.mode);
+  writeBack(path, bytes, copy.mode);
 
   // In an agent's sandbox the store is read-only, and the copies stay.
   const isBack = (other: KeptCopy): boolean => other.path === path && holdsEveryLine(bytes, bytesOf(machine, other));

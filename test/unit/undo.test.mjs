@@ -122,6 +122,15 @@ test('two losses of one file come back together, and what the restore replaces i
   expect(copies().map(({ id }) => home.read(`.serein/undo/${id}/content`))).toEqual([replaced]);
 });
 
+test("a link that took a file's place is replaced, and its target left alone", async () => {
+  const { home, script } = setUp({ 'shop/.env.local': `MAIL_KEY=${token(30)}\n` });
+  const both = () => [home.read('shop/.env'), home.read('shop/.env.local')];
+  const originals = both();
+  await script('ln -sf .env .env.local');
+  home.serein(['restore', '--yes']);
+  expect(both()).toEqual(originals);
+});
+
 test('a kept copy can be neither read nor removed by an agent, and outlives unprotect', async () => {
   const { home, secret, start, script, copies } = setUp();
   await script('rm .env');
