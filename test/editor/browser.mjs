@@ -25,8 +25,11 @@ export function workbench(page) {
     input: page.locator('.quick-input-box input'),
     webview: page.frameLocator('iframe.webview').frameLocator('iframe').locator('body'),
     async pressOnRow(text, name) {
-      await row(text).hover();
-      await press(row(text), name);
+      // A row shows its buttons under the pointer, and may move away from it when another row comes or goes.
+      const button = row(text).getByRole('button', { name, exact: true });
+      do await row(text).hover();
+      while (!(await button.waitFor({ timeout: 2000 }).then(() => true, () => false)));
+      await button.click();
     },
     async fromShield(title) {
       await shield.click();

@@ -9,7 +9,7 @@ import { listHooks } from '../../src/agents/codex/app-server';
 import { trustInCopy } from '../../src/agents/codex/live';
 import { carryOut } from '../../src/install/apply';
 import { token } from '../support/fixture.mjs';
-import { DIST, newShop, snapshot, temporaryFolder } from '../support/sandbox.mjs';
+import { DIST, newShop, temporaryFolder } from '../support/sandbox.mjs';
 import { openBrowser, workbench } from './browser.mjs';
 
 const programs = temporaryFolder();
@@ -360,6 +360,5 @@ test('a removal that meets a broken file says so first, and is finished once the
   shop.write({ '.claude/settings.json': installed });
   await ui.shieldSays('exposed');
   expect(shop.read('.claude/settings.json')).toBe(SETTINGS);
-  expect(Object.keys(snapshot(shop.path('.serein'))).filter((name) => name !== 'policy.json')).toEqual([]);
-  expect(existsSync(shop.path('AGENTS.md'))).toBe(false);
+  expect(['.serein', 'AGENTS.md'].filter((name) => existsSync(shop.path(name)))).toEqual([]);
 });

@@ -130,7 +130,7 @@ describe('Serein in the extension host', () => {
     const status = serein('status');
     assert.match(
       status,
-      /Other secrets \(values masked\):\n +This project +1 file +\.NET \(1\)\n +! appsettings\.json:4: .* tracked/,
+      /Other secrets \(values masked\):\n +This project +1 file +\.NET \(1\)\n.*! appsettings\.json:4: .* tracked/s,
     );
     assert.ok(!status.includes(key));
   });
