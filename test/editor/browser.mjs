@@ -28,7 +28,12 @@ export function workbench(page) {
       // A row shows its buttons under the pointer, and may move away from it when another row comes or goes.
       const button = row(text).getByRole('button', { name, exact: true });
       do await row(text).hover();
-      while (!(await button.waitFor({ timeout: 2000 }).then(() => true, () => false)));
+      while (
+        !(await button.waitFor({ timeout: 2000 }).then(
+          () => true,
+          () => false,
+        ))
+      );
       await button.click();
     },
     async fromShield(title) {
