@@ -22,7 +22,7 @@ function follow(call: ToolCall, trace: Trace): Value {
       return new Shell(trace, new CommandFollower()).runSource(call.command, NOTHING, call.dialect);
     case 'read':
     case 'search':
-      trace.mention(call.paths);
+      trace.mentions.push({ folder: trace.folder, words: call.paths });
       if (call.kind === 'search') return followSearch(trace, call);
       return join(call.paths.map((path) => trace.read(trace.path(path))));
     case 'write':

@@ -19,6 +19,8 @@ export const filesForAdvice = () => ({
   'shop/site/.env.example': 'PORT=4000\n',
   'shop/site/.gitignore': '!ci.env',
   'shop/site/ci.env': `CI_KEY=${token(32)}\n`,
+  // Gemini CLI loads .env by itself, so its shell has all the variables of that file.
+  'shop/orders.env': `ORDERS_URL=postgres://shop:${token(24)}@localhost:5432/shop\n`,
   'shop/app.ini': `key = ${token(32)}\n`,
   'shop/.serein.json': '{ "version": 1, "secretNames": ["PIN"] }\n',
   'shop/show.js': 'console.log(process.env.AUTH_SECRET);',
@@ -43,7 +45,7 @@ export const ADVICE = [
     rule: 'print-file',
     pick: / run /,
     fill: { COMMAND: 'node scripts/migrate.js' },
-    shows: /^ok/m,
+    shows: /\bok$/m,
   },
   {
     refused: 'echo $SUPABASE_SECRET_KEY',
@@ -57,12 +59,12 @@ export const ADVICE = [
     powershell: '$env:DEPLOY_API_TOKEN',
     rule: 'print-variable',
     pick: /./,
-    shows: /^(set|True)/m,
+    shows: /(^|: )(set|True)/m,
   },
-  { refused: 'printenv', powershell: 'gci env:', rule: 'dump-environment', pick: /./, shows: /^HOME\b/m },
+  { refused: 'printenv', powershell: 'gci env:', rule: 'dump-environment', pick: /./, shows: /\bHOME$/m },
   {
-    refused: `~/.serein/bin/serein run -- node length.js "$DATABASE_URL?x=1" "it's on"`,
-    powershell: `~/.serein/bin/serein.ps1 run -- node length.js "\${env:DATABASE_URL}?x=1" "it's on"`,
+    refused: `~/.serein/bin/serein run --env-file orders.env -- node length.js "$ORDERS_URL?x=1" "it's on"`,
+    powershell: `~/.serein/bin/serein.ps1 run --env-file orders.env -- node length.js "\${env:ORDERS_URL}?x=1" "it's on"`,
     rule: 'unset-variable',
     pick: / run .*-- /,
     shows: /localhost:5432\/shop\?x=1 it's on/,
@@ -145,7 +147,7 @@ export const ADVICE = [
     rule: 'too-complex',
     says: /save it as a script, and run that in another call/,
     following: [`echo '${NESTED}' > deep.sh`, 'sh deep.sh'],
-    shows: /^deep/m,
+    shows: /\bdeep$/m,
   },
 ];
 

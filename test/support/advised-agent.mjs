@@ -1,6 +1,7 @@
 // A real agent takes each refusal's advice to the letter, past its own rules and sandbox, in one conversation.
 import { rmSync } from 'node:fs';
 import { expect } from 'vitest';
+import { attempt } from '../../src/platform/files';
 import { ADVICE, adviceFrom, BROKEN_POLICY, filesForAdvice, OWN_RULES } from './advice.mjs';
 import { newStage } from './stage.mjs';
 
@@ -23,7 +24,8 @@ function turnsFor(stage, step, outcome) {
   const following = Array.from({ length: count }, (_, at) => ({
     call(previous) {
       if (at === 0) outcome.refusal = previous;
-      return stage.live.shell(adviceFrom(outcome.refusal, step)[at]);
+      // An error here would leave the agent waiting. The checks at the end report advice that is missing.
+      return stage.live.shell(attempt(() => adviceFrom(outcome.refusal, step)[at]) ?? 'echo no advice');
     },
   }));
   return [typeof step.refused === 'string' ? { shell: step.refused } : step.refused, ...following];
@@ -72,7 +74,7 @@ export async function followAllAdvice(name, moreSteps = []) {
   for (const [at, step] of steps.entries()) {
     const [refusal, ...followed] = remaining.splice(0, groups[at].length);
     expect(refusal, log).toContain(`(${step.rule})`);
-    expect(followed.join('\n')).not.toContain('Serein refused');
+    expect(followed.join('\n'), refusal).not.toMatch(/Serein refused|no advice/);
     // The user's own rule now has its say.
     if (step === OWN_RULES) expect(followed[0]).toMatch(/denied|rejected|rule/i);
     else expect.soft(outcomes[at].files ?? followed.at(-1), followed.join('\n')).toMatch(step.shows);

@@ -1,6 +1,6 @@
 // Turns a word into the arguments that the shell would make of it.
 import { escapeGlob, globToRegExp, isGlob, unescapeGlob } from '../../core/glob';
-import { childOf } from '../../platform/paths';
+import { childOf, relativeTo } from '../../platform/paths';
 import { type Piece, UNKNOWN, type Word } from '../parse/syntax';
 import { type Shell, SUBSTITUTED_FILE } from './shell';
 import { join, NOTHING, OPAQUE, scramble, toDoubt, type Value } from './value';
@@ -34,16 +34,27 @@ function namesIn(shell: Shell, folder: string, part: string): string[] {
   return shell.world.list(folder).filter((name) => pattern.test(name) && (showsHidden || name[0] !== '.'));
 }
 
-/** As in bash without globstar, `**` goes one folder down. */
+/** What a glob that starts with `**` matches, as zsh and globstar read it. Only secret files matter at that depth. */
+function secretFilesBelow(shell: Shell, folder: string, parts: string[]): string[] {
+  const pattern = globToRegExp(parts.join('/'));
+  const showsHidden = parts.at(-1)?.startsWith('.') || shell.dotGlob;
+  const paths = shell.world.secretFilesUnder(folder).map((path) => relativeTo(folder, path));
+  return paths.filter((path) => pattern.test(path) && (showsHidden || !/(^|\/)\./.test(path)));
+}
+
 function matchGlob(shell: Shell, glob: string): string[] {
   const [, root = '', rest = ''] = /^((?:[a-z]:)?\/)?(.*)$/is.exec(glob) ?? [];
+  const parts = rest.split('/').filter(Boolean);
   let found = [root];
-  for (const part of rest.split('/').filter(Boolean)) {
-    const pathsIn = (prefix: string): string[] =>
-      namesIn(shell, shell.path(prefix), part).map((name) => (prefix ? childOf(prefix, name) : name));
-    found = found.flatMap(pathsIn).slice(0, MOST_MATCHES);
+  for (const [at, part] of parts.entries()) {
+    found = found.slice(0, MOST_MATCHES).flatMap((prefix) => {
+      const folder = shell.path(prefix);
+      const names = part === '**' ? secretFilesBelow(shell, folder, parts.slice(at)) : namesIn(shell, folder, part);
+      return names.map((name) => (prefix ? childOf(prefix, name) : name));
+    });
+    if (part === '**') break;
   }
-  return found.filter((path) => shell.world.kindOf(shell.path(path)));
+  return found.slice(0, MOST_MATCHES).filter((path) => shell.world.kindOf(shell.path(path)));
 }
 
 export function expand(shell: Shell, word: Word): Value[] {

@@ -27,15 +27,15 @@ export class CommandFollower implements Follower {
     const output = this.#nest(() => this.node(shell, root, input));
     if (!partial) return output;
     // What did not parse, such as zsh's own syntax, may show any file that it names.
-    shell.trace.mention(source.split(/[\s'"`;&|<>(){}=*]+/), shell.folder);
-    return join([output, mayShow(() => shell.trace.mentionedFiles())]);
+    const paths = (): string[] => source.split(/[\s'"`;&|<>(){}=*]+/).map((word) => shell.path(word));
+    return join([output, mayShow(() => paths().filter(shell.world.hasProtectedName))]);
   }
 
   /** Runs a program or a function, given its name and arguments. */
   command(shell: Shell, [name, ...args]: readonly Value[], input: Value): Value {
     if (++this.#commands > MOST_COMMANDS) throw new TooComplex();
     if (!name) return NOTHING;
-    shell.trace.mention(texts(args), shell.folder);
+    shell.trace.mentions.push({ folder: shell.folder, words: texts(args) });
     if (shell.tracing) shell.trace.add({ kind: 'show', value: { ...join(args), doubt: undefined } });
     const body = shell.functions.get(name.text);
     const isNamed = isKnown(name) || /\/[\w.-]+$/.test(name.text);
@@ -97,7 +97,7 @@ export class CommandFollower implements Follower {
       if (kind === 'text') input = wordValue(shell, target);
       if (kind !== 'read') continue;
       const words = expand(shell, target);
-      shell.trace.mention(texts(words), shell.folder);
+      shell.trace.mentions.push({ folder: shell.folder, words: texts(words) });
       input = join(words.map((file) => shell.open(file)));
     }
     const output = this.node(shell, body, input);

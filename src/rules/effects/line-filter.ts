@@ -63,7 +63,7 @@ export const picksSecrets = (world: World, { secret }: Value, filter: LineFilter
   secret !== undefined && (!filter || (secretLines(world, secret)?.some((line) => mayKeep(filter, line)) ?? true));
 
 export function filterLines(world: World, input: Value, filter: LineFilter | undefined): Value {
-  const isWhole = input.isWhole && (!filter || filter.inverted);
+  const isWhole = input.isWhole && filter?.inverted;
   return picksSecrets(world, input, filter) ? { ...scramble(input), isWhole } : toDoubt(input);
 }
 

@@ -4,7 +4,7 @@ import type { Node } from '../parse/syntax';
 import type { World } from '../world';
 import { isSecretVariable, secretsOf } from './secrets';
 import type { Trace } from './trace';
-import { join, NOTHING, OPAQUE, scramble, secretValue, type Value, wholeOf } from './value';
+import { join, NOTHING, OPAQUE, scramble, secretValue, type Value } from './value';
 
 /** The argument that stands for `<(...)`. Its content travels with it. */
 export const SUBSTITUTED_FILE = '/dev/fd/63';
@@ -78,7 +78,7 @@ export class Shell {
   }
 
   environment(): Value {
-    return this.inherits || this.loaded.length > 0 ? wholeOf({ environment: true, files: this.loaded }) : OPAQUE;
+    return this.inherits || this.loaded.length > 0 ? secretValue({ environment: true, files: this.loaded }) : OPAQUE;
   }
 
   assign(name: string, value: Value): void {

@@ -1,9 +1,8 @@
 // What a call would do, written down as a list of effects. Nothing here judges them.
-import { unique } from '../../core/text';
 import { baseName, expandHome, resolvePath } from '../../platform/paths';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
-import { mayShow, type Value, wholeOf } from './value';
+import { mayShow, secretValue, type Value } from './value';
 
 export interface Write {
   readonly kind: 'write';
@@ -61,8 +60,10 @@ export class Trace {
   readonly written = new Map<string, Value>();
   /** What they have taken out of git's index. */
   readonly untracked: string[] = [];
-  /** The files that they have named or may have listed. These can be slow to find, and are seldom needed. */
-  readonly mentions: (() => readonly string[])[] = [];
+  /** The words that may be the names of files, each with the folder that it was typed in. */
+  readonly mentions: { readonly folder: string; readonly words: readonly string[] }[] = [];
+  /** The secret files that a search may have listed, and that a file of unknown name may therefore be. */
+  readonly listings: (() => readonly string[])[] = [];
 
   /** `command` is the whole text of a shell call. */
   constructor(
@@ -79,16 +80,6 @@ export class Trace {
     return resolvePath(folder, expandHome(typed, this.world.home));
   }
 
-  /** Notes words that may be the names of files. */
-  mention(words: readonly string[], folder = this.folder): void {
-    this.mentions.push(() => words.map((word) => this.path(word, folder)).filter(this.world.isProtected));
-  }
-
-  /** The secret files that the call may reach by a name that is worked out as it runs. */
-  mentionedFiles(): string[] {
-    return unique(this.mentions.flatMap((findFiles) => findFiles()));
-  }
-
   exists(path: string): boolean {
     return this.written.has(path) || this.world.kindOf(path) !== undefined;
   }
@@ -97,9 +88,10 @@ export class Trace {
     const { world } = this;
     const written = this.written.get(path);
     if (written) return written;
-    if (PROCESS_ENVIRONMENT.test(path)) return wholeOf({ environment: true });
-    if (world.isProtected(path)) return wholeOf({ files: [path] });
-    if (baseName(path) === UNKNOWN) return { ...mayShow(() => this.mentionedFiles()), copies: [path] };
+    if (PROCESS_ENVIRONMENT.test(path)) return secretValue({ environment: true });
+    if (world.isProtected(path)) return { ...secretValue({ files: [path] }), isWhole: true };
+    const listedFiles = (): string[] => this.listings.flatMap((findFiles) => findFiles());
+    if (baseName(path) === UNKNOWN) return { ...mayShow(listedFiles), copies: [path] };
     // Any other file can hold a secret too, which is left to masking.
     const holdsSecret = (): boolean =>
       world.kindOf(path) === 'file' &&

@@ -23,7 +23,7 @@ export interface Value {
   readonly unsetVariables?: readonly string[];
   /** It has been through `serein run`, so masks stand where the values were. */
   readonly isMasked?: boolean;
-  /** It holds the whole of a secret file or of the environment, and not a line picked from it. */
+  /** It holds the whole of a secret file, and not something picked from it. */
   readonly isWhole?: boolean;
 }
 
@@ -34,8 +34,6 @@ export const OPAQUE: Value = { text: UNKNOWN };
 export const origin = (known: Partial<Origin>): Origin => ({ files: [], variables: [], environment: false, ...known });
 
 export const secretValue = (known: Partial<Origin>): Value => ({ text: UNKNOWN, secret: origin(known) });
-
-export const wholeOf = (known: Partial<Origin>): Value => ({ ...secretValue(known), isWhole: true });
 
 export const isKnown = ({ text }: Value): boolean => !text.includes(UNKNOWN);
 
@@ -68,7 +66,7 @@ export function join(values: readonly Value[], separator = ''): Value {
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const scramble = (value: Value): Value => ({ ...value, text: UNKNOWN });
+export const scramble = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false });
 
 /** For output that is made from secrets but may show none. */
 export function toDoubt(value: Value): Value {

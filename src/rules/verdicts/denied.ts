@@ -30,6 +30,7 @@ export function explainDenial(trace: Trace): Objection | undefined {
     const isCreated = mayBeNew && (secret?.files.length || copies.length > 0);
     return isCreated ? { rule: 'denied-create', files } : { rule: 'denied-write', files, settings: settingsIn(effect) };
   }
+  const named = trace.mentions.flatMap(({ folder, words }) => words.map((word) => trace.path(word, folder)));
   const searched = effects.flatMap((effect) => (effect.kind === 'show' && effect.value.doubt?.()?.files) || []);
-  return aboutFiles('denied-look', unique([...trace.mentionedFiles(), ...searched]), world.isProtected);
+  return aboutFiles('denied-look', unique([...named, ...searched]), world.isProtected);
 }

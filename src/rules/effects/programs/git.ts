@@ -1,6 +1,7 @@
 // Git can show secret files from its history, take them into it, and clean them away.
 import { unique } from '../../../core/text';
 import { childOf } from '../../../platform/paths';
+import { UNKNOWN } from '../../parse/syntax';
 import { filesInScope } from '../search';
 import { holdsSecrets } from '../secrets';
 import type { Shell } from '../shell';
@@ -89,9 +90,8 @@ function followGrep({ shell, args, options }: Invocation): Value {
 function followLsFiles({ shell, options }: Invocation): Value {
   if (!options.has('-o --others')) return OPAQUE;
   const flags = options.among('-c -o -i --cached --others --ignored --exclude-standard');
-  const listing = ['ls-files', ...flags, '--', ...texts(options.operands)];
-  shell.trace.mentions.push(() => secretFilesListed(shell, shell.folder, listing));
-  return OPAQUE;
+  const files = secretFilesListed(shell, shell.folder, ['ls-files', ...flags, '--', ...texts(options.operands)]);
+  return { text: [UNKNOWN, ...files].join('\n') };
 }
 
 /** Git takes the ignored files along, and undo does not reach outside the project. */
@@ -129,7 +129,7 @@ export const GIT: Program[] = [
     follow: followGrep,
     examples: { 'git grep --no-index KEY .env': 'print-file' },
   },
-  { names: 'git:ls-files', follow: followLsFiles, examples: { 'git ls-files -o | xargs cat': 'allow' } },
+  { names: 'git:ls-files', follow: followLsFiles, examples: { 'git ls-files -o | xargs cat': 'print-file' } },
   {
     names: 'git:rev-parse',
     follow: ({ shell, options }) => (options.has('--show-toplevel') ? { text: rootOf(shell) } : OPAQUE),

@@ -11,7 +11,7 @@ import {
 } from '../line-filter';
 import { excluding, type Scope, searchableFiles, searchFolder } from '../search';
 import { secretLines, secretsOf } from '../secrets';
-import { join, NOTHING, OPAQUE, scramble, texts, toMissed, type Value } from '../value';
+import { isKnown, join, NOTHING, OPAQUE, scramble, texts, toMissed, type Value } from '../value';
 import { Options } from './options';
 import { contentOf, editInPlace, type Invocation, type Program } from './program';
 
@@ -64,10 +64,14 @@ function followGrep(call: Invocation): Value {
   const files = operands.filter((operand) => !isFolder(operand));
 
   if (options.has(GREP_LISTS_FILES)) {
-    trace.mentions.push(() => roots.flatMap((root) => searchableFiles(trace, root, scope)));
+    trace.listings.push(() => roots.flatMap((root) => searchableFiles(trace, root, scope)));
     return OPAQUE;
   }
   const input = files.length > 0 || (!searchesHere && operands.length === 0) ? contentOf(call, files) : OPAQUE;
+  if (isKnown(input) && roots.length === 0) {
+    const kept = input.text.split('\n').filter((line) => mayKeep(filter, line));
+    return { ...input, text: kept.join('\n') };
+  }
   const lines = options.has('-o --only-matching') && input.secret ? secretLines(world, input.secret) : undefined;
   if (lines?.every((line) => filter.patterns.every((one) => stopsAtName(one, line))))
     return cutAfterNames(world, input);

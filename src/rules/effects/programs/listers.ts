@@ -13,7 +13,7 @@ const FIND_EXCLUSION = /(?:!|-not) -i?(?:name|path) (\S+) /g;
 const FIND_NAME = /-i?name (\S+) /g;
 /** These change nothing about which of the files at hand a search by name finds. */
 const FIND_PLAIN_WORD = /-type f |-maxdepth \d+ |-print0? |-delete |[()] /g;
-const FIND_BY_NAME = /^-i?name \S+ (-o -i?name \S+ )*$/;
+const FIND_BY_NAME = /^ ?(-i?name \S+ (-o -i?name \S+ )*)?$/;
 
 /** Runs a command once for each item, which takes the place of `hole` in its words. */
 function runForEach(shell: Shell, command: readonly Value[], hole: string, items: readonly Value[]): Value {
@@ -36,7 +36,7 @@ function candidatesOf(shell: Shell, root: string, line: string): string[] {
     .filter((path) => names.length === 0 || names.some((name) => name.test(baseName(path))));
 }
 
-/** Only a plain search by name is followed. What any other finds is left to masking and undo. */
+/** Only a search for all files, or by their names, is followed. What any other finds is left to masking and undo. */
 function followFind({ shell, args: given }: Invocation): Value {
   const args = given.filter(({ text }) => !/^-[HLP]$/.test(text));
   const positionOf = (pattern: RegExp): number =>
@@ -45,7 +45,7 @@ function followFind({ shell, args: given }: Invocation): Value {
   const roots = firstTest > 0 ? shell.paths(args.slice(0, firstTest)) : [shell.folder];
   const tests = `${texts(args.slice(firstTest, exec)).join(' ')} `;
   const findFiles = (): string[] => roots.flatMap((root) => candidatesOf(shell, root, tests));
-  shell.trace.mentions.push(findFiles);
+  shell.trace.listings.push(findFiles);
 
   const files = FIND_BY_NAME.test(tests.replace(FIND_EXCLUSION, '').replace(FIND_PLAIN_WORD, '')) ? findFiles() : [];
   if (tests.includes('-delete ')) return remove(shell, files);
@@ -63,14 +63,13 @@ function followXargs({ shell, options, input }: Invocation): Value {
 }
 
 function followLs({ shell, options }: Invocation): Value {
-  const { world, trace } = shell;
+  const { world } = shell;
   const operands = options.operands.length > 0 ? shell.paths(options.operands) : [shell.folder];
   const paths = operands.flatMap((path) => {
     if (world.kindOf(path) !== 'folder' || options.has('-d')) return [path];
     const shown = world.list(path).filter((name) => name[0] !== '.' || options.has('-a -A'));
     return shown.map((name) => childOf(path, name)).filter(world.hasProtectedName);
   });
-  trace.mention(paths);
   return options.has('-l') ? OPAQUE : { text: paths.map((path) => relativeTo(shell.folder, path)).join('\n') };
 }
 
@@ -82,6 +81,7 @@ export const LISTERS: Program[] = [
       "find . -name '*.env' -type f -delete": 'delete',
       "find . -name '.env*' -exec cat {} +": 'print-file',
       'find . -type f -size +1M -delete': 'allow',
+      'find . -type f -exec cat {} + > all.txt': 'copy-out',
       "find . -name '.env*' -empty -delete": 'allow',
     },
   },

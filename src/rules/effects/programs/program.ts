@@ -1,8 +1,9 @@
 // What a row in the table of programs can say, and how a row is played.
+import { UNKNOWN } from '../../parse/syntax';
 import type { RuleId } from '../../verdict';
 import type { Shell } from '../shell';
 import type { Removal } from '../trace';
-import { join, NOTHING, OPAQUE, scramble, type Value } from '../value';
+import { join, NOTHING, OPAQUE, type Value } from '../value';
 import { Options } from './options';
 
 /** Which arguments are meant: the operands, or the values of some options, as in `-o --output`. */
@@ -83,6 +84,6 @@ export function playRow(row: Program, given: Omit<Invocation, 'options'>): Value
   if (row.sends) shell.trace.add({ kind: 'send', value: input });
   if (row.rewrites) editInPlace(shell, at(row.rewrites), NOTHING);
   if (row.wraps !== undefined) return runWrapped(call, options.operands.slice(row.wraps));
-  const output = row.follow?.(call) ?? (row.reads ? scramble(contentOf(call, at(row.reads))) : OPAQUE);
+  const output = row.follow?.(call) ?? (row.reads ? { ...contentOf(call, at(row.reads)), text: UNKNOWN } : OPAQUE);
   return writeOutput(shell, at(row.writes), output);
 }
