@@ -51,6 +51,7 @@ export async function startCopilot(shop, { withSerein, onStop }) {
   const ui = workbench(page);
   const panel = page.locator('.part.auxiliarybar');
   const input = panel.locator('.interactive-input-editor .monaco-editor').last();
+  const inExplorer = (name) => page.locator('.explorer-item').getByText(name, { exact: true });
   const settingLine = page.locator('.editor-instance .view-line', { hasText: '=' }).first();
 
   /** The palette does not list a command that arrives while it is open, so it is opened until the command is there. */
@@ -102,7 +103,7 @@ export async function startCopilot(shop, { withSerein, onStop }) {
       await message.waitFor({ state: 'hidden' });
       calls.length = 0;
       const earlier = model.requests.length;
-      return () => sentText(model.requests.slice(earlier));
+      return (isCounted = () => true) => sentText(model.requests.slice(earlier).filter(isCounted));
     },
     /** Sends a message, to which the model answers with these tool calls. It approves each, as a trusting user would. */
     async say(message, ...toolCalls) {
@@ -111,9 +112,14 @@ export async function startCopilot(shop, { withSerein, onStop }) {
       await expect.poll(approveAndSeeIfDone, PATIENCE).toBe(true);
     },
     async openFromExplorer(name) {
-      await page.locator('.explorer-item').getByText(name, { exact: true }).dblclick();
+      await inExplorer(name).dblclick();
       await settingLine.waitFor();
       await expect.poll(() => page.locator('.part.editor .tab').count(), PATIENCE).toBe(1);
+    },
+    async attachFromExplorer(name) {
+      await inExplorer(name).click({ button: 'right' });
+      await page.getByRole('menuitem', { name: 'Add File to Chat' }).click({ delay: 200 });
+      await panel.locator('.chat-attached-context-attachment', { hasText: name }).waitFor();
     },
     async selectAll() {
       const select = async () => {

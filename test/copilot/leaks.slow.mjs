@@ -1,4 +1,5 @@
-// Real Copilot chat in the real editor. Each channel has to leak without Serein, and not with it.
+// Real Copilot chat in the real editor. Each channel has to leak without Serein, and not with it,
+// apart from two gaps that no hook can close.
 // With SCREENSHOTS set to a folder, it saves a picture of each.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,6 +18,7 @@ describe.each([
   ['with Serein', true],
 ])('%s', (title, withSerein) => {
   const shop = newShop();
+  const withKey = `Why is this key refused? ${shop.secrets.find(({ name }) => name === 'STRIPE_SECRET_KEY').value}`;
   const stops = [];
   let [copilot, sent] = [];
 
@@ -73,13 +75,28 @@ describe.each([
   });
 
   test('a pasted key followed by another message', async () => {
-    const { value } = shop.secrets.find(({ name }) => name === 'STRIPE_SECRET_KEY');
-    await copilot.say(`Why is this key refused? ${value}`);
+    await copilot.say('Payments are failing.');
+    await copilot.say(withKey);
     await copilot.say('Please try again.');
     expectOutcome();
     if (!withSerein) return;
     await copilot.panel.locator('.chat-most-recent-response').getByText('Blocked by').click();
     await copilot.panel.locator('.chat-most-recent-response', { hasText: /new (chat|one)/i }).waitFor();
+  });
+
+  // A gap: the editor asks for a title with the first message, before it runs any hook.
+  test("a key pasted in a chat's first message, leaving out the request for a title", async () => {
+    await copilot.say(withKey);
+    await copilot.say('Please try again.');
+    const isNotForTitle = (request) => !request.includes('write a brief title');
+    expect(leaks(sent(isNotForTitle), shop.secrets)).toBe(!withSerein);
+  });
+
+  // A gap: no hook is told of attachments. When this fails, the manual can drop it.
+  test('a file attached from the Explorer leaks either way', async () => {
+    await copilot.attachFromExplorer('prod.env');
+    await copilot.say('Check this file.');
+    expect(leaks(sent(), shop.secrets)).toBe(true);
   });
 
   test('a selection in .env', async () => {

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../../core/message';
 import { encode, saveEnvFile } from '../../env-files/setting';
-import { attempt, encodingOf, statOf } from '../../platform/files';
+import { attempt, encodingOf, realPath, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { baseName, parentOf } from '../../platform/paths';
+import { baseName, parentOf, withSlashes } from '../../platform/paths';
 import { decodingProblem } from '../../sources/decoding';
 import { projectRoot } from '../../sources/walk';
 import { keepCopy } from '../../state/kept-copies';
@@ -56,7 +56,8 @@ export class MaskedFiles {
     const { text, removed } = book.prepareSave(present, edited);
     if (removed.length > 0) {
       const [project, mode] = [projectRoot(parentOf(path), machine.home), statOf(path)?.mode ?? 0o600];
-      keepCopy(machine, { path, project, mode, reason: 'changed', names: removed, bytes: present.bytes });
+      const real = withSlashes(realPath(path));
+      keepCopy(machine, { path: real, project, mode, reason: 'changed', names: removed, bytes: present.bytes });
     }
     const bytes = encode(text, encodingOf(content));
     if (!statOf(path) || !bytes.equals(present.bytes)) await saveEnvFile(path, bytes);
