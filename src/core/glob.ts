@@ -4,11 +4,10 @@ import { escapeRegExp } from './text';
 const TOKEN = /\\(.)|(\*+)|(\?)|\[([!^]?)([^\]]+)\]|./gs;
 
 /** For wildcards in what is no path, as in find's -path and a rule for commands. Picomatch gives `/` and `..` a meaning. */
-function globSource(glob: string, acrossFolders = false): string {
-  const any = acrossFolders ? '.' : '[^/]';
+function wildcardSource(glob: string): string {
   return glob.replace(TOKEN, (token, escaped, stars, one, negated, set) => {
-    if (stars) return `${any}*`;
-    if (one) return any;
+    if (stars) return '.*';
+    if (one) return '.';
     if (set) return characterClass(negated, set) ?? escapeRegExp(token);
     return escapeRegExp(escaped ?? token);
   });
@@ -19,8 +18,9 @@ function characterClass(negated: string, set: string): string | undefined {
   return backwards ? undefined : `[${negated ? '^' : ''}${set.replaceAll('\\', '\\\\')}]`;
 }
 
+/** `*` and `?` stop at a slash unless `acrossFolders` is set. */
 export const globToRegExp = (glob: string, acrossFolders = false): RegExp =>
-  acrossFolders ? new RegExp(`^${globSource(glob, true)}$`, 'is') : anyGlobToRegExp([glob]);
+  acrossFolders ? new RegExp(`^${wildcardSource(glob)}$`, 'is') : anyGlobToRegExp([glob]);
 
 /** A pattern that matches this very text. */
 export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]]/g, '\\$&');
