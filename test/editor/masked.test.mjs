@@ -116,6 +116,7 @@ test('a typed value is saved and then masked, and an outside change shows', asyn
   await page.keyboard.press('ArrowLeft');
   await save();
   await line('MAIL_TOKEN=[serein:MAIL_TOKEN]').waitFor();
+  await dirtyTab().waitFor({ state: 'detached' });
   expect(onDisk()).toBe(`${before}MAIL_TOKEN=${fresh}\n`);
   // Auto save can come in the middle of a value, so the cursor has to stay where it was.
   await page.keyboard.insertText('More');

@@ -237,6 +237,14 @@ test('a line moved to another file takes its own value along, also across a rest
   expect(window.onDisk('prod.env')).toBe(`API_KEY=${live}\n#API_KEY=${test}\n`);
 });
 
+test('a typed value is masked once it is saved, but text typed during the save is left alone', async () => {
+  const window = openWindow({ '.env': '' });
+  const typed = `${window.open()}API_KEY=${token(32)}\n`;
+  await window.save(`\uFEFF${typed}`);
+  expect(window.view().maskIfSaved(window.path(), typed)).toBe('API_KEY=[serein:API_KEY]\n');
+  expect(window.view().maskIfSaved(window.path(), `${typed}PORT=1`)).toBeUndefined();
+});
+
 test('a password stays masked under a harmless name', async () => {
   const window = openWindow({ '.env': 'DB_PASSWORD=Tr0ub4dor&3\n' });
   await window.save(window.open().replace('DB_PASSWORD=', 'NOTE='));

@@ -44,8 +44,12 @@ export class MaskedFiles {
     return encode(this.book.hide(file), encodingOf(file.bytes));
   }
 
-  readText(path: string): string {
-    return this.book.hide(this.#open(path));
+  /** An editor's text with its typed values masked too, provided that the file holds exactly that text. */
+  maskIfSaved(path: string, edited: string): string | undefined {
+    const file = this.#open(path);
+    const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');
+    const isSaved = attempt(() => this.book.reveal(edited)) === withoutBom(file.text);
+    return isSaved ? withoutBom(this.book.hide(file)) : undefined;
   }
 
   /** Gives the variables whose values the save removed. The former file is then kept for `serein restore`. */

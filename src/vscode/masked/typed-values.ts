@@ -29,9 +29,10 @@ function editsTo(document: vscode.TextDocument, lines: readonly string[]): vscod
 }
 
 export async function maskTypedValues(files: MaskedFiles, document: vscode.TextDocument): Promise<void> {
-  const masked = files.readText(pathOf(document.uri));
-  const edits = editsTo(document, masked.replace(/^\uFEFF/, '').split(/\r\n?|\n/));
-  if (edits.length === 0 || document.isDirty) return;
+  // The user may have typed on during the save, and `isDirty` is false then all the same.
+  const masked = files.maskIfSaved(pathOf(document.uri), document.getText());
+  const edits = masked === undefined ? [] : editsTo(document, masked.split(/\r?\n/));
+  if (edits.length === 0) return;
   const edit = new vscode.WorkspaceEdit();
   edit.set(document.uri, edits);
   // The editor drops the edit if the user has typed on, and the next save does it. This save changes no byte.
