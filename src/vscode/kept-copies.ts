@@ -12,7 +12,7 @@ import { textOf } from '../sources/decoding';
 import { readBytes } from '../sources/source-file';
 import { viewWithoutExceptions } from '../sources/sources';
 import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../state/kept-copies';
-import { type Action, confirm, offer } from './actions';
+import { type Action, confirm, offer, SHOW_VIEW } from './actions';
 import type { Editor } from './editor';
 import type { Preview } from './preview';
 import { shortPath, translate } from './text';
@@ -32,7 +32,7 @@ export async function restore(editor: Editor, copy: KeptCopy): Promise<void> {
   const text = keptReplaced
     ? vscode.l10n.t('{0} is restored. What it held a moment ago is under Kept copies.', file)
     : vscode.l10n.t('{0} is restored.', file);
-  void offer('information', text, []);
+  void offer('information', text, keptReplaced ? [SHOW_VIEW()] : []);
 }
 
 export async function compare({ machine }: Editor, preview: Preview, copy: KeptCopy): Promise<void> {

@@ -52,9 +52,7 @@ export class Preview implements vscode.Disposable {
       tabGroups.onDidChangeTabs(({ closed }) => (closed.some(isPreviewTab) ? this.#answer?.('closed') : follow())),
     );
     follow();
-    void vscode.window.showInformationMessage(
-      vscode.l10n.t('Nothing is written yet. The button that applies these changes is above them, on the right.'),
-    );
+    void vscode.window.showInformationMessage(vscode.l10n.t('Nothing is written until you press ✔ above.'));
     const answer = await new Promise<Answer>((resolve) => {
       this.#answer = resolve;
     });

@@ -8,7 +8,7 @@ import { describeKeptCopies, describeProblem, handMadeIn, makePlan, type Plan, t
 import { type Purpose, purposesOf, purposesOfRemoval } from '../install/purposes';
 import { isAgentOn, type Policy } from '../policy/policy';
 import { readPolicy } from '../policy/policy-file';
-import { offer, open, perform, repairsFor, SCAN, switchAllOn, VERIFY } from './actions';
+import { offer, open, perform, repairsFor, SCAN, SHOW_VIEW, switchAllOn, VERIFY } from './actions';
 import type { Editor } from './editor';
 import type { Preview, Proposal } from './preview';
 import { listOf, showError, tilde, translate } from './text';
@@ -145,7 +145,11 @@ const notesOnCopies = ({ keptCopies }: Plan): string[] =>
   keptCopies > 0 ? [translate(describeKeptCopies(keptCopies))] : [];
 
 const announceRemoval = (plan: Plan): Promise<void> =>
-  offer('information', [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(plan)].join(' '), []);
+  offer(
+    'information',
+    [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(plan)].join(' '),
+    plan.keptCopies > 0 ? [SHOW_VIEW()] : [],
+  );
 
 export async function unprotect(editor: Editor, preview: Preview): Promise<void> {
   const request = { remove: AGENTS.map(({ id }) => id) };

@@ -1,13 +1,18 @@
 // "Set a secret": takes a value in a password box and writes it, so that it passes through no chat and no document.
+import { readFileSync, statSync } from 'node:fs';
+
 import vscode = require('vscode');
 
 import { looksLikeValue } from '../detect/variable-names';
 import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
 import { envFileFor } from '../env-files/project';
 import { openForEditing, writeSetting } from '../env-files/setting';
-import { readText } from '../platform/files';
-import { parentOf, resolvePath } from '../platform/paths';
+import { readText, realPath } from '../platform/files';
+import type { Machine } from '../platform/machine';
+import { parentOf, resolvePath, withSlashes } from '../platform/paths';
 import { activeEntries } from '../sources/formats/dotenv';
+import { projectRoot } from '../sources/walk';
+import { keepCopy } from '../state/kept-copies';
 import { offer, type Subject } from './actions';
 import type { Editor } from './editor';
 import { emptyEntriesOf } from './empty-entries';
@@ -63,6 +68,13 @@ async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
   return chosen && (chosen.entry ?? askForNewEntry(editor));
 }
 
+/** The value that is replaced may exist nowhere else. */
+function keepFormerFile(machine: Machine, { path, variable }: Entry): void {
+  const project = projectRoot(parentOf(path), machine.home);
+  const former = { path: withSlashes(realPath(path)), project, mode: statSync(path).mode, bytes: readFileSync(path) };
+  keepCopy(machine, { ...former, reason: 'changed', names: [variable] });
+}
+
 export async function setSecret(editor: Editor, subject: Subject): Promise<void> {
   const { machine } = editor;
   const entry = subject.path && subject.variable ? (subject as Entry) : await chooseEntry(editor);
@@ -73,8 +85,8 @@ export async function setSecret(editor: Editor, subject: Subject): Promise<void>
   const isCommitted = !hasValue(entry.path) && (await gitStanding(machine, entry.path)) === 'tracked';
   const path = isCommitted ? await envFileFor(machine, parentOf(entry.path), variable, true) : entry.path;
   const prompt = hasValue(path)
-    ? vscode.l10n.t('It replaces the value in {0}. Agents can use it, and do not see it.', shortPath(path))
-    : vscode.l10n.t('It goes into {0}. Agents can use it, and do not see it.', shortPath(path));
+    ? vscode.l10n.t('It replaces the value in {0}. Serein keeps a copy of the file as it is now.', shortPath(path))
+    : vscode.l10n.t('It goes straight into {0}, and through no chat.', shortPath(path));
   const value = await vscode.window.showInputBox({
     title: vscode.l10n.t('Value of {0}', variable),
     prompt: linkless(prompt),
@@ -84,6 +96,7 @@ export async function setSecret(editor: Editor, subject: Subject): Promise<void>
   });
   if (!value?.trim()) return;
   const ignoreFile = await keepOutOfGit(machine, path);
+  if (hasValue(path)) keepFormerFile(machine, { path, variable });
   await writeSetting(path, variable, value.trim());
   await editor.refresh('files');
   const sentences = [

@@ -31,7 +31,7 @@ async function underCodeServer(root, env, workspace) {
     ]);
     await page.exposeFunction('codeAutomationLog', () => {});
     await new Promise((finish, fail) => {
-      setTimeout(() => fail(new Error('The suite did not end.')), 150_000).unref();
+      setTimeout(() => fail(new Error('The suite did not end.')), 170_000).unref();
       const query = new URLSearchParams({ workspace, payload: JSON.stringify(paths) });
       page
         .exposeFunction('codeAutomationExit', finish)

@@ -43,6 +43,12 @@ function asAgent(command) {
   callHook({ hook_event_name: 'PostToolUse', ...call, tool_response: { stdout } });
 }
 
+async function discardWhatWasReplaced() {
+  await ui.pressOnRow('before a restore', 'Discard');
+  await ui.press(ui.dialog, 'Discard');
+  await ui.row('Kept copies').waitFor({ state: 'detached' });
+}
+
 const changePolicy = (changes) => carryOut(shop.machine, DIST, { policy: { ...policy(), ...changes } });
 
 beforeAll(async () => {
@@ -243,6 +249,22 @@ test('an entry that an agent leaves empty is filled in through a password box', 
   await poll(() => shop.read('shop/.env')).toContain(`\nSEARCH_API_KEY=${other}\n`);
 });
 
+test('a secret that is replaced from the palette can be brought back', async () => {
+  const before = shop.read('shop/.env');
+  await ui.palette('Serein: Set a secret');
+  await ui.quickPick('Add a new secret').waitFor();
+  await ui.input.fill('SEARCH_API_KEY');
+  await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: 'SEARCH_API_KEY' }).waitFor();
+  await page.keyboard.press('Enter');
+  await page.locator('.quick-input-box input[type=password]').fill(token(28));
+  await page.keyboard.press('Enter');
+  await poll(() => shop.read('shop/.env')).not.toBe(before);
+  await ui.pressOnRow('before SEARCH_API_KEY changed', 'Restore');
+  await poll(() => shop.read('shop/.env')).toBe(before);
+  await discardWhatWasReplaced();
+  await clearToasts();
+});
+
 test('a file that lost secrets is compared masked and restored, and what that replaced is discarded', async () => {
   const [before, replacement] = [readFileSync(shop.path('shop/.env')), token(32)];
   shop.write({ 'shop/setup.js': `require('fs').writeFileSync('.e' + 'nv', 'STRIPE_SECRET_KEY=${replacement}\\n');` });
@@ -258,9 +280,7 @@ test('a file that lost secrets is compared masked and restored, and what that re
   await ui.pressOnRow(/^\.envlost/, 'Restore');
   await ui.toast('.env is restored').waitFor();
   expect(readFileSync(shop.path('shop/.env'))).toEqual(before);
-  await ui.pressOnRow('before a restore', 'Discard');
-  await ui.press(ui.dialog, 'Discard');
-  await ui.row('Kept copies').waitFor({ state: 'detached' });
+  await discardWhatWasReplaced();
 });
 
 test('a tracked secret file is taken out of git, with advice to rotate', async () => {
