@@ -135,9 +135,9 @@ test('a broken mask is not saved', async () => {
   await ui.toast('The mask on line 9 is incomplete').waitFor();
   await picture('broken');
   expect(onDisk()).toBe(before);
-  await page.keyboard.press('Control+Z');
-  await save();
-  expect(onDisk()).toBe(before);
+  await ui.press(ui.toast('incomplete'), 'Revert');
+  await line('[serein:MAIL_TOKEN.2]').waitFor();
+  await dirtyTab().waitFor({ state: 'detached' });
 });
 
 test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of the file', async () => {

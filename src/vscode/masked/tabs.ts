@@ -139,7 +139,9 @@ async function moveUnsavedText(tab: vscode.Tab, from: vscode.Uri, to: vscode.Uri
   edit.replace(to, new vscode.Range(0, 0, moved.lineCount, 0), former.getText());
   if (!(await vscode.workspace.applyEdit(edit))) return;
   await openAsText(from, { viewColumn });
-  await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+  // The command takes no argument, and must not meet another file's edits.
+  if (tabsOf(from).some(({ isActive, group }) => isActive && group.isActive))
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   await openAsText(to, { viewColumn, preview: false });
 }
 
