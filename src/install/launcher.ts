@@ -12,7 +12,7 @@ export interface Runtimes {
 
 export const FAILURE =
   'Serein could not run, so it blocks this. Ask the user to run Serein: Protect secrets in the editor, ' +
-  'or to delete the folder ~/.serein/bin and work unprotected.';
+  'or to delete the folder ~/.serein/bin, restart the agent and work unprotected.';
 
 export const ownFailures = (): [id: string, answer: string][] =>
   AGENTS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
