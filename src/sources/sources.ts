@@ -86,7 +86,12 @@ export class Sources {
   readonly #namedCache: FileCache;
   readonly #kept: KeptSecrets;
 
-  constructor(machine: Machine, policy: Policy) {
+  /** `hasDeadline` is false for a report: no hook waits for it, and no next call reads what it left out. */
+  constructor(
+    machine: Machine,
+    policy: Policy,
+    private readonly hasDeadline = true,
+  ) {
     this.files = new SecretFiles(machine, policy);
     this.#context = { machine, policy, files: this.files };
     this.#names = { secretNames: policy.secretNames, publicNames: policy.publicNames };
@@ -122,7 +127,7 @@ export class Sources {
     await changesReported();
     this.files.refresh();
     const viewed = this.#viewedAt(projectRoot(start, this.#context.machine.home));
-    const pace = new Pace(WALK_MILLISECONDS);
+    const pace = new Pace(this.hasDeadline ? WALK_MILLISECONDS : undefined);
     for (const tree of this.#homeTrees()) await tree.refresh(pace);
     await this.#kept.refresh(pace);
     await viewed.project.refresh(start, call, pace);
@@ -199,7 +204,7 @@ export class Sources {
       [inHome, this.#homeCache, this.#names],
       [project.fartherFiles(), cache, project.hints],
     ];
-    const pace = new Pace(READ_MILLISECONDS);
+    const pace = new Pace(this.hasDeadline ? READ_MILLISECONDS : undefined);
     const paths = new Set<string>();
     const files: SourceFile[] = [];
     let isComplete = true;
@@ -223,7 +228,7 @@ export class Sources {
 
 /** One look at a project, with the user's exceptions set aside: for reports, which must tell of those files too. */
 export const viewWithoutExceptions = (machine: Machine, policy: Policy, folder: string): Promise<View> =>
-  new Sources(machine, { ...policy, readableFiles: [], harmlessFiles: [] }).view(folder);
+  new Sources(machine, { ...policy, readableFiles: [], harmlessFiles: [] }, false).view(folder);
 
 /** The files in the project and above it, and those that it loads. Not the home's, nor another project's. */
 export const ownFiles = ({ root, files }: View): SourceFile[] =>
