@@ -18,6 +18,8 @@ export class Editor implements vscode.Disposable {
   health: Health | undefined;
   /** True while a command that tells its own result is at work. */
   isQuiet = false;
+  /** How long the last look at the projects took. */
+  walkMilliseconds = 0;
   readonly bundle: string;
   readonly leaks: Leaks;
   readonly #changed = new vscode.EventEmitter<void>();
@@ -94,7 +96,9 @@ export class Editor implements vscode.Disposable {
     this.#isSetupStale = false;
     try {
       this.#setup = known ?? (await inspectSetup(machine, projects));
+      const start = performance.now();
       this.health = await checkHealth(machine, this.#setup, projects);
+      this.walkMilliseconds = performance.now() - start;
       // The keychain can be slow to answer, and the shield does not wait for it.
       this.redraw();
       await this.leaks.check(machine, this.#setup.policy, projects);

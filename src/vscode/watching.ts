@@ -61,29 +61,39 @@ export class PathWatcher implements vscode.Disposable {
   }
 }
 
-function affectsEnvFiles(editor: Editor, uri: vscode.Uri, isNew: boolean): boolean {
-  const { health, machine } = editor;
-  const projects = editor.projects.map((project) => resolvePath(project, '.'));
+/** `possibly`: a Compose file or a script can name a file before it exists, under any name. */
+function affectsSecretFiles(editor: Editor, uri: vscode.Uri, isNew: boolean): 'surely' | 'possibly' | undefined {
+  const { health, machine, projects } = editor;
   const path = resolvePath(uri.fsPath, '.');
-  if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return false;
+  if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return undefined;
+  const known = [...health.files.map((file) => file.path), ...health.sources.kinds.flatMap(({ paths }) => paths)];
   // A folder that is moved in, renamed or removed brings no event for what it holds.
-  const holdsKnownFile = [
-    ...health.files.map((file) => file.path),
-    ...health.sources.kinds.flatMap(({ paths }) => paths),
-  ].some((known) => isInside(known, path));
+  const holdsKnownFile = known.some((file) => isInside(file, path));
   const isNamed = /\/\.(git\/index|gitignore|serein\.json)$/.test(path) || mayNameEnvFile(basename(path));
-  return (
-    holdsKnownFile ||
-    isNamed ||
-    new SecretFiles(machine, health.policy).isProtectedName(path) ||
-    // A Compose file or a script can name a file before it exists, under any name.
-    (isNew && !projects.some((project) => isInside(path, project) && isGenerated(project, path)))
-  );
+  if (holdsKnownFile || isNamed || new SecretFiles(machine, health.policy).isProtectedName(path)) return 'surely';
+  const isBuildOutput = projects
+    .map((project) => resolvePath(project, '.'))
+    .some((project) => isInside(path, project) && isGenerated(project, path));
+  return isNew && !isBuildOutput ? 'possibly' : undefined;
+}
+
+/** For frequent events that seldom matter. However large the project, checking takes a tenth of the time at most. */
+function atLeisure(editor: Editor): (() => void) & vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const check = (): void => {
+    timer = undefined;
+    void editor.refresh('files');
+  };
+  const trigger = (): void => {
+    timer ??= setTimeout(check, Math.max(SETTLE_MILLISECONDS, 10 * editor.walkMilliseconds));
+  };
+  return Object.assign(trigger, { dispose: () => clearTimeout(timer) });
 }
 
 export function watch(editor: Editor): vscode.Disposable {
   const checkAll = debounced(() => editor.refresh());
   const checkFiles = debounced(() => editor.refresh('files'));
+  const checkFilesLater = atLeisure(editor);
   // The guard logs a copy once it is whole.
   const redraw = debounced(() =>
     readActivity(editor.machine).at(-1)?.action === 'kept' ? checkFiles() : editor.redraw(),
@@ -92,14 +102,18 @@ export function watch(editor: Editor): vscode.Disposable {
   const copies = new PathWatcher(checkFiles);
   const workspace = vscode.workspace.createFileSystemWatcher('**/*');
   let wasFocused = vscode.window.state.focused;
-  const onEvent = (isNew: boolean) => (uri: vscode.Uri) => affectsEnvFiles(editor, uri, isNew) && checkFiles();
+  const onEvent = (isNew: boolean) => (uri: vscode.Uri) => {
+    const effect = affectsSecretFiles(editor, uri, isNew);
+    if (effect === 'surely') checkFiles();
+    else if (effect === 'possibly') checkFilesLater();
+  };
   return vscode.Disposable.from(
-    ...[checkAll, checkFiles, redraw, settings, activity, copies, workspace],
+    ...[checkAll, checkFiles, checkFilesLater, redraw, settings, activity, copies, workspace],
     workspace.onDidCreate(onEvent(true)),
     workspace.onDidChange(onEvent(false)),
     workspace.onDidDelete(onEvent(false)),
     // A file of settings may have gained its first secret.
-    vscode.workspace.onDidSaveTextDocument(({ uri }) => isCodeName(basename(uri.fsPath)) || checkFiles()),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => isCodeName(basename(uri.fsPath)) || checkFilesLater()),
     vscode.workspace.onDidChangeWorkspaceFolders(checkAll),
     vscode.extensions.onDidChange(checkAll),
     // For what no watcher reports: a new agent on PATH, or a file under files.watcherExclude.
