@@ -18,6 +18,11 @@ const DENYING_DEPLOY = {
   },
 };
 
+/** After 30 turns Gemini CLI asks the model whether it is in a loop, and waits minutes for an answer that the script lacks. */
+const LONG_CONVERSATION = {
+  gemini: { '.gemini/settings.json': JSON.stringify({ model: { disableLoopDetection: true } }) },
+};
+
 /** The turns that play a step. Once they are over, `outcome` holds the refusal and what came of its advice. */
 function turnsFor(stage, step, outcome) {
   const count = (step.following ?? step.use?.('') ?? ['']).length;
@@ -55,7 +60,7 @@ export async function expectWorkWithoutLauncher(stage) {
 /** `moreSteps` are for this agent alone. Gives the stage, and the refusal that each of them got. */
 export async function followAllAdvice(name, moreSteps = []) {
   const stage = await newStage(name);
-  stage.write({ ...filesForAdvice(), ...DENYING_DEPLOY[name] });
+  stage.write({ ...filesForAdvice(), ...DENYING_DEPLOY[name], ...LONG_CONVERSATION[name] });
   await stage.protect();
   const steps = [...moreSteps, ...ADVICE, ...(DENYING_DEPLOY[name] ? [OWN_RULES] : [])];
   const outcomes = steps.map(() => ({}));
