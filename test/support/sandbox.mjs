@@ -11,8 +11,9 @@ import {
   statSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, posix, resolve } from 'node:path';
+import { delimiter, dirname, join, posix, resolve } from 'node:path';
 import spawn from 'cross-spawn';
+import { findProgram } from '../../src/platform/find-program';
 import { scratchMachine } from '../../src/proof/conversation';
 import { buildFixture, write } from './fixture.mjs';
 
@@ -54,9 +55,15 @@ function withTools(place) {
   };
 }
 
+/** Where the system's own programs are, and no agent that this machine's user has installed. */
+function systemFolders() {
+  if (!IS_WINDOWS) return ['/usr/bin', '/bin'];
+  return ['powershell', 'git', 'cmd'].flatMap((name) => findProgram(process, name) ?? []).map(dirname);
+}
+
 /** An empty home with a project folder, `shop`. Names in `files` are relative to the home. */
 export function newHome(files = {}, { name, env = {} } = {}) {
-  const PATH = IS_WINDOWS ? process.env.PATH : [dirname(process.execPath), '/usr/bin', '/bin'].join(':');
+  const PATH = [dirname(process.execPath), ...systemFolders()].join(delimiter);
   const machine = scratchMachine(temporaryFolder(name), { platform: process.platform, env: { ...process.env, PATH } });
   const project = join(machine.home, 'shop');
   mkdirSync(project);

@@ -141,7 +141,7 @@ test('the runtime outlives the extension, follows an update, and is never made o
   cpSync(DIST, extension, { recursive: true });
   home.run([process.execPath, join(extension, 'cli.cjs'), 'protect', '--yes']);
   rmSync(extension, { recursive: true });
-  const launcher = (...args) => home.run([home.path('.serein/bin/serein'), ...args]);
+  const launcher = (...args) => home.run([home.path(`.serein/bin/serein${IS_WINDOWS ? '.cmd' : ''}`), ...args]);
   expect(launcher('status').status).toBe(0);
 
   const cli = home.read('.serein/runtime/cli.cjs');
