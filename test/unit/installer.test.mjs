@@ -1,9 +1,11 @@
 import { chmodSync, existsSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/setups';
 import { INSTRUCTION_TITLE } from '../../src/core/instruction';
 import { carryOut } from '../../src/install/apply';
 import { unfinishedRemovals } from '../../src/install/plan';
+import { withSlashes } from '../../src/platform/paths';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { bytesOf, discardCopy, keepCopy } from '../../src/state/kept-copies';
 import { readRecord } from '../../src/state/record';
@@ -313,7 +315,9 @@ describe('status never says protected when', () => {
       'gemini',
       'the extension is disabled',
       (home) =>
-        setting('.gemini/extensions/extension-enablement.json', { serein: { overrides: [`!${home.home}/*`] } })(home),
+        setting('.gemini/extensions/extension-enablement.json', {
+          serein: { overrides: [`!${posix.join('/', withSlashes(home.home))}/*`] },
+        })(home),
     ],
     ['opencode', 'the plugin is changed', edit('.config/opencode/plugins/serein.js', (text) => `${text}(`)],
     ['cursor', 'a hook is gone', edit('.cursor/hooks.json', (text) => text.replace('preToolUse', 'stop'))],
