@@ -1,4 +1,5 @@
 // Follows a command line without running it. Each step gives what it would print, and adds its effects to the trace.
+import { unique } from '../../core/text';
 import type { Dialect } from '../call';
 import { parsePosix } from '../parse/posix';
 import { parsePowerShell } from '../parse/powershell';
@@ -6,7 +7,7 @@ import { MOST_NESTING, type Node, type Redirect, type Simple, TooComplex } from 
 import { expand, wordValue } from './expand';
 import { followProgram } from './programs/table';
 import type { Follower, Shell } from './shell';
-import { isKnown, join, mayShow, NOTHING, OPAQUE, texts, type Value } from './value';
+import { isKnown, join, NOTHING, OPAQUE, texts, type Value } from './value';
 
 const LONGEST_COMMAND = 4 * 1024 * 1024;
 const MOST_COMMANDS = 20_000;
@@ -15,6 +16,21 @@ const ORDINARY_TURNS = 12;
 const TERMINAL = /^\/dev\/(stdout|stderr|tty|fd\/[12])$/;
 /** An assignment in front of one of these is made in the shell itself. */
 const RUNS_IN_SHELL = /^(read|source|\.|eval|export)$/;
+
+const PRINTS = /\b(cat|bat|head|tail|less|more|grep|rg|sed|awk|cut|sort|nl|tac|rev|xxd|od|base64|strings|diff)\b/;
+const PRINTS_ARGUMENTS = /\b(echo|printf?|curl)\b|\$\(</;
+const DUMPS = /(^|[;&|({\n])\s*(printenv|env|export|set|declare -[px]|typeset)\s*($|[;&|)}\n])/;
+
+/** For a command that did not parse, such as one in zsh's own syntax. It goes by mentions, so it errs towards refusing. */
+function guessFromWords(shell: Shell, source: string): Value {
+  if (DUMPS.test(source)) return shell.environment();
+  // A glob qualifier or a star can hide the rest of the name.
+  const words = unique(source.replaceAll('*', '').split(/[\s'"`;&|<>(){}=]+/)).map((word) => shell.path(word));
+  const paths = words.filter(shell.world.hasProtectedName).slice(0, 200);
+  if (!PRINTS.test(source) && !PRINTS_ARGUMENTS.test(source)) return NOTHING;
+  const names = Array.from(source.matchAll(/\$\{?(?:\(\w+\))?([A-Z]\w+)/g), ([, name = '']) => name).slice(0, 200);
+  return join([...paths.map((path) => shell.trace.read(path)), ...names.map((name) => shell.variable(name))]);
+}
 
 export class CommandFollower implements Follower {
   #commands = 0;
@@ -25,10 +41,7 @@ export class CommandFollower implements Follower {
     const { root, partial } = dialect === 'posix' ? parsePosix(source) : parsePowerShell(source);
     shell.dotGlob ||= dialect === 'powershell';
     const output = this.#nest(() => this.node(shell, root, input));
-    if (!partial) return output;
-    // What did not parse, such as zsh's own syntax, may show any file that it names.
-    const paths = (): string[] => source.split(/[\s'"`;&|<>(){}=*]+/).map((word) => shell.path(word));
-    return join([output, mayShow(() => paths().filter(shell.world.hasProtectedName))]);
+    return partial ? join([output, guessFromWords(shell, source)]) : output;
   }
 
   /** Runs a program or a function, given its name and arguments. */
