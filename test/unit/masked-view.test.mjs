@@ -228,6 +228,17 @@ test('a key rotated outside survives unsaved text, and a key added outside stops
   expect(window.onDisk()).toBe(`API_KEY=${rotated}\nPORT=1\nMAIL_TOKEN=${added}\n`);
 });
 
+test('after a restart, masks follow lines that moved outside, and one whose line has gone is refused', async () => {
+  const [first, second] = [`API_KEY=${token(32)}\n`, `MAIL_TOKEN=${token(40)}\n`];
+  const window = openWindow({ '.env': `${first}${second}JWT_SECRET=${token(32)}\n` });
+  const text = window.open();
+  window.restart();
+  writeFileSync(window.path(), `# Moved\n${second}${first}`);
+  await expect(window.save(text)).rejects.toThrow('No value is known for [serein:JWT_SECRET] on line 3');
+  await window.save(text.replace(/JWT.*\n/, ''));
+  expect(window.onDisk()).toBe(first + second);
+});
+
 test('a line moved to another file takes its own value along, also across a restart', async () => {
   const [test, live] = [token(32), token(32)];
   const window = openWindow({ '.env': `API_KEY=${test}\n`, 'prod.env': `API_KEY=${live}\n` });
