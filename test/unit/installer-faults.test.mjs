@@ -138,7 +138,8 @@ test('the runtime outlives the extension, follows an update, and is never made o
   const home = newHome(FILES);
   const original = snapshot(home.home);
   const extension = temporaryFolder();
-  cpSync(DIST, extension, { recursive: true });
+  // Without a filter, Node 22 on Windows misspells a folder with an accent.
+  cpSync(DIST, extension, { recursive: true, filter: () => true });
   home.run([process.execPath, join(extension, 'cli.cjs'), 'protect', '--yes']);
   rmSync(extension, { recursive: true });
   const launcher = (...args) => home.run([home.path(`.serein/bin/serein${IS_WINDOWS ? '.cmd' : ''}`), ...args]);
