@@ -351,11 +351,13 @@ test('dropped hooks are told each time, and repaired', async () => {
 
 test("the steps of Codex's review stay until it is done, and a loss of trust is told", async () => {
   symlinkSync('codex.later', join(programs, 'codex'));
+  // Newer editors ask for trust before they start a terminal.
+  await page.addLocatorHandler(page.getByRole('button', { name: 'Trust Folder & Continue' }), (button) =>
+    button.click(),
+  );
   await ui.palette('Serein: Protect secrets');
   await ui.press(ui.dialog, 'Protect');
   await ui.press(ui.toast('with a step left'), 'Review the hooks in Codex');
-  // Restricted Mode starts no terminal.
-  await ui.press(ui.dialog, 'Trust Folder & Continue');
   const steps = ui.toast('In the Codex terminal');
   await steps.waitFor();
   await picture('review');
@@ -365,7 +367,10 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   await steps.waitFor({ state: 'detached' });
   rmSync(shop.path('.codex/config.toml'));
   await ui.toast("Codex skips Serein's hooks").waitFor();
-  await ui.press(page.locator('.part.panel'), /^Hide Panel/);
+  await page
+    .locator('.part.panel')
+    .getByRole('button', { name: /^Hide Panel/ })
+    .click();
 });
 
 test('a removal that meets a broken file says so first, and is finished once the file is mended', async () => {
