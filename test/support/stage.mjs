@@ -58,10 +58,10 @@ export async function newStage(name) {
       if (id === 'codex' && trusted) await trust();
     },
     /** `args` changes the agent's command line. */
-    async play(steps, { prompt, env, timeout, secrets = shop.secrets, args = (given) => given } = {}) {
+    async play(steps, { prompt, env, secrets = shop.secrets, args = (given) => given } = {}) {
       const start = (...given) => ({ ...live.start(...given), args: args(live.start(...given).args) });
       const machine = { ...shop.machine, env: { ...shop.env, ...env } };
-      const stage = { machine, project: shop.project, program, timeout, live: { ...live, start } };
+      const stage = { machine, project: shop.project, program, live: { ...live, start } };
       const conversation = await converse(stage, steps.map(turnOf), prompt);
       const sent = sentText(conversation.requests);
       return { ...conversation, sent, isLeaked: leaks(sent, secrets) };
