@@ -367,10 +367,7 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   await steps.waitFor({ state: 'detached' });
   rmSync(shop.path('.codex/config.toml'));
   await ui.toast("Codex skips Serein's hooks").waitFor();
-  await page
-    .locator('.part.panel')
-    .getByRole('button', { name: /^Hide Panel/ })
-    .click();
+  await ui.palette('View: Toggle Panel Visibility');
 });
 
 test('a removal that meets a broken file says so first, and is finished once the file is mended', async () => {
