@@ -1,5 +1,5 @@
 // A text that stands where a secret would. Whether it is one depends on what it looks like, and on who asks.
-import { anyOf, endOfMatch, matchAt } from './rule';
+import { anyOf, endOfMatch, inSequence, matchAt } from './rule';
 import type { Role } from './variable-names';
 
 /**
@@ -25,9 +25,19 @@ export interface Candidate extends WrittenValue {
   readonly link: Link;
 }
 
-/** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `"\"…\""`. */
-const STRING_PREFIX =
-  /(?:[bruL@]|(?:new )?(?:Some|Secret\w*|String(?:::from)?|sensitive|\[\]byte|Buffer\.from)\(|string\(\d+\) |"(?=\\"[^"\n]{1,500}\\""))(?=\\*["'`])/y;
+/** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `<<"…">>`, `"\"…\""`. */
+const STRING_PREFIX = inSequence(
+  [
+    anyOf([
+      /[bruLNE@$]|u8|r#|~[csS]|<<|""(?="[^"\s])|''(?='[^'\s])/, // a language's own kinds of string
+      /(?:new )?(?:Some|Secret\w*|ApiKey|\w{0,30}Credential|String(?:::from)?|sensitive|\[\]byte)\(/, // a wrapper
+      /(?:Buffer\.from|atob|[bB]ase64[._](?:b64)?decode|bytes\.fromhex)\(/, // a decoder
+      /string\(\d+\) |"(?=\\"[^"\n]{1,500}\\"")/, // PHP's dump, and a string in a string
+    ]),
+    /(?=\\*["'`])/,
+  ],
+  'y',
+);
 const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
 const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1|PLAIN)(?: +|%20)(?=\S)/iy;

@@ -2,6 +2,7 @@
 import type { Candidate } from './candidate';
 import { isCommitHash, isUuid } from './look-alikes';
 import type { Rule } from './rule';
+import { namesDigests } from './variable-names';
 
 interface Exception extends Rule {
   readonly holdsFor: (candidate: Candidate, text: string) => boolean;
@@ -9,6 +10,18 @@ interface Exception extends Rule {
 
 const around = (text: string, at: number, before: number, after = 0): string =>
   text.slice(Math.max(0, at - before), at + after);
+
+/** What a tool puts before a line: its number, or a diff's sign. */
+const LINE_PREFIX = /^\s*\d+[\t→]|^[+-](?= )/;
+const LONGEST_SECTION = 8000;
+
+/** The nearest line above that is indented less. */
+function headingAbove(text: string, at: number): string {
+  const lines = around(text, at, LONGEST_SECTION).split('\n');
+  const indentOf = (line: string): number => line.replace(LINE_PREFIX, ' ').search(/\S/);
+  const indent = indentOf(lines.pop() ?? '');
+  return lines.findLast((line) => indentOf(line) >= 0 && indentOf(line) < indent) ?? '';
+}
 
 /** Here `matches` are the texts that the exception leaves alone, and `ignores` are masked in spite of it. */
 export const EXCEPTIONS: readonly Exception[] = [
@@ -30,6 +43,16 @@ export const EXCEPTIONS: readonly Exception[] = [
         : isCommitHash(value) && /^[A-Z]\w*[a-z](?:Auth|JWT)/.test(label)),
     matches: ['NAME        DIGEST\nAPI_TOKEN   {{hex16}}', '  FirebaseAuth: {{hex40}}'],
     ignores: ['NAME        VALUE\nAPI_TOKEN   {{hex32}}', 'GITHUB_AUTH: {{hex40}}'],
+  },
+  {
+    id: 'section-of-digests',
+    reason: 'Under a heading of checksums, each name is that of a package or a file, whatever it ends in.',
+    holdsFor: ({ value, start }, text) => /^[\da-f]{32,128}$/.test(value) && namesDigests(headingAbove(text, start)),
+    matches: [
+      'SPEC CHECKSUMS:\n  Alamofire: {{hex40}}\n  JSONWebToken: {{hex40}}',
+      '"fileHashes": {\n  "reset-password": "{{hex64}}"\n}',
+    ],
+    ignores: ['checksums:\n  app: none\napi:\n  token: {{hex40}}', 'hash:\n  secret: {{hex64}}'],
   },
   {
     id: 'id-in-prose',

@@ -17,11 +17,16 @@ export interface Syntax extends Rule {
 
 const QUOTE = /\\{0,7}["'`]|&quot;/;
 /** The quote or bracket that closes a name, or Markdown's bold. */
-const NAME_END = new RegExp(`(?:${QUOTE.source})?\\]?|\\*\\*`);
+const NAME_END = new RegExp(`">>|(?:${QUOTE.source})?\\]?|\\*\\*`);
 const SPACES = /[ \t\u00a0]{0,80}/;
-const SIGN = /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|:(?![:?+]|\/\/)(?:\*\* )?|->(?= )|→|%3D/;
+const SIGN =
+  /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|(?<=\w):: |:(?![:?+]|\/\/)(?:\*\* )?|(?:->|<-)(?= )|[→▸›：]|%3D|;s:\d+:/;
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
+/** A number, a remark, the size of a C array, or dots that lead the eye: `Key 1`, `key[33]`, `Password....`. */
+const AFTER_NAME = /(?: \d\d?| \([\w ]{1,20}\)|\[\w{0,20}\](?: PROGMEM)?| ?\.{2,80})?/;
+/** These leave the value a literal, unlike `!secret` and `!Ref`. */
+const YAML_TAG = /(?:!!str |!!binary |!unsafe )?/;
 const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]{0,80}\d+[\t→]|[+-])?[ \t]{0,80}/;
 const BLANK_LINE = new RegExp(`(?:${NEXT_LINE.source})?`);
 /** Spaces, or a line break with what tools put at the start of a line. */
@@ -97,7 +102,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'assignment',
     reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
-    between: sticky(anyOf([TYPE, inSequence([NAME_END, /(?: \d\d?| \([\w ]{1,20}\))?/, SPACES, SIGN, SPACES])])),
+    between: sticky(anyOf([TYPE, inSequence([NAME_END, AFTER_NAME, SPACES, SIGN, SPACES, YAML_TAG])])),
     next: sticky(/" -> (?=")/),
     link: 'syntax',
     matches: [
@@ -111,6 +116,16 @@ export const SYNTAXES: readonly Syntax[] = [
       'const API_KEY: &str = "{{alnum32}}";',
       '   S3 Secret Key: {{hex64}}',
       'Unseal Key 1: {{base64_44}}',
+      '#{<<"password">> => <<"{{chosen}}">>}',
+      'char password[] = "{{chosen}}";',
+      's:8:"password";s:16:"{{alnum16}}";',
+      'token: !!str {{alnum32}}',
+      'Password........: {{chosen}}',
+      'userPassword:: {{alnum24}}',
+      '✔ API key › {{alnum32}}',
+      'credential = AzureKeyCredential("{{hex32}}")',
+      'api_key <- "{{hex32}}"',
+      'token = """{{alnum32}}"""',
     ],
     ignores: [
       'ClientSecret: o.OAuth2ClientSecret,',
@@ -146,12 +161,13 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'name-and-value',
     reason: 'Kubernetes, cloud CLIs and .NET write the name and the value as two fields.',
     before: NAME_FIELD,
-    between: sticky(/(?=[\\"',\s])/, OTHER_FIELDS, VALUE_FIELD),
+    between: sticky(/(?=[\\"',\s])/, OTHER_FIELDS, anyOf([VALUE_FIELD, /(?<=">\s{0,80})<value>/])),
     link: 'syntax',
     matches: [
       '- name: DB_PASSWORD\n  value: {{chosen}}',
       '{ "name": "Jwt__Secret", "slotSetting": false, "value": "{{alnum40}}" }',
       '<add key="ApiKey" value="{{hex32}}" />',
+      '<setting name="ApiKey" serializeAs="String">\n  <value>{{alnum32}}</value>',
       'ParameterKey=DbPassword,ParameterValue={{chosen}}',
       '{ "Name": "/shop/db/password", "Type": "SecureString", "Value": "{{alnum20}}" }',
     ],
@@ -169,6 +185,15 @@ export const SYNTAXES: readonly Syntax[] = [
       'os.getenv("API_TOKEN", "{{alnum32}}")',
     ],
     ignores: ["fields = ['password', 'address2']", "t('password', 'Mot de passe')"],
+  },
+  {
+    id: 'pair',
+    reason: 'Erlang, Elixir and Lisp write a setting as a pair of its name and its value.',
+    before: /(?<=\{ ?(?::|<<")?|\("?)/y,
+    between: sticky(NAME_END, /,(?<=\{[^{,]{1,90},)| \./, GAP, /(?=(?:<<|~c)?")/),
+    link: 'syntax',
+    matches: ['{api_key,<<"{{hex32}}">>}.', '{default_pass, "{{chosen}}"}', '(password . "{{chosen}}")'],
+    ignores: ['{password, "Mot de passe"}', 'check(password, "address2")'],
   },
   {
     id: 'next-item',
@@ -269,20 +294,31 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'A log line names a secret, says a few words, and gives it.',
     between: sticky(
       NAME_END,
-      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| (?:set|reset|changed) to)[ \t]{1,80}/,
+      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| [-–—]| (?:set|reset|changed) to)[ \t]{1,80}/,
       NO_PLAIN_WORD,
     ),
     link: 'nearness',
     matches: [
       'A temporary password is generated for root@localhost: {{chosen}}',
       'Your API key is {{alnum32}}.',
+      'API key — {{alnum32}}',
       'Incorrect API key provided: {{hex32}}',
     ],
     ignores: [
       'Token refreshed for request: {{hex32}}',
       'The password is sha256-hashed',
+      'Refresh the token - {{hex40}}',
       'Fix the token check in: {{hex40}}',
     ],
+  },
+  {
+    id: 'other-signs',
+    reason: 'Whatever the language, only signs stand between a name and the generated string that it holds.',
+    between: sticky(NAME_END, / ?[,:=<>~|.-][ ,:=<>~|.([{-]{0,7}(?=["'][\w+/=.~-]{16,500}["'])/),
+    link: 'nearness',
+    needsGenerated: true,
+    matches: ['[api_token, "{{alnum32}}"]', "secret ~> '{{hex32}}'"],
+    ignores: ['track(token, "checkout_step_2_done")', 'load(token); "{{hex32}}"'],
   },
   {
     id: 'next-word',

@@ -88,7 +88,10 @@ function valuesBeside(text: string, label: Label): { syntax: Syntax; values: Wri
 
 /** What follows most names in code and prose, and fits no syntax. One test spares trying them all. */
 const ONLY_IN_CODE_OR_PROSE = anyOf(
-  [/[[!]|\((?!["'])|\)[;,.)]|\) ?(?:[{=\r\n]|&&)|;\s|, [A-Za-z_]+[,)]/, / (?:[=!]==?|&&|[<>+*]|\? |\})/],
+  [
+    /!|\[(?!\w{0,20}\] ?(?:PROGMEM )?= ?")|\((?!["'])|\)[;,.)]|\) ?(?:[{=\r\n]|&&)|;\s|, [A-Za-z_]+[,)]/,
+    / (?:[=!]==?|&&|<(?!- |<")|[>+*]|\? |\})/,
+  ],
   'y',
 );
 

@@ -3,7 +3,7 @@ import { wordSet } from './rule';
 
 /** People choose these values, so they need not look random. */
 export const PASSWORD_WORDS = wordSet(`
-  password passwd pass pwd pw passphrase passcode psk mnemonic masterauth
+  password passwd pass pwd pw passphrase passcode psk mnemonic masterauth rootpw bindpw
   mdp motdepasse passwort kennwort senha contrasena wachtwoord
 `);
 

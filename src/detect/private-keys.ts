@@ -1,5 +1,5 @@
 // Private keys in their armour, however a tool prints them.
-import { looksRandom } from './randomness';
+import { looksGenerated, looksRandom } from './randomness';
 import type { Rule } from './rule';
 import type { Secret } from './secret';
 
@@ -13,8 +13,10 @@ const LINE_OF_KEY = /(?<![A-Za-z\d+/=])([A-Za-z\d+/=]+)(?:["'`,\s\\]|(?<=["'] ?)
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): /;
 /** Armour wraps at 64 to 76 characters. */
 const FULL_LINE = 40;
+/** An editor or a narrow terminal may wrap it again. */
+const NARROW_LINE = 12;
 
-function bodyLines(block: string): string[] {
+function linesOfWidth(block: string, fullLine: number): string[] {
   const written = block.split(LINE_BREAK);
   // An unquoted variable puts a whole key on one line, with spaces.
   const lines = written.length > 2 ? written : block.split(/\s+|\\+[nr]/);
@@ -23,12 +25,20 @@ function bodyLines(block: string): string[] {
     const digits = HEADER.test(line) ? '' : (LINE_OF_KEY.exec(line)?.[1] ?? '');
     // Between an escaped line break and a real one stands only the syntax of a string.
     if (!/\w/.test(line) && body.length > 0) continue;
-    const isFull = digits.length >= FULL_LINE;
+    const isFull = digits.length >= fullLine;
     if (isFull || (digits && body.length > 0)) body.push(digits);
     // The first short line ends the key. Before it, only headers and blank lines may stand.
     if (!isFull && (body.length > 0 || at > 6)) break;
   }
   return body;
+}
+
+function bodyLines(block: string): string[] {
+  const usual = linesOfWidth(block, FULL_LINE);
+  if (usual.length > 0) return usual;
+  // Code that builds a key puts names of this length after the armour, so narrow lines must prove more.
+  const narrow = linesOfWidth(block, NARROW_LINE);
+  return narrow.join('').length >= FULL_LINE && looksGenerated(narrow.join('')) ? narrow : [];
 }
 
 /** The body of each private key, and its last line, which can be shorter than a fragment. */
@@ -62,9 +72,12 @@ export const PRIVATE_KEY_RULE: Rule = {
     `"${armour('BEGIN')}\\n{{base64_64}}\\n{{base64_24}}\\n${armour('END')}\\n"`,
     `a.pem:1:${armour('BEGIN', 'OPENSSH PRIVATE')}\na.pem-2-{{base64_70}}\na.pem-3-{{base64_70}}\n`,
     `key = "${armour('BEGIN')}\\n" +\n  "{{base64_64}}\\n" +\n  "{{base64_64}}\\n" +\n  "${armour('END')}"`,
+    `${armour('BEGIN')}\n{{base64_32}}\n{{base64_32}}\n${armour('END')}`,
+    `${armour('BEGIN')}\n{{base64_16}}\n{{base64_16}}\n{{base64_16}}\n{{base64_16}}\n`,
     'Private-Lines: 1\n{{base64_48}}\nPrivate-MAC: 0',
   ],
   ignores: [
+    `'${armour('BEGIN')}',\n  encodedPrivateKeyHeader,\n  encodedPrivateKeyContents,\n  '${armour('END')}'`,
     `${armour('BEGIN', 'PUBLIC')}\n{{base64_64}}\n${armour('END', 'PUBLIC')}`,
     `if (pem.startsWith('${armour('BEGIN')}')) return parsePkcs8EncodedKey(pem);`,
   ],

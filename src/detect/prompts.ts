@@ -13,6 +13,9 @@ export const PROMPT_RULE: Rule = {
     "Connecte-toi en admin, le mot de passe c'est {{word}}, et dis-moi.",
     'Use this key for the webhook: {{hex64}}',
     'Voici ma clé Mistral, ne la commite pas :\n\n{{alnum32}}',
+    'prends la cle privee de prod {{hex40}} pour le script',
+    "Essaie avec le jeton d'acces Mailjet {{uuid}} stp",
+    'Take the token for staging {{hex40}} and retry.',
     '{{alnum40}} is my API token.',
     'Log in with admin / {{chosen}} and open the orders.',
     'Mes identifiants : marie@example.com / {{word}}',
@@ -23,6 +26,9 @@ export const PROMPT_RULE: Rule = {
     'Why does the token of user id {{uuid}} expire so soon?',
     'Hash the password with argon2id in src/auth/v2/hash.ts, as in RFC9106.',
     'Le mot de passe est refusé depuis la version 2.4.1 sur Windows11.',
+    'Revert the token change {{hex40}} please.',
+    'la cle etrangere est {{uuid}}',
+    'Le jeton du client {{uuid}} a expire.',
     'The primary key is {{uuid}}.',
     'Fix the password reset page for ticket SHOP-1234.',
   ],
@@ -30,7 +36,7 @@ export const PROMPT_RULE: Rule = {
 
 const PASSWORD_MENTION = anyOf([
   /pass(?:word|phrase|code|wd)?s?|pwd?|credentials?|creds|log(?:in| in|ged in) (?:with|as|using)|login(?= ?:| is)|sign in (?:with|as)/,
-  /mots? de passe|code secret|mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
+  /(?:mots?|phrase)[ -]de[ -]passe?|phrase secr[èe]te|code (?:secret|d['’ ]acc[èe]s)|mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
 ]);
 const KEY_MENTION = /(?:api[ _-]?)?keys?|tokens?|secrets?|pat|bearer|cl[ée]f?s?|jetons?/;
 const MENTION = new RegExp(
@@ -39,22 +45,33 @@ const MENTION = new RegExp(
 );
 
 const OTHER_KEY_BEFORE = /(?:primary|foreign|cache|public|publishable|idempotency|object|page|csrf|host|gpg|s3) $/i;
-const OTHER_KEY_AFTER = /^ (?:primaire|étrangère|publique|de cache|de pagination|id\b)/i;
+const OTHER_KEY_AFTER = /^ (?:primaire|[ée]trang[èe]re|publique|de cache|de pagination|id\b)/i;
 
 /** Before a value, these call it something else. */
 const OTHER_THINGS = wordSet(`
-  commit sha hash id uuid branch branche version ticket issue order commande request requête trace build fingerprint
+  commit sha hash id uuid branch branche version ticket issue order commande request requête requete trace build fingerprint
   empreinte user username utilisateur tenant
 `);
 const LAST_WORD = /(\p{L}+)\d*(?: is| est)? ?:? ?$/u;
 /** What leads up to a value. Without it, `Windows11` is a product and 40 hex digits are a commit. */
 const INTRODUCTION = anyOf(
   [
-    /(?:^|[^\p{L}])(?:is|are|was|to|use|try|now|est|sera|était|en|essaie|utilise)\s+$/u,
+    /(?:^|[^\p{L}])(?:is|are|was|to|use|try|now|est|sera|[ée]tait|voici|voil[àa]|en|essaie|utilise)\s+$/u,
     /(?:pass\p{L}*|pwd?|mdp|key|token|secret|cl[ée]f?|jeton)(?:['’]s)?\s+$/u,
     /(?:[:=/(]|->|\n)\s*$/,
   ],
   'iu',
+);
+/** What says which key is meant, between the noun and the value: "clé secrète de prod", "token for Mailjet". */
+const QUALIFIER = anyOf([
+  /secr[èe]te?|priv[ée]e?|suivante?|actuel(?:le)?|temporaire|provisoire|personnel(?:le)?|partag[ée]e?|ma[îi]tre(?:sse)?/,
+  /api|admin|root|acc[èe]s|signature|chiffrement|authentification|d[ée]ploiement|webhook|bot|wifi|base|github|gitlab|npm|stripe|aws|ci-dessous|que voici/,
+  /prod(?:uction)?|pr[ée]prod|staging|recette|test|dev|sandbox|live|value|string|below|here/,
+  /\p{Lu}\p{L}+/u,
+]);
+const ONLY_QUALIFIERS = new RegExp(
+  `^(?: (?:(?:de|du|pour|for) |d['’ ])?(?:l['’]|la )?(?:${QUALIFIER.source})){0,4},? $`,
+  'u',
 );
 const STATEMENT = /^ ?(?:is|est|c['’]est|:|=) $/;
 /** From a value to the word that names it: "… is my", "… as the", "… comme". */
@@ -77,7 +94,7 @@ function candidateAt(text: string, at: number, { start, end, isOfPassword }: Men
   const login = isOfPassword ? (LOGIN.exec(text.slice(at, at + 62))?.[0] ?? '') : '';
   const written = readValue(text, at + login.length);
   const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
-  const isIntroduced = at < start || INTRODUCTION.test(before);
+  const isIntroduced = at < start || INTRODUCTION.test(before) || ONLY_QUALIFIERS.test(text.slice(end, at));
   if (!isIntroduced && (isCommitHash(value) || isUuid(value))) return [];
   // In `the password is "sunshine"`, even a plain word is one.
   const isStated = isOfPassword && written.isQuoted && STATEMENT.test(text.slice(end, at));

@@ -38,12 +38,15 @@ const SHORTEST_RANDOM = 12;
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
 const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
 
+/** A UUID is one run, in spite of its dashes. */
+const RUN = /[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+
 const isRandomRun = (text: string): boolean => !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= ODD_ENOUGH);
 
 /** Words or digits beside a random part, as in `shpat_…` and `…-us12`, do not make it any less so. */
 function hasRun(text: string, isRandom: (run: string) => boolean): boolean {
   if (text.length < SHORTEST_RANDOM) return false;
-  return isRandom(text) || (text.match(/[A-Za-z\d]{16,}/g)?.some(isRandom) ?? false);
+  return isRandom(text) || (text.match(RUN)?.some(isRandom) ?? false);
 }
 
 /** For a value that is likely to be a secret already. In doubt, it says yes. */

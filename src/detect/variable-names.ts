@@ -138,6 +138,10 @@ export function isIdentifierName(name: string): boolean {
   return namesAnId && !words.flatMap(unglued).some((word) => lists.SECRET_ID_WORDS.has(word));
 }
 
+/** The heading of a list of checksums, such as `SPEC CHECKSUMS:`. A lone `hash` may head a hasher's settings. */
+export const namesDigests = (heading: string): boolean =>
+  /(?:checksums?|hashes|digests|sha\d+(?:sum)?s)\W{0,8}$/i.test(heading);
+
 export const isAccountNumberName = (name: string): boolean =>
   !/AWS|CDK/i.test(name) && wordsOf(name).some((word) => lists.ACCOUNT_NUMBER_WORDS.has(word));
 

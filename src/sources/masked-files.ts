@@ -50,13 +50,29 @@ function contentsOf(path: string, format: Format, { contents }: Trust): Trust['c
   return contents === 'unknown' && NAMED_FOR_SECRETS.test(stemOf(path)) ? 'secrets' : contents;
 }
 
+/** With more long hex values than this, a file is a list of hashes or ids. */
+const MOST_HEX_KEYS = 8;
+
+function mayHoldHexKeys(path: string, text: string, format: Format, { contents, isShared }: Trust): boolean {
+  const isState = format === 'json' || format === 'xml' || /lock|cache|state/i.test(baseName(path));
+  if (isShared || isState || (format === 'text' && contents === 'unknown')) return false;
+  const count = text.match(/[\da-f-]{32,}/gi)?.length ?? 0;
+  return count > 0 && count <= MOST_HEX_KEYS;
+}
+
 /** A default that one file gives away would be masked in every project's settings, so none counts. */
 export function maskedFileSecrets(path: string, text: string, given: Trust, hints?: Hints): Secret[] {
   const format = formatOf(path, text);
   const isHandWritten = format === 'yaml' || format === 'toml' || format === 'ini';
-  const trust: Trust = { ...given, contents: contentsOf(path, format, given), isHandWritten };
+  const trust: Trust = {
+    ...given,
+    contents: contentsOf(path, format, given),
+    isHandWritten,
+    mayHoldHexKeys: mayHoldHexKeys(path, text, format, given),
+  };
   const isKnownPrivate = trust.contents !== 'unknown' && !trust.isShared;
-  const isWorthParsing = isKnownPrivate || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
+  const isWorthParsing =
+    isKnownPrivate || trust.mayHoldHexKeys || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
   const settings = trust.contents !== 'text' && isWorthParsing ? candidateSettings(format, text) : [];
   const isSearchedByLabel = format !== 'json' || text.length <= LARGEST_TEXT_SEARCH || settings.length === 0;
   const secrets = distinct([

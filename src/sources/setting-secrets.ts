@@ -7,13 +7,15 @@ import { isLookAlike } from '../detect/look-alikes';
 import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
-import { isSecretName, wordsOf } from '../detect/variable-names';
+import { isPublicName, isSecretName, namesDigests, wordsOf } from '../detect/variable-names';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
 
 export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
   /** True for a format that people write. Programs keep their state, which is full of ids, in JSON. */
   readonly isHandWritten?: boolean;
+  /** True for private settings with few hex values, where one is more likely a key than a hash or an id. */
+  readonly mayHoldHexKeys?: boolean;
 }
 
 const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
@@ -35,7 +37,8 @@ const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
 /** Ciphertext is meant to be committed. SOPS, Sealed Secrets and Pulumi keep it under these keys. */
 const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
 /** Under an ordinary key, a value needs a label inside it, a login, or a token's long run of letters and digits. */
-const MAY_HOLD_CREDENTIAL = /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|[a-z]_[\w-]{20}/i;
+const MAY_HOLD_CREDENTIAL =
+  /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|-[\da-f]{12}|[a-z]_[\w-]{20}/i;
 /** A cloud's name for a thing, such as `vpc-0a1b2c3d4e5f67890`. */
 const RESOURCE_ID = /^[a-z]{1,12}-(?:0[\da-f]{16}|[\da-f]{8})$/;
 const ANY_KEY = /(?<!cache|idempotency|build|gpg|publishable|anon|site)_key$/;
@@ -51,6 +54,25 @@ export const namesNoSecret = (name: string): boolean =>
 /** Needs no name to be taken for a token: long, with both cases. Hashes and ids are hex, or have one case. */
 export const isPlainlyGenerated = (value: string): boolean =>
   /^(?=.*[A-Z])(?=.*[a-z])[\w+/=.~-]{20,}$/.test(value) && looksGenerated(value) && !isLookAlike(value);
+
+/** 128 bits or more, bare or behind a short prefix. A commit has 40 digits, and a bare UUID is an id. */
+const HEX_KEY =
+  /^(?:0x|[a-z]{1,8}[-_])?(?![\da-f]{40}$)[\da-f]{32,128}$|^[a-z]{1,8}[-_][\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** Things that go by an id or a hash in hex, though their name does not say so. A `key` has its own rule. */
+const KNOWN_BY_HEX =
+  /(?:^|_)(?:id|md|commit|rev|revision|release|build|key|cache|zone|tenant|subscription|org|organization|team|workspace|database|client|app|application|machine|device|instance|container|trace|tx|transaction|block|address|signature)$/;
+/** A REST path gives an id after the name of a collection, as in `/zones/…`. */
+const ID_IN_PATH = /\/(?:[a-z_-]+s|commit|blob|raw|avatar)\/[^/]+/g;
+
+/** Hex keys under a name that says nothing: the value itself, or a part of a URL's path. */
+function hexKeysIn(name: string, key: string, value: string, hints?: Hints): Secret[] {
+  if (KNOWN_BY_HEX.test(key) || name.includes('/')) return [];
+  const path = /^https?:\/\/[^/\s]+(\/[^\s?#]*)/.exec(value)?.[1];
+  const pieces = path ? path.replace(ID_IN_PATH, '').split('/') : [value];
+  return pieces
+    .filter((piece) => HEX_KEY.test(piece) && looksGenerated(piece) && !isLookAlike(piece))
+    .flatMap((piece) => credential(name, piece, hints));
+}
 
 /** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
 function looksLikePassword(value: string): boolean {
@@ -116,6 +138,7 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
   const name = withoutAddress(keys.at(-1) ?? '').replace(/^SecretID$/, 'secret_id');
   if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
   if (value.length < 4 || RESOURCE_ID.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
+  if (namesDigests(keys.at(-2) ?? '') && /^[\da-f]+$/.test(value)) return [];
   const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
   const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
   const isPlaced =
@@ -146,7 +169,9 @@ function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints
   const isSomeKey =
     !trust.isShared && !isHarmless && ANY_KEY.test(key) && /^[\w+/=-]{20,}$/.test(value) && looksGenerated(value);
   const anyKey = isSomeKey && !isLookAlike(value) ? credential(name, value, hints) : [];
-  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens, ...anyKey];
+  const takesHex = trust.mayHoldHexKeys && !isHarmless && isSensitive !== false && !isPublicName(name, hints);
+  const hexKeys = takesHex ? hexKeysIn(name, key, value, hints) : [];
+  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens, ...anyKey, ...hexKeys];
 }
 
 /** `//registry.example.com/:_authToken` gives `_authToken`. */
