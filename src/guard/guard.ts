@@ -1,4 +1,5 @@
 // One agent's guard. It joins the policy, the sources, the rules, masking and undo, and it fails closed.
+import { setImmediate as afterThisReply } from 'node:timers/promises';
 import { OFF_SWITCHES } from '../agents/adapters';
 import type { CallEvent, DenialEvent, Guard, GuardEvent, Outcome, ResultEvent, TextEvent } from '../agents/event';
 import { sereinCommandOn } from '../core/instruction';
@@ -60,6 +61,7 @@ export class AgentGuard implements Guard {
   readonly #undo: Undo;
   readonly #storer: MaskStorer;
   readonly #loggedRequests = new Set<string>();
+  #lastResult: { id: string | undefined; view: View } | undefined;
 
   /** `isLasting` is false where the process answers once, and ends. */
   constructor(
@@ -107,8 +109,8 @@ export class AgentGuard implements Guard {
   /** The first walk goes on while the agent starts, and while the user types. */
   #start(folder: string): Outcome {
     if (this.isLasting)
-      this.#knowledge
-        .look(folder)
+      afterThisReply()
+        .then(() => this.#knowledge.look(folder))
         .then(({ masker }) => cleanLog(this.machine, masker))
         .catch(() => {});
     return {};
@@ -116,6 +118,7 @@ export class AgentGuard implements Guard {
 
   async #judge({ folder, calls, id, canMask = true, isRestricted }: Event<CallEvent>): Promise<Outcome> {
     markSeen(this.machine, this.agent);
+    this.#lastResult = undefined;
     const text = calls.flatMap(textOfCall).join('\n');
     const runsCommand = calls.some(({ kind }) => kind === 'shell');
     // The command may be `serein run`, which hands over what it masks.
@@ -169,8 +172,12 @@ export class AgentGuard implements Guard {
   async #inspectResult({ folder, id, input, value }: Event<ResultEvent>): Promise<Outcome> {
     this.#storer.stop(id);
     const text = textsIn(input).join('\n');
-    const { view, masker } = await this.#knowledge.look(folder, text);
-    const notice = this.#undo.callEnds(view, id, folder);
+    // Claude Code reports one result twice, by its hook and by its mod. The files need only one look.
+    const earlier = id !== undefined && this.#lastResult?.id === id ? this.#lastResult.view : undefined;
+    const view = earlier ?? (await this.#knowledge.look(folder, text)).view;
+    this.#lastResult = earlier ? undefined : { id, view };
+    const notice = earlier ? undefined : this.#undo.callEnds(view, id, folder);
+    const masker = this.#knowledge.maskerFor(view);
     this.#knowledge.learnFromOutput(text, value, view);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };
   }

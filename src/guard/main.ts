@@ -6,11 +6,15 @@ import { text as textOf } from 'node:stream/consumers';
 import { thisMachine } from '../platform/machine';
 import { isWindows } from '../platform/system';
 import { SELF_TEST_VARIABLE } from '../state/activity';
+import { loadWithBytecode } from './bytecode';
 import type * as Entry from './entry';
 import { askGuard, openConnection } from './transport/windows-client';
 
 /** Plugins load the same file, so it is not bundled into this one. */
-const loadGuard = (): typeof Entry => require(join(__dirname, 'guard.cjs'));
+const GUARD_PATH = join(__dirname, 'guard.cjs');
+
+/** With no bytecode, so that a damaged cache can stop a guard from starting, but never a hook from answering. */
+const loadGuard = (): typeof Entry => require(GUARD_PATH);
 
 const machine = thisMachine();
 const isClient = isWindows(machine) && !machine.env[SELF_TEST_VARIABLE];
@@ -31,7 +35,7 @@ async function servePlugin(): Promise<void> {
 }
 
 async function serve(agentProcess: number): Promise<void> {
-  await loadGuard().serve(agentProcess);
+  await (loadWithBytecode(GUARD_PATH) as typeof Entry).serve(agentProcess);
   process.exit();
 }
 

@@ -1,5 +1,5 @@
 // The local record of what Serein stopped, and of when each agent last called it.
-import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isObject, isTextList, parseOrUndefined } from '../core/json';
 import { remembered } from '../core/text';
@@ -65,6 +65,8 @@ export function readActivity(machine: Machine): Activity[] {
 export function markSeen(machine: Machine, witness: string): void {
   if (machine.env[SELF_TEST_VARIABLE]) return;
   const path = statePath(machine, 'seen', witness);
+  // Once the file exists, setting its time costs a tenth of writing it.
+  if (attempt(() => utimesSync(path, new Date(), new Date()) ?? true)) return;
   attempt(() => {
     if (!statOf(dirname(path))) mkdirSync(dirname(path), { mode: 0o700 });
     writeFileSync(path, '\n', { mode: 0o600 });

@@ -104,6 +104,12 @@ test('a bad NODE_OPTIONS and an empty PATH change nothing', () => {
   );
 });
 
+test('damaged bytecode changes no verdict', () => {
+  const { size, mtimeMs } = statSync(home.path('.serein/runtime/guard.cjs'));
+  home.write({ '.serein/runtime/guard.cache': `${size} ${mtimeMs}\n${token(500)}` });
+  expect(hook(before('cat .env'))).toMatchObject(refused('print-file'));
+});
+
 describe('when the recorded Node is gone', () => {
   beforeEach(() =>
     home.write({ '.serein/bin/serein': home.read('.serein/bin/serein').replace(process.execPath, '/gone/node') }),

@@ -28,6 +28,7 @@ const PIECE = 500000;
 // The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
 const QUIET_MILLISECONDS = 20000;
 const calls = new Map();
+const maskedAttachments = new Set();
 let lastAsked = 0;
 let held;
 let queue = Promise.resolve();
@@ -68,7 +69,16 @@ async function mask($, name, value, call) {
   return result;
 }
 
+async function maskAttachment($, text) {
+  const masked = await mask($, 'prompt', text);
+  if (maskedAttachments.size > 50) maskedAttachments.clear();
+  maskedAttachments.add(masked);
+  return masked;
+}
+
 async function maskBlock($, name, block) {
+  // An attachment comes by again as a row, in a wrapper.
+  if (maskedAttachments.delete(block.text?.replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, ''))) return block;
   if (block.type !== 'tool_result') return mask($, name, block);
   const id = block.tool_use_id;
   const content = await mask($, 'tool output', block.content ?? '', { id, isError: block.is_error, ...calls.get(id) });
@@ -101,7 +111,7 @@ export function register(on) {
   on('prompt.submit', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
     .catch(($, e, next) => (next.called ? next(e) : { drop: WITHHELD }));
 
-  on('prompt.attachment', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
+  on('prompt.attachment', async ($, e, next) => next({ ...e, text: await maskAttachment($, e.text) }))
     .catch(($, e, next) => next({ ...e, text: WITHHELD }));
 
   on('skill.prompt', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))

@@ -61,8 +61,12 @@ serein_hold() (
   serein_connect
   echo ready
   exec 6<&0
-  PATH=$serein_path cat <&6 >&4 5<&- &
-  PATH=$serein_path cat <&5
+  PATH=$serein_path
+  cat <&5 &
+  replies=$!
+  # Claude Code waits half a second at its exit for a child that outlives its input.
+  { cat; kill $replies; } <&6 >&4 5<&- &
+  wait $replies
   exit 0
 )
 
