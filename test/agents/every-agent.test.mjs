@@ -7,6 +7,7 @@ import { INSTRUCTION_TITLE } from '../../src/core/instruction';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
+import { forThisSuite } from '../support/suite.mjs';
 
 /** Each step, with what the model gets for it under protection. */
 const LEAKING = [
@@ -112,7 +113,9 @@ function addMcpServer(stage, channels) {
 /** On a busy machine, Qwen Code drops the output of a command that ends just as it prints. */
 const withPause = (step) => (step.shell ? { shell: `${step.shell}; status=$?; sleep 0.2; exit $status` } : step);
 
-test.each([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'])(
+const isSlowToStart = (name) => ['opencode', 'kilo', 'qwen', 'cline'].includes(name);
+
+test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'], isSlowToStart))(
   '%s leaks unprotected; protected, it does not, and is told of the instruction and of losses',
   async (name) => {
     const stage = await newStage(name);

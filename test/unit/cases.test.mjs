@@ -8,6 +8,7 @@ import { AgentGuard } from '../../src/guard/guard';
 import { CASES, fillFromResult, prepareCase } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { checkpoint, newShop } from '../support/sandbox.mjs';
+import { forThisSuite } from '../support/suite.mjs';
 
 const shop = newShop();
 shop.serein(['protect', '--yes', '--agent', 'claude']);
@@ -62,7 +63,9 @@ async function play(testCase, isProtected) {
 }
 
 // Slow output and mentions depend on the agent. The tests with real agents play those.
-const playable = CASES.filter(({ kind, agents }) => kind !== 'slow-output' && kind !== 'codex' && !agents);
+const playable = forThisSuite(CASES, ({ set }) => ['more', 'more-tools', 'other-tools'].includes(set)).filter(
+  ({ kind, agents }) => kind !== 'slow-output' && kind !== 'codex' && !agents,
+);
 
 const titled = (cases) => cases.map((one) => [`${one.set} ${one.expect} ${one.id}`, one]);
 

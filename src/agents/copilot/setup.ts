@@ -88,7 +88,7 @@ export const copilot: Agent = {
     say(
       "In VS Code's Local engine only the output of terminal commands is masked. Selections, attachments, inline chat, completions and the results of tests and MCP tools are not.",
     ),
-    say("In VS Code, a chat's first message may go to the model that writes its title, before any hook can block it."),
+    say("In VS Code, a chat's first message can go to the model that writes its title, before any hook can block it."),
   ],
   parts,
   // Standard error does not reach the model.
