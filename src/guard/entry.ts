@@ -1,7 +1,6 @@
 // The guard's bundle: what the launcher runs, and what agents load into their own process.
 
 import { closeSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { attachPlugin } from '../agents/dispatch';
 import { attempt } from '../platform/files';
 import { thisMachine } from '../platform/machine';
@@ -20,8 +19,6 @@ export const attach = (agent: string, host: never): unknown =>
 
 /** Stays for as long as the agent with this process id does. */
 export function serve(agentProcess: number): Promise<void> {
-  // Left to grow, the space for new objects adds 30 MB during a first walk, and never gives it back.
-  setFlagsFromString('--semi-space-growth-factor=1');
   const machine = thisMachine();
   const { respond } = new Service(machine, true);
   if (isWindows(machine)) return servePipe(machine, agentProcess, respond);

@@ -1,5 +1,6 @@
 // Ends a guard that is no longer needed, or that is stuck: a shell cannot time a read out. Its clients start another.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Machine } from '../../platform/machine';
 import { sweepRunFolder } from './run-folder';
@@ -31,6 +32,8 @@ export async function whileNeeded(machine: Machine, isNeeded: () => Promise<bool
   // These can wait until the agent's first calls are served.
   await sleep(CHECK_MILLISECONDS);
   sweepRunFolder(machine);
+  // Otherwise V8 lets 30 MB of garbage gather. Set before the bytecode is saved, the option would void it.
+  setFlagsFromString('--optimize-for-size');
   const heartbeat = startWatchdog();
   while (await isNeeded()) {
     heartbeat();
