@@ -2,7 +2,7 @@ import { once } from '../core/text';
 import type { Candidate } from './candidate';
 import { type Hints, perList } from './hints';
 import { labelledValuesIn } from './labels';
-import { longRuns, type Stretch } from './long-runs';
+import { type Survey, surveyOf } from './long-runs';
 import { NAME_PARTS } from './name-words';
 import { PLACES, valuesInPlaces } from './places';
 import { tokensIn } from './tokens';
@@ -20,8 +20,8 @@ const builtInSearch = once(() => searchFor([]));
 const searchWith = perList(searchFor);
 
 /** Everything in a text that stands where a secret would. Named values come first, so that a mask takes their name. */
-export function candidatesIn(text: string, hints?: Hints, runs: readonly Stretch[] = longRuns(text)): Candidate[] {
+export function candidatesIn(text: string, hints?: Hints, survey: Survey = surveyOf(text)): Candidate[] {
   const search = hints?.secretNames?.length ? searchWith(hints.secretNames) : builtInSearch();
-  const [nameParts, anchors] = search.placesIn(text);
-  return labelledValuesIn(text, nameParts, hints).concat(valuesInPlaces(text, anchors), tokensIn(text, runs));
+  const [nameParts, anchors] = search.placesIn(survey.bytes);
+  return labelledValuesIn(text, nameParts, hints).concat(valuesInPlaces(text, anchors), tokensIn(text, survey));
 }

@@ -11,7 +11,7 @@ const FIRST_HUNK =
 const DIFF_END = /^(?![-+ @\\\r\n])|^--- |^\+\+\+ /gm;
 
 function secretsInDiffs(text: string, isProtected: IsProtected, hints?: Hints): Secret[] {
-  if (!text.includes('\n@@')) return [];
+  if (!text.includes('@@')) return [];
   return [...text.matchAll(FIRST_HUNK)].flatMap(({ 1: deleted, 2: changed, index }) => {
     if (!isProtected(deleted ?? changed ?? '')) return [];
     DIFF_END.lastIndex = index + 1;

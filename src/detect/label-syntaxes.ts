@@ -6,6 +6,8 @@ export interface Syntax extends Rule {
   /** What must stand before the name. It looks back from the name's start. */
   readonly before?: RegExp;
   readonly between: RegExp;
+  /** For a slow `between`: a text that each match holds, and a length that none exceeds. Both are checked first. */
+  readonly needs?: { readonly text: string; readonly within: number };
   readonly link: Link;
   /** The place is too common for a value that a person chose to be told there. */
   readonly needsGenerated?: boolean;
@@ -274,6 +276,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'value-line',
     reason: 'A tool says that it set a secret, and gives it as the "value" on one of the next lines.',
     between: sticky(/(?:[^\r\n{}]{0,120}\r?\n){1,3}?[\s\d]{0,40}(?:New|Generated|Current|Secret|Initial) [vV]alue ?: /),
+    needs: { text: 'lue', within: 430 },
     link: 'syntax',
     matches: ['Password for the user [elastic] was reset.\nNew value: {{alnum20}}'],
     ignores: ['Password policy changed.\nNew value: strict'],

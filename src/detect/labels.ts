@@ -72,6 +72,7 @@ function valuesBeside(text: string, label: Label): { syntax: Syntax; values: Wri
   for (const syntax of SYNTAXES) {
     if (label.role === 'bare-key' && syntax.link === 'nearness') continue;
     if (syntax.before && endOfMatch(syntax.before, text, label.start) === undefined) continue;
+    if (syntax.needs && !text.slice(label.end, label.end + syntax.needs.within).includes(syntax.needs.text)) continue;
     const at = endOfMatch(syntax.between, text, label.end);
     if (at === undefined) continue;
     if (syntax.isProse && describes(text.slice(label.end, at))) return undefined;

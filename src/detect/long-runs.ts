@@ -1,4 +1,6 @@
 // Finds the few places where a token or an encoded text can stand, so that slower searches skip all the rest.
+import { lowBytes } from './bytes';
+import { endOfMatch } from './rule';
 
 export interface Stretch {
   readonly start: number;
@@ -6,27 +8,39 @@ export interface Stretch {
 }
 
 /** The characters of base64, in both of its alphabets. */
-const IS_DIGIT = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/-]/.test(String.fromCharCode(code))));
+const DIGITS = /[\w+/-]+/y;
+const IS_DIGIT = Uint8Array.from({ length: 256 }, (_, byte) => endOfMatch(DIGITS, String.fromCharCode(byte), 0) ?? 0);
 
 /** Every provider's token holds a run of this many. */
 const SHORTEST_RUN = 20;
 
-/** Each long run of base64 digits. It reads backwards from where one would end, so it skips most of a text. */
-export function longRuns(text: string): Stretch[] {
+/** The hot loop: where the next long run may start, or -1. It reads backwards from where one would end, so it skips most bytes. */
+function nextRunStart(bytes: Uint8Array, from: number): number {
   const isDigit = IS_DIGIT;
-  function isDigitAt(at: number): boolean {
-    const code = text.charCodeAt(at);
-    return code < 128 && isDigit[code] === 1;
-  }
-  const runs: Stretch[] = [];
-  for (let start = 0; start + SHORTEST_RUN <= text.length; ) {
+  for (let start = from; start + SHORTEST_RUN <= bytes.length; ) {
     let at = start + SHORTEST_RUN - 1;
-    while (at >= start && isDigitAt(at)) at--;
-    if (at < start) {
-      for (at = start + SHORTEST_RUN; at < text.length && isDigitAt(at); ) at++;
-      runs.push({ start, end: at });
-    }
+    while (at >= start && isDigit[bytes[at] as number] === 1) at--;
+    if (at < start) return start;
     start = at + 1;
   }
-  return runs;
+  return -1;
+}
+
+/** What several searches of one text need, worked out once. */
+export interface Survey {
+  readonly bytes: Uint8Array;
+  /** Each long run of base64 digits. */
+  readonly runs: readonly Stretch[];
+}
+
+export function surveyOf(text: string): Survey {
+  const bytes = lowBytes(text);
+  const runs: Stretch[] = [];
+  for (let start = nextRunStart(bytes, 0); start >= 0; ) {
+    // The low byte of another character can read as a digit, so the text has the last word.
+    const end = endOfMatch(DIGITS, text, start) ?? start;
+    if (end - start >= SHORTEST_RUN) runs.push({ start, end });
+    start = nextRunStart(bytes, end + 1);
+  }
+  return { bytes, runs };
 }

@@ -284,9 +284,9 @@ export const PLACES: readonly Place[] = [
   },
 ];
 
-const ANCHORS = PLACES.flatMap((place) =>
-  place.anchors.map((anchor) => ({ anchor, firstCode: anchor.charCodeAt(0), place })),
-);
+/** For each ASCII code, the anchors that start with it. */
+const ANCHORS = Array.from({ length: 128 }, (): { anchor: string; place: Place }[] => []);
+for (const place of PLACES) for (const anchor of place.anchors) ANCHORS[anchor.charCodeAt(0)]?.push({ anchor, place });
 
 function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
   const [start] = match.indices?.[1] ?? [];
@@ -298,9 +298,8 @@ function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
 export function valuesInPlaces(text: string, starts: readonly number[]): Candidate[] {
   const candidates: Candidate[] = [];
   for (const at of starts) {
-    const first = text.charCodeAt(at);
-    for (const { anchor, firstCode, place } of ANCHORS) {
-      if (firstCode !== first || !text.startsWith(anchor, at)) continue;
+    for (const { anchor, place } of ANCHORS[text.charCodeAt(at)] ?? []) {
+      if (!text.startsWith(anchor, at)) continue;
       const { id, rest, label, role, link } = place;
       const match = matchAt(rest, text, at + anchor.length);
       if (match) candidates.push({ ...matchedValue(text, match), rule: id, label, role, link });

@@ -6,6 +6,20 @@ const FOLLOWERS = (
   'aeiortuy abcdefglmnoprstvxz aeosu aeiosu adeilopstuy abeimopsuy acdefgiknostuvy abcdfgiklmnoprstuvwxy ' +
   'aehiloprstu lu acdegiklmnorstuvy acehiklopqstuwy acehiloprstuwy abcdegilmnprst aeio aehinors aeipt elmnops aeio'
 ).split(' ');
+const CODE_OF_A = 97;
+/** The same as a table, with a bit for each follower. */
+const FOLLOWER_BITS = FOLLOWERS.map((letters) =>
+  [...letters].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) - CODE_OF_A)), 0),
+);
+
+/** Takes two ASCII codes, in any letter case. */
+function commonlyFollows(first: number, second: number): boolean {
+  const row = (first | 32) - CODE_OF_A;
+  const column = (second | 32) - CODE_OF_A;
+  return (
+    row >= 0 && row < FOLLOWER_BITS.length && column >= 0 && (((FOLLOWER_BITS[row] as number) >> column) & 1) === 1
+  );
+}
 
 const [OTHER, SEPARATOR, DIGIT, CAPITAL] = [0, 1, 2, 3];
 const KINDS = new Uint8Array(128).fill(DIGIT, 48, 58).fill(CAPITAL, 65, 91);
@@ -22,7 +36,7 @@ export function oddness(text: string): number {
     if (firstKind === SEPARATOR || secondKind === SEPARATOR) continue;
     if (firstKind === DIGIT || secondKind === DIGIT) odd += firstKind === secondKind ? 0 : 1;
     else if (firstKind !== CAPITAL && secondKind === CAPITAL) odd++;
-    else if ((first | second) < 128 && !FOLLOWERS[(first | 32) - 97]?.includes(String.fromCharCode(second | 32))) odd++;
+    else if ((first | second) < 128 && !commonlyFollows(first, second)) odd++;
   }
   return odd / Math.max(text.length - 1, 1);
 }
@@ -36,12 +50,12 @@ export const SHORTEST_KEY = 16;
 /** In a shorter text, a few odd pairs prove nothing. */
 const SHORTEST_RANDOM = 12;
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
-const HEX = /^(?=.*[a-f])(?=.*\d)[\da-f-]{16,}$/i;
+const HEX = /^(?=[\da-f-]{16,}$)(?=.*[a-f])(?=.*\d)/i;
 
 /** A UUID is one run, in spite of its dashes. */
 const RUN = /[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 
-const isRandomRun = (text: string): boolean => !REPEATED.test(text) && (HEX.test(text) || oddness(text) >= ODD_ENOUGH);
+const isRandomRun = (text: string): boolean => (oddness(text) >= ODD_ENOUGH || HEX.test(text)) && !REPEATED.test(text);
 
 /** Words or digits beside a random part, as in `shpat_…` and `…-us12`, do not make it any less so. */
 function hasRun(text: string, isRandom: (run: string) => boolean): boolean {

@@ -1,8 +1,8 @@
 // Tokens that their shape gives away, under any name or none.
 import type { Candidate } from './candidate';
-import type { Stretch } from './long-runs';
+import type { Stretch, Survey } from './long-runs';
 import { PROVIDERS } from './providers';
-import { anyOf, type Rule } from './rule';
+import { anyOf, endOfMatch, type Rule } from './rule';
 import { UNNAMED } from './secret';
 
 const JWT = /eyJ[\w-]{10,4000}\.(?:eyJ[\w-]{4,}\.[\w-]{20,}|[\w-]*(?:\.[\w-]{16,}){3})/;
@@ -25,44 +25,39 @@ const TOKEN = new RegExp(`${WORD_START.source}(?:${anyOf([...PROVIDERS.map(({ sh
 /** How far before and after its runs a token reaches, as in `discordapp.com/` and between the parts of a JWT. */
 const MARGIN = 64;
 
-const [DIGIT, CAPITAL, HEX_LETTER, LETTER, DASH, SIGN] = [0, 1, 2, 3, 4, 5];
-const KINDS = new Uint8Array(128)
-  .fill(SIGN)
-  .fill(DIGIT, 48, 58)
-  .fill(CAPITAL, 65, 91)
-  .fill(LETTER, 97, 123)
-  .fill(HEX_LETTER, 97, 103)
-  .fill(DASH, 45, 46);
+const [DIGIT, CAPITAL, LETTER, SIGN] = [0, 1, 2, 3];
+const KINDS = new Uint8Array(128).fill(SIGN).fill(DIGIT, 48, 58).fill(CAPITAL, 65, 91).fill(LETTER, 97, 123);
+const HASH_OR_UUID = /[\da-f-]+/y;
 
 /** False for names and paths, whose small letters seldom meet a digit or capital, and for a bare hash or UUID. */
-function mayBeToken(text: string, { start, end }: Stretch): boolean {
+function mayBeToken(text: string, bytes: Uint8Array, { start, end }: Stretch): boolean {
+  if (endOfMatch(HASH_OR_UUID, text, start) === end) return text[start - 1] === '.';
   if (text.startsWith('sha512-', start)) return false;
-  let [changes, capitals, isHex, previous] = [0, 0, true, SIGN];
+  let [changes, capitals, previous] = [0, 0, SIGN];
   for (let at = start; at < end; at++) {
-    const kind = KINDS[text.charCodeAt(at)] as number;
+    const kind = KINDS[bytes[at] as number] as number;
     if (kind === CAPITAL) capitals++;
-    if (kind === CAPITAL || kind === LETTER || kind === SIGN) isHex = false;
     if (kind <= CAPITAL && kind !== previous && previous <= LETTER) changes++;
     previous = kind;
   }
-  if (isHex) return text[start - 1] === '.';
   return changes >= 4 || capitals >= 12 || changes * 6 >= end - start;
 }
 
-function stretchesToSearch(text: string, runs: readonly Stretch[]): Stretch[] {
+function stretchesToSearch(text: string, { bytes, runs }: Survey): Stretch[] {
   const stretches: { start: number; end: number }[] = [];
   for (const run of runs) {
     const last = stretches.at(-1);
     const isJoined = last !== undefined && run.start <= last.end;
     if (isJoined) last.end = run.end + MARGIN;
-    else if (mayBeToken(text, run)) stretches.push({ start: Math.max(0, run.start - MARGIN), end: run.end + MARGIN });
+    else if (mayBeToken(text, bytes, run))
+      stretches.push({ start: Math.max(0, run.start - MARGIN), end: run.end + MARGIN });
   }
   return stretches;
 }
 
-export function tokensIn(text: string, runs: readonly Stretch[]): Candidate[] {
+export function tokensIn(text: string, survey: Survey): Candidate[] {
   const tokens: Candidate[] = [];
-  for (const { start, end } of stretchesToSearch(text, runs)) {
+  for (const { start, end } of stretchesToSearch(text, survey)) {
     const stretch = text.slice(start, end);
     for (let match = TOKEN.exec(stretch); match; match = TOKEN.exec(stretch)) {
       const [token] = match;

@@ -38,9 +38,11 @@ export const RULES_BEFORE: readonly RuleBefore[] = [
 
 /** For the name that stands from `start` to `end`. */
 export function valuesBefore(text: string, start: number, end: number): { rule: RuleBefore; written: WrittenValue }[] {
-  return RULES_BEFORE.flatMap((rule) => {
+  const values: { rule: RuleBefore; written: WrittenValue }[] = [];
+  for (const rule of RULES_BEFORE) {
     const match = endOfMatch(rule.after, text, end) === undefined ? null : matchAt(rule.before, text, start);
-    const [from] = match?.indices?.[1] ?? [];
-    return from === undefined ? [] : [{ rule, written: { value: match?.[1] ?? '', start: from, isQuoted: true } }];
-  });
+    const from = match?.indices?.[1]?.[0];
+    if (from !== undefined) values.push({ rule, written: { value: match?.[1] ?? '', start: from, isQuoted: true } });
+  }
+  return values;
 }

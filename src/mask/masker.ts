@@ -4,7 +4,7 @@ import { withoutColours } from '../detect/colours';
 import { secretsAmong } from '../detect/discover';
 import type { IsProtected } from '../detect/env-diffs';
 import type { Hints } from '../detect/hints';
-import { longRuns, type Stretch } from '../detect/long-runs';
+import { type Survey, surveyOf } from '../detect/long-runs';
 import { valuesInSentences } from '../detect/prompts';
 import type { Secret } from '../detect/secret';
 import { encodedBlocks } from './encoded-blocks';
@@ -63,7 +63,7 @@ export function applyMasks(text: string, spans: readonly Span[]): Masked {
   if (spans.length === 0) return { text, names: [], secrets: [] };
   const pieces = spans.map(({ start, name }, at) => `${text.slice(spans[at - 1]?.end ?? 0, start)}[serein:${name}]`);
   return {
-    text: pieces.join('') + text.slice(spans.at(-1)?.end),
+    text: [...pieces, text.slice(spans.at(-1)?.end)].join(''),
     names: unique(spans.map(({ name }) => name)),
     secrets: unique(spans.map(({ secret }) => secret)),
   };
@@ -77,25 +77,25 @@ export function createMasker(secrets: readonly Secret[], isProtected?: IsProtect
   const memory = new Memory();
   memory.add(secrets);
 
-  function sightingsIn(text: string, runs: readonly Stretch[], { isPrompt }: MaskOptions = {}): Sighting[] {
-    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints, runs) : [];
+  function sightingsIn(text: string, survey: Survey, { isPrompt }: MaskOptions = {}): Sighting[] {
+    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints, survey) : [];
     const candidates = isProtected && isPrompt ? labelled.concat(valuesInSentences(text)) : labelled;
     const overflow = isProtected ? memory.learn(secretsAmong(candidates, text, isProtected, hints), text) : [];
     const weak = memory.holdsWeakValues ? weakValuesAmong(candidates, text, memory, hints) : [];
-    return memory.finder.find(text).concat(overflow, weak);
+    return memory.finder.find(text, survey.bytes).concat(overflow, weak);
   }
 
   function find(original: string, options?: MaskOptions): Span[] {
     if (original.length < SHORTEST_TEXT) return [];
     memory.tidy();
     const { text, originalOffset } = withoutColours(original);
-    const runs = longRuns(text);
-    const encoded = encodedBlocks(text, runs).flatMap(({ start, end, readings }) =>
+    const survey = surveyOf(text);
+    const encoded = encodedBlocks(text, survey.runs).flatMap(({ start, end, readings }) =>
       readings
-        .flatMap((reading) => sightingsIn(reading, longRuns(reading)))
+        .flatMap((reading) => sightingsIn(reading, surveyOf(reading)))
         .map(({ secret }) => ({ secret, start, end })),
     );
-    const sightings = sightingsIn(text, runs, options)
+    const sightings = sightingsIn(text, survey, options)
       .concat(encoded)
       .sort((a, b) => a.start - b.start || b.end - a.end);
     return merged(outsidePublicParts(sightings, text)).map((sighting) => {

@@ -59,8 +59,7 @@ export class ValueFinder {
     return least >= FRAGMENT ? this.#long : this.#short;
   }
 
-  find(text: string): Sighting[] {
-    const bytes = lowBytes(text);
+  find(text: string, bytes: Uint8Array = lowBytes(text)): Sighting[] {
     return this.#findFolded(bytes).concat(this.#findExact(text, bytes));
   }
 
