@@ -150,8 +150,10 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));
   shop.write({ 'shop/.env': rotated });
   await page.goto(href);
-  await line('not saved yet').waitFor();
   await ui.shieldSays('Protected');
+  // A browser saves its list of tabs only now and then, so another tab may come back in front.
+  await dirtyTab().click();
+  await line('not saved yet').waitFor();
   await inExplorer('.env').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Rename...' }).click({ delay: 200 });
   await page.locator('.explorer-item input').fill('.env.development');
