@@ -145,13 +145,14 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   const backups = () => Object.values(snapshot(join(shop.root, 'editor/User/Backups'))).join();
   await poll(backups).toContain('not saved yet');
   expect(leaks(backups(), shop.secrets)).toBe(false);
+  // In a browser, the editor saves its list of tabs every few seconds, and cannot count on a last chance.
+  await page.waitForTimeout(6000);
   const { href } = new URL(page.url());
   await page.goto('about:blank');
   const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));
   shop.write({ 'shop/.env': rotated });
   await page.goto(href);
   await ui.shieldSays('Protected');
-  // A browser saves its list of tabs only now and then, so another tab may come back in front.
   await dirtyTab().click();
   await line('not saved yet').waitFor();
   await inExplorer('.env').click({ button: 'right' });
