@@ -17,7 +17,7 @@ const contentOf = (path) => (existsSync(path) ? readFileSync(path, 'latin1') : n
 /** Sets a case up in a fixture. Its `/tmp` and `/home/dev` become the fixture's own. */
 export function prepareCase(fixture, test) {
   const { home, project, tmp } = fixture;
-  const fresh = placeholders(fixture);
+  const fresh = placeholders(fixture, test.id);
   const fill = (text) =>
     fresh.fill(text.replace(/(?<![\w.~}-])\/tmp\b|\/home\/dev\b/g, (place) => (place === '/tmp' ? tmp : home)));
   const pathOf = (name) => resolve(project, name.replace(/^~/, home));
