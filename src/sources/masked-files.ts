@@ -12,7 +12,7 @@ import { isPlainlyGenerated, namesNoSecret, secretsOfSettings, type Trust } from
 
 /** Without one of these, an unknown file has no label worth parsing it for. */
 const MENTIONS_SECRET =
-  /secret|token|pass|pw|key|auth|cred|bearer|jwt|cookie|salt|dsn|sensitive|access|env|hook|_pat\b/i;
+  /mcp|secret|token|pass|pw|key|auth|cred|bearer|jwt|cookie|salt|dsn|sensitive|access|env|hook|_pat\b/i;
 /** `db_password`, `.smbcredentials`, `api-key`, `auth`, `.htpasswd`: the end of a file's or a folder's name. */
 const NAMED_FOR_SECRETS =
   /(?:secret|token|(?<![a-z])key|apikey|credential|cred|pass|password|passwd|pwd|auth|vault|userlist)s?$/i;
