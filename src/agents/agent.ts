@@ -2,16 +2,16 @@
 import type { Message } from '../core/message';
 import type { Machine } from '../platform/machine';
 import type { Layer, Policy } from '../policy/policy';
-import type { Slot } from '../state/record';
+import type { ArrayItems } from '../state/record';
 
 /** One agent's configuration folder on one machine. */
-export interface Site {
+export interface AgentConfig {
   readonly machine: Machine;
   readonly folder: string;
   readonly policy: Policy;
 }
 
-export interface Entries extends Slot {
+export interface Entries extends ArrayItems {
   readonly kind: 'entries';
   /** Ahead of the user's items. Otherwise after them. */
   readonly first?: boolean;
@@ -51,20 +51,20 @@ export interface ModelCall {
 }
 
 /** How to start the real agent against the scripted model, with approvals, telemetry and updates off. */
-export interface Live {
+export interface LiveRun {
   start(url: string, prompt: string): { args: string[]; env: Record<string, string>; files?: Record<string, object> };
   shell(command: string): ModelCall;
   read?(path: string): ModelCall;
   write?(path: string, content: string): ModelCall;
   /** The same in the agent's default sandbox, where that can start, so that a fault of Serein's in it shows. */
-  inDefaultSandbox?(program: string, machine: Machine, project: string): Promise<Live>;
+  inDefaultSandbox?(program: string, machine: Machine, project: string): Promise<LiveRun>;
   /** Carries over to the throwaway copy what the user has granted in the real one. */
-  prepare?(real: Site, copy: Site, project: string): Promise<void>;
+  prepare?(real: AgentConfig, copy: AgentConfig, project: string): Promise<void>;
 }
 
 export interface History {
   /** Files and folders that hold saved conversations and tool output. */
-  places(site: Site): string[];
+  places(config: AgentConfig): string[];
   /** Whether a line that starts like this went to the provider. `masked`: Serein was installed by then. */
   wasSent(path: string, lineStart: string, masked: boolean): boolean;
 }
@@ -104,20 +104,20 @@ export interface Agent {
   readonly inEditor?: Pick<Agent, 'lacks' | 'channels'>;
   /** The leaks that the agent gives no way to close. */
   readonly gaps: readonly Message[];
-  parts(site: Site): Part[];
+  parts(config: AgentConfig): Part[];
   /** What blocks any event when the hook cannot run. The default is the message on standard error, and status 2. */
   failure?(message: string): object;
   /** Puts a shell command to the hook exactly as it is installed. */
-  ask(site: Site, command: string): Promise<HookAnswer>;
+  ask(config: AgentConfig, command: string): Promise<HookAnswer>;
   /** Looks for what silently switches the installed parts off. */
-  check(site: Site, projects: readonly string[]): Promise<Finding[]>;
+  check(config: AgentConfig, projects: readonly string[]): Promise<Finding[]>;
   /** The files that `check` reads, for the editor to watch. */
-  watched(site: Site, projects: readonly string[]): string[];
+  watched(config: AgentConfig, projects: readonly string[]): string[];
   /** Whether the deny rules, as really installed, stop an agent started in `project` from reading a file. */
-  denies?(site: Site, project: string): (path: string) => boolean;
-  handMade?(site: Site): HandMade[];
+  denies?(config: AgentConfig, project: string): (path: string) => boolean;
+  handMade?(config: AgentConfig): HandMade[];
   /** Finds the agent's program where PATH may not have it. */
   locate?(machine: Machine): string | undefined;
-  readonly live?: Live;
+  readonly live?: LiveRun;
   readonly history?: History;
 }

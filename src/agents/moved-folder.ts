@@ -4,7 +4,7 @@ import { realPath } from '../platform/files';
 import { expandHome } from '../platform/paths';
 import { LAYERS } from '../policy/policy';
 import { readRecord } from '../state/record';
-import type { Finding, Site } from './agent';
+import type { AgentConfig, Finding } from './agent';
 import { editorSetting, editorSettingsFiles } from './editor-settings';
 
 interface FolderSetting {
@@ -15,7 +15,7 @@ interface FolderSetting {
   folderIn(value: unknown): string;
 }
 
-export function movedFolders({ machine }: Site, { agent, key, variable, folderIn }: FolderSetting): Finding[] {
+export function movedFolders({ machine }: AgentConfig, { agent, key, variable, folderIn }: FolderSetting): Finding[] {
   const isProtected = (folder: string): boolean =>
     readRecord(machine).installs.some((one) => one.agent === agent && realPath(one.folder) === realPath(folder));
   return editorSettingsFiles(machine).flatMap((path): Finding[] => {

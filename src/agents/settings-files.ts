@@ -11,11 +11,11 @@ import type { Machine } from '../platform/machine';
 import { ancestorsOf, isInside, resolvePath, withSlashes } from '../platform/paths';
 import { PLUGIN_LAYERS } from '../policy/policy';
 import { projectRoot } from '../sources/walk';
-import type { Finding, Site } from './agent';
+import type { AgentConfig, Finding } from './agent';
 import type { Setting, Switch, SwitchScope } from './off-switches';
 
 /** Each of `names` in each project folder and its parents, up to the root of the repository. */
-export function projectFiles({ machine }: Site, projects: readonly string[], ...names: string[]): string[] {
+export function projectFiles({ machine }: AgentConfig, projects: readonly string[], ...names: string[]): string[] {
   const folders = projects.flatMap((project) => {
     const root = projectRoot(project, machine.home);
     return ancestorsOf(resolvePath(project, '.')).filter((folder) => isInside(folder, root));

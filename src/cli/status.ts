@@ -112,10 +112,10 @@ function lines(health: Health, folder: string, serein: string): string[] {
 const json = ({ state, problem, agents, files, uncovered, sources, filledTemplates, copies }: Health): object => ({
   state,
   problem: problem && inEnglish(problem.message),
-  agents: agents.map(({ agent, site, findings, ...rest }) => ({
+  agents: agents.map(({ agent, config, findings, ...rest }) => ({
     id: agent.id,
     name: agent.name,
-    folder: site.folder,
+    folder: config.folder,
     ...rest,
     findings: findings.map(findingJson),
     channels: agent.channels,

@@ -1,7 +1,7 @@
 const MOST = 64;
 
 /** `a{b,c}` gives `ab` and `ac`. */
-export function bracesExpanded(text: string): string[] {
+export function expandBraces(text: string): string[] {
   let words = [text];
   while (words.length < MOST) {
     const next = words.flatMap((word) => {

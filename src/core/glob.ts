@@ -29,7 +29,7 @@ export const unescapeGlob = (glob: string): string => glob.replace(/\\(.)/gs, '$
 
 export const isGlob = (glob: string): boolean => /[*?[]/.test(glob.replace(/\\./gs, ''));
 
-/** Picomatch reads these as a regular expression would. Braces are expanded beforehand, by `bracesExpanded`. */
+/** Picomatch reads these as a regular expression would. Braces are expanded beforehand, by `expandBraces`. */
 const withPlainSigns = (glob: string): string =>
   glob.replace(/\\.|\[[^\]]+\]|([(){}|"+])/gs, (token, sign) => (sign ? `[${sign}]` : token));
 

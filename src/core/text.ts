@@ -26,7 +26,7 @@ export function once<T>(compute: () => T): () => T {
 }
 
 /** Computes once for each list of arguments. */
-export function remembered<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
+export function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
   const results = new Map<string, T>();
   return (...args) => {
     const key = JSON.stringify(args);

@@ -1,7 +1,7 @@
 // Answers the requests of one agent's clients, however they arrive. A request and its reply are each a line of text.
 import { answerMod } from '../agents/claude/mod-requests';
 import { answerHook } from '../agents/dispatch';
-import { remembered } from '../core/text';
+import { memoize } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { AgentGuard } from './guard';
 import { HOOK_REPLIES } from './transport/sh-client';
@@ -14,7 +14,7 @@ export class Service {
 
   /** `isLasting` is false where the process answers once, and ends. */
   constructor(machine: Machine, isLasting: boolean) {
-    this.#guardFor = remembered((agent: string) => new AgentGuard(machine, agent, isLasting));
+    this.#guardFor = memoize((agent: string) => new AgentGuard(machine, agent, isLasting));
   }
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */

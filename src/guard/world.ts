@@ -1,7 +1,7 @@
 // The real machine, as the rules see it. Everything is looked up on first use, since most calls need little.
 
 import { instructionFor } from '../core/instruction';
-import { once, remembered, unique } from '../core/text';
+import { memoize, once, unique } from '../core/text';
 import type { Secret } from '../detect/classify';
 import { textsIn } from '../mask/mask-deep';
 import { attempt, entriesOf, readText, realPath, statOf } from '../platform/files';
@@ -13,7 +13,7 @@ import { printsSecret } from '../sources/commands';
 import type { View } from '../sources/sources';
 import { projectRoot, walk } from '../sources/walk';
 import { undoFolder } from '../state/kept-copies';
-import { readRecord, type Slot } from '../state/record';
+import { type ArrayItems, readRecord } from '../state/record';
 import type { Knowledge } from './knowledge';
 import type { Undo } from './undo';
 
@@ -25,7 +25,7 @@ type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted'
 
 const real = (path: string): string => resolvePath(withSlashes(realPath(path)), '.');
 
-const marksOf = (slots: readonly Slot[]): string[] =>
+const marksOf = (slots: readonly ArrayItems[]): string[] =>
   unique(slots.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
 
 function installedFiles(machine: Machine): Pick<World, 'ownPaths' | 'sharedFiles'> {
@@ -98,7 +98,7 @@ export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: st
     isProtected,
     isException: (path) => files.isException(path) || files.isException(real(path)),
     hasProtectedName,
-    secretFilesUnder: remembered(secretFilesUnder),
+    secretFilesUnder: memoize(secretFilesUnder),
     valuesAtStake(path) {
       const file = sources.fileAt(linkedFrom().get(real(path)) ?? path, view);
       const isUnread = !file || (file.problem && file.bytes.length === 0);

@@ -6,7 +6,7 @@ import { say, UserError } from '../core/message';
 import { giveItemsBack, giveLinesBack, type Removal } from '../edits/give-back';
 import { attempt, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import type { Owned } from '../state/record';
+import type { OwnedContent } from '../state/record';
 import { type Backups, backupChanges, readBackups } from './backups';
 import { type Change, exactText, stateText } from './change';
 import { presumedOwnership, type Reconciled, reconcile } from './reconcile';
@@ -18,10 +18,10 @@ export interface FilePlan {
   /** To write before the change, and to delete after it. */
   readonly backups: Change[];
   readonly cleanup: Change[];
-  readonly ownedBefore?: Owned;
+  readonly ownedBefore?: OwnedContent;
   /** What is claimed before the write. A hand-made rule that equals one of Serein's is still the user's then. */
-  readonly claimed?: Owned;
-  readonly ownedAfter?: Owned;
+  readonly claimed?: OwnedContent;
+  readonly ownedAfter?: OwnedContent;
 }
 
 function assertWritable({ path, real }: Target): void {
@@ -47,7 +47,7 @@ function isUsersOwnFile({ path, recorded, possible }: Target, text: string | nul
   return !possible.some((part) => part.kind === 'file' && part.content === text);
 }
 
-function ownership({ path, recorded, possible }: Target, text: string | null): Owned {
+function ownership({ path, recorded, possible }: Target, text: string | null): OwnedContent {
   const [part] = possible;
   const asCreated = { kind: 'block', createdAs: part?.initial ?? '' } as const;
   // Earlier builds recorded the instruction's own files as wholly Serein's.
@@ -66,11 +66,11 @@ export interface HandMadeStep {
   readonly givesBack?: boolean;
 }
 
-const giveBack = (kind: Owned['kind'], text: string, removal: Removal): string =>
+const giveBack = (kind: OwnedContent['kind'], text: string, removal: Removal): string =>
   kind === 'entries' ? giveItemsBack(text, removal) : giveLinesBack(text, removal);
 
 /** Version 0.1.0 kept a replaced set-up in `original` alone: it is what that holds and the installed file lacks. */
-function withEarlierReplacement(backups: Backups, owned: Owned, current: string | null): Backups {
+function withEarlierReplacement(backups: Backups, owned: OwnedContent, current: string | null): Backups {
   const { original, installed, replaced } = backups;
   if (replaced || original === null || installed === null || owned.kind === 'file') return backups;
   const removal = attempt(() => ({ before: original, after: reconcile(installed, owned, []).text ?? '' }));
@@ -84,7 +84,7 @@ function withEarlierReplacement(backups: Backups, owned: Owned, current: string 
 /** The user's own text after the step, and what must be kept in order to undo it. */
 function applyHandMadeStep(
   { takeOut, givesBack }: HandMadeStep,
-  kind: Owned['kind'],
+  kind: OwnedContent['kind'],
   text: string | null,
   replaced: Removal | undefined,
 ): { text: string | null; replaced?: Removal } {
@@ -122,7 +122,7 @@ export function planFile(machine: Machine, target: Target, step: HandMadeStep): 
   const users = applyHandMadeStep(step, kind, usersText, backups.replaced);
   const besideUsers = reconcile(before, ownedBefore, wanted);
   const result = users.text === usersText ? besideUsers : reconcile(users.text, stripped.owned, wanted);
-  const ownedIn = ({ owned }: Reconciled): Owned | undefined =>
+  const ownedIn = ({ owned }: Reconciled): OwnedContent | undefined =>
     isRemoval ? undefined : { ...owned, agents: [...target.wantedBy].sort() };
 
   let after = isRemoval ? users.text : result.text;

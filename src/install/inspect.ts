@@ -1,6 +1,6 @@
 // The static check: what is really installed in each agent, and whether it works.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Agent, Finding, Part, Site } from '../agents/agent';
+import type { Agent, AgentConfig, Finding, Part } from '../agents/agent';
 import { asUsedOn, isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
 import { asList, asText, canonicalJson, dig } from '../core/json';
@@ -18,7 +18,7 @@ import { unlessPassed } from '../state/passed-checks';
 import { type InstallRecord, readRecord } from '../state/record';
 import { exactText } from './change';
 import { whenUnlocked } from './lock';
-import { describeProblem, problemWith, siteOf, unfinishedRemovals } from './plan';
+import { configOf, describeProblem, problemWith, unfinishedRemovals } from './plan';
 import { currentProof, type Proof } from './proofs';
 import { RUNTIME_FILES } from './runtime';
 import { isWanted, partsOf } from './targets';
@@ -28,7 +28,7 @@ export type LayerState = 'on' | 'off' | 'lacking' | 'missing' | 'broken';
 
 export interface AgentHealth {
   readonly agent: Agent;
-  readonly site: Site;
+  readonly config: AgentConfig;
   readonly enabled: boolean;
   readonly installed: boolean;
   readonly layers: Readonly<Record<Layer, LayerState>>;
@@ -66,8 +66,8 @@ function isInPlace(part: Part, text: string | null): boolean {
   return part.values.every((value) => items.has(canonicalJson(value)));
 }
 
-function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
-  const wanted = partsOf(agent, site).filter((part) => isWanted(part, site));
+function partFindings(agent: Agent, config: AgentConfig, installed: boolean): Finding[] {
+  const wanted = partsOf(agent, config).filter((part) => isWanted(part, config));
   return unique(wanted.map(({ path }) => path)).flatMap((path): Finding[] => {
     const parts = wanted.filter((part) => part.path === path);
     const layersOf = (chosen: Part[]): Layer[] => unique(chosen.flatMap(({ layers }) => layers));
@@ -84,12 +84,12 @@ function partFindings(agent: Agent, site: Site, installed: boolean): Finding[] {
   });
 }
 
-async function selfTest(agent: Agent, site: Site): Promise<Finding[]> {
-  const { hook, masking } = site.policy.layers;
+async function selfTest(agent: Agent, config: AgentConfig): Promise<Finding[]> {
+  const { hook, masking } = config.policy.layers;
   if (!hook && !masking) return [];
   // One call is enough: a hook that fails closed refuses too, but `ask` tells that from a refusal by a rule.
-  const answer = await agent.ask(site, 'printenv');
-  const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(site.machine, 'runtime', name)));
+  const answer = await agent.ask(config, 'printenv');
+  const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(config.machine, 'runtime', name)));
   if (isWhole && answer === (hook ? 'refused' : 'allowed')) return [];
   const message = say(
     'The installed hook does not work: its runtime in ~/.serein is missing or damaged, or it finds no Node.',
@@ -110,16 +110,20 @@ function selfTestInputs(machine: Machine): string[] {
   return [...runtimePaths(machine), policyPath(machine), ...nodes];
 }
 
-async function workingFindings(agent: Agent, site: Site, projects: readonly string[]): Promise<Finding[]> {
-  const parts = partFindings(agent, site, true);
+async function workingFindings(agent: Agent, config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
+  const parts = partFindings(agent, config, true);
   await breathe();
   const isHookInPlace = !parts.some(({ layers }) => layers.includes('hook'));
-  const hookCheck = { id: `${agent.id}-hook`, reads: selfTestInputs(site.machine), run: () => selfTest(agent, site) };
+  const hookCheck = {
+    id: `${agent.id}-hook`,
+    reads: selfTestInputs(config.machine),
+    run: () => selfTest(agent, config),
+  };
   const others = await Promise.all([
-    isHookInPlace ? unlessPassed(site.machine, hookCheck) : [],
-    agent.check(site, projects),
+    isHookInPlace ? unlessPassed(config.machine, hookCheck) : [],
+    agent.check(config, projects),
   ]);
-  const { layers } = site.policy;
+  const { layers } = config.policy;
   const stops = layers.hook || (layers.denyRules && !agent.lacks.denyRules);
   const nothingStops: Finding = {
     layers: [],
@@ -142,22 +146,22 @@ function leftoversOf({ id }: Agent, record: InstallRecord): string[] {
 
 async function inspectAgent(
   agent: Agent,
-  site: Site,
+  config: AgentConfig,
   record: InstallRecord,
   projects: readonly string[],
 ): Promise<AgentHealth> {
-  const enabled = isAgentOn(site.policy, agent.id);
-  const installed = record.installs.some((install) => install.agent === agent.id && install.folder === site.folder);
+  const enabled = isAgentOn(config.policy, agent.id);
+  const installed = record.installs.some((install) => install.agent === agent.id && install.folder === config.folder);
   const active = enabled && installed;
   const [found, proof] = await Promise.all([
-    active ? workingFindings(agent, site, projects) : enabled ? partFindings(agent, site, false) : [],
-    active ? currentProof(agent, site.machine) : undefined,
+    active ? workingFindings(agent, config, projects) : enabled ? partFindings(agent, config, false) : [],
+    active ? currentProof(agent, config.machine) : undefined,
   ]);
   const leaked: Finding = { layers: [], fix: 'verify', message: say('The last live check failed.') };
   const findings = [...found, ...(proof && !proof.passed && !proof.stale ? [leaked] : [])];
   const stateOf = (layer: Layer): LayerState => {
     if (agent.lacks[layer]) return 'lacking';
-    if (!enabled || !site.policy.layers[layer]) return 'off';
+    if (!enabled || !config.policy.layers[layer]) return 'off';
     if (!installed) return 'missing';
     return findings.some(({ layers }) => layers.includes(layer)) ? 'broken' : 'on';
   };
@@ -165,14 +169,14 @@ async function inspectAgent(
   const leftovers = leftoversOf(agent, record);
   return {
     agent,
-    site,
+    config,
     enabled,
     installed,
     layers,
     findings,
     leftovers,
     proof,
-    lastSeen: lastSeen(site.machine, agent.id),
+    lastSeen: lastSeen(config.machine, agent.id),
   };
 }
 
@@ -196,7 +200,7 @@ export async function inspectSetup(
     for (const agent of only ?? agentsInUse(machine)) {
       // Starting a process holds the thread, which the editor's extensions share.
       await breathe();
-      agents.push(inspectAgent(asUsedOn(agent, machine), siteOf(agent, machine, policy), record, projects));
+      agents.push(inspectAgent(asUsedOn(agent, machine), configOf(agent, machine, policy), record, projects));
     }
     const problem = settingsProblem(policyPath(machine), misspeltKeyIn(machine));
     return { policy, uncovered, agents: await Promise.all(agents), problem };
@@ -214,8 +218,8 @@ export const watchedFiles = (machine: Machine, { agents }: Setup, projects: read
     policyPath(machine),
     ...['installed.json', 'proofs.json'].map((name) => statePath(machine, name)),
     ...runtimePaths(machine),
-    ...agents.flatMap(({ agent, site }) => [
-      ...partsOf(agent, site).map(({ path }) => path),
-      ...agent.watched(site, projects),
+    ...agents.flatMap(({ agent, config }) => [
+      ...partsOf(agent, config).map(({ path }) => path),
+      ...agent.watched(config, projects),
     ]),
   ]);

@@ -1,5 +1,5 @@
 // Works out what to write. Protection, removal, repair and a change of policy are all one plan.
-import type { Agent, HandMade, Site } from '../agents/agent';
+import type { Agent, AgentConfig, HandMade } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { jsonFile, sameJson } from '../core/json';
 import { type Message, say, UserError } from '../core/message';
@@ -14,7 +14,7 @@ import { type Change, stateChange } from './change';
 import { type HandMadeStep, planFile, untouchedFile } from './file-plan';
 import { planRecord } from './record-plan';
 import { runtimeChanges } from './runtime';
-import { type AgentSite, realFile, type Target, targetsOf } from './targets';
+import { type ConfiguredAgent, realFile, type Target, targetsOf } from './targets';
 import { agentsToUpgrade } from './upgrade';
 
 /** With nothing in it, a request only brings what is installed up to this version. */
@@ -43,14 +43,16 @@ export interface Plan {
   readonly keptCopies: number;
 }
 
-export const siteOf = (agent: Agent, machine: Machine, policy: Policy): Site => ({
+export const configOf = (agent: Agent, machine: Machine, policy: Policy): AgentConfig => ({
   machine,
   policy,
   folder: agent.folder(machine),
 });
 
 export const handMadeIn = (machine: Machine, ids: readonly string[]): HandMade[] =>
-  AGENTS.flatMap((agent) => (ids.includes(agent.id) && agent.handMade?.(siteOf(agent, machine, DEFAULT_POLICY))) || []);
+  AGENTS.flatMap(
+    (agent) => (ids.includes(agent.id) && agent.handMade?.(configOf(agent, machine, DEFAULT_POLICY))) || [],
+  );
 
 export function problemWith(path: string, error: unknown): Problem {
   if (error instanceof UserError) return { path, reason: error.reason, line: error.line };
@@ -89,7 +91,7 @@ function installsAfter(machine: Machine, record: InstallRecord, { add = [], remo
 }
 
 /** Every place where an agent's parts should be, or may be left. */
-function agentSites(machine: Machine, policy: Policy, record: InstallRecord, request: Request): AgentSite[] {
+function agentSites(machine: Machine, policy: Policy, record: InstallRecord, request: Request): ConfiguredAgent[] {
   const installs = installsAfter(machine, record, request);
   return AGENTS.flatMap((agent) => {
     const foldersIn = (list: readonly Install[]): string[] =>
@@ -97,8 +99,8 @@ function agentSites(machine: Machine, policy: Policy, record: InstallRecord, req
     const isRemoved = request.remove?.includes(agent.id);
     const left = isRemoved ? unique([agent.folder(machine), ...foldersIn(record.installs)]) : [];
     return [
-      ...foldersIn(installs).map((folder) => ({ agent, site: { machine, policy, folder }, installed: true })),
-      ...left.map((folder) => ({ agent, site: { machine, policy, folder }, installed: false })),
+      ...foldersIn(installs).map((folder) => ({ agent, config: { machine, policy, folder }, installed: true })),
+      ...left.map((folder) => ({ agent, config: { machine, policy, folder }, installed: false })),
     ];
   });
 }
@@ -115,17 +117,17 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
     ...(request.policy ? installs.map(({ agent }) => agent) : []),
   ];
 
-  const sites = agentSites(machine, policy, record, request);
+  const configs = agentSites(machine, policy, record, request);
   const handMade = request.replaceHandMade ? handMadeIn(machine, request.add ?? []) : [];
   // A set-up stays replaced while a layer or the agent is merely switched off.
-  const givesBack = !sites.some(({ agent, installed }) => installed && agent.handMade);
+  const givesBack = !configs.some(({ agent, installed }) => installed && agent.handMade);
   const handMadeStep = ({ real }: Target): HandMadeStep => ({
     takeOut: handMade.find(({ path }) => realFile(path) === real),
     givesBack,
   });
 
   const problems: Problem[] = [];
-  const files = targetsOf(sites, record).map((target) => {
+  const files = targetsOf(configs, record).map((target) => {
     try {
       return scope.some((id) => target.agents.has(id))
         ? planFile(machine, target, handMadeStep(target))

@@ -5,7 +5,7 @@ import { unique } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { DEFAULT_POLICY, HOOK_LAYERS, type Layer } from '../policy/policy';
 import type { Change } from './change';
-import { siteOf } from './plan';
+import { configOf } from './plan';
 import { partsOf, realFile } from './targets';
 
 export interface Purpose {
@@ -30,7 +30,7 @@ const purposes = (groups: (readonly [Message, Change[]])[]): Purpose[] =>
 /** A file can serve several purposes. Serein's own files are left out. */
 export function purposesOf(changes: readonly Change[], machine: Machine): Purpose[] {
   const edits = changes.filter(({ internal }) => !internal);
-  const parts = AGENTS.flatMap((agent) => partsOf(agent, siteOf(agent, machine, DEFAULT_POLICY)));
+  const parts = AGENTS.flatMap((agent) => partsOf(agent, configOf(agent, machine, DEFAULT_POLICY)));
   const layersIn = new Map<string, Layer[]>();
   for (const { path, layers } of parts)
     layersIn.set(realFile(path), [...(layersIn.get(realFile(path)) ?? []), ...layers]);

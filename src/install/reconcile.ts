@@ -3,9 +3,9 @@ import type { Entries, Part } from '../agents/agent';
 import { asList, dig, isObject, sameJson } from '../core/json';
 import { addItems, type JsonPath, parseStrict, prefixesOf, removeAll, withList } from '../edits/json';
 import { withBlock, withoutBlock } from '../edits/markdown';
-import { holdsHookCommand, type Owned, type Slot } from '../state/record';
+import { type ArrayItems, holdsHookCommand, type OwnedContent } from '../state/record';
 
-export type Ownership = Omit<Owned, 'agents'>;
+export type Ownership = Omit<OwnedContent, 'agents'>;
 
 export interface Reconciled {
   readonly text: string | null;
@@ -22,7 +22,7 @@ export function presumedOwnership(text: string | null, parts: readonly Part[]): 
 }
 
 /** Serein's items in a list. Of two equal items, the second is the user's. */
-function ownedItems(items: unknown[], { at, values }: Slot): { path: JsonPath; value: unknown }[] {
+function ownedItems(items: unknown[], { at, values }: ArrayItems): { path: JsonPath; value: unknown }[] {
   const unclaimed = [...values];
   return items.flatMap((value, index) => {
     const claimed = unclaimed.findIndex((other) => sameJson(other, value));
@@ -39,7 +39,7 @@ function ownedItems(items: unknown[], { at, values }: Slot): { path: JsonPath; v
 
 function reconcileEntries(start: string, owned: Ownership, parts: readonly Entries[]): Reconciled {
   let text = start;
-  const slots: Slot[] = [];
+  const slots: ArrayItems[] = [];
   const containers = [...owned.containers];
   const stale = owned.slots.filter(({ at }) => !parts.some((part) => sameJson(part.at, at)));
   for (const { at, values, first } of [...parts, ...stale.map(({ at }) => ({ at, values: [], first: false }))]) {

@@ -5,7 +5,7 @@ import { unique } from '../core/text';
 import { statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { isInside, withSlashes } from '../platform/paths';
-import { type Install, type InstallRecord, type Owned, recordPath } from '../state/record';
+import { type Install, type InstallRecord, type OwnedContent, recordPath } from '../state/record';
 import { type Change, stateChange, stateText } from './change';
 import type { FilePlan } from './file-plan';
 import { realFile } from './targets';
@@ -14,7 +14,7 @@ const distinctJson = <T>(items: readonly T[]): T[] =>
   items.filter((item, at) => items.findIndex((other) => sameJson(other, item)) === at);
 
 /** What may be Serein's in a file if the installer is stopped half-way. */
-function eitherOwned({ ownedBefore: before, claimed: after }: FilePlan): Owned | undefined {
+function eitherOwned({ ownedBefore: before, claimed: after }: FilePlan): OwnedContent | undefined {
   if (!before || !after) return before ?? after;
   const slots = [...before.slots, ...after.slots];
   const valuesAt = (at: readonly string[]): unknown[] =>
@@ -50,7 +50,7 @@ export function planRecord(
   const made = unique([...record.folders, ...edits.flatMap((edit) => missingFolders(edit.path))]);
   const isInUse = (folder: string): boolean =>
     kept.some((file) => isInside(withSlashes(realFile(file.path)), withSlashes(folder)));
-  const text = (owned: (file: FilePlan) => Owned | undefined, folders: string[]): string =>
+  const text = (owned: (file: FilePlan) => OwnedContent | undefined, folders: string[]): string =>
     jsonFile({
       version: 1,
       installs,

@@ -1,15 +1,15 @@
 // Groups the parts of all installed agents by the real file that they go into.
 import { lstatSync, readlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Agent, Part, Site } from '../agents/agent';
+import type { Agent, AgentConfig, Part } from '../agents/agent';
 import { instructionFor } from '../core/instruction';
 import { attempt, realPath, statOf } from '../platform/files';
 import { isAgentOn } from '../policy/policy';
-import type { InstallRecord, Owned } from '../state/record';
+import type { InstallRecord, OwnedContent } from '../state/record';
 
-export interface AgentSite {
+export interface ConfiguredAgent {
   readonly agent: Agent;
-  readonly site: Site;
+  readonly config: AgentConfig;
   /** False for an agent whose parts are only looked for, to remove them. */
   readonly installed: boolean;
 }
@@ -18,7 +18,7 @@ export interface Target {
   /** As the agent names it, which may be a link. */
   readonly path: string;
   readonly real: string;
-  readonly recorded?: Owned;
+  readonly recorded?: OwnedContent;
   /** Every part that could be in the file, and those that should be. */
   readonly possible: Part[];
   readonly wanted: Part[];
@@ -34,19 +34,20 @@ export const realFile = (path: string): string =>
   realPath(isLink(path) && !statOf(path) ? resolve(realPath(dirname(path)), readlinkSync(path)) : path);
 
 /** An agent's own parts, and the block in ~/AGENTS.md that all of them share. */
-export const partsOf = (agent: Agent, site: Site): Part[] => [
+export const partsOf = (agent: Agent, config: AgentConfig): Part[] => [
   {
     kind: 'block',
     layers: ['instructions'],
-    path: join(site.machine.home, 'AGENTS.md'),
-    content: instructionFor(site.machine.platform),
+    path: join(config.machine.home, 'AGENTS.md'),
+    content: instructionFor(config.machine.platform),
   },
-  ...agent.parts(site),
+  ...agent.parts(config),
 ];
 
-export const isWanted = (part: Part, { policy }: Site): boolean => part.layers.some((layer) => policy.layers[layer]);
+export const isWanted = (part: Part, { policy }: AgentConfig): boolean =>
+  part.layers.some((layer) => policy.layers[layer]);
 
-export function targetsOf(sites: readonly AgentSite[], record: InstallRecord): Target[] {
+export function targetsOf(configs: readonly ConfiguredAgent[], record: InstallRecord): Target[] {
   const recorded = new Map(Object.entries(record.files).map(([path, owned]) => [realFile(path), owned]));
   const targets = new Map<string, Target>();
   const targetAt = (path: string): Target => {
@@ -64,8 +65,8 @@ export function targetsOf(sites: readonly AgentSite[], record: InstallRecord): T
     if (!targets.has(real)) targets.set(real, fresh);
     return targets.get(real) as Target;
   };
-  for (const { agent, site, installed } of sites) {
-    for (const part of partsOf(agent, site)) {
+  for (const { agent, config, installed } of configs) {
+    for (const part of partsOf(agent, config)) {
       const target = targetAt(part.path);
       target.agents.add(agent.id);
       const isFirst = (parts: Part[]): boolean =>
@@ -73,7 +74,7 @@ export function targetsOf(sites: readonly AgentSite[], record: InstallRecord): T
           (other) => other.kind !== 'entries' || part.kind !== 'entries' || other.at.join() === part.at.join(),
         );
       if (isFirst(target.possible)) target.possible.push(part);
-      if (!installed || !isAgentOn(site.policy, agent.id) || !isWanted(part, site)) continue;
+      if (!installed || !isAgentOn(config.policy, agent.id) || !isWanted(part, config)) continue;
       target.wantedBy.add(agent.id);
       if (isFirst(target.wanted)) target.wanted.push(part);
     }

@@ -3,10 +3,10 @@ import { asList, dig, sameJson } from '../core/json';
 import { parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
 import { attempt, readText } from '../platform/files';
-import type { InstallRecord, Owned } from '../state/record';
+import type { InstallRecord, OwnedContent } from '../state/record';
 import type { Change } from './change';
 
-function isStillInPlace(path: string, { kind, slots }: Owned): boolean {
+function isStillInPlace(path: string, { kind, slots }: OwnedContent): boolean {
   const text = readText(path);
   if (text === undefined || kind === 'file') return text !== undefined;
   if (kind === 'block') return blockIn(text) !== undefined;

@@ -1,5 +1,5 @@
 // Works out the Health value, from the agents' set-up and from what the projects hold.
-import { remembered } from '../core/text';
+import { memoize } from '../core/text';
 import { type EnvFile, findEnvFiles } from '../install/env-files';
 import { type FileHealth, type Health, needsMending, type State, safeguardsOff } from '../install/health';
 import { type AgentHealth, passes, type SettingsProblem, type Setup, settingsProblem } from '../install/inspect';
@@ -41,7 +41,7 @@ function withExposure(found: readonly EnvFile[], { agents }: Setup): FileHealth[
   const enabled = agents.filter((agent) => agent.enabled);
   const readers = (enabled.length > 0 ? enabled : agents).map((health) => ({
     health,
-    rulesFor: remembered((project: string) => health.agent.denies?.(health.site, project)),
+    rulesFor: memoize((project: string) => health.agent.denies?.(health.config, project)),
   }));
   const linkTargets = new Set(found.flatMap(({ path }) => (isLink(path) ? [] : realPath(path))));
   return found.map((file) => {

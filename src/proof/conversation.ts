@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Live } from '../agents/agent';
+import type { LiveRun } from '../agents/agent';
 import { readJson } from '../platform/files';
 import { type Machine, variableOf } from '../platform/machine';
 import { runProgram } from '../platform/programs';
@@ -14,7 +14,7 @@ export interface Stage {
   readonly machine: Machine;
   readonly project: string;
   readonly program: string;
-  readonly live: Live;
+  readonly live: LiveRun;
   readonly signal?: AbortSignal;
 }
 

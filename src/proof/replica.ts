@@ -1,7 +1,7 @@
 // Copies Serein's entries, as they are really installed, into a throwaway home. Nothing else of the user's goes along.
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Agent, Entries, Part, Site } from '../agents/agent';
+import type { Agent, AgentConfig, Entries, Part } from '../agents/agent';
 import { asList, dig, sameJson } from '../core/json';
 import { parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
@@ -44,7 +44,7 @@ function copyRuntime(real: Machine, copy: Machine): void {
   }
 }
 
-export function replicate(agent: Agent, real: Site, copy: Site): void {
+export function replicate(agent: Agent, real: AgentConfig, copy: AgentConfig): void {
   copyRuntime(real.machine, copy.machine);
   mkdirSync(copy.folder, { recursive: true });
   const places = partsOf(agent, copy);

@@ -4,7 +4,7 @@ import { AGENTS } from '../agents/setups';
 import { unique } from '../core/text';
 import type { Secret } from '../detect/classify';
 import { providerOf } from '../detect/providers';
-import { siteOf } from '../install/plan';
+import { configOf } from '../install/plan';
 import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf } from '../platform/paths';
@@ -36,7 +36,7 @@ function historyFiles(agent: Agent, machine: Machine, policy: Policy): string[] 
     ...readRecord(machine).installs.flatMap((install) => (install.agent === agent.id ? install.folder : [])),
   ]);
   const places = unique(
-    folders.flatMap((folder) => agent.history?.places({ ...siteOf(agent, machine, policy), folder }) ?? []),
+    folders.flatMap((folder) => agent.history?.places({ ...configOf(agent, machine, policy), folder }) ?? []),
   );
   const filesUnder = (place: string): string[] =>
     [...walk(place)].flatMap(({ folder, files }) => files.map(({ name }) => childOf(folder, name)));

@@ -2,7 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { Live, ModelCall } from '../agents/agent';
+import type { LiveRun, ModelCall } from '../agents/agent';
 import { type Message, say } from '../core/message';
 import type { Machine } from '../platform/machine';
 import { isWindows } from '../platform/system';
@@ -41,7 +41,7 @@ const WINDOWS_COMMANDS = {
 };
 
 export function prepareTrials(
-  live: Live,
+  live: LiveRun,
   project: string,
   machine: Machine,
 ): { trials: Trial[]; files: Record<string, string>; env: Record<string, string> } {

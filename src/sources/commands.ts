@@ -1,5 +1,5 @@
 // Whether a command line shows what a secret-printing command gives. It reads words only: the rules judge the rest.
-import { escapeRegExp, once, remembered } from '../core/text';
+import { escapeRegExp, memoize, once } from '../core/text';
 import { COMMAND_SOURCES } from './catalogue/commands';
 
 export interface Printing {
@@ -88,7 +88,7 @@ function commandWords({ words }: Stage): string[] {
 
 const programOf = (stage: Stage): string => programName(commandWords(stage)[0]);
 
-const wordPattern = remembered(
+const wordPattern = memoize(
   (word: string) =>
     new RegExp(
       `^(?:${word

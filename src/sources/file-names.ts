@@ -1,5 +1,5 @@
 // What the catalogue says about a file, going by its path alone.
-import { bracesExpanded } from '../core/braces';
+import { expandBraces } from '../core/braces';
 import { anyGlobToRegExp, isGlob } from '../core/glob';
 import { escapeRegExp, once, unique } from '../core/text';
 import { baseName } from '../platform/paths';
@@ -62,7 +62,7 @@ interface ProjectGlob {
 
 const projectGlobs = once(() => {
   const globs = globsWithRoles(PROJECT_SOURCES).flatMap(({ glob, role }) =>
-    bracesExpanded(glob).map((one): ProjectGlob => {
+    expandBraces(glob).map((one): ProjectGlob => {
       const pieces = (isGlob(one) ? one : `/${one}`).toLowerCase().split(/[*?]/);
       const clue = pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
       return { clue, role, expression: once(() => anyGlobToRegExp([`**/${one}`])) };

@@ -1,5 +1,5 @@
 // Values that only git's history still holds.
-import { bracesExpanded } from '../core/braces';
+import { expandBraces } from '../core/braces';
 import type { Secret } from '../detect/classify';
 import { discoverSecrets } from '../detect/discover';
 import { runGit } from '../platform/lookups';
@@ -31,7 +31,7 @@ export async function secretsInHistory({ machine, policy, files }: Context, fold
     ...globsOf(policy.protectedFiles, machine.home).filter((glob) => glob.startsWith('**/')),
   ];
   const masked = PROJECT_SOURCES.flatMap((source) => source.files.secrets ?? [])
-    .flatMap(bracesExpanded)
+    .flatMap(expandBraces)
     .map(anywhere);
   const patches = await Promise.all(
     [refused, masked].map((globs) =>

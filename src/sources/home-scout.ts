@@ -1,8 +1,8 @@
 // Follows the catalogue's globs down from the home, one folder at a time.
 import { delimiter } from 'node:path';
-import { bracesExpanded } from '../core/braces';
+import { expandBraces } from '../core/braces';
 import { anyGlobToRegExp, escapeGlob, isGlob, unescapeGlob } from '../core/glob';
-import { remembered, unique } from '../core/text';
+import { memoize, unique } from '../core/text';
 import { isFolder } from '../platform/files';
 import { type Machine, variableOf } from '../platform/machine';
 import { childOf, isInside, resolvePath } from '../platform/paths';
@@ -28,7 +28,7 @@ interface Route {
 /** With more entries than this, a tool's folder holds its data rather than its settings. */
 const MOST_ENTRIES = 80;
 
-const stepPattern = remembered((step: string) => anyGlobToRegExp([step]));
+const stepPattern = memoize((step: string) => anyGlobToRegExp([step]));
 
 /** The folders or files that the start of a glob stands for. */
 function placesOf(start: string, { home, env, platform }: Machine): string[] {
@@ -48,14 +48,12 @@ function placesOf(start: string, { home, env, platform }: Machine): string[] {
 /** The routes from the home, and from each folder outside it that a variable or a glob points to. */
 function routesByRoot(machine: Machine): Map<string, Route[]> {
   const home = resolvePath(machine.home, '.');
-  const startsOf = remembered((start: string) =>
-    unique(placesOf(start, machine).map((path) => resolvePath(home, path))),
-  );
+  const startsOf = memoize((start: string) => unique(placesOf(start, machine).map((path) => resolvePath(home, path))));
   const routes = new Map<string, Route[]>([[home, []]]);
   for (const { glob, role } of globsWithRoles(HOME_SOURCES)) {
     const [start = '', ...rest] = glob.split('/');
     for (const place of startsOf(start)) {
-      for (const tail of bracesExpanded(rest.join('/'))) {
+      for (const tail of expandBraces(rest.join('/'))) {
         const steps = [...escapeGlob(place).split('/'), ...tail.split('/')].filter((step, at) => step || at === 0);
         const firstGlob = steps.findIndex(isGlob);
         const depth =

@@ -1,5 +1,5 @@
 // The patterns that people write in a policy.
-import { bracesExpanded } from '../core/braces';
+import { expandBraces } from '../core/braces';
 import { anyGlobToRegExp, escapeGlob } from '../core/glob';
 import { unique } from '../core/text';
 import { expandHome, withSlashes } from '../platform/paths';
@@ -27,7 +27,7 @@ export const globsOf = (patterns: readonly string[], home: string): string[] =>
   unique(
     patterns
       .map((pattern) => withForwardSlashes(pattern.trim()))
-      .flatMap((pattern) => [pattern, ...bracesExpanded(pattern)])
+      .flatMap((pattern) => [pattern, ...expandBraces(pattern)])
       .filter(Boolean)
       .map((pattern) => anchored(pattern, home))
       .flatMap((glob) => [glob.normalize('NFC'), glob.normalize('NFD')]),

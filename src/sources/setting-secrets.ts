@@ -1,5 +1,5 @@
 // Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
-import { remembered } from '../core/text';
+import { memoize } from '../core/text';
 import { credential, distinct, type Secret, secretsIn } from '../detect/classify';
 import { secretsInText } from '../detect/discover';
 import { type Hints, isListed } from '../detect/hints';
@@ -120,7 +120,7 @@ type KeyJudge = (name: string) => {
 };
 
 function keyJudge(hints?: Hints): KeyJudge {
-  return remembered((name: string) => {
+  return memoize((name: string) => {
     const key = snakeCase(name);
     return {
       key,

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isObject, isTextList, parseOrUndefined } from '../core/json';
-import { remembered } from '../core/text';
+import { memoize } from '../core/text';
 import { attempt, readText, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 
@@ -48,7 +48,7 @@ export const logPaths = (machine: Machine): string[] => [`${activityPath(machine
 
 /** Version 0.1.0 could take a key for the name of the next one, and log it. This takes such names out of a log. */
 export function withoutValues(log: string, isValue: (name: string) => boolean): string {
-  const clean = remembered((list: string) => {
+  const clean = memoize((list: string) => {
     const names = parseOrUndefined(list);
     return isTextList(names) && names.some(isValue) ? JSON.stringify(names.filter((name) => !isValue(name))) : list;
   });
@@ -77,10 +77,10 @@ export const lastSeen = (machine: Machine, witness: string): Date | undefined =>
   statOf(statePath(machine, 'seen', witness))?.mtime;
 
 /** The witness of the process that an agent holds open for masking. */
-export const heldWitness = (agent: string): string => `${agent}-held`;
+export const modSignal = (agent: string): string => `${agent}-held`;
 
 /** The witness of calls that the held process should have seen first. */
-export const sessionWitness = (agent: string): string => `${agent}-session`;
+export const sessionSignal = (agent: string): string => `${agent}-session`;
 
 export const forgetSeen = (machine: Machine, witness: string): void =>
   rmSync(statePath(machine, 'seen', witness), { force: true });

@@ -12,16 +12,16 @@ export interface Install {
 }
 
 /** Items of one JSON array. */
-export interface Slot {
+export interface ArrayItems {
   readonly at: readonly string[];
   readonly values: readonly unknown[];
 }
 
 /** What is Serein's in one file: all of it, a marked block, or some JSON entries. */
-export interface Owned {
+export interface OwnedContent {
   readonly kind: 'file' | 'block' | 'entries';
   readonly agents: readonly string[];
-  readonly slots: readonly Slot[];
+  readonly slots: readonly ArrayItems[];
   /** The JSON containers that Serein added. */
   readonly containers: readonly (readonly string[])[];
   /** The text that Serein began with, where the file did not exist. */
@@ -31,7 +31,7 @@ export interface Owned {
 export interface InstallRecord {
   readonly version: 1;
   readonly installs: readonly Install[];
-  readonly files: Readonly<Record<string, Owned>>;
+  readonly files: Readonly<Record<string, OwnedContent>>;
   /** The folders that Serein added. */
   readonly folders: readonly string[];
 }

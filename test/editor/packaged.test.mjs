@@ -361,8 +361,8 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   const steps = ui.toast('In the Codex terminal');
   await steps.waitFor();
   await picture('review');
-  const site = { machine: shop.machine, folder: shop.path('.codex') };
-  trustInCopy(site, (await listHooks(site, [shop.project]))[0]);
+  const config = { machine: shop.machine, folder: shop.path('.codex') };
+  trustInCopy(config, (await listHooks(config, [shop.project]))[0]);
   await ui.toast('Codex now trusts').waitFor();
   await steps.waitFor({ state: 'detached' });
   rmSync(shop.path('.codex/config.toml'));

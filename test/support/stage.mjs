@@ -42,8 +42,8 @@ export async function newStage(name) {
 
   /** Stands in for the review that Codex asks of its user. */
   async function trust() {
-    const site = { machine: shop.machine, folder: shop.path('.codex') };
-    trustInCopy(site, (await listHooks(site, [shop.project]))[0]);
+    const config = { machine: shop.machine, folder: shop.path('.codex') };
+    trustInCopy(config, (await listHooks(config, [shop.project]))[0]);
   }
 
   return {

@@ -1,6 +1,6 @@
 // Each sample is put where its tool keeps it. The view must know its secrets, with no call naming it, and nothing else.
 import { describe, expect, test } from 'vitest';
-import { bracesExpanded } from '../../src/core/braces';
+import { expandBraces } from '../../src/core/braces';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { HOME_SOURCES } from '../../src/sources/catalogue/home';
 import { PROJECT_SOURCES } from '../../src/sources/catalogue/project';
@@ -144,7 +144,7 @@ describe.each([
 });
 
 test('no glob of the catalogue has more choices than are expanded', () => {
-  const globs = globsWithRoles([...HOME_SOURCES, ...PROJECT_SOURCES]).flatMap(({ glob }) => bracesExpanded(glob));
+  const globs = globsWithRoles([...HOME_SOURCES, ...PROJECT_SOURCES]).flatMap(({ glob }) => expandBraces(glob));
   expect(globs.filter((glob) => /[{}]/.test(glob))).toEqual([]);
 });
 

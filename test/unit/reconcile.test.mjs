@@ -4,12 +4,12 @@ import { claude } from '../../src/agents/claude/setup';
 import { presumedOwnership, reconcile } from '../../src/install/reconcile';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 
-const site = {
+const config = {
   machine: { home: '/home/a', env: {}, platform: 'linux' },
   folder: '/home/a/.claude',
   policy: DEFAULT_POLICY,
 };
-const entries = claude.parts(site).filter(({ kind }) => kind === 'entries');
+const entries = claude.parts(config).filter(({ kind }) => kind === 'entries');
 const block = [{ kind: 'block', content: 'one\ntwo' }];
 
 const optional = (value) => fc.option(value, { nil: undefined });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { asList, dig } from '../../core/json';
 import { readJson } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { markSeen, sessionWitness } from '../../state/activity';
+import { markSeen, sessionSignal } from '../../state/activity';
 import type { HookAdapter } from '../adapter';
 import { commandsIn, namesCommand, upFrom } from '../command-rules';
 import { blockingPrompt, callEvent, denyToolUse, resultEvent, sessionStart } from '../common-hooks';
@@ -63,7 +63,7 @@ export const claude: HookAdapter = {
       decode(run) {
         const { machine } = run.guard;
         // Only Claude Code itself loads the mod, so a hook that is run by hand says nothing about it.
-        if (machine.env.CLAUDE_CODE_ENTRYPOINT) markSeen(machine, sessionWitness('claude'));
+        if (machine.env.CLAUDE_CODE_ENTRYPOINT) markSeen(machine, sessionSignal('claude'));
         const isRestricted = (words: readonly string[]): boolean =>
           namesCommand(restrictedCommands(machine, run.folder), words);
         return [{ ...callEvent(run, CLAUDE_TOOLS), isRestricted }];

@@ -13,7 +13,7 @@ import {
   UNMISTAKABLE_ENV_NAMES,
 } from '../../sources/catalogue/env-files';
 import { globsOf } from '../../sources/patterns';
-import type { Site } from '../agent';
+import type { AgentConfig } from '../agent';
 
 /** Folders, such as a virtualenv named `.env`, then templates and code. */
 const USABLE_NAMES = [
@@ -45,14 +45,14 @@ const rooted = (glob: string): string =>
 const OWN_RULES = ['Read(~/.serein/undo/**)', 'Read(~/.serein/backups/**)', 'Edit(~/.serein/**)'];
 
 /** Claude Code warns about a rule with a {a,b} in it. Each of its choices is in the list too. */
-const globsFor = (patterns: readonly string[], { machine }: Site): string[] =>
+const globsFor = (patterns: readonly string[], { machine }: AgentConfig): string[] =>
   globsOf(patterns, machine.home).filter((glob) => !/\{.*,.*\}/.test(glob));
 
 /**
  * Claude Code cannot except one path from a rule. So an exception for one file lifts the rules for every file of that
  * name, and the hook guards the others. Without the hook, the rules stay.
  */
-function withException(patterns: readonly string[], glob: string, { policy, machine }: Site): string[] {
+function withException(patterns: readonly string[], glob: string, { policy, machine }: AgentConfig): string[] {
   const name = baseName(glob);
   const isAtAnyDepth = glob.startsWith('**/');
   const examplePath = unescapeGlob(isAtAnyDepth ? glob.slice('**'.length) : glob);
@@ -69,11 +69,11 @@ function withException(patterns: readonly string[], glob: string, { policy, mach
   return [...patterns.filter((pattern) => !outlastsNegation(pattern)), negation];
 }
 
-export function denyRules(site: Site): string[] {
-  const { protectedFiles, readableFiles, harmlessFiles, layers } = site.policy;
-  const denied = [...ENV_PATTERNS, ...globsFor(protectedFiles, site).map(rooted)];
+export function denyRules(config: AgentConfig): string[] {
+  const { protectedFiles, readableFiles, harmlessFiles, layers } = config.policy;
+  const denied = [...ENV_PATTERNS, ...globsFor(protectedFiles, config).map(rooted)];
   const except = (exceptions: readonly string[]): string[] => {
-    const patterns = globsFor(exceptions, site).reduce((soFar, glob) => withException(soFar, glob, site), denied);
+    const patterns = globsFor(exceptions, config).reduce((soFar, glob) => withException(soFar, glob, config), denied);
     // The last of two equal patterns is the one that decides.
     return unique(patterns.toReversed()).reverse();
   };

@@ -4,7 +4,7 @@ import { asList, asText, dig } from '../../core/json';
 import { linesOf } from '../../core/text';
 import { type JsonPath, parseStrict, removeAll } from '../../edits/json';
 import { attempt, readText } from '../../platform/files';
-import type { HandMade, Site } from '../agent';
+import type { AgentConfig, HandMade } from '../agent';
 
 const SCRIPT = /\b(protect|block|guard)[-_](dot)?env\w*\.sh\b/;
 const RULE = /^(Read|Edit)\(\*\*\/\.env(\.\*)?\)$/;
@@ -109,7 +109,7 @@ function withoutPassage(text: string): string {
   return lines.filter((_, at) => !dropped.includes(at)).join('');
 }
 
-export function handMade({ machine, folder }: Site): HandMade[] {
+export function handMade({ machine, folder }: AgentConfig): HandMade[] {
   const [settings, instructions] = [join(folder, 'settings.json'), join(machine.home, 'AGENTS.md')];
   const hasHook = attempt(() => scriptEntries(readText(settings) ?? '{}').length > 0);
   const passage = readText(instructions) ?? '';

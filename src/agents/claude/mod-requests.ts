@@ -1,6 +1,6 @@
 // Answers what the mod sends: each text that Claude Code is about to add to the conversation.
 import { textsIn } from '../../mask/mask-deep';
-import { heldWitness, markSeen } from '../../state/activity';
+import { markSeen, modSignal } from '../../state/activity';
 import type { ChannelName, Guard } from '../event';
 import { toolCalls } from '../tool-calls';
 import { CLAUDE_TOOLS } from './adapter';
@@ -39,7 +39,7 @@ async function adviceOn(
 /** `value` is absent where nothing changes. */
 export async function answerMod(request: ModRequest, guard: Guard): Promise<{ value?: unknown }> {
   const { folder, name, value, id, input } = request;
-  markSeen(guard.machine, heldWitness('claude'));
+  markSeen(guard.machine, modSignal('claude'));
   const { masked, notice } = await guard.handle(
     id ? { kind: 'result', folder, id, input, value } : { kind: 'text', folder, channel: name, input, value },
   );

@@ -7,8 +7,8 @@ import { attempt, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
 import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
-import { heldWitness, lastSeen, sessionWitness } from '../../state/activity';
-import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { lastSeen, modSignal, sessionSignal } from '../../state/activity';
+import { type Agent, type AgentConfig, allChannels, type Finding, type Part } from '../agent';
 import { editorSettingsFiles } from '../editor-settings';
 import { bundledProgram } from '../find';
 import { nativeHook } from '../hook-command';
@@ -26,58 +26,58 @@ import { validate } from './validate';
 
 const EXTENSION = 'anthropic.claude-code';
 
-const settingsPath = ({ folder }: Site): string => join(folder, 'settings.json');
-const modPath = ({ folder }: Site, ...names: string[]): string => join(folder, 'skills', 'serein', ...names);
-const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
-  settingsPath(site),
-  managedPath(site.machine),
-  ...projectFiles(site, projects, '.claude/settings.json', '.claude/settings.local.json'),
+const settingsPath = ({ folder }: AgentConfig): string => join(folder, 'settings.json');
+const modPath = ({ folder }: AgentConfig, ...names: string[]): string => join(folder, 'skills', 'serein', ...names);
+const settingsFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  settingsPath(config),
+  managedPath(config.machine),
+  ...projectFiles(config, projects, '.claude/settings.json', '.claude/settings.local.json'),
 ];
 
-function parts(site: Site): Part[] {
-  const inSettings = { kind: 'entries', path: settingsPath(site), validate } as const;
-  const shell = isWindows(site.machine) && { shell: 'powershell' };
-  const handler = { type: 'command', command: nativeHook(site.machine, 'claude'), ...shell, timeout: 30 };
+function parts(config: AgentConfig): Part[] {
+  const inSettings = { kind: 'entries', path: settingsPath(config), validate } as const;
+  const shell = isWindows(config.machine) && { shell: 'powershell' };
+  const handler = { type: 'command', command: nativeHook(config.machine, 'claude'), ...shell, timeout: 30 };
   const inMod = (name: string, content: string): Part => ({
     kind: 'file',
     layers: ['masking'],
-    path: modPath(site, name),
+    path: modPath(config, name),
     content,
   });
   return [
     // First, so that Serein's negations cannot reopen what the user's own rules deny.
-    { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(site), first: true },
+    { ...inSettings, layers: ['denyRules'], at: ['permissions', 'deny'], values: denyRules(config), first: true },
     // A result is also where the model is told of a lost secret.
     ...hookGroups(inSettings, handler, { PostToolUse: HOOK_LAYERS }),
     {
       kind: 'block',
       layers: ['instructions'],
-      path: join(site.folder, 'rules', 'serein.md'),
-      content: instructionFor(site.machine.platform),
+      path: join(config.folder, 'rules', 'serein.md'),
+      content: instructionFor(config.machine.platform),
     },
-    inMod('hooks/register.js', modSource(site.machine)),
+    inMod('hooks/register.js', modSource(config.machine)),
     inMod('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),
     inMod('.claude-plugin/plugin.json', jsonFile({ name: 'serein', version: '1.0.0', description: 'Masks secrets.' })),
   ];
 }
 
 const time = (date: Date | undefined): number => date?.getTime() ?? 0;
-const lastHookCall = ({ machine }: Site): number => time(lastSeen(machine, sessionWitness('claude')));
+const lastHookCall = ({ machine }: AgentConfig): number => time(lastSeen(machine, sessionSignal('claude')));
 
 /** An unknown mode voids the file too. A newer Claude Code may know it, which a hook call since the edit shows. */
-function unknownMode(site: Site): Finding[] {
-  if (lastHookCall(site) > time(statOf(settingsPath(site))?.mtime)) return [];
+function unknownMode(config: AgentConfig): Finding[] {
+  if (lastHookCall(config) > time(statOf(settingsPath(config))?.mtime)) return [];
   const isOff = (mode: unknown): boolean =>
     !/^(acceptEdits|auto|bypassPermissions|default|dontAsk|manual|plan)$/.test(asText(mode));
   const mode: Setting = { at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff };
-  return settingsOff(settingsPath(site), [mode], { ...site, projects: [] });
+  return settingsOff(settingsPath(config), [mode], { ...config, projects: [] });
 }
 
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
-function modNotLoaded(site: Site): Finding[] {
-  const hook = lastHookCall(site);
-  const mod = time(lastSeen(site.machine, heldWitness('claude')));
-  const installed = time(statOf(modPath(site, 'hooks', 'register.js'))?.mtime);
+function modNotLoaded(config: AgentConfig): Finding[] {
+  const hook = lastHookCall(config);
+  const mod = time(lastSeen(config.machine, modSignal('claude')));
+  const installed = time(statOf(modPath(config, 'hooks', 'register.js'))?.mtime);
   if (hook <= installed || hook - mod < 60_000) return [];
   const message = say(
     "Claude Code last ran without Serein's mod, so the output of failing commands was not masked. Update and restart Claude Code.",
@@ -109,25 +109,25 @@ export const claude: Agent = {
   ],
   parts,
   ask: askPreToolUse('claude'),
-  check: async (site, projects) => [
-    ...switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
-    ...movedFolders(site, {
+  check: async (config, projects) => [
+    ...switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    ...movedFolders(config, {
       agent: 'claude',
       key: 'claudeCode.environmentVariables',
       variable: 'CLAUDE_CONFIG_DIR',
       folderIn: configFolderIn,
     }),
-    ...unknownMode(site),
-    ...modNotLoaded(site),
+    ...unknownMode(config),
+    ...modNotLoaded(config),
   ],
-  watched: (site, projects) => [...settingsFiles(site, projects), ...editorSettingsFiles(site.machine)],
-  denies(site, project) {
-    const text = readText(settingsPath(site)) ?? '{}';
+  watched: (config, projects) => [...settingsFiles(config, projects), ...editorSettingsFiles(config.machine)],
+  denies(config, project) {
+    const text = readText(settingsPath(config)) ?? '{}';
     const rules = attempt(() => {
       validate(text);
       return dig(parseStrict(text), 'permissions', 'deny');
     });
-    return readDenied(asList(rules).map(asText), site.machine.home, project);
+    return readDenied(asList(rules).map(asText), config.machine.home, project);
   },
   locate: (machine) => findProgram(machine, 'claude') ?? bundledProgram(machine, EXTENSION, 'resources', 'claude'),
   handMade,

@@ -1,8 +1,8 @@
-import type { Live } from '../agent';
+import type { LiveRun } from '../agent';
 
 const PROVIDER = 'openai-compatible';
 
-export const live: Live = {
+export const live: LiveRun = {
   start: (url, prompt) => ({
     // Without --act, Cline asks the model again until it calls submit_and_exit.
     args: ['-P', PROVIDER, '-m', 'm', '--act', '--auto-approve', 'true', prompt],

@@ -7,7 +7,7 @@ import type { Machine } from '../../platform/machine';
 import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { holdsHookCommand, LAUNCHER } from '../../state/record';
-import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Finding, type Part } from '../agent';
 import { editorDataFolders } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
 import { PLUGIN_LOADER } from '../plugin-loader';
@@ -41,8 +41,8 @@ const EXTENSION = 'saoudrizwan.claude-dev';
 const MARK = `# Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect`;
 
 const folderOf = ({ env, home }: Machine): string => env.CLINE_DIR || join(home, '.cline');
-const dataFolder = ({ machine, folder }: Site): string => machine.env.CLINE_DATA_DIR || join(folder, 'data');
-const pluginPath = ({ folder }: Site): string => join(folder, 'plugins', 'serein.js');
+const dataFolder = ({ machine, folder }: AgentConfig): string => machine.env.CLINE_DATA_DIR || join(folder, 'data');
+const pluginPath = ({ folder }: AgentConfig): string => join(folder, 'plugins', 'serein.js');
 
 /** The extension looks in the system's Documents folder. Where that is in doubt, this gives both, the likelier first. */
 function documentsFolders(machine: Machine): [string, ...string[]] {
@@ -57,7 +57,7 @@ function documentsFolders(machine: Machine): [string, ...string[]] {
   return chosen ? [chosen] : [home, usual];
 }
 
-function hookFiles({ machine }: Site): string[] {
+function hookFiles({ machine }: AgentConfig): string[] {
   const names = EXTENSION_EVENTS.map((event) => (isWindows(machine) ? `${event}.ps1` : event));
   return documentsFolders(machine).flatMap((documents) => names.map((name) => join(documents, 'Cline', 'Hooks', name)));
 }
@@ -67,13 +67,13 @@ const hookCommand = (machine: Machine): string => (isWindows(machine) ? powerShe
 /** There is one file for each event, so the user's own may be in the way. */
 const isUsersOwn = (path: string): boolean => !(readText(path) ?? MARK).includes(MARK);
 
-function parts(site: Site): Part[] {
-  const { machine, folder } = site;
+function parts(config: AgentConfig): Part[] {
+  const { machine, folder } = config;
   const script = `${isWindows(machine) ? '' : '#!/bin/sh\n'}${MARK}\n${hookCommand(machine)}\n`;
   // The CLI reads both folders, and sends one of two rules that share a name.
   const ruleFolders = [join(folder, 'rules'), join(documentsFolders(machine)[0], 'Cline', 'Rules')];
   return [
-    { kind: 'file', layers: HOOK_LAYERS, path: pluginPath(site), content: PLUGIN },
+    { kind: 'file', layers: HOOK_LAYERS, path: pluginPath(config), content: PLUGIN },
     ...ruleFolders.map(
       (rules): Part => ({
         kind: 'block',
@@ -82,14 +82,14 @@ function parts(site: Site): Part[] {
         content: instructionFor(machine.platform),
       }),
     ),
-    ...hookFiles(site)
+    ...hookFiles(config)
       .filter((path) => !isUsersOwn(path))
       .map((path): Part => ({ kind: 'file', layers: HOOK_LAYERS, path, content: script })),
   ];
 }
 
-const hooksInTheWay = (site: Site): Finding[] =>
-  hookFiles(site)
+const hooksInTheWay = (config: AgentConfig): Finding[] =>
+  hookFiles(config)
     .filter((path) => isUsersOwn(path) && !holdsHookCommand(readText(path)))
     .map((path) => ({
       layers: ['hook'],
@@ -102,19 +102,19 @@ const hooksInTheWay = (site: Site): Finding[] =>
       ),
     }));
 
-const settingsFiles = (site: Site): string[] =>
-  ['settings/global-settings.json', 'globalState.json'].map((name) => join(dataFolder(site), name));
+const settingsFiles = (config: AgentConfig): string[] =>
+  ['settings/global-settings.json', 'globalState.json'].map((name) => join(dataFolder(config), name));
 
-const ask: Agent['ask'] = async (site, command) => {
+const ask: Agent['ask'] = async (config, command) => {
   const input = JSON.stringify({ commands: [command] });
   const answers = await Promise.all([
     askPlugin(
-      site.machine,
-      pluginPath(site),
+      config.machine,
+      pluginPath(config),
       `plugin.default.setup({ registerRule() {} }, { workspaceInfo: { rootPath: process.cwd() } });
       return plugin.default.hooks.beforeTool({ toolCall: { toolName: 'run_commands' }, input: ${input} });`,
     ),
-    askCommand(site.machine, 'cline', {
+    askCommand(config.machine, 'cline', {
       hookName: 'PreToolUse',
       preToolUse: { toolName: 'run_commands', parameters: { commands: JSON.stringify([command]) } },
     }),
@@ -142,16 +142,16 @@ export const cline: Agent = {
   parts,
   failure: cancelWith,
   ask,
-  check: async (site, projects) => [
-    ...switchedOff(settingsFiles(site), adapter.offSwitches, { ...site, projects }),
-    ...hooksInTheWay(site),
+  check: async (config, projects) => [
+    ...switchedOff(settingsFiles(config), adapter.offSwitches, { ...config, projects }),
+    ...hooksInTheWay(config),
   ],
-  watched: (site) => [...settingsFiles(site), ...hookFiles(site)],
+  watched: (config) => [...settingsFiles(config), ...hookFiles(config)],
   live,
   history: {
-    places: (site) => [
-      ...['sessions', 'tasks', 'db', 'logs'].map((name) => join(dataFolder(site), name)),
-      ...editorDataFolders(site.machine).map((data) => join(data, 'User', 'globalStorage', EXTENSION, 'tasks')),
+    places: (config) => [
+      ...['sessions', 'tasks', 'db', 'logs'].map((name) => join(dataFolder(config), name)),
+      ...editorDataFolders(config.machine).map((data) => join(data, 'User', 'globalStorage', EXTENSION, 'tasks')),
     ],
     // The extension, which cannot mask, saves its tasks beside the CLI's.
     wasSent: (path, _lineStart, masked) => !masked || !/[\\/]logs[\\/]/.test(path),

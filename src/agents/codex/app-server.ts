@@ -4,7 +4,7 @@ import { asList, dig, isObject, parseOrUndefined } from '../../core/json';
 import { findProgram } from '../../platform/find-program';
 import type { Machine } from '../../platform/machine';
 import { startProgram } from '../../platform/programs';
-import type { Site } from '../agent';
+import type { AgentConfig } from '../agent';
 import { bundledProgram } from '../find';
 
 export const CODEX_EXTENSION = 'openai.chatgpt';
@@ -30,7 +30,7 @@ export const findCodex = (machine: Machine): string | undefined =>
 
 /** The hooks of each project, or undefined when Codex cannot be asked. */
 export async function listHooks(
-  { machine, folder }: Site,
+  { machine, folder }: AgentConfig,
   projects: readonly string[],
 ): Promise<ListedHook[][] | undefined> {
   const program = findCodex(machine);

@@ -1,18 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProgram } from '../../platform/programs';
-import type { Live, Site } from '../agent';
+import type { AgentConfig, LiveRun } from '../agent';
 import { type ListedHook, listHooks, OFFLINE_SETTINGS } from './app-server';
 
 /** Trusts hooks in a throwaway home. In the real one, that is for the user alone to do. */
-export function trustInCopy(copy: Site, hooks: readonly ListedHook[]): void {
+export function trustInCopy(copy: AgentConfig, hooks: readonly ListedHook[]): void {
   const tables = hooks.map(
     ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
   );
   writeFileSync(join(copy.folder, 'config.toml'), tables.join('\n'), { flag: 'a' });
 }
 
-export const liveWith = (model: string, sandbox = 'danger-full-access'): Live => ({
+export const liveWith = (model: string, sandbox = 'danger-full-access'): LiveRun => ({
   start: (url, prompt) => ({
     args: [
       ...['exec', '--skip-git-repo-check', '-s', sandbox, '-m', model, ...OFFLINE_SETTINGS],

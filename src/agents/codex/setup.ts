@@ -8,7 +8,7 @@ import { attempt, readText } from '../../platform/files';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { unlessPassed } from '../../state/passed-checks';
 import { holdsHookCommand } from '../../state/record';
-import { type Agent, allChannels, type Finding, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Finding, type Part } from '../agent';
 import { editorSettingsFiles } from '../editor-settings';
 import { CODEX_HOOK, windowsHook } from '../hook-command';
 import { hookGroups, validateHookGroups } from '../hook-groups';
@@ -19,9 +19,9 @@ import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
 import { liveWith } from './live';
 import { codexHome } from './rules';
 
-const configFiles = (site: Site, projects: readonly string[]): string[] => [
-  ...projectFiles(site, projects, '.codex/config.toml'),
-  join(site.folder, 'config.toml'),
+const configFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  ...projectFiles(config, projects, '.codex/config.toml'),
+  join(config.folder, 'config.toml'),
 ];
 
 function validate(text: string): void {
@@ -34,7 +34,7 @@ function validate(text: string): void {
   validateHookGroups(text, settings);
 }
 
-function parts({ folder, machine }: Site): Part[] {
+function parts({ folder, machine }: AgentConfig): Part[] {
   // Trust covers all of this definition, so none of it may change.
   const handler = { type: 'command', command: CODEX_HOOK, commandWindows: windowsHook('codex'), timeout: 30 };
   // An override that holds anything hides AGENTS.md.
@@ -52,9 +52,9 @@ function parts({ folder, machine }: Site): Part[] {
   ];
 }
 
-async function checkTrust(site: Site, projects: readonly string[]): Promise<Finding[]> {
-  if (!holdsHookCommand(readText(join(site.folder, 'hooks.json')))) return [];
-  const listed = await listHooks(site, projects.length > 0 ? projects : [site.machine.home]);
+async function checkTrust(config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
+  if (!holdsHookCommand(readText(join(config.folder, 'hooks.json')))) return [];
+  const listed = await listHooks(config, projects.length > 0 ? projects : [config.machine.home]);
   const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
   if (!listed) {
     return [
@@ -68,7 +68,7 @@ async function checkTrust(site: Site, projects: readonly string[]): Promise<Find
   }
   const ours = listed.map((hooks) => hooks.filter(({ command }) => holdsHookCommand(command)));
   if (ours.some((hooks) => hooks.length === 0)) {
-    const files = configFiles(site, projects);
+    const files = configFiles(config, projects);
     const path = files.find((file) => /hooks\s*=\s*false/.test(readText(file) ?? '')) ?? files.at(-1);
     return [{ ...finding, fix: 'edit', path, message: say('Codex does not load hooks here. See {0}.', path ?? '') }];
   }
@@ -82,16 +82,16 @@ async function checkTrust(site: Site, projects: readonly string[]): Promise<Find
 
 const SYSTEM_FILES = ['config.toml', 'managed_config.toml', 'requirements.toml'].map((name) => `/etc/codex/${name}`);
 
-async function check(site: Site, projects: readonly string[]): Promise<Finding[]> {
+async function check(config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
   const reads = [
-    join(site.folder, 'hooks.json'),
-    ...configFiles(site, projects),
+    join(config.folder, 'hooks.json'),
+    ...configFiles(config, projects),
     ...SYSTEM_FILES,
-    findCodex(site.machine) ?? '',
+    findCodex(config.machine) ?? '',
   ];
   return [
-    ...(await unlessPassed(site.machine, { id: 'codex-trust', reads, run: () => checkTrust(site, projects) })),
-    ...movedFolders(site, {
+    ...(await unlessPassed(config.machine, { id: 'codex-trust', reads, run: () => checkTrust(config, projects) })),
+    ...movedFolders(config, {
       agent: 'codex',
       key: 'chat.agentHost.codexAgent.codexHome',
       variable: 'CODEX_HOME',
@@ -123,10 +123,10 @@ export const codex: Agent = {
   parts,
   ask: askPreToolUse('codex'),
   check,
-  watched: (site, projects) => [
-    ...configFiles(site, projects),
-    join(site.folder, 'AGENTS.override.md'),
-    ...editorSettingsFiles(site.machine),
+  watched: (config, projects) => [
+    ...configFiles(config, projects),
+    join(config.folder, 'AGENTS.override.md'),
+    ...editorSettingsFiles(config.machine),
   ],
   locate: findCodex,
   live: liveWith('gpt-5.5'),

@@ -5,7 +5,7 @@ import { say } from '../../core/message';
 import { unique } from '../../core/text';
 import type { Machine } from '../../platform/machine';
 import { HOOK_LAYERS } from '../../policy/policy';
-import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { blockWith } from '../common-hooks';
 import { editorDataFolders, editorSettingsFiles, foldersIn, workspaceFiles } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
@@ -18,15 +18,15 @@ const EVENTS = Object.keys(adapter.hooks);
 
 const folderOf = ({ env, home }: Machine): string => env.COPILOT_HOME || join(home, '.copilot');
 
-const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
-  ...['settings.json', 'config.json'].map((name) => join(site.folder, name)),
-  ...editorSettingsFiles(site.machine),
+const settingsFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  ...['settings.json', 'config.json'].map((name) => join(config.folder, name)),
+  ...editorSettingsFiles(config.machine),
   ...workspaceFiles(projects),
   '/etc/vscode/policy.json',
   ...['.claude', '.github/copilot'].flatMap((folder) =>
-    projectFiles(site, projects, `${folder}/settings.json`, `${folder}/settings.local.json`),
+    projectFiles(config, projects, `${folder}/settings.json`, `${folder}/settings.local.json`),
   ),
-  ...projectFiles(site, projects, '.vscode/settings.json'),
+  ...projectFiles(config, projects, '.vscode/settings.json'),
 ];
 
 /** The editor keeps a chat with its workspace, or in one place when no folder was open. */
@@ -40,7 +40,7 @@ const editorChats = (machine: Machine): string[] =>
     join(data, 'User', 'globalStorage', 'emptyWindowChatSessions'),
   ]);
 
-function parts({ folder, machine }: Site): Part[] {
+function parts({ folder, machine }: AgentConfig): Part[] {
   const handler = {
     type: 'command',
     bash: posixHook('copilot'),
@@ -94,8 +94,8 @@ export const copilot: Agent = {
   // Standard error does not reach the model.
   failure: (message) => ({ ...deny(message), ...blockWith(message) }),
   ask: askPreToolUse('copilot'),
-  check: async (site, projects) =>
-    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+  check: async (config, projects) =>
+    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: {

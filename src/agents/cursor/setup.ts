@@ -5,7 +5,7 @@ import { lineOf, parseStrict } from '../../edits/json';
 import { attempt } from '../../platform/files';
 import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS, type Layer } from '../../policy/policy';
-import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { askCommand } from '../self-test';
 import { expecting } from '../settings-files';
@@ -65,7 +65,7 @@ function validate(text: string): void {
   }
 }
 
-function parts({ folder, machine }: Site): Part[] {
+function parts({ folder, machine }: AgentConfig): Part[] {
   const command = isWindows(machine) ? windowsHook('cursor') : posixHook('cursor');
   const file = {
     kind: 'entries',

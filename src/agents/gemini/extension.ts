@@ -7,11 +7,11 @@ import { escapeRegExp } from '../../core/text';
 import { childOf, withSlashes } from '../../platform/paths';
 import { HOOK_LAYERS, PLUGIN_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
-import type { Part, Site } from '../agent';
+import type { AgentConfig, Part } from '../agent';
 import type { Switch } from '../off-switches';
 
 /** `handler` is registered for each of the adapter's events. The manifest goes last, as it is what turns all on. */
-export function extensionParts({ folder, machine }: Site, { id, hooks }: HookAdapter, handler: object): Part[] {
+export function extensionParts({ folder, machine }: AgentConfig, { id, hooks }: HookAdapter, handler: object): Part[] {
   const inExtension = (name: string): string => join(folder, 'extensions', 'serein', name);
   const events = Object.fromEntries(Object.keys(hooks).map((event) => [event, [{ hooks: [handler] }]]));
   const manifest = jsonFile({ name: 'serein', version: '1.0.0' });

@@ -1,6 +1,6 @@
-import type { Live } from '../agent';
+import type { LiveRun } from '../agent';
 
-export const live: Live = {
+export const live: LiveRun = {
   start: (url, prompt) => ({
     args: ['-m', 'gemini-2.5-pro', '--yolo', '-p', prompt],
     env: {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { say } from '../../core/message';
-import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
@@ -8,17 +8,17 @@ import { gemini as adapter, geminiHome } from './adapter';
 import { enablementPath, extensionParts } from './extension';
 import { live } from './live';
 
-const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
-  join(site.folder, 'settings.json'),
-  enablementPath(site.folder),
-  ...projectFiles(site, projects, '.gemini/settings.json'),
+const settingsFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  join(config.folder, 'settings.json'),
+  enablementPath(config.folder),
+  ...projectFiles(config, projects, '.gemini/settings.json'),
 ];
 
-function parts(site: Site): Part[] {
-  const { machine } = site;
+function parts(config: AgentConfig): Part[] {
+  const { machine } = config;
   // The timeout is in milliseconds.
   const handler = { type: 'command', name: 'serein', command: nativeHook(machine, 'gemini'), timeout: 30_000 };
-  return extensionParts(site, adapter, handler);
+  return extensionParts(config, adapter, handler);
 }
 
 export const gemini: Agent = {
@@ -48,8 +48,8 @@ export const gemini: Agent = {
       tool_name: 'run_shell_command',
       tool_input: { command },
     }),
-  check: async (site, projects) =>
-    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+  check: async (config, projects) =>
+    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: { places: ({ folder }) => [join(folder, 'tmp')], wasSent: (_path, _lineStart, masked) => !masked },

@@ -1,7 +1,7 @@
-import type { Live } from '../agent';
+import type { LiveRun } from '../agent';
 
 /** `prefix` starts the names of the agent's variables. */
-export const liveWith = (prefix: string): Live => ({
+export const liveWith = (prefix: string): LiveRun => ({
   start: (url, prompt) => ({
     args: ['run', '--auto', prompt],
     env: {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { say } from '../../core/message';
 import type { Machine } from '../../platform/machine';
 import { PLUGIN_LAYERS } from '../../policy/policy';
-import { type Agent, allChannels, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';
 import { variablesOff } from '../settings-files';
@@ -24,12 +24,12 @@ export const Serein = async (host) => {
 };
 `;
 
-const pluginPath = ({ folder }: Site): string => join(folder, 'plugins', 'serein.js');
+const pluginPath = ({ folder }: AgentConfig): string => join(folder, 'plugins', 'serein.js');
 
-const ask: Agent['ask'] = (site, command) =>
+const ask: Agent['ask'] = (config, command) =>
   askPlugin(
-    site.machine,
-    pluginPath(site),
+    config.machine,
+    pluginPath(config),
     `const hooks = await plugin.Serein({ directory: process.cwd() });
     return hooks['tool.execute.before']({ tool: 'bash' }, { args: { command: ${JSON.stringify(command)} } }).catch(String);`,
   );
@@ -46,7 +46,7 @@ function agentNamed(id: string, name: string, extension: string): Agent {
     lacks: { denyRules: say("A project can override {0}'s rules, so the hook does this job.", name) },
     channels: allChannels('masked'),
     gaps: [],
-    parts: (site) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: pluginPath(site), content: pluginFor(id) }],
+    parts: (config) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: pluginPath(config), content: pluginFor(id) }],
     ask,
     check: async ({ machine }) => variablesOff(machine, [`${id.toUpperCase()}_PURE`]),
     watched: () => [],

@@ -1,6 +1,6 @@
-import type { Live } from '../agent';
+import type { LiveRun } from '../agent';
 
-export const live: Live = {
+export const live: LiveRun = {
   start: (url, prompt) => ({
     args: ['-p', '--provider', 'scripted', '--model', 'm', prompt],
     env: { PI_OFFLINE: '1', PI_TELEMETRY: '0', PI_SKIP_VERSION_CHECK: '1' },

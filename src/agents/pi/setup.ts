@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { say } from '../../core/message';
 import { expandHome } from '../../platform/paths';
 import { PLUGIN_LAYERS } from '../../policy/policy';
-import { type Agent, allChannels, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';
 import { projectFiles, switchedOff } from '../settings-files';
@@ -20,9 +20,9 @@ export default function (pi) {
 }
 `;
 
-const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
-  join(site.folder, 'settings.json'),
-  ...projectFiles(site, projects, '.pi/settings.json'),
+const settingsFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  join(config.folder, 'settings.json'),
+  ...projectFiles(config, projects, '.pi/settings.json'),
 ];
 
 export const pi: Agent = {
@@ -33,17 +33,17 @@ export const pi: Agent = {
   lacks: { denyRules: say('Pi has no deny rules, so the hook does this job.') },
   channels: allChannels('masked'),
   gaps: [],
-  parts: (site) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: extensionPath(site), content: EXTENSION }],
-  ask: (site, command) =>
+  parts: (config) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: extensionPath(config), content: EXTENSION }],
+  ask: (config, command) =>
     askPlugin(
-      site.machine,
-      extensionPath(site),
+      config.machine,
+      extensionPath(config),
       `const handlers = {};
       plugin.default({ on: (name, handler) => { handlers[name] = handler; } });
       return handlers.tool_call({ toolName: 'bash', input: { command: ${JSON.stringify(command)} } }, { cwd: process.cwd() });`,
     ),
-  check: async (site, projects) =>
-    switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
+  check: async (config, projects) =>
+    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: {

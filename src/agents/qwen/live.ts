@@ -1,6 +1,6 @@
-import type { Live } from '../agent';
+import type { LiveRun } from '../agent';
 
-export const live: Live = {
+export const live: LiveRun = {
   start: (url, prompt) => ({
     args: ['--auth-type', 'openai', '-m', 'm', '--yolo', '-p', prompt],
     env: { OPENAI_API_KEY: 'made-up', OPENAI_BASE_URL: `${url}/v1`, QWEN_CODE_NO_RELAUNCH: 'true' },

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { say } from '../../core/message';
 import { isWindows } from '../../platform/system';
-import { type Agent, allChannels, type Part, type Site } from '../agent';
+import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { blockWith, denyToolUse } from '../common-hooks';
 import { enablementPath, extensionParts } from '../gemini/extension';
 import { nativeHook } from '../hook-command';
@@ -10,17 +10,17 @@ import { projectFiles, switchedOff, variablesOff } from '../settings-files';
 import { qwen as adapter, qwenHome, replaceResult } from './adapter';
 import { live } from './live';
 
-const settingsFiles = (site: Site, projects: readonly string[]): string[] => [
-  join(site.folder, 'settings.json'),
-  enablementPath(site.folder),
-  ...projectFiles(site, projects, '.qwen/settings.json'),
+const settingsFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
+  join(config.folder, 'settings.json'),
+  enablementPath(config.folder),
+  ...projectFiles(config, projects, '.qwen/settings.json'),
 ];
 
-function parts(site: Site): Part[] {
-  const { machine } = site;
+function parts(config: AgentConfig): Part[] {
+  const { machine } = config;
   const shell = isWindows(machine) && { shell: 'powershell' };
   const handler = { type: 'command', name: 'serein', command: nativeHook(machine, 'qwen'), ...shell, timeout: 30 };
-  return extensionParts(site, adapter, handler);
+  return extensionParts(config, adapter, handler);
 }
 
 export const qwen: Agent = {
@@ -44,9 +44,9 @@ export const qwen: Agent = {
       tool_name: 'run_shell_command',
       tool_input: { command },
     }),
-  check: async (site, projects) => [
-    ...switchedOff(settingsFiles(site, projects), adapter.offSwitches, { ...site, projects }),
-    ...variablesOff(site.machine, ['QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE']),
+  check: async (config, projects) => [
+    ...switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    ...variablesOff(config.machine, ['QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE']),
   ],
   watched: settingsFiles,
   live,

@@ -1,6 +1,6 @@
 // What a search through folders can reach, for the agents' search tools and for grep and its kin.
 import ignore from 'ignore';
-import { bracesExpanded } from '../../core/braces';
+import { expandBraces } from '../../core/braces';
 import { globToRegExp } from '../../core/glob';
 import { ancestorsOf, childOf, isInside, parentOf, relativeTo } from '../../platform/paths';
 import type { Search } from '../call';
@@ -24,7 +24,7 @@ export const excluding = (globs: readonly string[]): string[] =>
 function globHits(glob: string, relative: string): boolean {
   const names = relative.split('/');
   const pieces = names.flatMap((_, from) => names.slice(from).map((__, more) => names.slice(from, from + more + 1)));
-  const patterns = bracesExpanded(glob.replace(/^\.?\/|\/$/g, '')).map((one) => globToRegExp(one));
+  const patterns = expandBraces(glob.replace(/^\.?\/|\/$/g, '')).map((one) => globToRegExp(one));
   return patterns.some((pattern) => pieces.some((piece) => pattern.test(piece.join('/'))));
 }
 

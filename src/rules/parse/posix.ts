@@ -1,7 +1,7 @@
 // Reads bash into the tree of syntax.ts. This is the only file that knows unbash.
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
-import { bracesExpanded } from '../../core/braces';
+import { expandBraces } from '../../core/braces';
 import {
   conditional,
   literal,
@@ -150,7 +150,7 @@ class Reader {
   #words(word: Bash.Word): Word[] {
     const braces = word.parts?.find((part) => part.type === 'BraceExpansion');
     if (!braces || !word.parts) return [this.#word(word)];
-    return bracesExpanded(braces.text).map((choice) =>
+    return expandBraces(braces.text).map((choice) =>
       (word.parts ?? []).flatMap((part) =>
         part === braces ? literal(choice.replace(/["']/g, ''), false) : this.#pieces(part, false),
       ),
