@@ -1,13 +1,12 @@
 // Starts code-server on loopback with a throwaway home, for `npm start` and the editor tests.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { codeServer } from './tools.mjs';
 
-const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
-export const VSIX = resolve(`${name}-${version}.vsix`);
+export const VSIX = resolve('serein.vsix');
 
 /** With these, the editor asks for no host but loopback. */
 const QUIET_SETTINGS = {
