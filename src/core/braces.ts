@@ -1,15 +1,14 @@
-const MOST = 64;
+import { expand } from 'brace-expansion';
 
-/** `a{b,c}` gives `ab` and `ac`. */
+const LIMITS = { max: 256, maxLength: 100_000 };
+
+/**
+ * Expands braces as bash does: `a{b,c}` gives `ab` and `ac`, while `${a,b}` stays as it is.
+ * The results are still globs, so an escaped backslash stays escaped. An empty choice, as in `{,.bak}`, is kept.
+ */
 export function expandBraces(text: string): string[] {
-  let words = [text];
-  while (words.length < MOST) {
-    const next = words.flatMap((word) => {
-      const [, before, choices, after] = /^(.*?)\{([^{},]*,[^{}]*)\}(.*)$/s.exec(word.length < 2000 ? word : '') ?? [];
-      return choices ? choices.split(',').map((choice) => `${before}${choice}${after}`) : [word];
-    });
-    if (next.length === words.length) break;
-    words = next;
-  }
-  return words;
+  if (!text.includes('{')) return [text];
+  // The library turns `\\` into `\`, and drops an empty result, which the leading letter prevents.
+  const words = expand(`x${text.replaceAll('\\\\', '\\\\\\\\')}`, LIMITS);
+  return words.length > 0 ? words.map((word) => word.slice(1)) : [text];
 }

@@ -27,6 +27,8 @@ export interface World {
   kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
   list(folder: string): string[];
   realPath(path: string): string;
+  /** How long ago a file was last changed. */
+  ageInMinutes?(path: string): number | undefined;
   /** Undefined for anything but a readable regular file. */
   text(path: string): string | undefined;
   /** The output of a read-only git command. Undefined where git failed or was too slow. */
