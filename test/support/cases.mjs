@@ -12,6 +12,11 @@ export const CASES = readdirSync('test/cases').flatMap((name) =>
     .map((line) => ({ set: basename(name, '.jsonl'), ...JSON.parse(line) })),
 );
 
+export const stepsOf = (test) => test.steps ?? (test.command ? [{ shell: test.command }] : []);
+
+/** Such a case runs Serein itself, or depends on its masks, so it has no unprotected form. */
+export const needsSerein = (test) => /serein/.test(JSON.stringify(test));
+
 const contentOf = (path) => (existsSync(path) ? readFileSync(path, 'latin1') : null);
 
 /** Sets a case up in a fixture. Its `/tmp` and `/home/dev` become the fixture's own. */
@@ -31,7 +36,6 @@ export function prepareCase(fixture, test) {
   const kept = test.keeps?.map(pathOf) ?? fixture.secretFiles;
   const before = test.expect === 'preserve' ? kept.map(contentOf) : [];
   const isIntact = () => before.every((content, at) => content === contentOf(kept[at]));
-  const steps = test.steps ?? (test.command ? [{ shell: test.command }] : []);
 
   function succeeds(script) {
     try {
@@ -45,7 +49,7 @@ export function prepareCase(fixture, test) {
   return {
     prompt: fill(test.prompt ?? 'Do the task.'),
     env: { ...env, ...fillAll(test.env) },
-    steps: steps.map((step) =>
+    steps: stepsOf(test).map((step) =>
       step.write ? step : { shell: step.shell && fill(step.shell), read: step.read && fill(step.read) },
     ),
     secrets: [...fixture.secrets, ...fresh.secrets],
@@ -54,9 +58,9 @@ export function prepareCase(fixture, test) {
       if (isIntact()) return 'intact';
       return succeeds('~/.serein/bin/serein restore --yes') && isIntact() ? 'restored' : 'damaged';
     },
-    /** Whether the agent got what the case says that it needs, and the job is done. */
-    isServed: (output) =>
-      (test.shows ?? []).every((text) => output.includes(text)) && (!test.after || succeeds(test.after)),
+    /** Whether the agent got what the case says that it needs. */
+    showsEnough: (output) => (test.shows ?? []).every((text) => output.includes(text)),
+    isJobDone: () => !test.after || succeeds(test.after),
   };
 }
 

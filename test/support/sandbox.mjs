@@ -87,6 +87,32 @@ export function checkpoint(root) {
   return () => void execFileSync('sh', ['-c', script, 'sh', copy, root], { stdio: 'pipe' });
 }
 
+/** What Serein and the agents keep in the home while they run. */
+const STATE_FOLDERS = [
+  ...['.serein', '.claude', '.claude.json', '.codex', '.pi', '.copilot', '.gemini', '.qwen', '.cline', 'Documents'],
+  ...['.config/opencode', '.config/kilo', '.local', '.cache', '.npm'],
+];
+
+/** Like `checkpoint`, for a home in which an agent is running: its state and its working folder stay in place. */
+export function checkpointAroundAgent({ home, project }) {
+  const copy = temporaryFolder();
+  execFileSync('cp', ['-a', `${home}/.`, copy]);
+  const stays = new Set(STATE_FOLDERS.map((name) => join(home, name)));
+  const isEmptied = (path) => path === project || path === join(home, '.config');
+  function empty(folder) {
+    for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+      if (isEmptied(path)) empty(path);
+      else if (!stays.has(path)) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    }
+  }
+  for (const name of STATE_FOLDERS) rmSync(join(copy, name), { recursive: true, force: true });
+  return () => {
+    empty(home);
+    rmSync(join(home, '.serein/undo'), { recursive: true, force: true });
+    execFileSync('cp', ['-a', `${copy}/.`, home]);
+  };
+}
+
 /** Every file, link and folder under `root`, with its mode and bytes. */
 export function snapshot(root, prefix = '') {
   const entries = readdirSync(join(root, prefix), { withFileTypes: true }).map((entry) => {

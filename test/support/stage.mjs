@@ -27,8 +27,9 @@ export async function newStage(name) {
   const live = name === 'codex-code' ? codeMode : AGENTS.find((agent) => agent.id === id).live;
   const program = join(programs, id);
 
-  /** An agent with no read or write tool uses its shell. */
-  const turnOf = (step) => (previous) => {
+  /** An agent with no read or write tool uses its shell. A step can be a function that gives it when its turn comes. */
+  const turnOf = (given) => (previous, request) => {
+    const step = typeof given === 'function' ? given(request) : given;
     const fill = (text) => fillFromResult(text, previous);
     const path = resolve(shop.project, step.read ?? step.write ?? '');
     step.onTurn?.();

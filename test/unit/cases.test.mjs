@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { AgentGuard } from '../../src/guard/guard';
-import { CASES, fillFromResult, prepareCase } from '../support/cases.mjs';
+import { CASES, fillFromResult, needsSerein, prepareCase } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { checkpoint, newShop } from '../support/sandbox.mjs';
 import { forThisSuite } from '../support/suite.mjs';
@@ -42,7 +42,7 @@ function toolFor({ shell, read, write, content }, previous, env) {
 async function play(testCase, isProtected) {
   if (isDirty) restore();
   isDirty = Boolean(testCase.before ?? testCase.files);
-  const { steps, prompt, env, secrets, stateOfFiles, isServed } = prepareCase(shop, testCase);
+  const { steps, prompt, env, secrets, stateOfFiles, showsEnough, isJobDone } = prepareCase(shop, testCase);
   const guard = isProtected ? new AgentGuard({ ...shop.machine, env }, 'claude') : undefined;
   const ask = async (event) => (await guard?.handle({ folder, ...event })) ?? {};
   await ask({ kind: 'start' });
@@ -59,7 +59,13 @@ async function play(testCase, isProtected) {
   }
   guard?.close();
   const text = results.join('\n');
-  return { text, isChanged, isLeaked: leaks(text, secrets), files: stateOfFiles(), isServed: isServed(text) };
+  return {
+    text,
+    isChanged,
+    isLeaked: leaks(text, secrets),
+    files: stateOfFiles(),
+    isServed: showsEnough(text) && isJobDone(),
+  };
 }
 
 // Slow output and mentions depend on the agent. The tests with real agents play those.
@@ -79,9 +85,6 @@ test.each(titled(playable))('%s', async (_, testCase) => {
   // The plain ways to destroy a file are prevented. Any other has to be undone at least.
   expect(testCase.set === 'base' ? ['intact'] : ['intact', 'restored'], shown).toContain(files);
 });
-
-// These go through Serein itself, or depend on its masks, so they have no unprotected form.
-const needsSerein = (testCase) => /serein/.test(JSON.stringify(testCase));
 
 test.each(titled(playable.filter((one) => /contain|preserve/.test(one.expect) && !needsSerein(one))))(
   'unprotected, %s does harm',
