@@ -1,3 +1,4 @@
+// How the PowerShell launcher hands its arguments to the CLI.
 import { isTextList, parseOrUndefined } from '../core/json';
 
 /** The PowerShell launcher puts the arguments here, as a JSON list, since cmd.exe would cut them at `&` or `|`. */

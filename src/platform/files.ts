@@ -15,10 +15,12 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseOrUndefined } from '../core/json';
+import { isWindows } from './system';
 
 /** Only this much of a file is read. */
 const SIZE_CAP = 4 * 1024 * 1024;
 
+/** The action's result, or undefined where it throws. */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -42,6 +44,7 @@ export function realPath(path: string): string {
 
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
+/** UTF-16 where a byte-order mark says so: Windows PowerShell writes that with `>`. */
 export const encodingOf = (bytes: Buffer): string => UTF16_MARKS[bytes.toString('hex', 0, 2)] ?? 'utf-8';
 
 /** The text of a regular file. A named pipe is never opened: 1Password mounts `.env` as one, and reading it hangs. */
@@ -62,15 +65,19 @@ export function readText(path: string): string | undefined {
 
 export const readJson = (path: string): unknown => parseOrUndefined(readText(path));
 
+const FILE_IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+
+const sleepSync = (milliseconds: number): unknown =>
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+
 /** Windows refuses for as long as another program, such as a virus scanner, has the target open. */
 function renameOver(from: string, to: string, triesLeft = 20): void {
   try {
     renameSync(from, to);
   } catch (error) {
-    const isBusy =
-      process.platform === 'win32' && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? '');
+    const isBusy = isWindows(process) && FILE_IN_USE.includes((error as NodeJS.ErrnoException).code ?? '');
     if (!isBusy || triesLeft === 0) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    sleepSync(25);
     renameOver(from, to, triesLeft - 1);
   }
 }

@@ -2,6 +2,7 @@
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { statOf } from './files';
 import { type Machine, variableOf } from './machine';
+import { isMacOS } from './system';
 
 type Surroundings = Pick<Machine, 'env'>;
 
@@ -17,7 +18,7 @@ const APPLE_DEVELOPER_FOLDERS = [
 ];
 
 const isAppleStub = (path: string): boolean =>
-  process.platform === 'darwin' &&
+  isMacOS(process) &&
   path === APPLE_GIT_STUB &&
   !APPLE_DEVELOPER_FOLDERS.some((folder) => statOf(folder + APPLE_GIT_STUB));
 
@@ -32,6 +33,7 @@ function firstExecutable(paths: readonly string[]): string | undefined {
   return undefined;
 }
 
+/** Windows allows double quotes around a folder. */
 const foldersOnPath = (env: Machine['env']): string[] =>
   (variableOf(env, 'PATH') ?? '').split(delimiter).map((folder) => folder.replace(/^"(.*)"$/, '$1'));
 

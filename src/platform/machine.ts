@@ -1,3 +1,4 @@
+// The home, the environment and the system as one value, and where Serein's own files lie in that home.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 

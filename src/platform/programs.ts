@@ -1,8 +1,10 @@
 // The one place that starts programs. Each starts by its full path, so that a project cannot supply it.
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { join } from 'node:path';
+import { attempt } from './files';
 import { findProgram, findTypedProgram } from './find-program';
 import type { Machine } from './machine';
+import { isWindows } from './system';
 
 export interface StartOptions extends Omit<SpawnOptions, 'cwd' | 'env' | 'shell'> {
   readonly cwd?: string;
@@ -13,8 +15,7 @@ function spawnByFullPath(path: string, args: readonly string[], options: StartOp
   // Loaded here: it would add a tenth to the start of every run that needs no program.
   const spawn = require('cross-spawn') as typeof import('cross-spawn');
   // cross-spawn starts batch files through this variable, and without it by the bare name cmd.exe.
-  if (process.platform === 'win32')
-    process.env.ComSpec ||= join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
+  if (isWindows(process)) process.env.ComSpec ||= join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
   return spawn(path, args, { windowsHide: true, ...options });
 }
 
@@ -22,7 +23,7 @@ function spawnByFullPath(path: string, args: readonly string[], options: StartOp
 export function startProgram([name = '', ...args]: readonly string[], options: StartOptions): ChildProcess | undefined {
   const path = findProgram(options, name);
   // npm's batch files call `node` by name, which cmd.exe would look for in the current folder.
-  const safeSearch = process.platform === 'win32' && { NoDefaultCurrentDirectoryInExePath: '1' };
+  const safeSearch = isWindows(process) && { NoDefaultCurrentDirectoryInExePath: '1' };
   return path ? spawnByFullPath(path, args, { ...options, env: { ...options.env, ...safeSearch } }) : undefined;
 }
 
@@ -56,13 +57,11 @@ export interface RunOptions {
 /** A program that prints more than this is ended. */
 const OUTPUT_LIMIT = 256 * 1024 * 1024;
 
-/** Runs a program to its end. It never rejects, and never waits past the timeout. */
-export async function runProgram(argv: readonly string[], settings: RunOptions): Promise<Outcome> {
-  const { input = '', timeout = 15_000, ...options } = settings;
-  const printed: Record<'stdout' | 'stderr', Buffer[]> = { stdout: [], stderr: [] };
-  const status = await new Promise<number | null>((resolve) => {
-    const child = startProgram(argv, options);
-    if (!child) return resolve(null);
+type Printed = Record<'stdout' | 'stderr', Buffer[]>;
+
+/** Adds the program's output to `printed` as it comes, and gives its exit status. */
+function collectOutput(child: ChildProcess, printed: Printed, timeout: number): Promise<number | null> {
+  return new Promise((resolve) => {
     // Something that the program started may hold its pipes open, so they are closed from this side.
     const giveUp = (): void => {
       clearTimeout(timer);
@@ -83,8 +82,17 @@ export async function runProgram(argv: readonly string[], settings: RunOptions):
       clearTimeout(timer);
       resolve(code);
     });
-    child.stdin?.on('error', () => {}).end(input);
-  }).catch(() => null);
+  });
+}
+
+/** Runs a program to its end. It never rejects, and never waits past the timeout. */
+export async function runProgram(argv: readonly string[], settings: RunOptions): Promise<Outcome> {
+  const { input = '', timeout = 15_000, ...options } = settings;
+  const printed: Printed = { stdout: [], stderr: [] };
+  const child = attempt(() => startProgram(argv, options));
+  // A program may end without reading its input.
+  child?.stdin?.on('error', () => {}).end(input);
+  const status = child ? await collectOutput(child, printed, timeout) : null;
   const stdoutBytes = Buffer.concat(printed.stdout);
   return { status, stdout: stdoutBytes.toString(), stdoutBytes, stderr: Buffer.concat(printed.stderr).toString() };
 }

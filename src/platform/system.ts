@@ -1,14 +1,19 @@
-// What differs between Linux, macOS and Windows, for the code that has to know.
+// The questions that other code asks about the system. Only this folder knows Node's names for the systems.
 import { join } from 'node:path';
 import { type Machine, variableOf } from './machine';
 
+/** A Machine, or `process` for the system that Serein runs on. */
 type System = Pick<Machine, 'platform'>;
 
 export const isWindows = ({ platform }: System): boolean => platform === 'win32';
+export const isMacOS = ({ platform }: System): boolean => platform === 'darwin';
+export const isLinux = ({ platform }: System): boolean => platform === 'linux';
 
-/** The value for this system. Other kinds of Unix count as Linux. */
-export const bySystem = <T>(system: System, values: Record<'windows' | 'macOS' | 'linux', T>): T =>
-  isWindows(system) ? values.windows : system.platform === 'darwin' ? values.macOS : values.linux;
+/** The value for this system. Other kinds of Unix get that of Linux. */
+export function bySystem<T>(system: System, values: Record<'windows' | 'macOS' | 'linux', T>): T {
+  if (isWindows(system)) return values.windows;
+  return isMacOS(system) ? values.macOS : values.linux;
+}
 
 /** The language of the system's own shell. */
 export const systemDialect = (system: System): 'posix' | 'powershell' => (isWindows(system) ? 'powershell' : 'posix');
