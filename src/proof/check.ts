@@ -20,7 +20,8 @@ import { catalogueRoleOf, isExample } from '../sources/project-scout';
 import { SecretFiles } from '../sources/secret-files';
 import { lineOfSecret, readBytes, type SourceFile } from '../sources/source-file';
 import { ownFiles, type View, viewWithoutExceptions } from '../sources/sources';
-import { trackedFiles } from './tracked-files';
+import { projectRoot } from '../sources/walk';
+import { listIndex, listStagedChanges, readFromDisk, readFromIndex } from './tracked-files';
 
 export interface Finding {
   readonly path: string;
@@ -42,9 +43,12 @@ export interface Check {
   readonly unread: string[];
 }
 
+const PRIVATE_KEY_HEADER = /-----BEGIN [A-Z\d ]*PRIVATE KEY/;
+const SHORTEST_KEY_BODY = 60;
+
 /** A token that only its provider could have made, or a private key. */
 const isUnmistakable = ({ value }: Secret, text: string): boolean =>
-  providerOf(value) !== undefined || (value.length >= 60 && /-----BEGIN [A-Z\d ]*PRIVATE KEY/.test(text));
+  providerOf(value) !== undefined || (value.length >= SHORTEST_KEY_BODY && PRIVATE_KEY_HEADER.test(text));
 
 /** A template's ids and sample passwords are meant to be there. */
 const isRealToken = (secret: Secret, text: string, hints: Hints): boolean =>
@@ -62,15 +66,11 @@ function findingsOf(path: string, bytes: Buffer, secrets: readonly Secret[], rea
 
 function tokensInTemplate(path: string, bytes: Buffer, hints: Hints): Finding[] {
   const role: Role = { source: ENV_FILES, contents: isEnvTemplateName(baseName(path)) ? 'variables' : 'unknown' };
-  // Its own values are no excuse here.
+  // Elsewhere a value is harmless because the template has it too. Here that is the very fault.
   const { secrets } = readBytes(path, bytes, role, { ...hints, templateValues: [] });
   const text = textOf(bytes);
-  return findingsOf(
-    path,
-    bytes,
-    secrets.filter((secret) => isRealToken(secret, text, hints)),
-    'template',
-  );
+  const tokens = secrets.filter((secret) => isRealToken(secret, text, hints));
+  return findingsOf(path, bytes, tokens, 'template');
 }
 
 function realValuesIn(path: string, text: string, masker: Masker): Finding[] {
@@ -79,71 +79,94 @@ function realValuesIn(path: string, text: string, masker: Masker): Finding[] {
     .map(({ start, name }) => ({ path, line: lineAt(text, start), variable: name, reason: 'real-value' }));
 }
 
-/** One finding for each line: the first. */
-const oncePerLine = (findings: readonly Finding[]): Finding[] => {
-  const lines = new Set<number>();
-  return findings.filter(({ line }) => !lines.has(line) && lines.add(line)).sort((a, b) => a.line - b.line);
-};
+function firstOfEachLine(findings: readonly Finding[]): Finding[] {
+  const byLine = new Map<number, Finding>();
+  for (const finding of findings) if (!byLine.has(finding.line)) byLine.set(finding.line, finding);
+  return [...byLine.values()].sort((a, b) => a.line - b.line);
+}
 
 /** The real values and the real tokens in a project's env templates, tracked or not. */
 export function checkTemplates(view: View): Finding[] {
   const masker = strongMasker(ownFiles(view).flatMap(({ secrets }) => secrets));
   return view.templates.flatMap((path) => {
     const text = readText(path) ?? '';
-    return oncePerLine([...realValuesIn(path, text, masker), ...tokensInTemplate(path, Buffer.from(text), view.hints)]);
+    return firstOfEachLine([
+      ...realValuesIn(path, text, masker),
+      ...tokensInTemplate(path, Buffer.from(text), view.hints),
+    ]);
   });
 }
 
-/** A user's exceptions do not count, so that everyone who checks a commit gets the same answer. */
+const isTemplate = (path: string): boolean => isTemplateName(baseName(path)) && !isCodeName(baseName(path));
+
+/** Undefined for a file that, by its name and place, is not meant to hold secrets. */
+function roleOf(path: string, root: string, files: SecretFiles): Role | undefined {
+  const source = files.sourceOf(path);
+  if (source) return { source, contents: 'variables' };
+  return isExample(root, path) ? undefined : catalogueRoleOf(relativeTo(root, path), () => false);
+}
+
+function secretsHeldBy(path: string, bytes: Buffer, role: Role | undefined, hints: Hints): Finding[] {
+  if (!role) return isTemplate(path) ? tokensInTemplate(path, bytes, hints) : [];
+  const text = textOf(bytes);
+  // Committed settings often hold a password for development. Nothing could excuse one, so it is not reported.
+  const isWorthReporting = (secret: Secret): boolean =>
+    role.contents === 'variables'
+      ? secret.kind !== 'weak'
+      : secret.kind === 'random' && (role.contents === 'secrets' || isUnmistakable(secret, text));
+  const secrets = readBytes(path, bytes, role, hints).secrets.filter(isWorthReporting);
+  return findingsOf(path, bytes, secrets, 'secret-file');
+}
+
+function realValuesOf(view: View): Secret[] {
+  const isPrivate = ({ isShared, treatment }: SourceFile): boolean => treatment === 'refused' || !isShared;
+  return ownFiles(view)
+    .filter(isPrivate)
+    .flatMap(({ secrets }) => secrets);
+}
+
+/** The faults in each `.serein.json` that applies to the root, or is among the paths. */
+function policyProblems(files: SecretFiles, root: string, paths: readonly string[]): UserError[] {
+  const folders = [root, ...paths.filter((path) => baseName(path) === REPOSITORY_POLICY_NAME).map(parentOf)];
+  const problems = new Map<string, UserError>();
+  for (const { path, problem } of folders.flatMap((folder) => files.teamRulesFor(folder)))
+    if (problem) problems.set(path, problem);
+  return [...problems.values()];
+}
+
+/**
+ * A user's exceptions do not count, so that everyone who checks a commit gets the same answer.
+ * With `isStaged`, real values are sought only in the files that the commit changes, which keeps a hook quick.
+ */
 export async function checkRepository(
   machine: Machine,
   policy: Policy,
   folder: string,
   isStaged: boolean,
 ): Promise<Check> {
-  const view = await viewWithoutExceptions(machine, { ...policy, homeCredentials: false }, folder);
-  const { root, hints } = view;
+  const root = projectRoot(folder, machine.home);
+  const [index, changes, view] = await Promise.all([
+    listIndex(machine, root),
+    isStaged ? listStagedChanges(machine, root) : undefined,
+    viewWithoutExceptions(machine, { ...policy, homeCredentials: false }, folder),
+  ]);
   const files = new SecretFiles(machine, policy);
-
-  const isTemplate = (path: string): boolean => isTemplateName(baseName(path)) && !isCodeName(baseName(path));
-  const roleOf = (path: string): Role | undefined => {
-    const source = files.sourceOf(path);
-    if (source) return { source, contents: 'variables' };
-    return isExample(root, path) ? undefined : catalogueRoleOf(relativeTo(root, path), () => false);
-  };
-
-  function secretsHeld(path: string, bytes: Buffer): Finding[] {
-    const role = roleOf(path);
-    if (!role) return isTemplate(path) ? tokensInTemplate(path, bytes, hints) : [];
-    const text = textOf(bytes);
-    // Committed settings often hold a password for development, and a repository's policy cannot excuse one.
-    const counts = (secret: Secret): boolean =>
-      role.contents === 'variables'
-        ? secret.kind !== 'weak'
-        : secret.kind === 'random' && (role.contents === 'secrets' || isUnmistakable(secret, text));
-    return findingsOf(path, bytes, readBytes(path, bytes, role, hints).secrets.filter(counts), 'secret-file');
-  }
-
-  const isPrivate = ({ isShared, treatment }: SourceFile): boolean => treatment === 'refused' || !isShared;
-  const realValues = ownFiles(view)
-    .filter(isPrivate)
-    .flatMap(({ secrets }) => secrets);
+  const realValues = realValuesOf(view);
   const masker = strongMasker(realValues);
-  const isWanted = (path: string): boolean =>
-    realValues.length > 0 || isTemplate(path) || !!roleOf(path) || baseName(path) === REPOSITORY_POLICY_NAME;
+  const mayHoldRealValue = (path: string): boolean => realValues.length > 0 && (changes?.has(path) ?? true);
+  const wanted = index.filter(({ path }) => mayHoldRealValue(path) || isTemplate(path) || roleOf(path, root, files));
 
-  const teams = new Set(files.teamRulesFor(root));
-  const check = { root, findings: [] as Finding[], unread: [] as string[] };
-  for await (const { path, bytes } of trackedFiles(machine, root, isStaged, isWanted)) {
-    if (baseName(path) === REPOSITORY_POLICY_NAME)
-      for (const team of files.teamRulesFor(parentOf(path))) teams.add(team);
-    if (!bytes) check.unread.push(path);
-    else {
-      const copied = realValues.length > 0 ? realValuesIn(path, textOf(bytes), masker) : [];
-      const held = secretsHeld(path, bytes);
-      check.findings.push(...oncePerLine(isTemplate(path) ? [...copied, ...held] : [...held, ...copied]));
+  const findings: Finding[] = [];
+  const unread: string[] = [];
+  for await (const { path, bytes } of (isStaged ? readFromIndex : readFromDisk)(machine, root, wanted)) {
+    if (!bytes) {
+      unread.push(path);
+      continue;
     }
+    const copied = realValuesIn(path, textOf(bytes), masker);
+    const held = secretsHeldBy(path, bytes, roleOf(path, root, files), view.hints);
+    findings.push(...firstOfEachLine(isTemplate(path) ? [...copied, ...held] : [...held, ...copied]));
   }
-  const problems = new Map([...teams].flatMap(({ path, problem }) => (problem ? [[path, problem] as const] : [])));
-  return { ...check, problems: [...problems.values()] };
+  const paths = index.map(({ path }) => path);
+  return { root, findings, unread, problems: policyProblems(files, root, paths) };
 }

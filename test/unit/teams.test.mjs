@@ -151,6 +151,22 @@ describe('serein check', () => {
     expect(staged.stdout + staged.stderr).not.toContain(key.slice(0, 8));
   });
 
+  test('--staged seeks real values in what the commit changes, and secret files everywhere', async () => {
+    const key = newKey();
+    const tracked = { 'old.js': key, 'moved.js': `\n${key}`, 'edited.js': '', 'prod.env': `API_TOKEN=${newKey()}` };
+    const { run, write, findings } = repository(tracked, { '/.env': `SIGNER=${key}` });
+    run(['git', '-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', 'commit', '-m', 'Start']);
+    write({ 'shop/edited.js': key, 'shop/a b/é.js': key });
+    run(['sh', '-c', 'git mv moved.js renamed.js && git add -A']);
+    expect(await findings(true)).toEqual([
+      'a b/é.js:1 SIGNER real-value',
+      'edited.js:1 SIGNER real-value',
+      'prod.env:1 API_TOKEN secret-file',
+      'renamed.js:2 SIGNER real-value',
+    ]);
+    expect(await findings()).toContain('old.js:1 SIGNER real-value');
+  });
+
   test("the manual's pre-commit hook stops a commit, and lets the mended one through", () => {
     const hook = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/teams.md', 'utf8'))[1];
     const key = newKey();
