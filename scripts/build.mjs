@@ -6,6 +6,7 @@ const { metafile } = await build({
   entryPoints: {
     extension: 'src/extension.ts',
     cli: 'src/cli/main.ts',
+    launch: 'src/cli/launch.ts',
     hook: 'src/guard/main.ts',
     guard: 'src/guard/entry.ts',
   },

@@ -31,7 +31,6 @@ function describeUsage({ code, message }: CommanderError): string {
 
 /** Says what went wrong, and gives the exit status. */
 function report(error: NodeJS.ErrnoException): number {
-  if (error instanceof CommanderError && error.exitCode === 0) return 0;
   if (error instanceof CommanderError || error instanceof UsageError) {
     const command = program.commands.find((one) => one.name() === process.argv[2]);
     const help = [sereinCommand(machine), command?.name(), '--help'].filter(Boolean).join(' ');
@@ -47,5 +46,6 @@ function report(error: NodeJS.ErrnoException): number {
 
 // The editor's executable can stand in for Node, and commander would then count the arguments otherwise.
 program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error) => {
-  process.exitCode = report(error);
+  const wasHelp = error instanceof CommanderError && error.exitCode === 0;
+  if (!wasHelp) process.exitCode = report(error);
 });

@@ -23,6 +23,13 @@ export interface MaskingSetting {
   readonly secrets: readonly Secret[];
 }
 
+/** The view has most of these texts, and has found their secrets already. */
+function secretsInEnvText(text: string, view: View): readonly Secret[] {
+  const bytes = Buffer.from(text);
+  const known = view.files.find((file) => file.treatment === 'refused' && file.bytes.equals(bytes));
+  return known?.secrets ?? fileSecrets(text, view.hints);
+}
+
 export class OutputMasking {
   /** True for a command, such as `gh auth token`, whose output is a secret with nothing to tell it by. */
   readonly printsSecret: boolean;
@@ -32,7 +39,7 @@ export class OutputMasking {
   readonly #announced = new Set<Secret>();
   #current: { readonly view: View; readonly masker: Masker } | undefined;
 
-  /** It is quick, so that the command starts at once. The full search for values runs beside the command. */
+  /** Does little, so that the command starts at once. The full search for values runs beside the command. */
   constructor(
     private readonly machine: Machine,
     private readonly setting: MaskingSetting,
@@ -50,7 +57,7 @@ export class OutputMasking {
     const former = this.#current;
     const masker = former?.masker ?? createMasker([], this.#sources.files.isProtectedName, view.hints);
     this.#current = { view, masker };
-    if (!former) this.#add([...this.setting.secrets, ...this.#texts.flatMap((text) => fileSecrets(text, view.hints))]);
+    if (!former) this.#add([...this.setting.secrets, ...this.#texts.flatMap((text) => secretsInEnvText(text, view))]);
     if (view !== former?.view) this.#add(view.secrets);
     return masker;
   }

@@ -15,7 +15,7 @@ import { type Change, stateChange, stateText } from './change';
 import { posixLauncher, type Runtimes } from './launcher';
 import { POWERSHELL_LAUNCHER, windowsLauncher } from './launcher-windows';
 
-export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'THIRD-PARTY-NOTICES.txt'];
+export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'launch.cjs', 'THIRD-PARTY-NOTICES.txt'];
 
 /** A version manager's shim gives another Node in each project, so the real executable is recorded. */
 async function plainNode(machine: Machine): Promise<string | undefined> {
@@ -61,8 +61,6 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
   );
   return [
     ...code.flat(),
-    // Version 0.1.0 kept compiled code here.
-    ...stateChange(statePath(machine, 'runtime', 'guard.cache'), null),
     ...logCleanings(machine),
     ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
     ...(isWindows(machine) ? windowsScriptChanges(machine, runtimes) : []),
