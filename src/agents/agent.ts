@@ -11,6 +11,7 @@ export interface AgentConfig {
   readonly policy: Policy;
 }
 
+/** Items that Serein adds to one array of a JSON file. */
 export interface Entries extends ArrayItems {
   readonly kind: 'entries';
   /** Ahead of the user's items. Otherwise after them. */

@@ -1,3 +1,4 @@
+// Tells which agents are on this machine, and where their programs are.
 import { join } from 'node:path';
 import { entriesOf, statOf } from '../platform/files';
 import { findProgram } from '../platform/find-program';

@@ -17,10 +17,13 @@ const selfTestEnv = ({ env, home }: Machine): Machine['env'] => ({
   [SELF_TEST_VARIABLE]: '1',
 });
 
+/** No output, `{}` for Cursor, or `{"cancel":false}` for Cline. */
+const ALLOWING_OUTPUT = /^(\{\}|\{"cancel":false\})?$/;
+
 /** Only a refusal by a rule counts: a hook that fails closed refuses too, but it refuses everything. */
 function answerOf({ status, stdout }: Outcome): HookAnswer {
   if (status !== 0) return 'failed';
-  if (/^(\{\}|\{"cancel":false\})?$/.test(stdout.trim())) return 'allowed';
+  if (ALLOWING_OUTPUT.test(stdout.trim())) return 'allowed';
   return parseOrUndefined(stdout) && /Serein refused this call \((?!failure)/.test(stdout) ? 'refused' : 'failed';
 }
 

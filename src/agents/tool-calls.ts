@@ -1,3 +1,4 @@
+// Turns one use of an agent's tool into the calls that the rules judge.
 import { isObject, parseOrUndefined } from '../core/json';
 import type { ToolCall } from '../rules/call';
 import type { Caller, ToolTable } from './tools';

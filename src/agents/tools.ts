@@ -30,7 +30,7 @@ const textsAt = (input: JsonObject, key: Key = []): string[] =>
 
 export const textAt = (input: JsonObject, key?: Key): string | undefined => textsAt(input, key)[0];
 
-/** The editor shows a masked env file under a scheme of Serein's. */
+/** The start of `file:///home/a/.env`, and of the same file in the editor's masked view, `serein-masked:/home/a/.env`. */
 const FILE_URL = /^(file:\/\/(localhost)?|serein-masked:(\/\/)?)/i;
 
 const isFileUrl = (text: string): boolean => FILE_URL.test(text);

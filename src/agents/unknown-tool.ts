@@ -19,18 +19,18 @@ import {
   writeTool,
 } from './tools';
 
-const namesIn = (list: string): string[] => list.split(' ');
+const splitNames = (list: string): string[] => list.split(' ');
 
-const PATH = namesIn(
+const PATH = splitNames(
   'file_path filePath path paths pathInProject relative_path absolute_path dir_path target_file uri',
 );
-const BEFORE = namesIn('old_string oldString old_str old_text oldText');
-const AFTER = namesIn('content contents file_text new_string newString new_str new_text newText text code');
-const PATCH = namesIn('input command patch patchText');
-const SOURCE = namesIn('source source_path sourcePath src from old_path oldPath path');
-const DESTINATION = namesIn('destination destination_path destinationPath dest target to new_path newPath');
+const BEFORE = splitNames('old_string oldString old_str old_text oldText');
+const AFTER = splitNames('content contents file_text new_string newString new_str new_text newText text code');
+const PATCH = splitNames('input command patch patchText');
+const SOURCE = splitNames('source source_path sourcePath src from old_path oldPath path');
+const DESTINATION = splitNames('destination destination_path destinationPath dest target to new_path newPath');
 /** With one of these, a path is in a hosted repository, a bucket or another machine. */
-const REMOTE = namesIn('owner repo repository project_id projectId repo_slug bucket bucket_name host hostname');
+const REMOTE = splitNames('owner repo repository project_id projectId repo_slug bucket bucket_name host hostname');
 
 /** The words of `readTextFile`, `read_text_file` or `mcp__files__read-text-file`. */
 const wordsOf = (name: string): string[] =>
@@ -44,13 +44,13 @@ export const unknownTool =
   (name: string): Tool =>
   (input, caller) => {
     const words = wordsOf(name);
-    const isNamed = (choices: string): boolean => namesIn(choices).some((choice) => words.includes(choice));
+    const isNamed = (choices: string): boolean => splitNames(choices).some((choice) => words.includes(choice));
     if (holdsPatch(input, PATCH)) return patchTool(PATCH)(input, caller);
 
     const command = commandLine(input);
     if (command !== undefined && isNamed('bash shell powershell terminal command cmd exec execute process')) {
       const dialect = isNamed('powershell') ? 'powershell' : isNamed('bash') ? 'posix' : systemDialect;
-      const folder = namesIn('workdir working_directory directory dir_path cwd');
+      const folder = splitNames('workdir working_directory directory dir_path cwd');
       return shellTool(dialect, folder)({ ...input, command }, caller);
     }
     if (textAt(input, REMOTE) || typeof input.project_id === 'number') return harmlessTool(input, caller);
@@ -62,7 +62,7 @@ export const unknownTool =
       return shellTool('posix')({ command: asCommand }, caller);
     }
     if (isNamed('grep rg')) {
-      const glob = namesIn('glob include include_pattern includePattern');
+      const glob = splitNames('glob include include_pattern includePattern');
       return searchTool({ pattern: ['pattern', 'query'], path: PATH, glob })(input, caller);
     }
     if (pathsAt(input, PATH).length === 0) return fetchTool(['url', 'urls'])(input, caller);

@@ -21,11 +21,11 @@ import { cleanLog } from './log-cleaning';
 import { refusalWithListing } from './refusals';
 import { MaskStorer } from './stored-masks';
 import { Undo } from './undo';
-import { worldAt } from './world';
+import { type CallContext, worldAt } from './world';
 
-type Event<Kind> = Kind & { readonly folder: string };
+type InFolder<Kind> = Kind & { readonly folder: string };
 
-/** Any other error could quote a value. */
+/** Only Serein's own messages are shown: any other error could quote a value. */
 const causeOf = (error: unknown): string =>
   error instanceof UserError ? error.message : 'It met an unexpected error.';
 
@@ -41,7 +41,8 @@ const editedTexts = (call: ToolCall): string[] =>
 
 const mayChangeFiles = ({ kind }: ToolCall): boolean => kind === 'shell' || kind === 'write';
 
-function failedClosed(event: GuardEvent, error: unknown): Outcome {
+/** Refuses the call, or withholds the text, that could not be checked. */
+function failClosed(event: GuardEvent, error: unknown): Outcome {
   if (event.kind === 'start' || event.kind === 'denial') return {};
   if (event.kind === 'call' || (event.kind === 'text' && event.canReplace === false))
     return { refusal: refusalText(refusal('failure', [causeOf(error)])) };
@@ -60,6 +61,7 @@ export class AgentGuard implements Guard {
   readonly #knowledge: Knowledge;
   readonly #undo: Undo;
   readonly #storer: MaskStorer;
+  /** The sets of names that were logged as masked in a request. */
   readonly #loggedRequests = new Set<string>();
   #lastResult: { id: string | undefined; view: View } | undefined;
 
@@ -87,16 +89,16 @@ export class AgentGuard implements Guard {
         case 'start':
           return this.#start(event.folder);
         case 'call':
-          return await this.#judge(event);
+          return await this.#judgeCall(event);
         case 'denial':
-          return await this.#advise(event);
+          return await this.#explainDenial(event);
         case 'result':
           return await this.#inspectResult(event);
         case 'text':
           return await this.#inspectText(event);
       }
     } catch (error) {
-      return failedClosed(event, error);
+      return failClosed(event, error);
     }
   }
 
@@ -116,7 +118,7 @@ export class AgentGuard implements Guard {
     return {};
   }
 
-  async #judge({ folder, calls, id, canMask = true, isRestricted }: Event<CallEvent>): Promise<Outcome> {
+  async #judgeCall({ folder, calls, id, canMask = true, isRestricted }: InFolder<CallEvent>): Promise<Outcome> {
     markSeen(this.machine, this.agent);
     this.#lastResult = undefined;
     const text = calls.flatMap(textOfCall).join('\n');
@@ -124,8 +126,8 @@ export class AgentGuard implements Guard {
     // The command may be `serein run`, which hands over what it masks.
     if (runsCommand && this.isLasting) await this.#knowledge.listen();
     const { view } = await this.#knowledge.look(folder, text);
-    const setting = { masks: this.isOn('masking') && canMask, isRestricted: isRestricted ?? (() => false) };
-    const refused = await this.#firstRefusal(calls, view, setting, (call, world) => {
+    const context = { masks: this.isOn('masking') && canMask, isRestricted: isRestricted ?? (() => false) };
+    const refused = await this.#firstRefusal(calls, view, context, (call, world) => {
       const verdict = decide(call, world);
       return verdict.allowed ? undefined : verdict;
     });
@@ -136,31 +138,23 @@ export class AgentGuard implements Guard {
     return {};
   }
 
-  async #advise({ folder, calls }: Event<DenialEvent>): Promise<Outcome> {
+  async #explainDenial({ folder, calls }: InFolder<DenialEvent>): Promise<Outcome> {
     const { view } = await this.#knowledge.look(folder, calls.flatMap(textOfCall).join('\n'));
-    const setting = { masks: this.isOn('masking'), isRestricted: () => false };
-    return { refusal: await this.#firstRefusal(calls, view, setting, adviceForDeniedCall) };
+    const context = { masks: this.isOn('masking'), isRestricted: () => false };
+    return { refusal: await this.#firstRefusal(calls, view, context, adviceForDeniedCall) };
   }
 
   async #firstRefusal(
     calls: readonly ToolCall[],
     view: View,
-    setting: Pick<World, 'masks' | 'isRestricted'>,
+    context: Pick<CallContext, 'masks' | 'isRestricted'>,
     judge: (call: ToolCall, world: World) => Refusal | undefined,
   ): Promise<string | undefined> {
-    const enforces = this.isOn('hook');
+    const fixed = { ...context, enforces: this.isOn('hook'), offSwitches: OFF_SWITCHES };
     for (const call of calls) {
-      const refused = await withGit(this.machine, (git) =>
-        judge(
-          call,
-          worldAt(this.#knowledge, this.#undo, view, call.folder, {
-            ...setting,
-            enforces,
-            git,
-            offSwitches: OFF_SWITCHES,
-          }),
-        ),
-      );
+      const worldWith = (git: World['git']): World =>
+        worldAt(this.#knowledge, this.#undo, view, call.folder, { ...fixed, git });
+      const refused = await withGit(this.machine, (git) => judge(call, worldWith(git)));
       if (!refused) continue;
       const { rule, program, files, variables } = refused;
       this.#log(view, { action: 'refused', rule, program, files, variables });
@@ -169,7 +163,7 @@ export class AgentGuard implements Guard {
     return undefined;
   }
 
-  async #inspectResult({ folder, id, input, value }: Event<ResultEvent>): Promise<Outcome> {
+  async #inspectResult({ folder, id, input, value }: InFolder<ResultEvent>): Promise<Outcome> {
     this.#storer.stop(id);
     const text = textsIn(input).join('\n');
     // Claude Code reports one result twice, by its hook and by its mod. The files need only one look.
@@ -182,7 +176,7 @@ export class AgentGuard implements Guard {
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };
   }
 
-  async #inspectText(event: Event<TextEvent>): Promise<Outcome> {
+  async #inspectText(event: InFolder<TextEvent>): Promise<Outcome> {
     const { view, masker } = await this.#knowledge.look(event.folder, textsIn(event.input).join('\n'));
     if (event.channel === 'prompt') this.#undo.turnEnds(view);
     return this.#mask(event, view, masker);

@@ -11,9 +11,10 @@ import { Sources } from '../sources/sources';
 import { AgentMemory } from './memory';
 import { type Inbox, openInbox } from './transport/inbox';
 
-/** The keys of a tool's result that give its shape. What they hold is no output. */
+/** Keys such as `type`, `toolCallId` and `filePath` describe a tool's result. What they hold is no output. */
 const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
 
+/** Weakening one of these can make a remembered value public. */
 const UNMASKING_SETTINGS = [
   'readableFiles',
   'harmlessFiles',
@@ -42,11 +43,11 @@ export class Knowledge {
 
   /** Throws a UserError while the policy is damaged. */
   policy(): Policy {
-    return this.#underPolicy().policy;
+    return this.#refreshPolicy().policy;
   }
 
   get sources(): Sources {
-    return this.#underPolicy().sources;
+    return this.#refreshPolicy().sources;
   }
 
   /** Brings the view up to date for a call, and gives a masker for every value met so far. */
@@ -85,7 +86,8 @@ export class Knowledge {
     this.#current?.sources.close();
   }
 
-  #underPolicy(): { policy: Policy; sources: Sources } {
+  /** Reads the policy again when its file has changed, and then starts with new sources. */
+  #refreshPolicy(): { policy: Policy; sources: Sources } {
     const stats = statOf(policyPath(this.machine));
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
     if (this.#current?.stamp === stamp) return this.#current;

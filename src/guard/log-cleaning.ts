@@ -1,3 +1,4 @@
+// Version 0.1.0 could log a secret in place of a variable's name. This takes such values out of the activity log.
 import { looksLikeValue } from '../detect/variable-names';
 import type { Masker } from '../mask/masker';
 import { readText, writeState } from '../platform/files';

@@ -8,15 +8,15 @@ import type { SourceFile, ValueAtStake } from '../sources/source-file';
 export interface Loss {
   readonly former: SourceFile;
   readonly names: readonly string[];
-  /** The call named each of these settings, and none is a secret. It gets a copy, but troubles nobody. */
+  /** The call named each of these settings, and none is a secret. A copy is kept, but nobody is notified. */
   readonly isDeliberate: boolean;
 }
 
-export interface Aftermath {
+export interface StateAfterCall {
   /** The project's secret files as they are now. */
   readonly files: readonly SourceFile[];
-  /** What is in a file now, whether or not it still counts as a secret file. */
-  readonly bytesAt: (path: string) => Buffer | undefined;
+  /** What is in the file now, whether or not it still counts as a secret file. Undefined if it is gone. */
+  readonly bytes: Buffer | undefined;
   readonly valuesAtStake: (file: SourceFile) => readonly ValueAtStake[];
   /** The text of the calls that ran. */
   readonly callText: string;
@@ -28,7 +28,10 @@ export const isSecretIn = ({ secrets }: SourceFile, value: string): boolean =>
 const holds = (file: SourceFile | undefined, value: string): boolean =>
   file?.valuesAtStake.some((held) => held.value === value) ?? false;
 
-/** A backup may go while its values live on. So may a folder that was moved, or that held a copy, as a build's does. */
+/**
+ * Nothing is lost with a backup whose values are still in another file. The same goes for a file in a folder that was
+ * moved or removed, such as a build's, where a file of the same name holds its values.
+ */
 function wasSpareCopy(path: string, values: readonly string[], files: readonly SourceFile[]): boolean {
   const isBackup = isBackupName(baseName(path));
   if (!isBackup && isFolder(parentOf(path))) return false;
@@ -36,16 +39,15 @@ function wasSpareCopy(path: string, values: readonly string[], files: readonly S
   return values.every((value) => keepers.some((keeper) => holds(keeper, value)));
 }
 
-/** `real` is where the file really was. A link that goes takes no value along. */
-export function lossOf(former: SourceFile, real: string, aftermath: Aftermath): Loss | undefined {
-  const { files, bytesAt, valuesAtStake, callText } = aftermath;
-  const bytes = bytesAt(former.path) ?? bytesAt(real);
+/** `realPath` is where the file was once links are followed. */
+export function lossOf(former: SourceFile, realPath: string, after: StateAfterCall): Loss | undefined {
+  const { files, bytes, valuesAtStake, callText } = after;
   if (bytes?.equals(former.bytes)) return undefined;
   const present = files.find(({ path }) => path === former.path);
   // A value that is only commented out, or that stands under another name, is still in the file.
   const lost = valuesAtStake(former).filter(({ value }) => !holds(present, value) && !bytes?.includes(value));
   const values = lost.map(({ value }) => value);
-  if (lost.length === 0 || wasSpareCopy(real, values, files)) return undefined;
+  if (lost.length === 0 || wasSpareCopy(realPath, values, files)) return undefined;
 
   const isDeliberate = lost.every(({ name, value }) => bytes && callText.includes(name) && !isSecretIn(former, value));
   return { former, names: unique(lost.map(({ name }) => name)), isDeliberate };

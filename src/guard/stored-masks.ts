@@ -12,6 +12,7 @@ const LOOK_MILLISECONDS = 50;
 /** The user may take a while to approve the command. */
 const LONGEST_WAIT_MILLISECONDS = 30 * 60_000;
 
+/** `serein set`, also as `serein.ps1 set` or with a closing quote after the name. */
 const SET_COMMAND = /serein\S{0,8}\s+set\s/;
 
 const masksIn = (text: string): string[] => Array.from(text.matchAll(MASK), ([, name = '']) => name);

@@ -18,18 +18,20 @@ const MOST_FILES = 10;
 const isUndoable = ({ treatment, source, valuesAtStake }: SourceFile): boolean =>
   valuesAtStake.length > 0 && (treatment === 'refused' || source.scope === 'project');
 
-/** A secret file is smaller than this, so a larger one no longer is that file. */
+/** No secret file is this large, so a larger one counts as overwritten, and is not read. */
 const LARGEST_FILE = 16 * 1024 * 1024;
 
-function readBytes(path: string): Buffer | undefined {
+function currentBytes(path: string): Buffer | undefined {
   const stats = statOf(path);
   return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path)) : undefined;
 }
 
-interface Watched {
+/** A secret file as it was before the running calls. */
+interface WatchedFile {
   readonly file: SourceFile;
   readonly project: string;
-  readonly real: string;
+  /** With links followed. */
+  readonly target: string;
 }
 
 interface RunningCall {
@@ -40,16 +42,17 @@ interface RunningCall {
 const shortList = (items: readonly string[], most: number, separator: string): string =>
   [...items.slice(0, most), ...(items.length > most ? [`${items.length - most} more`] : [])].join(separator);
 
-function describe(files: readonly FormerFile[], folder: string): string {
+function describeLosses(files: readonly FormerFile[], folder: string): string {
   const each = files.map(({ path, names }) => `${relativeTo(folder, path)} (${shortList(names, MOST_NAMES, ', ')})`);
   return printable(shortList(each, MOST_FILES, '; '));
 }
 
 export class Undo {
-  #watched = new Map<string, Watched>();
+  #watched = new Map<string, WatchedFile>();
   #running: RunningCall[] = [];
-  /** Copies that the agent has yet to hear of, and copies that could not be written, which are tried again. */
+  /** Losses that the agent has not been told of yet. */
   #untold: FormerFile[] = [];
+  /** Copies that could not be written. They are tried again at each call. */
   #unwritten: FormerFile[] = [];
   /** Values that the agent typed into a file itself, as it does for a throwaway one, and that are no secrets. */
   readonly #typed = new Set<string>();
@@ -80,7 +83,7 @@ export class Undo {
     return this.#takeNotice(folder);
   }
 
-  /** The user speaks, so the calls whose end the agent never reported are over. */
+  /** A new prompt means that every earlier call is over, also one whose end the agent never reported. */
   turnEnds(view: View): void {
     if (this.#running.length > 0) this.#keepLosses(view);
     this.#running = [];
@@ -89,12 +92,12 @@ export class Undo {
 
   #watch({ files, root }: View): void {
     // A call that still runs may be at work in another project.
-    const watched = this.#running.length > 0 ? this.#watched : new Map<string, Watched>();
+    const watched = this.#running.length > 0 ? this.#watched : new Map<string, WatchedFile>();
     for (const file of files.filter(isUndoable)) {
       const known = this.#watched.get(file.path);
       watched.set(
         file.path,
-        known?.file === file ? known : { file, project: root, real: withSlashes(realPath(file.path)) },
+        known?.file === file ? known : { file, project: root, target: withSlashes(realPath(file.path)) },
       );
     }
     this.#watched = watched;
@@ -116,14 +119,17 @@ export class Undo {
     const unchanged = new Set(files);
     const callText = this.#running.map(({ text }) => text).join('\n');
     for (const watched of [...this.#watched.values()].filter(({ file }) => !unchanged.has(file))) {
-      const { file, real } = watched;
-      const loss = lossOf(file, real, { files, callText, bytesAt: readBytes, valuesAtStake: this.valuesAtStake });
-      if (!readBytes(real)?.equals(file.bytes)) this.#watched.delete(file.path);
+      const { file, target } = watched;
+      const inTarget = currentBytes(target);
+      // Removing a link loses nothing while its target stays.
+      const bytes = file.path === target ? inTarget : (currentBytes(file.path) ?? inTarget);
+      const loss = lossOf(file, target, { files, callText, bytes, valuesAtStake: this.valuesAtStake });
+      if (!inTarget?.equals(file.bytes)) this.#watched.delete(file.path);
       if (loss) this.#keep(loss, watched);
     }
   }
 
-  #keep({ former: { bytes, mode }, names, isDeliberate }: Loss, { project, real: path }: Watched): void {
+  #keep({ former: { bytes, mode }, names, isDeliberate }: Loss, { project, target: path }: WatchedFile): void {
     const { machine, agent } = this;
     if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
     const former: FormerFile = { path, project, mode, names, agent, bytes, reason: isDeliberate ? 'changed' : 'lost' };
@@ -138,17 +144,19 @@ export class Undo {
   /** In a sandbox, `serein restore` cannot clear away the copies that it has brought back. */
   #discardRestored(): void {
     for (const copy of keptCopies(this.machine))
-      attempt(() => readBytes(copy.path)?.equals(bytesOf(this.machine, copy)) && discardCopy(this.machine, copy));
+      attempt(() => currentBytes(copy.path)?.equals(bytesOf(this.machine, copy)) && discardCopy(this.machine, copy));
   }
 
   #takeNotice(folder: string): string | undefined {
     const files = this.#untold.splice(0);
     const [first, second] = files;
     if (!first) return undefined;
-    const command = `${sereinCommandOn(this.machine.platform)} restore${second ? '' : ` ${shellWord(relativeTo(folder, first.path))}`} --yes`;
+    // With no file, the command restores all that the project has lost.
+    const whichFile = second ? '' : ` ${shellWord(relativeTo(folder, first.path))}`;
+    const command = `${sereinCommandOn(this.machine.platform)} restore${whichFile} --yes`;
     const advice = files.some((file) => this.#unwritten.includes(file))
       ? 'Serein could not write a copy under ~/.serein, and holds one only while this session runs. Ask the user to make that folder writable, with free space, and make one more call. Then'
       : 'Serein kept a copy. If this was not meant, tell the user;';
-    return `[Serein: this call removed values from ${describe(files, folder)}. ${advice} \`${printable(command)}\` brings back what was there.]`;
+    return `[Serein: this call removed values from ${describeLosses(files, folder)}. ${advice} \`${printable(command)}\` brings back what was there.]`;
   }
 }

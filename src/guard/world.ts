@@ -21,12 +21,14 @@ import type { Undo } from './undo';
 const FOLDER_CAP = 20_000;
 const WALK_MILLISECONDS = 2000;
 
-type Setting = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted' | 'git'>;
+/** What the agent and the event decide, rather than the machine. */
+export type CallContext = Pick<World, 'enforces' | 'masks' | 'offSwitches' | 'isRestricted' | 'git'>;
 
-const real = (path: string): string => resolvePath(withSlashes(realPath(path)), '.');
+const followLinks = (path: string): string => resolvePath(withSlashes(realPath(path)), '.');
 
-const marksOf = (slots: readonly ArrayItems[]): string[] =>
-  unique(slots.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
+/** The JSON strings that Serein has put into a settings file. An edit that drops one switches something off. */
+const installedStrings = (entries: readonly ArrayItems[]): string[] =>
+  unique(entries.flatMap(({ at, values }) => [...at, ...textsIn(values)]).map((text) => JSON.stringify(text)));
 
 function installedFiles(machine: Machine): Pick<World, 'ownPaths' | 'sharedFiles'> {
   const installed = once(() => Object.entries(attempt(() => readRecord(machine).files) ?? {}));
@@ -35,36 +37,37 @@ function installedFiles(machine: Machine): Pick<World, 'ownPaths' | 'sharedFiles
     installed()
       .filter(([, { kind }]) => kind !== 'file')
       .map(([path, { kind, slots }]) => [
-        real(path),
-        kind === 'block' ? instructionFor(machine.platform).split('\n').filter(Boolean) : marksOf(slots),
+        followLinks(path),
+        kind === 'block' ? instructionFor(machine.platform).split('\n').filter(Boolean) : installedStrings(slots),
       ]);
   return {
-    ownPaths: once(() => [statePath(machine), ...own()].map(real)),
+    ownPaths: once(() => [statePath(machine), ...own()].map(followLinks)),
     sharedFiles: once(() => new Map(shared())),
   };
 }
 
-export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: string, setting: Setting): World {
+export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: string, context: CallContext): World {
   const { machine, sources, memory } = knowledge;
   const { files } = sources;
   const start = resolvePath(folder, '.');
-  const refused = once(() => view.files.filter(({ treatment }) => treatment === 'refused'));
-  const nearby = once(() => refused().filter(({ path }) => isInside(start, parentOf(path))));
+  const refusedFiles = once(() => view.files.filter(({ treatment }) => treatment === 'refused'));
+  // The files of this folder and of its parents, which a program that starts here may load.
+  const filesInReach = once(() => refusedFiles().filter(({ path }) => isInside(start, parentOf(path))));
   // A secret file that is a link protects its target too, whatever that is called.
-  const linkedFrom = once(() => new Map(nearby().map(({ path }) => [real(path), path])));
-  const keptCopies = once(() => real(undoFolder(machine)));
+  const linkedFrom = once(() => new Map(filesInReach().map(({ path }) => [followLinks(path), path])));
+  const keptCopies = once(() => followLinks(undoFolder(machine)));
   const hasProtectedName = (path: string): boolean => files.sourceOf(path) !== undefined;
-  const found = (text: string): readonly Secret[] => knowledge.maskerFor(view).mask(text).secrets;
+  const secretsIn = (text: string): readonly Secret[] => knowledge.maskerFor(view).mask(text).secrets;
 
   function isProtected(path: string): boolean {
     const stats = statOf(path);
     if (stats?.isDirectory()) return false;
-    const target = real(path);
+    const target = followLinks(path);
     if (hasProtectedName(path) || hasProtectedName(target)) return true;
     return stats !== undefined && (linkedFrom().has(target) || isInside(target, keptCopies()));
   }
 
-  function walkedFiles(top: string): string[] {
+  function walkForSecretFiles(top: string): string[] {
     const deadline = Date.now() + WALK_MILLISECONDS;
     const paths: string[] = [];
     for (const visit of walk(top, FOLDER_CAP)) {
@@ -75,14 +78,14 @@ export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: st
   }
 
   function secretFilesUnder(top: string): string[] {
-    const viewed = refused().flatMap(({ path }) => (isInside(path, top) ? path : []));
+    const viewed = refusedFiles().flatMap(({ path }) => (isInside(path, top) ? path : []));
     // In the home, the view leaves the user's projects out.
     const isViewed = isInside(top, view.root) && !isInside(resolvePath(machine.home, '.'), view.root);
-    return unique([...viewed, ...(isViewed ? [] : walkedFiles(top))]);
+    return unique([...viewed, ...(isViewed ? [] : walkForSecretFiles(top))]);
   }
 
   return {
-    ...setting,
+    ...context,
     ...installedFiles(machine),
     home: resolvePath(machine.home, '.'),
     env: machine.env,
@@ -92,15 +95,19 @@ export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: st
       const stats = statOf(path);
       return stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other');
     },
+    ageInMinutes(path) {
+      const stats = statOf(path);
+      return stats && (Date.now() - stats.mtimeMs) / 60_000;
+    },
     list: (path) => entriesOf(path).map(({ name }) => name),
-    realPath: real,
+    realPath: followLinks,
     text: readText,
     isProtected,
-    isException: (path) => files.isException(path) || files.isException(real(path)),
+    isException: (path) => files.isException(path) || files.isException(followLinks(path)),
     hasProtectedName,
     secretFilesUnder: memoize(secretFilesUnder),
     valuesAtStake(path) {
-      const file = sources.fileAt(linkedFrom().get(real(path)) ?? path, view);
+      const file = sources.fileAt(linkedFrom().get(followLinks(path)) ?? path, view);
       const isUnread = !file || (file.problem && file.bytes.length === 0);
       return isUnread ? undefined : undo.valuesAtStake(file);
     },
@@ -109,10 +116,10 @@ export function worldAt(knowledge: Knowledge, undo: Undo, view: View, folder: st
     printsSecret,
     isRealMask: (name) => memory.isRealMask(name),
     projectRoot: once(() => projectRoot(folder, machine.home)),
-    isSecretInProject: (name) => nearby().some(({ secrets }) => secrets.some((secret) => secret.name === name)),
-    maskedNames: (text) => found(text).map(({ name }) => name),
+    isSecretInProject: (name) => filesInReach().some(({ secrets }) => secrets.some((secret) => secret.name === name)),
+    maskedNames: (text) => secretsIn(text).map(({ name }) => name),
     knownNames: (text) =>
-      found(text)
+      secretsIn(text)
         .filter(({ kind, value }) => kind !== 'weak' && view.secrets.some((known) => known.value === value))
         .map(({ name }) => name),
   };

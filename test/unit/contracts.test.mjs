@@ -405,6 +405,12 @@ test.each([
   ['claude', 'PreToolUse', 'shop/.claude/settings.json', '{"permissions":{"ask":["Bash(git push:*)"]}}'],
   ['codex', 'PreToolUse', '.codex/rules/default.rules', 'prefix_rule(pattern=["git", "push"], decision="prompt")'],
   ['gemini', 'BeforeTool', '.gemini/policies/own.toml', '[[rule]]\ncommandPrefix = "git push"\ndecision = "deny"'],
+  [
+    'gemini',
+    'BeforeTool',
+    '.gemini/policies/own.toml',
+    "[[rule]] # mine\ncommandRegex = 'git\\s+push'\ndecision = 'deny'",
+  ],
   ['cursor', 'preToolUse', '.cursor/cli-config.json', '{"permissions":{"deny":["Shell(git push)"]}}'],
   ['qwen', 'PreToolUse', '.qwen/settings.json', '{"permissions":{"deny":["Bash(git push *)"]}}'],
 ])("serein run is no way around the user's rules in %s", (id, hook_event_name, file, rules) => {

@@ -38,7 +38,7 @@ const rule =
     `${tool}(${pattern})`;
 
 /** Claude Code writes an absolute path with two slashes, and a drive as a folder. */
-const rooted = (glob: string): string =>
+const asRulePath = (glob: string): string =>
   glob.startsWith('**/') ? glob : `/${glob.replace(/^([a-z]):/i, (_, drive) => `/${drive.toLowerCase()}`)}`;
 
 /** Serein's own copies: former versions of secret files, and of settings that may hold keys. */
@@ -71,8 +71,8 @@ function withException(patterns: readonly string[], glob: string, { policy, mach
 
 export function denyRules(config: AgentConfig): string[] {
   const { protectedFiles, readableFiles, harmlessFiles, layers } = config.policy;
-  const denied = [...ENV_PATTERNS, ...globsFor(protectedFiles, config).map(rooted)];
-  const except = (exceptions: readonly string[]): string[] => {
+  const denied = [...ENV_PATTERNS, ...globsFor(protectedFiles, config).map(asRulePath)];
+  const patternsWithout = (exceptions: readonly string[]): string[] => {
     const patterns = globsFor(exceptions, config).reduce((soFar, glob) => withException(soFar, glob, config), denied);
     // The last of two equal patterns is the one that decides.
     return unique(patterns.toReversed()).reverse();
@@ -80,8 +80,8 @@ export function denyRules(config: AgentConfig): string[] {
   // Only the hook can see that a harmless file has gained a secret.
   const harmless = layers.hook ? harmlessFiles : [];
   return [
-    ...except([...readableFiles, ...harmless]).map(rule('Read')),
-    ...except(harmless).map(rule('Edit')),
+    ...patternsWithout([...readableFiles, ...harmless]).map(rule('Read')),
+    ...patternsWithout(harmless).map(rule('Edit')),
     ...OWN_RULES,
   ];
 }
@@ -93,9 +93,13 @@ export function readDenied(rules: readonly string[], home: string, project: stri
     const list = ignore({ ignorecase: true }).add(chosen);
     return (path) => path !== base && isInside(path, base) && list.ignores(relativeTo(base, path));
   };
-  const starting = (prefix: string): string[] => patterns.filter((p) => p.startsWith(prefix)).map((p) => p.slice(1));
-  const relative = patterns.filter((p) => !/^!?~?\//.test(p)).map((p) => p.replace(/^(!?)\.\//, '$1'));
-  const inRoot = matcher('/', starting('//'));
-  const others = [matcher(resolvePath(home, '.'), starting('~/')), matcher(resolvePath(project, '.'), relative)];
+  const patternsUnder = (prefix: string): string[] =>
+    patterns.filter((pattern) => pattern.startsWith(prefix)).map((pattern) => pattern.slice(1));
+  // Any pattern that starts at neither the root nor the home counts from the project.
+  const relative = patterns
+    .filter((pattern) => !/^!?~?\//.test(pattern))
+    .map((pattern) => pattern.replace(/^(!?)\.\//, '$1'));
+  const inRoot = matcher('/', patternsUnder('//'));
+  const others = [matcher(resolvePath(home, '.'), patternsUnder('~/')), matcher(resolvePath(project, '.'), relative)];
   return (path) => inRoot(path.replace(/^([a-z]):/i, '/$1')) || others.some((denies) => denies(path));
 }

@@ -6,7 +6,9 @@ import { type JsonPath, parseStrict, removeAll } from '../../edits/json';
 import { attempt, readText } from '../../platform/files';
 import type { AgentConfig, HandMade } from '../agent';
 
+/** The hook's script, such as `protect-env.sh` or `block_dotenv.sh`. */
 const SCRIPT = /\b(protect|block|guard)[-_](dot)?env\w*\.sh\b/;
+/** Read and Edit rules for `.env` and `.env.*` at any depth. */
 const RULE = /^(Read|Edit)\(\*\*\/\.env(\.\*)?\)$/;
 
 function scriptEntries(text: string): JsonPath[] {
@@ -57,6 +59,7 @@ const BULLET = /^\uFEFF?([-*+•]|\d+[.)])\s/;
 /** An indented line that starts no list of its own. */
 const CONTINUATION = /^[ \t]+(?![-*+•] )\S/;
 const HEADING = /^\uFEFF?#/;
+/** Such as `## Secrets and environment variables`, in French too. */
 const PASSAGE_TITLE = /^.{0,10}secrets?\b.{0,30}environ.{0,40}\s*$/i;
 
 /** The numbers of a bullet's lines. */

@@ -12,8 +12,8 @@ export const cancelWith = (reason: string | undefined): object =>
 /** A parameter that is no text arrives as JSON text. These are the ones that hold text in any case. */
 const TEXT_PARAMETERS = ['old_text', 'new_text', 'content'];
 
-/** The run, with the tool of `key` under the names that other agents give it. */
-function withTool(run: HookRun, key: string): HookRun {
+/** Cline puts the tool under `key`. This gives it as `tool_name` and `tool_input`, as the shared hooks expect. */
+function inCommonShape(run: HookRun, key: string): HookRun {
   const parameters = dig(run.payload, key, 'parameters');
   const parsed = Object.entries(isObject(parameters) ? parameters : {}).map(([name, text]) => {
     const value = TEXT_PARAMETERS.includes(name) ? undefined : parseOrUndefined(asText(text));
@@ -56,11 +56,11 @@ export const cline: HookAdapter = {
         cancelWith(refusalOfKeptPrompt(guard, asText(payload.taskId), refusal)),
     },
     PreToolUse: {
-      decode: (run) => [{ ...callEvent(withTool(run, 'preToolUse'), TOOLS), canMask: false }],
+      decode: (run) => [{ ...callEvent(inCommonShape(run, 'preToolUse'), TOOLS), canMask: false }],
       encode: ({ refusal }) => cancelWith(refusal),
     },
     PostToolUse: {
-      decode: (run) => [resultEvent(withTool(run, 'postToolUse'))],
+      decode: (run) => [resultEvent(inCommonShape(run, 'postToolUse'))],
       encode: ({ notice }) => ({ cancel: false, contextModification: notice }),
     },
   },

@@ -2,36 +2,21 @@ import { join } from 'node:path';
 import { asList, dig } from '../../core/json';
 import { unique } from '../../core/text';
 import { textsIn } from '../../mask/mask-deep';
-import { entriesOf, readJson, readText } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { systemDialect } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
-import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import { upFrom } from '../command-rules';
 import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 import { disabledExtension } from './extension';
+import { isRestrictedBy } from './user-rules';
 
 const denyWith = (reason: string | undefined): object | undefined =>
   reason ? { decision: 'deny', reason } : undefined;
 
 export const geminiHome = ({ env, home }: Machine): string => join(env.GEMINI_CLI_HOME || home, '.gemini');
-
-function restrictedCommands(machine: Machine, folder: string): string[] {
-  const homes = [geminiHome(machine), ...upFrom(folder, '.gemini')];
-  const excluded = homes.flatMap((home) => asList(dig(readJson(join(home, 'settings.json')), 'tools', 'exclude')));
-  const policies = homes.flatMap((home) =>
-    entriesOf(join(home, 'policies')).map(({ name }) => readText(join(home, 'policies', name)) ?? ''),
-  );
-  const strict = policies
-    .flatMap((text) => text.split('[[rule]]'))
-    .filter((rule) => !/decision\s*=\s*"allow"/.test(rule));
-  const prefixes = strict.flatMap(
-    (rule) => /commandPrefix\s*=\s*(\[[^\]]*|.*)/.exec(rule)?.[1]?.match(/"[^"]*"|'[^']*'/g) ?? [],
-  );
-  return [...commandsIn(excluded, /shell/i), ...prefixes.map((prefix) => prefix.slice(1, -1).trim())];
-}
 
 const search = searchTool({ pattern: 'pattern', path: 'dir_path', glob: ['include_pattern', 'include'] });
 
@@ -85,7 +70,8 @@ export const gemini: HookAdapter = {
       decode: (run) => [
         {
           ...callEvent(run, TOOLS),
-          isRestricted: (words) => namesCommand(restrictedCommands(run.guard.machine, run.folder), words),
+          isRestricted: (words) =>
+            isRestrictedBy([geminiHome(run.guard.machine), ...upFrom(run.folder, '.gemini')], words),
         },
       ],
       encode: ({ refusal }) => denyWith(refusal),

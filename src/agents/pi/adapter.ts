@@ -37,11 +37,14 @@ interface AgentStart {
   readonly systemPromptOptions: { contextFiles: { path: string; content: string }[] };
 }
 
-function instruct({ systemPrompt, systemPromptOptions: { contextFiles } }: AgentStart, { machine }: Guard): void {
+/** A file that holds Serein's marked block and nothing else. */
+const ONLY_SEREINS_BLOCK = /^<!-- serein:start -->[\s\S]*<!-- serein:end -->$/;
+
+function addInstruction({ systemPrompt, systemPromptOptions: { contextFiles } }: AgentStart, { machine }: Guard): void {
   const shared = contextFiles.find(({ path }) => path === join(machine.home, 'AGENTS.md'));
   // Pi reads one file in each folder, so an ~/AGENTS.md that only Serein wrote would hide the user's ~/CLAUDE.md.
   const hidden = join(machine.home, 'CLAUDE.md');
-  const onlyOurs = shared && /^<!-- serein:start -->[\s\S]*<!-- serein:end -->$/.test(shared.content.trim());
+  const onlyOurs = shared && ONLY_SEREINS_BLOCK.test(shared.content.trim());
   const content = onlyOurs && !contextFiles.some(({ path }) => path === hidden) && readText(hidden);
   if (content) contextFiles.splice(contextFiles.indexOf(shared), 0, { path: hidden, content });
   if (!systemPrompt.includes(INSTRUCTION_TITLE))
@@ -54,7 +57,9 @@ function attach(pi: Pi, guard: Guard): void {
     (await guard.handle({ kind: 'text', folder: cwd, channel, value })).masked;
 
   pi.on('session_start', async (_, { cwd }) => void (await guard.handle({ kind: 'start', folder: cwd })));
-  pi.on<AgentStart>('before_agent_start', (event) => (guard.isOn('instructions') ? instruct(event, guard) : undefined));
+  pi.on<AgentStart>('before_agent_start', (event) =>
+    guard.isOn('instructions') ? addInstruction(event, guard) : undefined,
+  );
   pi.on<ToolEvent>('tool_call', async ({ toolName, toolCallId: id, input }, { cwd: folder }) => {
     const calls = toolCalls(TOOLS, toolName, input, { folder, machine: guard.machine });
     const { refusal } = await guard.handle({ kind: 'call', folder, id, calls });

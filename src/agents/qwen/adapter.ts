@@ -58,7 +58,7 @@ function restrictedCommands(machine: Machine, folder: string): string[] {
 /** The one answer that replaces a result, whichever event it is given to. The run goes on. */
 export const replaceResult = (text: string): object => ({ continue: false, stopReason: text, reason: text });
 
-const joined = (value: unknown): string => unique(textsIn(value)).join('\n');
+const joinTexts = (value: unknown): string => unique(textsIn(value)).join('\n');
 
 /** What a monitor or a background command prints reaches the model in a notification, which passes no hook. */
 const runsInBackground = ({ tool_name, tool_input }: JsonObject): boolean =>
@@ -93,7 +93,7 @@ const afterBatch: Hook = {
   },
   encode({ refusal, masked }, { guard, payload }) {
     if (refusal) blockChat(guard, asText(payload.session_id));
-    return masked === undefined ? undefined : blockWith(replacedOutput(joined(masked), undefined));
+    return masked === undefined ? undefined : blockWith(replacedOutput(joinTexts(masked), undefined));
   },
 };
 
@@ -126,7 +126,7 @@ export const qwen: HookAdapter = {
       encode: ({ masked, notice }) =>
         masked === undefined
           ? addContext('PostToolUse', notice)
-          : replaceResult(replacedOutput(joined(masked), notice)),
+          : replaceResult(replacedOutput(joinTexts(masked), notice)),
     },
     PostToolUseFailure: {
       decode: (run) => [resultEvent(run)],

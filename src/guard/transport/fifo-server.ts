@@ -8,9 +8,9 @@ import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { isRunning } from '../../platform/processes';
 import type { Responder } from './lines';
+import { PipePair, pipesOf } from './pipe-pair';
 import { hasReader, holdPipe, LIFE_SIGN, makePipes, makeRunFolder } from './run-folder';
-import { SLOT_NUMBERS } from './sh-client';
-import { pipesOf, Slot } from './slot';
+import { PAIR_NUMBERS } from './sh-client';
 import { whileNeeded } from './watchdog';
 
 /** A rename is atomic, so of several guards that start at once, one wins. False for the others. */
@@ -34,12 +34,12 @@ export async function serveFifos(
 ): Promise<void> {
   const folder = join(makeRunFolder(machine), String(agentProcess));
   const prepared = mkdtempSync(`${folder}-`);
-  const slots = SLOT_NUMBERS.map((number) => new Slot(folder, number, respond));
+  const pairs = PAIR_NUMBERS.map((number) => new PipePair(folder, number, respond));
   let lifeSign: number;
   try {
-    await makePipes(machine, [join(prepared, LIFE_SIGN), ...SLOT_NUMBERS.flatMap((at) => pipesOf(prepared, at))]);
+    await makePipes(machine, [join(prepared, LIFE_SIGN), ...PAIR_NUMBERS.flatMap((at) => pipesOf(prepared, at))]);
     lifeSign = holdPipe(join(prepared, LIFE_SIGN));
-    for (const slot of slots) slot.listen(prepared);
+    for (const pair of pairs) pair.listen(prepared);
     if (!publish(prepared, folder)) return;
   } finally {
     rmSync(prepared, { recursive: true, force: true });
@@ -50,8 +50,8 @@ export async function serveFifos(
   const toldToEnd = once(new Socket({ fd: lifeSign, readable: true, writable: false }), 'data');
   const unneeded = whileNeeded(machine, async () => {
     if (!isRunning(agentProcess) || !isPublished()) return false;
-    // Where no new pipes can be made, the slot stays taken, and the others serve.
-    for (const slot of slots) await slot.reclaimIfAbandoned(machine).catch(() => {});
+    // Where no new pipes can be made, the pair stays taken, and the others serve.
+    for (const pair of pairs) await pair.reclaimIfAbandoned(machine).catch(() => {});
     return true;
   });
   await Promise.race([toldToEnd, unneeded]);

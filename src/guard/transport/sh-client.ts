@@ -1,7 +1,7 @@
 // The part of the launcher that reaches the guard. It is sh, since starting Node would cost three times the whole call.
 
-/** As many calls as this are served at once. More wait for their turn. */
-export const SLOT_NUMBERS = Array.from({ length: 12 }, (_, number) => number);
+/** Each call takes one pair of pipes. When all are taken, it waits for its turn. */
+export const PAIR_NUMBERS = Array.from({ length: 12 }, (_, number) => number);
 
 /** Without these, the first walk of a large project leaves the guard 20 MB larger. */
 const SMALL_FOOTPRINT = '--max-semi-space-size=1 --v8-pool-size=1';
@@ -30,17 +30,17 @@ serein_connect() {
   set -C
   waits=0
   while cd "$serein_guard" && [ $waits -lt 100 ]; do
-    for slot in ${SLOT_NUMBERS.join(' ')}; do
-      true >$slot.taken || continue
-      [ -p $slot.in ] && [ -p $slot.out ] || exit $serein_no_guard
+    for pair in ${PAIR_NUMBERS.join(' ')}; do
+      true >$pair.taken || continue
+      [ -p $pair.in ] && [ -p $pair.out ] || exit $serein_no_guard
       # With the other end held for a moment, opening never blocks. A dead guard then shows as a failed write.
-      exec 3<>$slot.in 4>$slot.in 3<&-
-      exec 3<>$slot.out 5<$slot.out 3<&-
+      exec 3<>$pair.in 4>$pair.in 3<&-
+      exec 3<>$pair.out 5<$pair.out 3<&-
       echo "open $$" >&4 || exit $serein_no_guard
       return
     done
-    # Every slot is taken, unless none can be made here.
-    [ -e $slot.taken ] || break
+    # Every pair is taken, unless none can be made here.
+    [ -e $pair.taken ] || break
     waits=$((waits + 1))
     PATH=$serein_path sleep 0.05
   done

@@ -1,4 +1,5 @@
-// Ends a guard that is no longer needed, or that is stuck: a shell cannot time a read out. Its clients start another.
+// Ends a guard that is no longer needed, or that is stuck. The sh client cannot put a time limit on a read, so a stuck
+// guard has to end itself. Its clients then start another.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
@@ -7,15 +8,18 @@ import { sweepRunFolder } from './run-folder';
 
 /** Two stuck guards in a row still end within the 30 seconds that agents give a hook. */
 const STUCK_SECONDS = 12;
-const LOOK_SECONDS = 4;
+const WATCH_SECONDS = 4;
 const CHECK_MILLISECONDS = 2000;
 
-/** It counts its own looks rather than the clock, so that a laptop's sleep does not pass for a hang. */
-const WATCHER = `
+/**
+ * A thread that kills the process when the main thread stops counting heartbeats. It counts its own checks rather than
+ * the clock, so that a laptop's sleep is not taken for a hang.
+ */
+const WATCHDOG_THREAD = `
   const beats = require('node:worker_threads').workerData;
-  for (let missed = 0; missed < ${STUCK_SECONDS / LOOK_SECONDS}; ) {
+  for (let missed = 0; missed < ${STUCK_SECONDS / WATCH_SECONDS}; ) {
     const seen = Atomics.load(beats, 0);
-    Atomics.wait(beats, 1, 0, ${LOOK_SECONDS * 1000});
+    Atomics.wait(beats, 1, 0, ${WATCH_SECONDS * 1000});
     missed = Atomics.load(beats, 0) === seen ? missed + 1 : 0;
   }
   process.kill(process.pid, 'SIGKILL');`;
@@ -23,7 +27,7 @@ const WATCHER = `
 /** Gives the function that the main thread has to call every few seconds. */
 function startWatchdog(): () => void {
   const beats = new Int32Array(new SharedArrayBuffer(8));
-  new Worker(WATCHER, { eval: true, workerData: beats }).on('error', () => {}).unref();
+  new Worker(WATCHDOG_THREAD, { eval: true, workerData: beats }).on('error', () => {}).unref();
   return () => Atomics.add(beats, 0, 1);
 }
 

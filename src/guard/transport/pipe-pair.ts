@@ -13,10 +13,11 @@ export const pipesOf = (folder: string, number: number): string[] => [
   `${folder}/${number}.out`,
 ];
 
-export class Slot {
+export class PipePair {
   #sockets: Socket[] = [];
   #client: number | undefined;
-  #wasTakenUnannounced = false;
+  /** Whether the last check found a claim whose client had not yet said `open`. Twice in a row, that client is gone. */
+  #wasClaimedInSilence = false;
 
   /** `folder` is where the pipes will stand, once the guard has published them. */
   constructor(
@@ -25,7 +26,7 @@ export class Slot {
     private readonly respond: Responder,
   ) {}
 
-  get #claim(): string {
+  get #claimFile(): string {
     return `${this.folder}/${this.number}.taken`;
   }
 
@@ -43,15 +44,15 @@ export class Slot {
 
   #giveBack(): void {
     this.#client = undefined;
-    this.#wasTakenUnannounced = false;
-    rmSync(this.#claim, { force: true });
+    this.#wasClaimedInSilence = false;
+    rmSync(this.#claimFile, { force: true });
   }
 
   /** A client that was killed may have left half a request, or an unread reply, so the next one gets new pipes. */
   async reclaimIfAbandoned(machine: Machine): Promise<void> {
-    const isUnannounced = this.#client === undefined && statOf(this.#claim) !== undefined;
-    const isAbandoned = this.#client ? !isRunning(this.#client) : isUnannounced && this.#wasTakenUnannounced;
-    this.#wasTakenUnannounced = isUnannounced;
+    const isClaimedInSilence = this.#client === undefined && statOf(this.#claimFile) !== undefined;
+    const isAbandoned = this.#client ? !isRunning(this.#client) : isClaimedInSilence && this.#wasClaimedInSilence;
+    this.#wasClaimedInSilence = isClaimedInSilence;
     if (!isAbandoned) return;
     const pipes = pipesOf(this.folder, this.number);
     for (const socket of this.#sockets) socket.destroy();
