@@ -67,15 +67,27 @@ test('an upgrade leaves every agent working, keeps the stored files, and removal
   // The commands of the released manual, through the launcher that it names.
   const launcher = (...args) =>
     runProgram([home.path('.serein/bin/serein'), ...args], { cwd: home.project, env: home.env });
+  const printsKey = [process.execPath, '-p', 'process.env.API_KEY'];
   for (const [args, shown] of [
-    [['keys', '.env'], 'API_KEY'],
+    [['protect', '--dry-run', '--replace-hand-made', '--agent', 'claude'], 'Nothing to change'],
+    [['status', '--agent', 'claude'], 'Protected'],
+    [['verify', '--json', '--agent', 'claude'], 'configured'],
+    [['log'], '.env'],
+    [['keys'], 'API_KEY'],
+    [['keys', '--json', '.env'], 'API_KEY'],
     [['set', 'PORT=3000'], 'PORT'],
-    [['run', '--env-file', '.env', '--', process.execPath, '-p', 'process.env.API_KEY'], '[serein:API_KEY]'],
+    [['set', 'NEW_KEY', '--file', '.env'], 'NEW_KEY'],
+    [['run', '--env-file', '.env', '--', ...printsKey], '[serein:API_KEY]'],
+    [['run', '--stdout-only', '--', ...printsKey], '[serein:API_KEY]'],
+    [['run', '--no-env', '--stderr-only', '--', ...printsKey], 'undefined'],
     [['scan', '--json'], 'findings'],
     [['unprotect', '--dry-run'], 'settings.json'],
     [['unprotect', '--yes'], 'Removed'],
   ])
-    expect(await launcher(...args), args[0]).toMatchObject({ status: 0, stdout: expect.stringContaining(shown) });
+    expect(await launcher(...args), args.join(' ')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(shown),
+    });
   const { 'shop/.env': _, ...others } = before;
   expect(snapshot(home.home)).toMatchObject(others);
   expect(Object.keys(snapshot(home.home)).filter((name) => !(name in before))).toEqual([
