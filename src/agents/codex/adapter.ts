@@ -1,5 +1,6 @@
+// Turns Codex's hook payloads into the guard's events, and the guard's answers into what Codex takes.
 import { once } from '../../core/text';
-import { isWindows, systemDialect } from '../../platform/system';
+import { systemDialect } from '../../platform/system';
 import type { ToolCall } from '../../rules/call';
 import type { HookAdapter } from '../adapter';
 import {
@@ -30,8 +31,7 @@ const TOOLS: ToolTable = {
 function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefined {
   if (!call) return undefined;
   const rules = once(() => userRules(guard.machine, call.folder));
-  const takesStandIn = (words: readonly string[]): boolean =>
-    !isWindows(guard.machine) && isAllowedByName(rules(), words);
+  const takesStandIn = (words: readonly string[]): boolean => isAllowedByName(guard.machine, rules(), words);
   const command = filteredCommand(call, guard, {
     hasRule: (words) => matchesRule(rules(), words) && !takesStandIn(words),
     standIn: (words, option) => (takesStandIn(words) ? makeStandIn(guard.machine, words[0] ?? '', option) : undefined),
@@ -45,9 +45,10 @@ function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefi
 
 export const codex: HookAdapter = {
   id: 'codex',
-  // The status asks Codex itself which hooks it runs.
+  // These keep an agent from writing such a setting. The status does not use them: it asks Codex which hooks it runs.
   offSwitches: [
     {
+      // `.codex/config.toml`, or a profile such as `.codex-work/fast.config.toml`.
       file: /\/\.codex[^/]*\/([^/]+\.)?config\.toml$/i,
       text: /hooks\s*=\s*false|\bhooks\.state\b/,
       needs: 'trusted_hash',

@@ -9,6 +9,7 @@ import { bundledProgram } from '../find';
 
 export const CODEX_EXTENSION = 'openai.chatgpt';
 
+/** So that a Codex which Serein starts calls no server, and leaves no daemon. */
 export const OFFLINE_SETTINGS = [
   'check_for_update_on_startup=false',
   'analytics.enabled=false',
@@ -28,6 +29,11 @@ export interface ListedHook {
 export const findCodex = (machine: Machine): string | undefined =>
   findProgram(machine, 'codex') ?? bundledProgram(machine, CODEX_EXTENSION, 'bin', 'codex');
 
+const REQUEST_IDS = { initialize: 1, listHooks: 2 };
+
+const hooksIn = (project: unknown): ListedHook[] =>
+  asList(dig(project, 'hooks')).filter(isObject) as unknown as ListedHook[];
+
 /** The hooks of each project, or undefined when Codex cannot be asked. */
 export async function listHooks(
   { machine, folder }: AgentConfig,
@@ -43,27 +49,25 @@ export async function listHooks(
   });
   const { stdin, stdout } = server ?? {};
   if (!server || !stdin || !stdout) return undefined;
+  // A server that fails gives no list, which says all that the caller needs.
   server.on('error', () => {});
   stdin.on('error', () => {});
   const send = (message: object): boolean => stdin.write(`${JSON.stringify(message)}\n`);
   const closed = new Promise((resolve) => server.on('close', resolve));
   send({
-    id: 1,
+    id: REQUEST_IDS.initialize,
     method: 'initialize',
     params: { clientInfo: { name: 'serein', version: '1' }, capabilities: { experimentalApi: true } },
   });
   let listed: ListedHook[][] | undefined;
   for await (const line of createInterface({ input: stdout })) {
     const reply = parseOrUndefined(line);
-    if (dig(reply, 'id') === 1) {
+    if (dig(reply, 'id') === REQUEST_IDS.initialize) {
       send({ method: 'initialized' });
-      send({ id: 2, method: 'hooks/list', params: { cwds: projects } });
-    } else if (dig(reply, 'id') === 2) {
-      const data = dig(reply, 'result', 'data');
-      if (data)
-        listed = asList(data).map(
-          (project) => asList(dig(project, 'hooks')).filter(isObject) as unknown as ListedHook[],
-        );
+      send({ id: REQUEST_IDS.listHooks, method: 'hooks/list', params: { cwds: projects } });
+    } else if (dig(reply, 'id') === REQUEST_IDS.listHooks) {
+      const byProject = dig(reply, 'result', 'data');
+      if (byProject) listed = asList(byProject).map(hooksIn);
       stdin.end();
     }
   }

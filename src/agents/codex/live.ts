@@ -1,6 +1,8 @@
+// Starts the real Codex against the scripted model, for `serein verify` and the tests.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProgram } from '../../platform/programs';
+import { isWindows } from '../../platform/system';
 import type { AgentConfig, LiveRun } from '../agent';
 import { type ListedHook, listHooks, OFFLINE_SETTINGS } from './app-server';
 
@@ -23,18 +25,17 @@ export const liveWith = (model: string, sandbox = 'danger-full-access'): LiveRun
     env: { MODEL_KEY: 'made-up' },
   }),
   shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
-  async inDefaultSandbox(program, { env, platform }, project) {
+  async inDefaultSandbox(program, machine, project) {
     // On Windows, setting the sandbox up asks for elevation.
-    if (platform === 'win32') return this;
-    const { status } = await runProgram([program, ...OFFLINE_SETTINGS, 'sandbox', '--', 'true'], { cwd: project, env });
+    if (isWindows(machine)) return this;
+    const trial = [program, ...OFFLINE_SETTINGS, 'sandbox', '--', 'true'];
+    const { status } = await runProgram(trial, { cwd: project, env: machine.env });
     return status === 0 ? liveWith(model, 'workspace-write') : this;
   },
   async prepare(real, copy, project) {
     const [granted, copied] = await Promise.all([listHooks(real, [real.machine.home]), listHooks(copy, [project])]);
-    const isTrusted = ({ currentHash }: ListedHook): boolean =>
-      granted?.[0]?.some(
-        (hook) => hook.currentHash === currentHash && hook.enabled && hook.trustStatus === 'trusted',
-      ) ?? false;
+    const trusted = granted?.[0]?.filter(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted') ?? [];
+    const isTrusted = (hook: ListedHook): boolean => trusted.some((one) => one.currentHash === hook.currentHash);
     trustInCopy(copy, copied?.[0]?.filter(isTrusted) ?? []);
   },
 });

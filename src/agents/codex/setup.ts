@@ -1,6 +1,7 @@
+// What Serein installs for Codex, and how it checks that Codex will run it.
 import { join } from 'node:path';
 import { instructionFor } from '../../core/instruction';
-import { asText } from '../../core/json';
+import { asText, dig } from '../../core/json';
 import { say, UserError } from '../../core/message';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
@@ -15,9 +16,9 @@ import { hookGroups, validateHookGroups } from '../hook-groups';
 import { movedFolders } from '../moved-folder';
 import { askPreToolUse } from '../self-test';
 import { projectFiles } from '../settings-files';
-import { CODEX_EXTENSION, findCodex, listHooks } from './app-server';
+import { CODEX_EXTENSION, findCodex, type ListedHook, listHooks } from './app-server';
 import { liveWith } from './live';
-import { codexHome } from './rules';
+import { codexHome, codexSystemFolder } from './rules';
 
 const configFiles = (config: AgentConfig, projects: readonly string[]): string[] => [
   ...projectFiles(config, projects, '.codex/config.toml'),
@@ -34,59 +35,68 @@ function validate(text: string): void {
   validateHookGroups(text, settings);
 }
 
+/** An override that holds anything of the user's hides AGENTS.md, and so does one that cannot be read. */
+function instructionsPath(folder: string): string {
+  const override = join(folder, 'AGENTS.override.md');
+  const usersText = attempt(() => withoutBlock(readText(override) ?? ''));
+  return usersText?.trim() === '' ? join(folder, 'AGENTS.md') : override;
+}
+
 function parts({ folder, machine }: AgentConfig): Part[] {
   // Trust covers all of this definition, so none of it may change.
   const handler = { type: 'command', command: CODEX_HOOK, commandWindows: windowsHook('codex'), timeout: 30 };
-  // An override that holds anything hides AGENTS.md.
-  const override = join(folder, 'AGENTS.override.md');
-  const overridden = (attempt(() => withoutBlock(readText(override) ?? '')) ?? 'unreadable').trim() !== '';
   return [
     // They go last, because trust goes by position: an entry put ahead would untrust the others.
     ...hookGroups({ kind: 'entries', path: join(folder, 'hooks.json'), validate }, handler),
     {
       kind: 'block',
       layers: ['instructions'],
-      path: overridden ? override : join(folder, 'AGENTS.md'),
+      path: instructionsPath(folder),
       content: instructionFor(machine.platform),
     },
   ];
 }
+
+function switchesHooksOff(configFile: string): boolean {
+  // Loaded here, since few runs get this far.
+  const { parse } = require('smol-toml') as typeof import('smol-toml');
+  const settings = attempt(() => parse(readText(configFile) ?? ''));
+  return ['hooks', 'codex_hooks'].some((feature) => dig(settings, 'features', feature) === false);
+}
+
+const willRun = ({ enabled, trustStatus }: ListedHook): boolean =>
+  enabled && ['trusted', 'managed'].includes(trustStatus);
 
 async function checkTrust(config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
   if (!holdsHookCommand(readText(join(config.folder, 'hooks.json')))) return [];
   const listed = await listHooks(config, projects.length > 0 ? projects : [config.machine.home]);
   const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
   if (!listed) {
-    return [
-      {
-        ...finding,
-        message: say(
-          "Codex could not be started to ask whether it trusts Serein's hooks. Install it, or switch it off in Serein.",
-        ),
-      },
-    ];
+    const message = say(
+      "Codex could not be started to ask whether it trusts Serein's hooks. Install it, or switch it off in Serein.",
+    );
+    return [{ ...finding, message }];
   }
   const ours = listed.map((hooks) => hooks.filter(({ command }) => holdsHookCommand(command)));
   if (ours.some((hooks) => hooks.length === 0)) {
     const files = configFiles(config, projects);
-    const path = files.find((file) => /hooks\s*=\s*false/.test(readText(file) ?? '')) ?? files.at(-1);
+    const path = files.find(switchesHooksOff) ?? files.at(-1);
     return [{ ...finding, fix: 'edit', path, message: say('Codex does not load hooks here. See {0}.', path ?? '') }];
   }
-  if (ours.flat().every(({ enabled, trustStatus }) => enabled && ['trusted', 'managed'].includes(trustStatus)))
-    return [];
+  if (ours.flat().every(willRun)) return [];
   const message = say(
     'Codex skips Serein\'s hooks until you trust them. Run "codex" in a terminal, review them when it asks (or type /hooks), then restart your Codex sessions.',
   );
   return [{ ...finding, message }];
 }
 
-const SYSTEM_FILES = ['config.toml', 'managed_config.toml', 'requirements.toml'].map((name) => `/etc/codex/${name}`);
+const SYSTEM_FILES = ['config.toml', 'managed_config.toml', 'requirements.toml'];
 
 async function check(config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
   const reads = [
     join(config.folder, 'hooks.json'),
     ...configFiles(config, projects),
-    ...SYSTEM_FILES,
+    ...SYSTEM_FILES.map((name) => join(codexSystemFolder(config.machine), name)),
     findCodex(config.machine) ?? '',
   ];
   return [

@@ -1,137 +1,124 @@
-// Puts the streaming filter in front of the simple commands that can print secrets while they still run.
+// Puts the streaming filter, `serein run`, in front of the simple commands that can print secrets while they still run.
 // The rest of the line is left as it is, since agents judge a command line by its simple commands.
 import { shellWord } from '../../core/text';
 import type { Dialect } from '../call';
-import { isKnownProgram, programName } from '../effects/programs/table';
+import { programName } from '../effects/programs/table';
 import { parsePosix } from '../parse/posix';
 import { parsePowerShell } from '../parse/powershell';
-import { type Node, textOf } from '../parse/syntax';
 import { innerCommands } from './inner-commands';
+import { type Locate, mayRunLong, namesIn } from './long-running';
+import { type ShownCommand, shownCommands } from './shown-commands';
 
-const oneOf = (...lines: string[]): Set<string> => new Set(lines.join(' ').split(' '));
-
-/** These are filtered even where the hook's PATH lacks them, since the agent's shell may have its own. */
-const MAY_RUN_LONG = oneOf(
-  'npm npx pnpm yarn bun bunx node nodemon deno tsx ts-node vite next jest vitest prisma wrangler vercel dotenv dotenvx',
-  'turbo python pytest uv poetry pipenv flask uvicorn gunicorn alembic ruby bundle rails rake php composer perl go cargo',
-  'dotnet java mvn gradle mix make just task sh bash zsh dash pwsh powershell docker docker-compose podman kubectl helm',
-  'terraform psql mysql mongosh redis-cli aws gcloud az ansible-playbook curl wget ssh nc ncat socat gh watch',
-);
-const WRAPPERS = oneOf('env timeout gtimeout nohup nice stdbuf setsid cross-env xargs');
-const LEFT_ALONE = oneOf(
-  // These end at once. Filtering them would cost time, and an agent's own list of safe commands would miss them.
-  'mkdir rmdir touch kill pkill which whereis type whoami id seq stat file uname expr date du df tree nproc hostname',
-  'numfmt pgrep lsof unzip wait time umask ulimit hash getopts cmd where',
-  // Version managers are shell functions too, which the filter would skip.
-  'serein conda mamba micromamba pyenv rbenv nodenv jenv goenv rvm asdf mise fnm',
-);
-const VIEWER = /^(cat|head|tail|grep|rg|sed|awk|cut|sort|uniq|tr|tee|jq|git (log|show|diff|grep))( |$)/;
-/** On Windows the launcher is a batch file, and cmd would take these for its own. */
-const BATCH_SYNTAX = /[&|<>^%"]/;
-
-interface FilterSetting {
+export interface FilterSetting {
+  /** Its path is written out: a variable would keep the agent from splitting the line into its commands. */
   readonly launcher: string;
+  /** Node and the CLI's script, for arguments that would not get through the batch launcher whole. */
+  readonly directLauncher?: readonly [node: string, script: string];
   /** Whether one of the user's own rules starts with these words. Such a command is left alone. */
   readonly hasRule: (words: readonly string[]) => boolean;
-  /** Where PATH has a program. */
-  readonly locate: (name: string) => string | undefined;
+  readonly locate: Locate;
   readonly dialect?: Dialect;
+  /** Whether a line that is read as PowerShell really goes to cmd.exe. */
+  readonly runsInCmd?: boolean;
   /** The folder of a stand-in that filters this command under its program's own name, so that a rule for it still matches. */
   readonly standIn?: (words: readonly string[], option: string) => string | undefined;
 }
 
-interface Command {
-  /** Where it starts in the source. */
-  readonly start: number;
-  /** A word that is not plain text is empty. */
-  readonly words: string[];
-  /** Which of its streams reach the agent as they are. Masks must not get into a file or another program's input. */
-  readonly stdout: boolean;
-  readonly stderr: boolean;
+/** Programs that print a file and end. */
+const VIEWERS = namesIn('cat head tail grep rg sed awk cut sort uniq tr tee jq');
+const GIT_VIEWERS = namesIn('log show diff grep');
+
+/** Agents have checks of their own for these, which would miss them behind the filter. */
+const CHECKED_BY_AGENTS: Record<Dialect, ReadonlySet<string>> = {
+  posix: namesIn('rm sudo'),
+  powershell: namesIn('rm sudo remove-item ri del erase rd rmdir start-process invoke-item'),
+};
+
+/** What `serein run` cannot start as PowerShell would: a script, or Windows PowerShell's two aliases for a cmdlet. */
+const POWERSHELL_ONLY = /\.ps1$|^(curl|wget)$/i;
+/** What cmd.exe takes for its own in the arguments of a batch file. */
+const BATCH_SYNTAX = /[&|<>^%"]/;
+/** `C:/Users/Zoé B/x.cmd` or `~/x.cmd`, but not `C:/Users/O'Neil/x.cmd` or `//server/x.cmd`. */
+const PLAIN_PATH = /^(?!\/\/)[\p{L}\p{M}\d_ .:~/-]+$/u;
+
+/** Whether PowerShell can run this path without its `&`. Codex applies no rule to any part of a line that holds one. */
+export const isPlainPath = (path: string): boolean => PLAIN_PATH.test(path);
+
+const escapeSpaces = (path: string): string => path.replaceAll(' ', '` ');
+const singleQuote = (text: string): string => `'${text.replace(/['‘’]/g, '$&$&')}'`;
+
+const isViewer = ({ words: [program = '', action = ''], stdout }: ShownCommand): boolean =>
+  stdout && (program === 'git' ? GIT_VIEWERS.has(action) : VIEWERS.has(program));
+
+/** A word that is not plain text may turn out to hold anything. */
+const survivesBatchFile = ({ words }: ShownCommand): boolean => words.every((word) => word && !BATCH_SYNTAX.test(word));
+
+function canTakeFilter({ start, words, stdout, stderr }: ShownCommand, dialect: Dialect): boolean {
+  if (dialect === 'powershell' && POWERSHELL_ONLY.test(words[0] ?? '')) return false;
+  return start >= 0 && (stdout || stderr);
 }
 
-function commandsIn(node: Node, stdout: boolean, stderr: boolean): Command[] {
-  switch (node.kind) {
-    case 'simple': {
-      // The filter would not pass on the descriptor of a <(...).
-      const substitutesFile = node.words.flat().some((piece) => piece.kind === 'command' && piece.asFile);
-      const words = node.words.map((word) => textOf(word) ?? '');
-      return substitutesFile ? [] : [{ start: node.start, words, stdout, stderr }];
-    }
-    case 'pipeline':
-      return node.stages.flatMap((stage, at) => commandsIn(stage, stdout && at === node.stages.length - 1, stderr));
-    case 'sequence':
-    case 'conditional':
-      return node.steps.flatMap((step) => commandsIn(step, stdout, stderr));
-    case 'loop':
-      return commandsIn(node.body, stdout, stderr);
-    case 'function':
-      return [];
-    case 'redirected': {
-      const shown = [false, stdout, stderr];
-      for (const { kind, descriptor, target } of node.redirects) {
-        if (descriptor > 2) return [];
-        shown[descriptor] = kind === 'join' && (shown[Number(textOf(target))] ?? false);
-      }
-      return commandsIn(node.body, shown[1] === true, shown[2] === true);
-    }
-  }
+function streamOption({ stdout, stderr }: ShownCommand): string {
+  if (stdout && stderr) return '';
+  return stdout ? '--stdout-only' : '--stderr-only';
 }
 
-const followsFile = ([name = '', ...args]: readonly string[]): boolean =>
-  programName(name) === 'tail' && args.some((word) => /^-(\w*[fF]|-follow)/.test(word));
-
-/** True for the project's code, a file that is followed, and any program that Serein knows nothing about. */
-function mayRunLong(words: readonly string[], locate: FilterSetting['locate']): boolean {
-  const [first = '', ...rest] = words;
-  const name = programName(first);
-  if (WRAPPERS.has(name)) {
-    const inner = rest.findIndex((word) => !/^-|^\d|=|^[A-Z]+$|^\{\}$/.test(word));
-    // What needs a timeout may not end by itself.
-    return inner >= 0 && (name.endsWith('timeout') || mayRunLong(rest.slice(inner), locate));
-  }
-  if (MAY_RUN_LONG.has(name) || followsFile(words)) return true;
-  if (!/^[\w .:/\\-]+$/.test(first) || /\.ps1$/i.test(first) || LEFT_ALONE.has(name)) return false;
-  if (/[/\\]/.test(first)) return !(isKnownProgram(name) && /^\/(usr\/)?s?bin\//.test(first));
-  return !isKnownProgram(name) && locate(first) !== undefined;
+/** The words to put before the command, or undefined where its arguments would not arrive whole. */
+function filterWords(command: ShownCommand, setting: FilterSetting): string[] | undefined {
+  const run = ['run', '--no-env', streamOption(command)].filter(Boolean);
+  if (setting.dialect !== 'powershell') return [shellWord(setting.launcher), ...run, '--'];
+  const launcher = survivesBatchFile(command) ? ([setting.launcher] as const) : setting.directLauncher;
+  if (!launcher) return undefined;
+  if (setting.runsInCmd) return [...launcher.map((path) => `"${path.replaceAll('/', '\\')}"`), ...run, '--'];
+  if (!isPlainPath(launcher[0])) return ['&', ...launcher.map(singleQuote), ...run, '--'];
+  // Codex cannot read a line with a bare `--` either.
+  return [escapeSpaces(launcher[0]), ...launcher.slice(1).map(singleQuote), ...run, "'--'"];
 }
 
-const streamOption = ({ stdout, stderr }: Command): string =>
-  stdout && stderr ? '' : stdout ? '--stdout-only' : '--stderr-only';
+/** A change to the source from the start of its command on. */
+type Rewrite = (rest: string) => string;
 
-/** The launcher's path is written out: a variable would keep the agent from splitting the line into its commands. */
-function filterFor(command: Command, { launcher, dialect }: FilterSetting): string {
-  const program = dialect === 'powershell' ? `& '${launcher.replaceAll("'", "''")}'` : shellWord(launcher);
-  return [program, 'run --no-env', streamOption(command), '-- '].filter(Boolean).join(' ');
+function throughFilter(command: ShownCommand, setting: FilterSetting): Rewrite | undefined {
+  const words = filterWords(command, setting);
+  // PowerShell's own `&` would be an argument now.
+  return words && ((rest) => `${words.join(' ')} ${rest.replace(/^& +/, '')}`);
+}
+
+function throughStandIn(folder: string, command: ShownCommand, dialect: Dialect): Rewrite {
+  if (dialect === 'posix') return (rest) => `${shellWord(folder)}/${rest}`;
+  const [program = ''] = command.words;
+  return (rest) =>
+    rest.startsWith(program) && survivesBatchFile(command)
+      ? `${escapeSpaces(folder)}/${program}.cmd${rest.slice(program.length)}`
+      : rest;
 }
 
 export function withFilter(source: string, setting: FilterSetting): string {
-  const isPowerShell = setting.dialect === 'powershell';
-  const { root, partial } = isPowerShell ? parsePowerShell(source) : parsePosix(source);
-  const all = partial ? [] : commandsIn(root, true, true);
+  const { dialect = 'posix' } = setting;
+  const { root, partial } = dialect === 'powershell' ? parsePowerShell(source) : parsePosix(source);
+  const all = partial ? [] : shownCommands(root);
   const longRunning = all.filter(({ words }) => mayRunLong(words, setting.locate));
   if (longRunning.length === 0 && !all.some(({ words }) => words[0] === 'sleep')) return source;
-  // The agent may look inside `bash -c`, and it has a check of its own for rm.
-  const isJudged = ({ words }: Command): boolean =>
-    innerCommands(words).some((inner) => inner[0] === 'rm' || inner[0] === 'sudo' || setting.hasRule(inner));
-  const canTakeFilter = ({ start, words, stdout, stderr }: Command): boolean =>
-    start >= 0 && (stdout || stderr) && !(isPowerShell && BATCH_SYNTAX.test(words.join('')));
 
-  const prefixes = new Map<Command, string>();
-  let matchesRule = all.some(isJudged);
-  for (const command of longRunning.filter((one) => canTakeFilter(one) && !isJudged(one))) {
+  // The agent may look inside `bash -c`.
+  const isJudgedByAgent = ({ words }: ShownCommand): boolean =>
+    innerCommands(words).some(
+      (inner) => CHECKED_BY_AGENTS[dialect].has(programName(inner[0] ?? '')) || setting.hasRule(inner),
+    );
+  const rewrites = new Map<ShownCommand, Rewrite | undefined>();
+  let isLineJudged = all.some(isJudgedByAgent);
+  for (const command of longRunning.filter((one) => canTakeFilter(one, dialect) && !isJudgedByAgent(one))) {
     const standIn = setting.standIn?.(command.words, streamOption(command));
-    prefixes.set(command, standIn ? `${shellWord(standIn)}/` : filterFor(command, setting));
-    matchesRule ||= standIn !== undefined;
+    rewrites.set(command, standIn ? throughStandIn(standIn, command, dialect) : throughFilter(command, setting));
+    isLineJudged ||= standIn !== undefined;
   }
-  // While the line still runs, what a quick command has printed gets past the hook too.
-  const viewers = matchesRule ? [] : all.filter((one) => one.stdout && VIEWER.test(one.words.join(' ')));
-  for (const viewer of viewers.filter((one) => canTakeFilter(one) && !prefixes.has(one)))
-    prefixes.set(viewer, filterFor(viewer, setting));
+  // While the line still runs, what a quick command has printed gets past the hook too. But beside a command that a
+  // rule allows, a filtered viewer would no longer count as safe, and the agent would ask about the line.
+  const viewers = isLineJudged ? [] : all.filter((one) => isViewer(one) && canTakeFilter(one, dialect));
+  for (const viewer of viewers) rewrites.set(viewer, throughFilter(viewer, setting));
+
   let line = source;
-  for (const [{ start }, prefix] of [...prefixes].sort(([a], [b]) => b.start - a.start)) {
-    // PowerShell's own `&` gives way to the one in the prefix.
-    line = line.slice(0, start) + prefix + line.slice(start).replace(/^& +/, '');
-  }
+  const lastFirst = [...rewrites].sort(([one], [other]) => other.start - one.start);
+  for (const [{ start }, rewrite] of lastFirst) if (rewrite) line = line.slice(0, start) + rewrite(line.slice(start));
   return line;
 }
