@@ -3,7 +3,7 @@
 #
 #   wine.sh LAB FOLDER ARGUMENTS...
 #
-# Wine, Node, PowerShell and two agents are set up in LAB on first use (about 2 GB), and nothing outside it.
+# Wine, Node, PowerShell, bash and two agents are set up in LAB on first use (about 2 GB), and nothing outside it.
 # FOLDER is copied to C:\serein, and Node gets the ARGUMENTS. It needs root, x86-64 Debian, npm and micromamba.
 set -euo pipefail
 mkdir -p "$1"
@@ -80,13 +80,24 @@ install_node() {
   cp "$node"/node_modules/npm/bin/{npm,npx}{,.cmd,.ps1} "$node/"
 }
 
-install_powershell() {
+# Copies the folder $2 of the package $1 to $3.
+unpack_from_conda() {
   MAMBA_ROOT_PREFIX=$lab/mamba CONDA_OVERRIDE_WIN=10 micromamba create -q -y --platform win-64 -p "$lab/conda" \
-    -c conda-forge --override-channels powershell=7.5.4
-  cp -rL "$lab/conda/powershell" "$drive/tools/pwsh"
+    -c conda-forge --override-channels "$1"
+  cp -rL "$lab/conda/$2" "$3"
+  rm -r "$lab/conda" "$lab/mamba"
+}
+
+install_powershell() {
+  unpack_from_conda powershell=7.5.4 powershell "$drive/tools/pwsh"
   # Wine's own powershell.exe prints nothing and exits 0, so that every hook would seem to allow.
   cp "$drive/tools/pwsh/pwsh.exe" "$drive/tools/pwsh/powershell.exe"
-  rm -r "$lab/conda" "$lab/mamba"
+}
+
+# Git Bash is this bash of MSYS2's. It stays off PATH, so that the agents fall back on PowerShell.
+install_bash() {
+  unpack_from_conda m2-bash=5.2.037.2 Library "$drive/tools/msys"
+  mkdir -p "$drive/tools/msys/tmp"
 }
 
 # Each agent gets a batch file, as npm would write one.
@@ -98,7 +109,7 @@ install_agents() {
   printf '@"%s" %%*\r\n' 'C:\tools\opencode\bin\opencode.exe' >"$drive/tools/bin/opencode.cmd"
 }
 
-for step in wine prefix node powershell agents; do once "install_$step"; done
+for step in wine prefix node powershell bash agents; do once "install_$step"; done
 rm -rf "$drive/serein"
 cp -r "$folder" "$drive/serein"
 

@@ -1,8 +1,8 @@
 // The command that agents register. It is relative to the home, and where the launcher is absent it warns and allows,
 // because people sync agent settings to machines without Serein.
-
+import { findGitBash } from '../platform/find-program';
 import type { Machine } from '../platform/machine';
-import { isWindows } from '../platform/system';
+import { inSystemShell, isWindows } from '../platform/system';
 import { LAUNCHER } from '../state/record';
 
 export const ABSENT_WARNING = 'Serein is not installed on this machine, so secrets are not protected here.';
@@ -19,7 +19,7 @@ export const posixHook = (id: string): string => `test ! -f ${LAUNCHER_WORD} && 
 /** Codex's trust covers this text, so any change to it sends every user back to Codex's review. */
 export const CODEX_HOOK = `test -f ${LAUNCHER_WORD} && ${execLauncher('codex')}; ${WARN}`;
 
-/** It holds no `$` and no double quote, so that any shell can pass it on unchanged. */
+/** It holds no `$` and no double quote, so that any shell can pass it on unchanged. Codex's trust covers it too. */
 export function powerShellHook(id: string): string {
   const launcher = `~${LAUNCHER}.cmd`;
   const call = `& (Convert-Path ${launcher}) hook ${id}; exit (Get-Variable LASTEXITCODE -ValueOnly)`;
@@ -32,3 +32,30 @@ export const windowsHook = (id: string): string => `powershell -NoProfile -Comma
 /** The command for this machine, where the agent runs hooks in PowerShell on Windows. */
 export const nativeHook = (machine: Machine, id: string): string =>
   isWindows(machine) ? powerShellHook(id) : posixHook(id);
+
+/**
+ * One line that runs `sh` in a POSIX shell and `powerShell` in PowerShell. `sh` must end the shell.
+ * `\"` ends a string in PowerShell alone, so only there does `<#` open a comment. To sh, `#>` opens one.
+ */
+const inEitherShell = (sh: string, powerShell: string): string =>
+  `echo "\\" >$null <#" >/dev/null; ${sh} #>; ${powerShell}`;
+
+/**
+ * On Windows, Claude Code runs a hook in Git Bash where there is one, which starts sooner, and otherwise in PowerShell.
+ * It could also start cmd.exe with `args`. But Cursor and others read the same file without them, and cmd.exe would then
+ * take the payload for commands.
+ */
+export function claudeHook(machine: Machine): string {
+  if (!isWindows(machine)) return posixHook('claude');
+  // Git Bash's HOME may be a network drive. Without the batch file, these settings may have been synced to a Mac.
+  const batchFile = `"$USERPROFILE${LAUNCHER}.cmd"`;
+  const inBash = `test -f ${batchFile} && exec ${batchFile} hook claude; ${posixHook('claude')}`;
+  return inEitherShell(inBash, powerShellHook('claude'));
+}
+
+/** The program and arguments that run an agent's hook as that agent does. */
+export function hookInvocation(machine: Machine, id: string): string[] {
+  if (id !== 'claude') return inSystemShell(machine, nativeHook(machine, id));
+  const bash = isWindows(machine) && findGitBash(machine, 'CLAUDE_CODE_GIT_BASH_PATH');
+  return bash ? [bash, '-c', claudeHook(machine)] : inSystemShell(machine, claudeHook(machine));
+}

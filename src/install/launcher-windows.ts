@@ -4,27 +4,32 @@ import { FAILURE, ownFailures, type Runtimes } from './launcher';
 
 const NO_NODE = 'Serein found no Node. Install Node 20 or later, or run Serein: Protect secrets in the editor.';
 
+/** Outside printable ASCII. */
+const NEEDS_UTF8 = /[^ -~]/;
+
+const escapePercents = (path: string): string => path.replaceAll('%', '%%');
+
 export function windowsLauncher({ node = '', editor = '' }: Runtimes): string {
-  const literal = (path: string): string => path.replaceAll('%', '%%');
   const lines = [
     '@echo off',
     'rem Written by Serein. To remove all of it, run this file with the argument "unprotect".',
     'setlocal DisableDelayedExpansion',
     // The paths below are UTF-8, and may hold accents.
-    ...(/[^ -~]/.test(node + editor) ? ['chcp 65001 >nul <nul'] : []),
+    ...(NEEDS_UTF8.test(node + editor) ? ['chcp 65001 >nul <nul'] : []),
+    // "serein run" gives these back to its command.
     'set "SEREIN_SAVED=1"',
     'set "SEREIN_NODE_OPTIONS=%NODE_OPTIONS%"',
     'set "SEREIN_ELECTRON_RUN_AS_NODE=%ELECTRON_RUN_AS_NODE%"',
     'set "NODE_OPTIONS="',
     'set "ELECTRON_RUN_AS_NODE=1"',
-    `set "SEREIN_NODE=${literal(node)}"`,
-    `if not exist "%SEREIN_NODE%" set "SEREIN_NODE=${literal(editor)}"`,
+    `set "SEREIN_NODE=${escapePercents(node)}"`,
+    `if not exist "%SEREIN_NODE%" set "SEREIN_NODE=${escapePercents(editor)}"`,
     // Looked up on PATH alone: cmd.exe would try the project's folder first.
     'if not exist "%SEREIN_NODE%" for %%N in (node.exe) do set "SEREIN_NODE=%%~$PATH:N"',
     'if "%~1"=="hook" goto hook',
     'if not defined SEREIN_NODE goto no_node',
     // cmd.exe reads a batch file as it goes, and "unprotect" deletes this one, so a success needs no further line.
-    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\cli.cjs" %* && exit /b 0',
+    '"%SEREIN_NODE%" -- "%~dp0..\\runtime\\launch.cjs" %* && exit /b 0',
     // A bare "exit /b" would give a caller outside cmd.exe the status 0.
     'exit /b %ERRORLEVEL%',
     ':no_node',

@@ -10,12 +10,19 @@ export interface Runtimes {
   readonly editor?: string;
 }
 
+/** What the agent is told when the hook cannot run. The batch file prints it, so it holds none of cmd's syntax. */
 export const FAILURE =
   'Serein could not run, so it blocks this. Ask the user to run Serein: Protect secrets in the editor, ' +
   'or to delete the folder ~/.serein/bin, restart the agent and work unprotected.';
 
+/** The agents for which exit status 2 does not block, each with the JSON that does. */
 export const ownFailures = (): [id: string, answer: string][] =>
   AGENTS.flatMap(({ id, failure }) => (failure ? [[id, JSON.stringify(failure(FAILURE))]] : []));
+
+const failureCases = (): string =>
+  ownFailures()
+    .map(([id, answer]) => `  ${id}) echo ${shellWord(answer)} ;;`)
+    .join('\n');
 
 export const posixLauncher = ({ node = '', editor = '' }: Runtimes): string => `#!/bin/sh
 # Written by Serein. To remove all of it, run this file with the argument "unprotect".
@@ -31,7 +38,7 @@ if [ ! -x "$serein_node" ]; then
   if [ -x "$serein_node" ]; then export ELECTRON_RUN_AS_NODE=1; else serein_node=node; fi
 fi
 
-[ "\${1-}" = hook ] || exec "$serein_node" -- "$serein_runtime/cli.cjs" "$@"
+[ "\${1-}" = hook ] || exec "$serein_node" -- "$serein_runtime/launch.cjs" "$@"
 shift
 # Loading certificates would slow its start, and the guard uses no network.
 unset NODE_EXTRA_CA_CERTS
@@ -40,8 +47,7 @@ ${SH_CLIENT}
 
 serein_hook "$@" 2>/dev/null && exit 0
 case \${1-} in
-${ownFailures()
-  .map(([id, answer]) => `  ${id}) echo ${shellWord(answer)} ;;\n`)
-  .join('')}  *) echo ${shellWord(FAILURE)} >&2; exit 2 ;;
+${failureCases()}
+  *) echo ${shellWord(FAILURE)} >&2; exit 2 ;;
 esac
 `;

@@ -51,3 +51,11 @@ export function findTypedProgram({ env }: Surroundings, word: string, folder: st
   const parents = /[\\/]/.test(word) ? ['.'] : foldersOnPath(env).filter(Boolean);
   return firstExecutable(parents.map((parent) => resolve(folder, parent, word)));
 }
+
+/** Git for Windows' bash: where an agent's variable says, or beside git. The `bash` on PATH may be that of WSL. */
+export function findGitBash({ env }: Surroundings, variable: string): string | undefined {
+  const named = variableOf(env, variable);
+  const git = findProgram({ env }, 'git');
+  const besideGit = git && join(git, '..', '..', 'bin', 'bash.exe');
+  return [named, besideGit].find((path) => path && statOf(path)?.isFile());
+}

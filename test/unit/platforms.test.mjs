@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { reasonToLeaveOut } from '../../scripts/test-selection.mjs';
+import { ABSENT_WARNING, claudeHook } from '../../src/agents/hook-command';
 import { POWERSHELL_LAUNCHER } from '../../src/install/launcher-windows';
 import { newHome } from '../support/sandbox.mjs';
 
@@ -7,6 +8,17 @@ test.each(['sh', 'bash'])('%s reads the PowerShell launcher as a call to the sh 
   const home = newHome({ 'a b/serein.ps1': POWERSHELL_LAUNCHER, 'a b/serein': '#!/bin/sh\nprintf "%s|" "$@"; exit 7' });
   const { status, stdout, stderr } = home.run([shell, home.path('a b/serein.ps1'), 'set', 'A=a&b c']);
   expect([status, stdout, stderr]).toEqual([7, 'set|A=a&b c|', '']);
+});
+
+test.each(['sh', 'bash'])("in %s, Claude Code's command from Windows takes the launcher that is there", (shell) => {
+  const home = newHome();
+  const command = claudeHook({ platform: 'win32' });
+  const runHook = () => home.run([shell, '-c', command], { env: { USERPROFILE: home.path('on Windows') } }).stdout;
+  expect(JSON.parse(runHook())).toEqual({ systemMessage: ABSENT_WARNING });
+  home.write({ '.serein/bin/serein': '#!/bin/sh\necho sh "$@"' });
+  expect(runHook()).toBe('sh hook claude\n');
+  home.write({ 'on Windows/.serein/bin/serein.cmd': '#!/bin/sh\necho batch "$@"' });
+  expect(runHook()).toBe('batch hook claude\n');
 });
 
 test.each([

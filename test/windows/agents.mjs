@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { programOf } from '../../src/agents/find';
 import { AGENTS } from '../../src/agents/setups';
 import { converse } from '../../src/proof/conversation';
-import { assertStatus, newHome } from './home.mjs';
+import { assertStatus, BASH, newHome } from './home.mjs';
 
 const SHOW = "console.log(require('fs').readFileSync('.env.local', 'utf8')); process.exit(1)";
 const LEAKING = ['Get-Content .\\.env', 'node show.js'];
@@ -68,3 +68,15 @@ for (const agent of AGENTS.filter(({ id }) => ['claude', 'opencode'].includes(id
     });
   });
 }
+
+test('real Claude Code runs the hook in Git Bash where there is one', async () => {
+  const claude = AGENTS.find(({ id }) => id === 'claude');
+  const home = await newHome({ '../note.sh': 'echo "$BASH_EXECUTION_STRING" >>"$USERPROFILE/ran"' }).protect('claude');
+  const env = { ...home.machine.env, CLAUDE_CODE_GIT_BASH_PATH: BASH, BASH_ENV: home.path('../note.sh') };
+  const program = programOf(claude, home.machine);
+  const stage = { machine: { ...home.machine, env }, project: home.project, program, live: claude.live };
+  // No deny rule stops this call, so the refusal is the hook's.
+  const { results, log } = await converse(stage, [() => claude.live.write(home.path('a.js'), '[serein:API_KEY]')]);
+  assert.match(results[0] ?? log, /Serein refused this call \(write-mask/);
+  assert.match(home.read('../ran'), /hook claude/);
+});

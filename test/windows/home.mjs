@@ -13,6 +13,9 @@ import { token, write } from '../support/fixture.mjs';
 export const BUNDLE = dirname(fileURLToPath(import.meta.url));
 export const CLI = join(BUNDLE, 'dist', 'cli.cjs');
 
+/** Git Bash, or under Wine the bash that it is built from. */
+export const BASH = ['C:\\tools\\msys\\usr\\bin\\bash.exe', 'C:\\Program Files\\Git\\bin\\bash.exe'].find(existsSync);
+
 const parent = realpathSync.native(mkdtempSync(join(tmpdir(), 'Zoé Martin ')));
 const machines = [];
 after(async () => {

@@ -1,3 +1,4 @@
+// What Serein installs for Claude Code, and how it checks that Claude Code still runs it.
 import { join } from 'node:path';
 import { instructionFor } from '../../core/instruction';
 import { asList, asText, dig, jsonFile } from '../../core/json';
@@ -5,13 +6,12 @@ import { say } from '../../core/message';
 import { parseStrict } from '../../edits/json';
 import { attempt, readText, statOf } from '../../platform/files';
 import { findProgram } from '../../platform/find-program';
-import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { lastSeen, modSignal, sessionSignal } from '../../state/activity';
 import { type Agent, type AgentConfig, allChannels, type Finding, type Part } from '../agent';
 import { editorSettingsFiles } from '../editor-settings';
 import { bundledProgram } from '../find';
-import { nativeHook } from '../hook-command';
+import { claudeHook } from '../hook-command';
 import { hookGroups } from '../hook-groups';
 import { movedFolders } from '../moved-folder';
 import type { Setting } from '../off-switches';
@@ -36,9 +36,8 @@ const settingsFiles = (config: AgentConfig, projects: readonly string[]): string
 
 function parts(config: AgentConfig): Part[] {
   const inSettings = { kind: 'entries', path: settingsPath(config), validate } as const;
-  const shell = isWindows(config.machine) && { shell: 'powershell' };
-  const handler = { type: 'command', command: nativeHook(config.machine, 'claude'), ...shell, timeout: 30 };
-  const inMod = (name: string, content: string): Part => ({
+  const handler = { type: 'command', command: claudeHook(config.machine), timeout: 30 };
+  const modFile = (name: string, content: string): Part => ({
     kind: 'file',
     layers: ['masking'],
     path: modPath(config, name),
@@ -55,30 +54,36 @@ function parts(config: AgentConfig): Part[] {
       path: join(config.folder, 'rules', 'serein.md'),
       content: instructionFor(config.machine.platform),
     },
-    inMod('hooks/register.js', modSource(config.machine)),
-    inMod('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),
-    inMod('.claude-plugin/plugin.json', jsonFile({ name: 'serein', version: '1.0.0', description: 'Masks secrets.' })),
+    modFile('hooks/register.js', modSource(config.machine)),
+    modFile('hooks/hooks.json', jsonFile({ modules: ['./register.js'] })),
+    modFile(
+      '.claude-plugin/plugin.json',
+      jsonFile({ name: 'serein', version: '1.0.0', description: 'Masks secrets.' }),
+    ),
   ];
 }
 
-const time = (date: Date | undefined): number => date?.getTime() ?? 0;
-const lastHookCall = ({ machine }: AgentConfig): number => time(lastSeen(machine, sessionSignal('claude')));
+const PERMISSION_MODES = ['acceptEdits', 'auto', 'bypassPermissions', 'default', 'dontAsk', 'manual', 'plan'];
+/** How much later than the mod the hook may be heard from, in a session that has both. */
+const MOD_LEAD_MILLISECONDS = 60_000;
 
-/** An unknown mode voids the file too. A newer Claude Code may know it, which a hook call since the edit shows. */
-function unknownMode(config: AgentConfig): Finding[] {
-  if (lastHookCall(config) > time(statOf(settingsPath(config))?.mtime)) return [];
-  const isOff = (mode: unknown): boolean =>
-    !/^(acceptEdits|auto|bypassPermissions|default|dontAsk|manual|plan)$/.test(asText(mode));
+const timeOf = (date: Date | undefined): number => date?.getTime() ?? 0;
+const lastHookCall = ({ machine }: AgentConfig): number => timeOf(lastSeen(machine, sessionSignal('claude')));
+
+/** An unknown mode makes Claude Code ignore the file. A newer Claude Code may know it, which a hook call since the edit shows. */
+function checkPermissionMode(config: AgentConfig): Finding[] {
+  if (lastHookCall(config) > timeOf(statOf(settingsPath(config))?.mtime)) return [];
+  const isOff = (mode: unknown): boolean => !PERMISSION_MODES.includes(asText(mode));
   const mode: Setting = { at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff };
   return settingsOff(settingsPath(config), [mode], { ...config, projects: [] });
 }
 
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
-function modNotLoaded(config: AgentConfig): Finding[] {
+function checkModLoads(config: AgentConfig): Finding[] {
   const hook = lastHookCall(config);
-  const mod = time(lastSeen(config.machine, modSignal('claude')));
-  const installed = time(statOf(modPath(config, 'hooks', 'register.js'))?.mtime);
-  if (hook <= installed || hook - mod < 60_000) return [];
+  const mod = timeOf(lastSeen(config.machine, modSignal('claude')));
+  const installed = timeOf(statOf(modPath(config, 'hooks', 'register.js'))?.mtime);
+  if (hook <= installed || hook - mod < MOD_LEAD_MILLISECONDS) return [];
   const message = say(
     "Claude Code last ran without Serein's mod, so the output of failing commands was not masked. Update and restart Claude Code.",
   );
@@ -86,13 +91,14 @@ function modNotLoaded(config: AgentConfig): Finding[] {
 }
 
 /** The editor's setting is a list of `{ name, value }`. */
-const configFolderIn = (variables: unknown): string =>
-  asText(
-    dig(
-      asList(variables).find((variable) => dig(variable, 'name') === 'CLAUDE_CONFIG_DIR'),
-      'value',
-    ),
-  );
+function configFolderIn(variables: unknown): string {
+  const entry = asList(variables).find((variable) => dig(variable, 'name') === 'CLAUDE_CONFIG_DIR');
+  return asText(dig(entry, 'value'));
+}
+
+/** `~/.claude/projects/-home-shop/ID.jsonl`. */
+const TRANSCRIPT = /[\\/]projects[\\/].*\.jsonl$/;
+const UNSENT_ROW = /"type":"(queue-operation|system)"/;
 
 export const claude: Agent = {
   id: 'claude',
@@ -117,8 +123,8 @@ export const claude: Agent = {
       variable: 'CLAUDE_CONFIG_DIR',
       folderIn: configFolderIn,
     }),
-    ...unknownMode(config),
-    ...modNotLoaded(config),
+    ...checkPermissionMode(config),
+    ...checkModLoads(config),
   ],
   watched: (config, projects) => [...settingsFiles(config, projects), ...editorSettingsFiles(config.machine)],
   denies(config, project) {
@@ -135,7 +141,6 @@ export const claude: Agent = {
   history: {
     places: ({ folder }) => ['projects', 'history.jsonl', 'paste-cache'].map((name) => join(folder, name)),
     // A transcript holds the rows as they were sent. Spilled output and typed prompts are kept raw.
-    wasSent: (path, lineStart) =>
-      /[\\/]projects[\\/].*\.jsonl$/.test(path) && !/"type":"(queue-operation|system)"/.test(lineStart),
+    wasSent: (path, lineStart) => TRANSCRIPT.test(path) && !UNSENT_ROW.test(lineStart),
   },
 };

@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { createConnection, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, readText } from '../../platform/files';
+import { asText, dig, parseOrUndefined } from '../../core/json';
+import { attempt, readText, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { pathKey } from '../../platform/paths';
 import { runProgram } from '../../platform/programs';
@@ -13,11 +14,19 @@ import { makeRunFolder, pipeFile, runFolder } from './run-folder';
 import { pipeNamedIn } from './windows-pipes';
 
 const START_MILLISECONDS = 10_000;
-const SESSION_ID = /"(?:session_id|sessionId|conversation_id)"\s*:\s*"([^"]+)"/;
+/** After a start that failed, hooks answer by themselves for this long, rather than each wait for another. */
+const RETRY_MILLISECONDS = 5 * 60_000;
+/** Stands for the agent's process id where no guard could be started. */
+const NO_GUARD = 0;
+
+/** The agents' names for a conversation's id. */
+const CONVERSATION_KEYS = ['session_id', 'sessionId', 'conversation_id', 'taskId'];
 
 /**
- * Shells stand between the agent and this process, and Node cannot see past its parent. Start-Process also gives the
+ * Finds the agent, starts a guard for it, and prints the agent's process id. It needs PowerShell for two reasons.
+ * Shells stand between the agent and this process, and Node cannot see past its parent. And Start-Process gives the
  * guard none of the agent's pipes, which a child of Node would inherit through cmd.exe.
+ * Windows PowerShell 5.1 has no `.Parent`. `[char]34` is a double quote, which a command line could mangle.
  */
 const START_GUARD = `
 $ErrorActionPreference = 'Stop'
@@ -33,19 +42,19 @@ $process.Id`;
 
 async function connectTo(machine: Machine, agentProcess: number): Promise<Socket | undefined> {
   const pipe = pipeNamedIn(pipeFile(machine, agentProcess));
-  const socket = pipe ? createConnection(pipe) : undefined;
-  return (
-    socket &&
-    once(socket, 'connect').then(
-      () => socket,
-      () => undefined,
-    )
-  );
+  if (!pipe) return undefined;
+  const socket = createConnection(pipe);
+  try {
+    await once(socket, 'connect');
+    return socket;
+  } catch {
+    return undefined;
+  }
 }
 
-/** Gives the agent's process id, or 0 where no guard could be started. A second guard for one agent ends at once. */
+/** Gives the agent's process id. A second guard for one agent ends at once. */
 async function startGuard(machine: Machine, script: string): Promise<number> {
-  if (!attempt(() => makeRunFolder(machine))) return 0;
+  if (!attempt(() => makeRunFolder(machine))) return NO_GUARD;
   const own = { SEREIN_CLIENT: String(process.pid), SEREIN_SCRIPT: script, SEREIN_GUARD_NODE: process.execPath };
   const deadline = Date.now() + START_MILLISECONDS;
   const { stdout } = await runProgram(['powershell', '-NoProfile', '-NonInteractive', '-Command', START_GUARD], {
@@ -54,29 +63,50 @@ async function startGuard(machine: Machine, script: string): Promise<number> {
     timeout: START_MILLISECONDS,
   });
   const agentProcess = Number(stdout.trim());
-  while (agentProcess && !pipeNamedIn(pipeFile(machine, agentProcess)) && Date.now() < deadline) await sleep(20);
-  return agentProcess || 0;
+  if (!agentProcess) return NO_GUARD;
+  while (!pipeNamedIn(pipeFile(machine, agentProcess)) && Date.now() < deadline) await sleep(20);
+  return agentProcess;
 }
 
 /** For a plugin that stays connected. `script` is hook.cjs. */
 export const openConnection = async (machine: Machine, script: string): Promise<Socket | undefined> =>
   connectTo(machine, await startGuard(machine, script));
 
-/** Finding the agent takes a start of PowerShell, so it is done once for each conversation. */
+function conversationOf(payload: string): string | undefined {
+  const fields = parseOrUndefined(payload);
+  return CONVERSATION_KEYS.map((key) => asText(dig(fields, key))).find(Boolean);
+}
+
+const isRecent = (path: string): boolean => Date.now() - (statOf(path)?.mtimeMs ?? 0) < RETRY_MILLISECONDS;
+
+/** Finding the agent takes a start of PowerShell, so a note keeps its process id for the rest of the conversation. */
 async function connectionFor(machine: Machine, script: string, payload: string): Promise<Socket | undefined> {
-  const session = SESSION_ID.exec(payload)?.[1];
-  if (!session) return undefined;
-  const note = join(runFolder(machine), `${pathKey(session)}.session`);
-  const known = readText(note);
-  if (known === '0') return undefined;
-  const socket = known ? await connectTo(machine, Number(known)) : undefined;
+  const conversation = conversationOf(payload);
+  if (!conversation) return undefined;
+  const note = join(runFolder(machine), `${pathKey(conversation)}.session`);
+  const noted = readText(note);
+  if (noted === String(NO_GUARD) && isRecent(note)) return undefined;
+  const socket = noted ? await connectTo(machine, Number(noted)) : undefined;
   if (socket) return socket;
   const agentProcess = await startGuard(machine, script);
   attempt(() => writeFileSync(note, String(agentProcess)));
   return connectTo(machine, agentProcess);
 }
 
-/** What the hook prints, or undefined where no guard has answered. */
+/** Reads one of HOOK_REPLIES. Undefined for a failure, and for a guard that ends first. */
+function readReply(socket: Socket): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    onLines(socket, async (line) => {
+      if (line === 'failure') resolve(undefined);
+      else if (line === 'nothing') resolve('');
+      else if (line !== 'answer') resolve(line.trimEnd());
+    });
+    // Lines that have already come are read first.
+    socket.on('close', () => setImmediate(resolve, undefined));
+  });
+}
+
+/** What the hook prints, or undefined where no guard has answered. The hook then tries by itself. */
 export async function askGuard(
   machine: Machine,
   script: string,
@@ -85,13 +115,7 @@ export async function askGuard(
 ): Promise<string | undefined> {
   const socket = await connectionFor(machine, script, payload);
   if (!socket) return undefined;
+  // Line ends are only white space in JSON.
   socket.write(`hook ${agent} ${payload.replace(/[\r\n]/g, '')}\n`);
-  return new Promise((resolve) => {
-    // The lines are those of HOOK_REPLIES. After a failure, the hook's own attempt fails too, and blocks.
-    onLines(
-      socket,
-      async (line) => line === 'answer' || resolve(line === 'failure' ? undefined : line.replace(/^nothing$|\t$/, '')),
-    );
-    socket.on('close', () => setImmediate(resolve, undefined));
-  });
+  return readReply(socket);
 }

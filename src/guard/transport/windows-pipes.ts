@@ -16,13 +16,15 @@ export async function listenOnPipe(path: string, serve: (client: Socket) => void
   const pipe = `\\\\.\\pipe\\serein-${crypto.randomUUID()}`;
   const server = createServer(serve).unref();
   await once(server.listen(pipe), 'listening');
-  if (readText(path) && !pipeNamedIn(path)) attempt(() => rmSync(path));
-  const isOurs = attempt(() => writeFileSync(path, `${process.pid} ${pipe}`, { flag: 'wx' }) ?? true);
+  const isLeftOver = readText(path) && !pipeNamedIn(path);
+  if (isLeftOver) attempt(() => rmSync(path));
+  // Of two guards that start together, only one can create the file.
+  attempt(() => writeFileSync(path, `${process.pid} ${pipe}`, { flag: 'wx' }));
   const close = (): void => {
     server.close();
     if (pipeNamedIn(path) === pipe) attempt(() => rmSync(path));
   };
-  if (isOurs) return close;
+  if (pipeNamedIn(path) === pipe) return close;
   close();
   return undefined;
 }
