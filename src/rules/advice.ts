@@ -1,11 +1,12 @@
 // The commands that refusals recommend, spelled for the file and the shell at hand.
+import { escapeGlob } from '../core/glob';
 import { sereinCommand } from '../core/instruction';
 import { shellWord } from '../core/text';
 import { baseName } from '../platform/paths';
 import type { Dialect } from './call';
 
 /** What advice can be fitted to. Where something is not known, a word in capitals stands for it. */
-export interface Particulars {
+export interface AdviceDetails {
   readonly dialect?: Dialect;
   readonly program?: string;
   /** The file in question, as it would be typed in the call's folder. */
@@ -20,29 +21,34 @@ export interface Particulars {
   readonly run?: { readonly options: readonly string[]; readonly line: string };
 }
 
+/** PowerShell splits or expands a word with any other sign, such as `-a.b` or `a,b`. */
+const PLAIN_POWERSHELL_WORD = /^[\w./][\w./=-]*$|^--[\w-]+$/;
+
+export const quotePowerShell = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
 function quote(text: string, dialect: Dialect): string {
   if (dialect === 'posix') return shellWord(text);
-  return /^[\w./][\w./=-]*$|^--[\w-]+$/.test(text) ? text : `'${text.replaceAll("'", "''")}'`;
+  return PLAIN_POWERSHELL_WORD.test(text) ? text : quotePowerShell(text);
 }
 
 const code = (command: string): string => `\`${command}\``;
 
 /** Each command is given in backticks. */
-export function commandsFor(about: Particulars) {
-  const { dialect = 'posix', file: path, inherited, run } = about;
+export function commandsFor(details: AdviceDetails) {
+  const { dialect = 'posix', file: path, inherited, run } = details;
   const either = (posix: string, powerShell: string): string => (dialect === 'posix' ? posix : powerShell);
   const word = (text: string): string => quote(text, dialect);
   const inShell = (line: string): string => `${either('sh -c', 'powershell -Command')} ${word(line)}`;
   const serein = (words: string): string => code(`${sereinCommand(dialect)} ${words}`);
   const file = word(path?.replace(/^-/, './-') ?? 'FILE');
   const keys = serein(path ? `keys ${file}` : 'keys');
-  const settings = about.settings?.length ? about.settings : ['NAME=VALUE'];
+  const settings = details.settings?.length ? details.settings : ['NAME=VALUE'];
   // The rule goes beside the file and after a line end, where no other can overrule it or run into it.
   const ignoreFile = word((path ?? '').replace(/[^/]*$/, '.gitignore'));
-  const ignoreRule = word(`/${baseName(path ?? 'FILE').replace(/[[\]*?\\]/g, '\\$&')}`);
+  const ignoreRule = word(`/${escapeGlob(baseName(path ?? 'FILE'))}`);
 
   return {
-    about,
+    details,
     serein,
     keys,
     init: serein(`init ${file}`),

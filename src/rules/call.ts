@@ -1,3 +1,5 @@
+// A call of an agent's tool, in the one form that the rules take from every agent.
+
 export interface FileEdit {
   readonly path: string;
   /** The new text. Empty, with nothing in `replaces`, for a deletion. */

@@ -7,7 +7,7 @@ import { followSearch } from './effects/search';
 import { secretsOf } from './effects/secrets';
 import { Shell } from './effects/shell';
 import { Trace } from './effects/trace';
-import { join, NOTHING, type Value } from './effects/value';
+import { joinValues, NOTHING, type Value } from './effects/value';
 import { TooComplex, UNKNOWN } from './parse/syntax';
 import { type Refusal, refusal, type Verdict } from './verdict';
 import { explainDenial } from './verdicts/denied';
@@ -22,9 +22,9 @@ function follow(call: ToolCall, trace: Trace): Value {
       return new Shell(trace, new CommandFollower()).runSource(call.command, NOTHING, call.dialect);
     case 'read':
     case 'search':
-      trace.mentions.push({ folder: trace.folder, words: call.paths });
+      trace.mention(trace.folder, call.paths);
       if (call.kind === 'search') return followSearch(trace, call);
-      return join(call.paths.map((path) => trace.read(trace.path(path))));
+      return joinValues(call.paths.map((path) => trace.read(trace.path(path))));
     case 'write':
       for (const { path, content, replaces } of call.edits)
         trace.add({ kind: 'write', path: trace.path(path), content: { text: content }, mode: 'replace', replaces });
@@ -39,15 +39,15 @@ function fileForAdvice(world: World, { rule, files = [], variables = [] }: Objec
   const setsVariable = (path: string): boolean => secretsOf(world, path).some(({ name }) => name === variables[0]);
   if (rule === 'print-variable') return files[0] ?? world.secretFilesUnder(world.projectRoot()).find(setsVariable);
   if (rule === 'doubtful') return files.find((path) => world.kindOf(path) && !world.isProtected(path));
-  // A file that would be shown may be only in git's history.
-  const mayBeNew = /^(stage-secret|denied-create|denied-write)$/.test(rule);
+  // Advice to read a file needs one that is there, and not one that only git's history has.
+  const mayBeNew = rule === 'stage-secret' || rule === 'denied-create' || rule === 'denied-write';
   return files.find((path) => !path.includes(UNKNOWN) && (mayBeNew || world.kindOf(path)));
 }
 
 function putIntoWords({ world, folder }: Trace, objection: Objection, dialect: Dialect): Refusal {
   const { rule, files = [], variables = [], program } = objection;
   const file = fileForAdvice(world, objection);
-  const particulars = {
+  const details = {
     ...objection,
     dialect,
     file: file && relativeTo(folder, file),
@@ -55,7 +55,7 @@ function putIntoWords({ world, folder }: Trace, objection: Objection, dialect: D
     inherited: variables.find((name) => world.env[name]),
   };
   const subjects = [...files.map((path) => relativeTo(folder, path)), ...variables];
-  return { ...refusal(rule, subjects, particulars), files, variables, program };
+  return { ...refusal(rule, subjects, details), files, variables, program };
 }
 
 function findRefusal(
@@ -68,6 +68,7 @@ function findRefusal(
   try {
     trace.add({ kind: 'show', value: follow(call, trace) });
   } catch (error) {
+    // A RangeError is a stack that has overflowed.
     if (error instanceof TooComplex || error instanceof RangeError) return refusal('too-complex', []);
     throw error;
   }

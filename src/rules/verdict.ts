@@ -1,6 +1,7 @@
 // What a refusal says: what the call would do, and a way that works in the shell at hand.
 import { printable } from '../core/text';
-import { type Commands, commandsFor, type Particulars } from './advice';
+import { type AdviceDetails, type Commands, commandsFor } from './advice';
+import { UNKNOWN } from './parse/syntax';
 
 interface Wording {
   /** `{}` stands for the files or variables. */
@@ -12,8 +13,14 @@ const ASK = 'give the user the command to run in their own terminal';
 const noBackup = (way: Commands): string =>
   `No backup is needed: ${way.serein('restore')} brings back what a change loses`;
 
+function listNames(way: Commands): string {
+  const list = `list names and ordinary settings with ${way.keys}`;
+  if (way.details.isOtherFormat) return list;
+  return `${list}. A command that does not load the file gets its values with ${way.runWithFile}`;
+}
+
 function changeEntries(way: Commands): string {
-  if (way.about.isOtherFormat) return 'tell the user what to change in it';
+  if (way.details.isOtherFormat) return 'tell the user what to change in it';
   return (
     `write an entry with ${way.set}, or remove one with ${way.unset}. For a secret, give \`set\` the name with ` +
     `\`--generate\`, \`--stdin\` or \`='[serein:MASK]'\`, and \`--replace\` if it has one. For anything else, ${ASK}`
@@ -21,19 +28,15 @@ function changeEntries(way: Commands): string {
 }
 
 function leaveFileOut(way: Commands): string {
-  const how = way.about.program === 'git' ? ', as in `git clean -fdx dist`, or stash without --all and -u' : '';
-  const entry = way.about.isOtherFormat ? '' : ` Remove one entry with ${way.unset}.`;
+  const how = way.details.program === 'git' ? ', as in `git clean -fdx dist`, or stash without --all and -u' : '';
+  const entry = way.details.isOtherFormat ? '' : ` Remove one entry with ${way.unset}.`;
   return `name only the other files and folders${how}.${entry} To remove or move this file, ${ASK}`;
 }
 
 const RULES = {
   'print-file': {
     reason: 'It would show secrets from {}.',
-    advice: (way) =>
-      `list names and ordinary settings with ${way.keys}` +
-      (way.about.isOtherFormat
-        ? ''
-        : `. A command that does not load the file gets its values with ${way.runWithFile}`),
+    advice: listNames,
   },
   'print-variable': {
     reason: 'It would show the secret variable {}.',
@@ -47,7 +50,7 @@ const RULES = {
   doubtful: {
     reason: 'It may show secrets from {}, and output cannot be masked here.',
     advice: (way) =>
-      `have the output masked, with ${way.runMasked('COMMAND')}${way.about.file ? ` or ${way.runMasked()}` : ''}`,
+      `have the output masked, with ${way.runMasked('COMMAND')}${way.details.file ? ` or ${way.runMasked()}` : ''}`,
   },
   'send-secret': {
     reason: 'It would send {} to another machine.',
@@ -122,10 +125,18 @@ export interface Refusal {
 
 export type Verdict = { readonly allowed: true } | Refusal;
 
-export function refusal(rule: RuleId, subjects: readonly string[], particulars: Particulars = {}): Refusal {
+const MOST_SUBJECTS = 4;
+const LONGEST_SUBJECTS = 400;
+
+function nameSubjects(subjects: readonly string[]): string {
+  const list = subjects.slice(0, MOST_SUBJECTS).join(', ').replaceAll(UNKNOWN, '*');
+  return printable(list).slice(0, LONGEST_SUBJECTS) || 'the environment';
+}
+
+export function refusal(rule: RuleId, subjects: readonly string[], details: AdviceDetails = {}): Refusal {
   const { reason, advice }: Wording = RULES[rule];
-  const named = printable(subjects.slice(0, 4).join(', ').replaceAll('\0', '*')).slice(0, 400) || 'the environment';
-  const alternative = printable(advice(commandsFor(particulars)));
+  const named = nameSubjects(subjects);
+  const alternative = printable(advice(commandsFor(details)));
   return { allowed: false, rule, reason: reason.replace('{}', () => named), alternative, files: [], variables: [] };
 }
 

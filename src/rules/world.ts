@@ -28,7 +28,7 @@ export interface World {
   list(folder: string): string[];
   realPath(path: string): string;
   /** How long ago a file was last changed. */
-  ageInMinutes?(path: string): number | undefined;
+  ageInMinutes(path: string): number | undefined;
   /** Undefined for anything but a readable regular file. */
   text(path: string): string | undefined;
   /** The output of a read-only git command. Undefined where git failed or was too slow. */
@@ -36,6 +36,8 @@ export interface World {
 
   /** An env file or one of the user's protected files, whether or not the user lets agents read it. */
   isProtected(path: string): boolean;
+  /** The same by the path alone, for long lists. */
+  hasProtectedName(path: string): boolean;
   /** The user lets agents read this protected file. */
   isException(path: string): boolean;
   /** What would be lost with a protected file, in the project or not. Undefined where it cannot be read. */
@@ -46,8 +48,6 @@ export interface World {
   printsSecret(command: string): boolean;
   /** `[serein:NAME]` stands for a value that the guard knows. */
   isRealMask(name: string): boolean;
-  /** The same by the path alone, for long lists. */
-  hasProtectedName(path: string): boolean;
   secretFilesUnder(folder: string): string[];
   projectRoot(): string;
   /** A secret file near the call holds a secret under this name. */

@@ -258,7 +258,7 @@ test.each(
       'rg -uu SECRET',
       'git log -p',
       'docker compose config',
-      'find . -type f -mmin -60 -exec cat {} +',
+      'find . -type f -user me -exec cat {} +',
       'grep -rl STRIPE . | while read f; do cat "$f"; done',
       'ln -s .env a; cat a',
     ],

@@ -2,29 +2,40 @@
 import { escapeGlob, globToRegExp, isGlob, unescapeGlob } from '../../core/glob';
 import { childOf, relativeTo } from '../../platform/paths';
 import { type Piece, UNKNOWN, type Word } from '../parse/syntax';
+import { isHidden } from './search';
 import { type Shell, SUBSTITUTED_FILE } from './shell';
-import { join, NOTHING, OPAQUE, scramble, toDoubt, type Value } from './value';
+import { asDoubtful, forgetText, joinValues, NOTHING, UNKNOWN_TEXT, type Value, valuesOf } from './value';
 
 const MOST_MATCHES = 5000;
+const LONGEST_GLOB = 1000;
+/** `/` or `C:/`. */
+const ROOT = /^([a-z]:)?\//i;
+
+/** One argument, while it is put together from the pieces of a word. */
+interface Field {
+  glob: string;
+  readonly values: Value[];
+}
 
 function pieceValue(shell: Shell, piece: Piece): Value {
   if (piece.kind === 'text') return { text: piece.text };
   if (piece.kind === 'command') {
-    const output = shell.follower.node(shell.fork(), piece.body, NOTHING);
-    return piece.opaque ? NOTHING : { ...output, text: piece.asFile ? SUBSTITUTED_FILE : output.text.trimEnd() };
+    const output = shell.follower.followNode(shell.fork(), piece.body, NOTHING);
+    if (piece.isConsumed) return NOTHING;
+    return { ...output, text: piece.asFile ? SUBSTITUTED_FILE : output.text.trimEnd() };
   }
   const fallback = piece.fallback && wordValue(shell, piece.fallback);
-  if (piece.use === 'presence') return fallback ?? OPAQUE;
+  if (piece.use === 'presence') return fallback ?? UNKNOWN_TEXT;
   const value = shell.variable(piece.name);
   if (piece.use === 'indirect') return shell.variable(value.text);
-  if (piece.use === 'outline') return toDoubt(value);
-  if (piece.use === 'altered') return scramble(value);
+  if (piece.use === 'outline') return asDoubtful(value);
+  if (piece.use === 'altered') return forgetText(value);
   const fallsBack = fallback && value.text === UNKNOWN && !value.secret;
   return fallsBack ? { ...fallback, unsetVariables: value.unsetVariables } : value;
 }
 
 /** The word as one value, with no splitting and no globs. */
-export const wordValue = (shell: Shell, word: Word): Value => join(word.map((piece) => pieceValue(shell, piece)));
+export const wordValue = (shell: Shell, word: Word): Value => joinValues(word.map((piece) => pieceValue(shell, piece)));
 
 /** What one part of a glob matches in a folder. */
 function namesIn(shell: Shell, folder: string, part: string): string[] {
@@ -39,12 +50,12 @@ function secretFilesBelow(shell: Shell, folder: string, parts: string[]): string
   const pattern = globToRegExp(parts.join('/'));
   const showsHidden = parts.at(-1)?.startsWith('.') || shell.dotGlob;
   const paths = shell.world.secretFilesUnder(folder).map((path) => relativeTo(folder, path));
-  return paths.filter((path) => pattern.test(path) && (showsHidden || !/(^|\/)\./.test(path)));
+  return paths.filter((path) => pattern.test(path) && (showsHidden || !isHidden(path)));
 }
 
 function matchGlob(shell: Shell, glob: string): string[] {
-  const [, root = '', rest = ''] = /^((?:[a-z]:)?\/)?(.*)$/is.exec(glob) ?? [];
-  const parts = rest.split('/').filter(Boolean);
+  const root = ROOT.exec(glob)?.[0] ?? '';
+  const parts = glob.slice(root.length).split('/').filter(Boolean);
   let found = [root];
   for (const [at, part] of parts.entries()) {
     found = found.slice(0, MOST_MATCHES).flatMap((prefix) => {
@@ -57,24 +68,33 @@ function matchGlob(shell: Shell, glob: string): string[] {
   return found.slice(0, MOST_MATCHES).filter((path) => shell.world.kindOf(shell.path(path)));
 }
 
-export function expand(shell: Shell, word: Word): Value[] {
-  const fields: { glob: string; values: Value[] }[] = [{ glob: '', values: [] }];
+/** An unquoted expansion is split at white space. An array, or "$@", gives several arguments even in quotes. */
+function splitPiece(shell: Shell, piece: Piece, text: string): string[] {
+  if (piece.kind === 'text') return [text];
+  if (!piece.quoted) return text.split(/\s+/, MOST_MATCHES);
+  return piece.kind === 'variable' && shell.arrays.has(piece.name) ? text.split('\n', MOST_MATCHES) : [text];
+}
+
+function splitIntoFields(shell: Shell, word: Word): Field[] {
+  let field: Field = { glob: '', values: [] };
+  const fields = [field];
   for (const piece of word) {
     const value = pieceValue(shell, piece);
-    // An array, or "$@", gives several arguments even in quotes.
-    const isArray = piece.kind === 'variable' && shell.arrays.has(piece.name);
-    const staysWhole = piece.kind === 'text' || (piece.quoted && !isArray);
-    const parts = staysWhole ? [value.text] : value.text.split(piece.quoted ? '\n' : /\s+/, MOST_MATCHES);
-    for (const [at, text] of parts.entries()) {
-      if (at > 0) fields.push({ glob: '', values: [] });
-      const field = fields.at(-1) as (typeof fields)[number];
+    for (const [at, text] of splitPiece(shell, piece, value.text).entries()) {
+      if (at > 0) {
+        field = { glob: '', values: [] };
+        fields.push(field);
+      }
       field.glob += piece.quoted ? escapeGlob(text) : text;
       if (text || piece.quoted) field.values.push({ ...value, text });
     }
   }
-  return fields.flatMap(({ glob, values }) => {
-    if (values.length === 0) return [];
-    const found = glob.length < 1000 && isGlob(glob) ? matchGlob(shell, glob) : [];
-    return found.length > 0 ? found.map((text) => ({ text })) : [join(values)];
+  return fields.filter(({ values }) => values.length > 0);
+}
+
+export function expandWord(shell: Shell, word: Word): Value[] {
+  return splitIntoFields(shell, word).flatMap(({ glob, values }) => {
+    const found = glob.length < LONGEST_GLOB && isGlob(glob) ? matchGlob(shell, glob) : [];
+    return found.length > 0 ? valuesOf(found) : joinValues(values);
   });
 }

@@ -3,7 +3,7 @@ import { escapeRegExp } from '../../core/text';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
 import { secretLines } from './secrets';
-import { origin, scramble, toDoubt, type Value } from './value';
+import { asDoubtful, asUncertain, forgetText, secretFrom, type Value } from './value';
 
 export type Syntax = 'fixed' | 'basic' | 'extended';
 
@@ -13,7 +13,8 @@ export interface LineFilter {
   readonly inverted?: boolean;
 }
 
-const CLASSES: Record<string, string> = {
+/** As in `[[:alpha:]]`. */
+const CHARACTER_CLASSES: Record<string, string> = {
   alpha: 'a-zA-Z',
   upper: 'A-Z',
   lower: 'a-z',
@@ -22,55 +23,74 @@ const CLASSES: Record<string, string> = {
   space: '\\s',
   blank: ' \\t',
 };
+const IGNORES_CASE = /^\(\?i\)/;
+const MOST_REPEATS = 3;
 const LONGEST_TRIED = 200;
+/** `NAME=`, `export NAME=` or `# NAME=`. */
 const ASSIGNMENT = /^[#\s]*(export +)?[\w.-]+ *=/;
 
-function translate(pattern: string, syntax: Syntax): string {
+function toJavaScript(pattern: string, syntax: Syntax): string {
   if (syntax === 'fixed') return escapeRegExp(pattern);
   const extended = pattern
-    .replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? '\\S')
+    .replace(/\[:(\w+):\]/g, (_, name) => CHARACTER_CLASSES[name] ?? '\\S')
     .replace(/\\[<>]/g, '\\b')
-    .replace(/^\(\?i\)/, '');
+    .replace(IGNORES_CASE, '');
   if (syntax === 'extended') return extended;
   // In a basic expression, it is the escaped forms that are operators.
   return extended.replace(/(\\?)([(){}|+?])/g, (_, slash, sign) => (slash ? sign : `\\${sign}`));
 }
 
-/** Undefined for a pattern that cannot be known, read, or tried without the risk of backtracking for long. */
-export function compile(pattern: string, syntax: Syntax, ignoreCase = false): RegExp | undefined {
-  const source = translate(pattern, syntax);
-  const bare = source.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
-  const isRisky = /\)[*+{]/.test(bare) || bare.split('|').some((branch) => branch.split(/[*+{?]/).length > 4);
-  if (pattern.includes(UNKNOWN) || isRisky) return undefined;
+/** A repeated group, or many repeats in a row, could keep the guard busy for minutes. */
+function mayBacktrackLong(source: string): boolean {
+  const operators = source.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
+  const countRepeats = (branch: string): number => branch.match(/[*+{?]/g)?.length ?? 0;
+  return /\)[*+{]/.test(operators) || operators.split('|').some((branch) => countRepeats(branch) > MOST_REPEATS);
+}
+
+/** Undefined for a pattern that cannot be known, read, or tried quickly. */
+export function compilePattern(pattern: string, syntax: Syntax, ignoreCase = false): RegExp | undefined {
+  const source = toJavaScript(pattern, syntax);
+  if (pattern.includes(UNKNOWN) || mayBacktrackLong(source)) return undefined;
   try {
-    return new RegExp(source, ignoreCase || pattern.startsWith('(?i)') ? 'i' : '');
+    return new RegExp(source, ignoreCase || IGNORES_CASE.test(pattern) ? 'i' : '');
   } catch {
     return undefined;
   }
 }
 
-/** As much of a line as the pattern can be tried on quickly. */
-export const triedPart = (pattern: RegExp, line: string): string =>
-  /[*+{].*[*+{]/.test(pattern.source) ? line.slice(0, LONGEST_TRIED) : line;
+/** With no pattern there is no filter, and any line may be shown. */
+export const filterFor = (pattern: string | undefined, syntax: Syntax): LineFilter | undefined =>
+  pattern ? { patterns: [compilePattern(pattern, syntax)] } : undefined;
 
-export function mayKeep({ patterns, inverted }: LineFilter, line: string): boolean {
-  if (patterns.includes(undefined)) return true;
-  return patterns.some((pattern) => pattern?.test(triedPart(pattern, line))) !== Boolean(inverted);
+/** A pattern with several repeats is slow on a long line, so it is tried on the line's start. */
+export function matchesLine(pattern: RegExp | undefined, line: string): boolean {
+  if (!pattern) return false;
+  const hasSeveralRepeats = /[*+{].*[*+{]/.test(pattern.source);
+  return pattern.test(hasSeveralRepeats ? line.slice(0, LONGEST_TRIED) : line);
 }
 
-/** With no filter, any line may be shown. */
-export const picksSecrets = (world: World, { secret }: Value, filter: LineFilter | undefined): boolean =>
-  secret !== undefined && (!filter || (secretLines(world, secret)?.some((line) => mayKeep(filter, line)) ?? true));
+export function mayKeepLine({ patterns, inverted }: LineFilter, line: string): boolean {
+  if (patterns.includes(undefined)) return true;
+  const matches = patterns.some((pattern) => matchesLine(pattern, line));
+  return inverted ? !matches : matches;
+}
+
+export function picksSecrets(world: World, { secret }: Value, filter: LineFilter | undefined): boolean {
+  if (!secret) return false;
+  if (!filter) return true;
+  return secretLines(world, secret)?.some((line) => mayKeepLine(filter, line)) ?? true;
+}
 
 export function filterLines(world: World, input: Value, filter: LineFilter | undefined): Value {
-  const isWhole = input.isWhole && filter?.inverted;
-  return picksSecrets(world, input, filter) ? { ...scramble(input), isWhole } : toDoubt(input);
+  if (!picksSecrets(world, input, filter)) return asDoubtful(input);
+  // A file without its comments, as `grep -v '^#'` gives it, still counts as the whole file.
+  return { ...forgetText(input), isWhole: input.isWhole && filter?.inverted };
 }
 
-/** Each line up to its first `=`. That is the whole of a line inside a multi-line key. */
+/** Each line up to its first `=`. That leaves the lines inside a multi-line key as they are. */
 export function cutAfterNames(world: World, input: Value): Value {
-  const files = (input.secret?.files ?? []).filter(
-    (file) => !secretLines(world, origin({ files: [file] }))?.every((line) => ASSIGNMENT.test(line)),
-  );
-  return { ...toDoubt(input), missed: files.length > 0 ? origin({ files }) : input.missed };
+  const hasOnlyAssignments = (file: string): boolean | undefined =>
+    secretLines(world, { files: [file], variables: [], environment: false })?.every((line) => ASSIGNMENT.test(line));
+  const files = input.secret?.files.filter((file) => !hasOnlyAssignments(file)) ?? [];
+  return files.length > 0 ? asUncertain({ ...asDoubtful(input), ...secretFrom({ files }) }) : asDoubtful(input);
 }

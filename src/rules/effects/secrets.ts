@@ -1,9 +1,10 @@
 // Questions about secrets that both the effects and the verdicts ask.
+import { memoize } from '../../core/text';
 import { environmentSecrets, type Secret, secretsIn } from '../../detect/classify';
 import { fileSecrets } from '../../detect/file-secrets';
 import { isSecretName } from '../../detect/variable-names';
 import { createMasker } from '../../mask/masker';
-import { baseName, childOf, parentOf } from '../../platform/paths';
+import { baseName, childOf, isSamePath, parentOf } from '../../platform/paths';
 import type { World } from '../world';
 import type { Origin, Value } from './value';
 
@@ -20,14 +21,13 @@ export const valuesAtStake = (world: World, path: string): string[] | undefined 
   world.valuesAtStake(path)?.map(({ value }) => value);
 
 /** A protected file with something to lose: any value that is not plainly harmless, secret or not. */
-export const isFilled = (world: World, path: string): boolean =>
+export const hasValuesAtStake = (world: World, path: string): boolean =>
   world.kindOf(path) !== undefined && world.isProtected(path) && valuesAtStake(world, path)?.length !== 0;
 
 /** The user's own protected files at or under a path. A link is only a name, so it is not among them. */
 export function protectedFilesAt(world: World, path: string): string[] {
-  // A real path has the letter case that is on disk, which may differ from the one typed.
   const isLink = (file: string): boolean =>
-    world.realPath(file).toLowerCase() !== childOf(world.realPath(parentOf(file)), baseName(file)).toLowerCase();
+    !isSamePath(world.realPath(file), childOf(world.realPath(parentOf(file)), baseName(file)));
   const paths = world.kindOf(path) === 'folder' ? world.secretFilesUnder(path) : [path].filter(world.isProtected);
   return paths.filter((file) => !DEPENDENCY.test(file) && !isLink(file));
 }
@@ -40,25 +40,23 @@ export function isSecretVariable(world: World, name: string): boolean {
 
 function linesWithSecrets({ hints }: World, text: string): string[] {
   const matches = createMasker(fileSecrets(text, hints)).find(text);
-  return matches.flatMap(({ start, end }) =>
-    text.slice(text.lastIndexOf('\n', start) + 1, `${text}\n`.indexOf('\n', end)).split(/\r?\n|\r$/),
-  );
+  return matches.flatMap(({ start, end }) => {
+    const lineStart = text.lastIndexOf('\n', start) + 1;
+    const lineEnd = `${text}\n`.indexOf('\n', end);
+    return text.slice(lineStart, lineEnd).split(/\r?\n|\r$/);
+  });
 }
 
 /** A loop may search the same file many times. */
-const linesByWorld = new WeakMap<World, Map<string, string[]>>();
+const lineFinders = new WeakMap<World, (text: string) => string[]>();
 
 /** The lines that hold secrets, or undefined if they cannot all be known. */
 export function secretLines(world: World, { files, variables, environment }: Origin): string[] | undefined {
-  if (variables.length > 0 || files.some((path) => world.kindOf(path) && world.text(path) === undefined))
-    return undefined;
-  const known = linesByWorld.get(world) ?? new Map<string, string[]>();
-  linesByWorld.set(world, known);
-  const inFiles = files.flatMap((path) => {
-    const text = world.text(path) ?? '';
-    if (!known.has(text)) known.set(text, linesWithSecrets(world, text));
-    return known.get(text) ?? [];
-  });
+  const isUnreadable = (path: string): boolean => world.kindOf(path) !== undefined && world.text(path) === undefined;
+  if (variables.length > 0 || files.some(isUnreadable)) return undefined;
+  const findLines = lineFinders.get(world) ?? memoize((text: string) => linesWithSecrets(world, text));
+  lineFinders.set(world, findLines);
+  const inFiles = files.flatMap((path) => findLines(world.text(path) ?? ''));
   const inEnvironment = (environment ? environmentSecrets(world.env, world.hints) : []).flatMap(({ name }) =>
     `${name}=${world.env[name]}`.split('\n'),
   );

@@ -4,16 +4,16 @@ import type { Node } from '../parse/syntax';
 import type { World } from '../world';
 import { isSecretVariable, secretsOf } from './secrets';
 import type { Trace } from './trace';
-import { join, NOTHING, OPAQUE, scramble, secretValue, type Value } from './value';
+import { forgetText, joinValues, NOTHING, secretFrom, UNKNOWN_TEXT, type Value } from './value';
 
 /** The argument that stands for `<(...)`. Its content travels with it. */
 export const SUBSTITUTED_FILE = '/dev/fd/63';
 
 /** Follows commands, and gives what they would print. It is passed in, because programs run commands in their turn. */
 export interface Follower {
-  source(shell: Shell, source: string, input: Value, dialect: Dialect): Value;
-  command(shell: Shell, words: readonly Value[], input: Value): Value;
-  node(shell: Shell, node: Node, input: Value): Value;
+  followSource(shell: Shell, source: string, input: Value, dialect: Dialect): Value;
+  followCommand(shell: Shell, words: readonly Value[], input: Value): Value;
+  followNode(shell: Shell, node: Node, input: Value): Value;
 }
 
 export class Shell {
@@ -23,13 +23,13 @@ export class Shell {
   dotGlob = false;
   /** `set -x` prints each command with its arguments. */
   tracing = false;
-  /** False after `env -i`. */
-  inherits = true;
   /** Secret files whose variables are in the environment. */
-  loaded: readonly string[] = [];
+  loadedFiles: readonly string[] = [];
   /** The variables that are arrays. Their items are kept one to a line. */
   arrays = new Set(['@', '*']);
   functions = new Map<string, Node>();
+  /** False after `env -i`. */
+  private inherits = true;
   private variables = new Map<string, Value>();
 
   constructor(
@@ -50,12 +50,18 @@ export class Shell {
     });
   }
 
+  forkWithEnvFiles(files: readonly string[]): Shell {
+    const inner = this.fork();
+    inner.load(secretFrom({ files }));
+    return inner;
+  }
+
   run(words: readonly Value[], input = NOTHING): Value {
-    return this.follower.command(this, words, input);
+    return this.follower.followCommand(this, words, input);
   }
 
   runSource(source: string, input = NOTHING, dialect: Dialect = 'posix'): Value {
-    return this.follower.source(this, source, input, dialect);
+    return this.follower.followSource(this, source, input, dialect);
   }
 
   path(typed: string): string {
@@ -68,22 +74,33 @@ export class Shell {
 
   /** What a program gets when it opens this argument. */
   open(file: Value): Value {
-    return file.text === SUBSTITUTED_FILE ? scramble(file) : this.trace.read(this.path(file.text));
+    if (file.text === SUBSTITUTED_FILE) return forgetText(file);
+    const content = this.trace.read(this.path(file.text));
+    return file.isUncertain ? { ...content, isUncertain: true } : content;
   }
 
   /** Puts the variables of the secret files that a text comes from into the environment. */
   load({ secret, doubt, copies }: Value): void {
-    const filtered = copies?.length ? undefined : doubt;
-    this.loaded = [...this.loaded, ...((secret ?? filtered?.())?.files ?? [])];
+    // What is left of a secret file after a filter may set variables too. An ordinary file's doubt is about itself.
+    const origin = secret ?? (copies?.length ? undefined : doubt?.());
+    this.loadedFiles = [...this.loadedFiles, ...(origin?.files ?? [])];
+  }
+
+  clearEnvironment(): void {
+    this.inherits = false;
+    this.loadedFiles = [];
   }
 
   environment(): Value {
-    return this.inherits || this.loaded.length > 0 ? secretValue({ environment: true, files: this.loaded }) : OPAQUE;
+    return this.inherits || this.loadedFiles.length > 0
+      ? secretFrom({ environment: true, files: this.loadedFiles })
+      : UNKNOWN_TEXT;
   }
 
   assign(name: string, value: Value): void {
+    // A refusal names the variable that is shown, and the file only where the value came straight from one.
     const files = value.secret?.variables.length ? [] : value.secret?.files;
-    this.variables.set(name, value.secret ? { ...value, ...secretValue({ variables: [name], files }) } : value);
+    this.variables.set(name, value.secret ? { ...value, ...secretFrom({ variables: [name], files }) } : value);
   }
 
   /** Takes the leading `NAME=value` words, and text from a secret file that expands to such words. Gives the rest. */
@@ -99,20 +116,25 @@ export class Shell {
 
   setArguments(args: readonly Value[]): void {
     for (const [at, value] of args.slice(0, 9).entries()) this.variables.set(String(at + 1), value);
-    for (const all of ['@', '*']) this.variables.set(all, join(args, '\n'));
+    for (const all of ['@', '*']) this.variables.set(all, joinValues(args, '\n'));
   }
 
   variable(name: string): Value {
-    const { world, loaded } = this;
+    const { world, loadedFiles } = this;
     const assigned = this.variables.get(name);
     if (assigned) return assigned;
     if (name === 'PWD') return { text: this.folder };
     if (name === 'HOME') return { text: world.home };
     const inherited = world.env[name];
-    const isSecret =
-      isSecretVariable(world, name) || loaded.some((path) => secretsOf(world, path).some((one) => one.name === name));
+    const setsSecret = (path: string): boolean => secretsOf(world, path).some((secret) => secret.name === name);
+    const isSecret = isSecretVariable(world, name) || loadedFiles.some(setsSecret);
     if (typeof inherited === 'string' && !isSecret) return { text: inherited };
-    const unsetVariables = inherited || loaded.length > 0 ? [] : [name];
-    return { ...(isSecret ? secretValue({ variables: [name] }) : OPAQUE), unsetVariables };
+    const unsetVariables = inherited || loadedFiles.length > 0 ? [] : [name];
+    return { ...(isSecret ? secretFrom({ variables: [name] }) : UNKNOWN_TEXT), unsetVariables };
+  }
+
+  /** What a script reads. The pattern's group is a variable's name, and a match without it is the whole environment. */
+  variablesIn(script: string, pattern: RegExp): Value[] {
+    return Array.from(script.matchAll(pattern), ([, name]) => (name ? this.variable(name) : this.environment()));
   }
 }

@@ -2,7 +2,7 @@
 import { baseName, expandHome, resolvePath } from '../../platform/paths';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
-import { mayShow, secretValue, type Value } from './value';
+import { mayShow, secretFrom, type Value } from './value';
 
 export interface Write {
   readonly kind: 'write';
@@ -26,6 +26,13 @@ export interface Removal {
   readonly keepsSecrets?: boolean;
 }
 
+export interface Staging {
+  readonly kind: 'stage';
+  readonly paths: readonly string[];
+  /** It is the version in git's index that counts, and not the file on disk. */
+  readonly isIndexed?: boolean;
+}
+
 /** `serein run`, with the command behind it and the env files that it may load. */
 export interface SereinRun {
   readonly kind: 'serein-run';
@@ -37,11 +44,10 @@ export interface SereinRun {
 export type Effect =
   | Write
   | Removal
+  | Staging
   | SereinRun
   /** The value goes to the model, to another machine, or into a message in git's history. */
   | { readonly kind: 'show' | 'send' | 'record'; readonly value: Value }
-  /** With `isIndexed`, it is the version in git's index that counts, and not the file on disk. */
-  | { readonly kind: 'stage'; readonly paths: readonly string[]; readonly isIndexed?: boolean }
   /** It changes something other than a file's text, such as its mode. */
   | { readonly kind: 'touch'; readonly paths: readonly string[] }
   | { readonly kind: 'switch-off'; readonly command: string };
@@ -49,6 +55,8 @@ export type Effect =
 export type TracedEffect = Effect & Pick<Trace, 'program' | 'isConditional'>;
 
 const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
+const DISCARDS = /^\/dev\/(null|zero)$/;
+const TERMINAL = /^\/dev\/(stdout|stderr|tty|fd\/[12])$/;
 
 export class Trace {
   readonly effects: TracedEffect[] = [];
@@ -63,7 +71,7 @@ export class Trace {
   /** The words that may be the names of files, each with the folder that it was typed in. */
   readonly mentions: { readonly folder: string; readonly words: readonly string[] }[] = [];
   /** The secret files that a search may have listed, and that a file of unknown name may therefore be. */
-  readonly listings: (() => readonly string[])[] = [];
+  readonly listedFiles: string[] = [];
 
   /** `command` is the whole text of a shell call. */
   constructor(
@@ -74,6 +82,18 @@ export class Trace {
 
   add(effect: Effect): void {
     this.effects.push({ ...effect, program: this.program, isConditional: this.isConditional });
+  }
+
+  underCondition(follow: () => Value): Value {
+    const { isConditional } = this;
+    this.isConditional = true;
+    const output = follow();
+    this.isConditional = isConditional;
+    return output;
+  }
+
+  mention(folder: string, words: readonly string[]): void {
+    this.mentions.push({ folder, words });
   }
 
   path(typed: string, folder = this.folder): string {
@@ -88,10 +108,9 @@ export class Trace {
     const { world } = this;
     const written = this.written.get(path);
     if (written) return written;
-    if (PROCESS_ENVIRONMENT.test(path)) return secretValue({ environment: true });
-    if (world.isProtected(path)) return { ...secretValue({ files: [path] }), isWhole: true };
-    const listedFiles = (): string[] => this.listings.flatMap((findFiles) => findFiles());
-    if (baseName(path) === UNKNOWN) return { ...mayShow(listedFiles), copies: [path] };
+    if (PROCESS_ENVIRONMENT.test(path)) return secretFrom({ environment: true });
+    if (world.isProtected(path)) return { ...secretFrom({ files: [path] }), isWhole: true };
+    if (baseName(path) === UNKNOWN) return { ...mayShow(() => this.listedFiles), copies: [path] };
     // Any other file can hold a secret too, which is left to masking.
     const holdsSecret = (): boolean =>
       world.kindOf(path) === 'file' &&
@@ -100,7 +119,11 @@ export class Trace {
   }
 
   write(path: string, content: Value, mode: Write['mode'] = 'replace'): void {
-    if (/^\/dev\/(null|zero)$/.test(path)) return;
+    if (DISCARDS.test(path)) return;
+    if (TERMINAL.test(path)) {
+      this.add({ kind: 'show', value: content });
+      return;
+    }
     this.add({ kind: 'write', path, content, mode });
     const isNewContent = content.secret || (mode !== 'append' && !this.isConditional);
     if (isNewContent && mode !== 'script') this.written.set(path, content);

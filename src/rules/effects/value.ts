@@ -9,14 +9,19 @@ export interface Origin {
   readonly environment: boolean;
 }
 
+/**
+ * A value can stand in three ways to a secret:
+ * - with `secret`, it may be neither shown, saved nor sent;
+ * - with `secret` and `isUncertain`, it may be shown where output is masked, since nothing masks a file or a request;
+ * - with `doubt`, it may be saved or sent as well.
+ */
 export interface Value {
   readonly text: string;
-  /** It holds secrets from here. */
   readonly secret?: Origin;
-  /** It may hold some. This can be slow to find out, and is asked only where output cannot be masked. */
+  /** It is what a filter may have missed, or a file that a search may have found, by its name or its content. */
+  readonly isUncertain?: boolean;
+  /** The secrets that it may hold. This can be slow to find out, and is asked only where output cannot be masked. */
   readonly doubt?: () => Origin | undefined;
-  /** Secrets that a filter was to remove and may have missed. Masking hides them on screen, but not in a file. */
-  readonly missed?: Origin;
   /** Ordinary files whose content it holds. */
   readonly copies?: readonly string[];
   /** Variables that it was expanded from while the shell did not have them. */
@@ -28,36 +33,43 @@ export interface Value {
 }
 
 export const NOTHING: Value = { text: '' };
-/** Unknown text with no secret in it. */
-export const OPAQUE: Value = { text: UNKNOWN };
-
-export const origin = (known: Partial<Origin>): Origin => ({ files: [], variables: [], environment: false, ...known });
-
-export const secretValue = (known: Partial<Origin>): Value => ({ text: UNKNOWN, secret: origin(known) });
-
-export const isKnown = ({ text }: Value): boolean => !text.includes(UNKNOWN);
-
-export const texts = (values: readonly Value[]): string[] => values.map(({ text }) => text);
-
-function joinOrigins(origins: (Origin | undefined)[]): Origin | undefined {
-  const all = origins.filter((one) => one !== undefined);
-  if (all.length <= 1) return all[0];
-  const [files, variables] = [unique(all.flatMap((one) => one.files)), unique(all.flatMap((one) => one.variables))];
-  return { files, variables, environment: all.some((one) => one.environment) };
-}
+/** Text that cannot be known, with no secret in it. */
+export const UNKNOWN_TEXT: Value = { text: UNKNOWN };
 
 /** Keeps a text that doubles in a loop from filling the memory. */
 const LONGEST_TEXT = 5_000_000;
 
-export function join(values: readonly Value[], separator = ''): Value {
+export const secretFrom = (origin: Partial<Origin>): Value => ({
+  text: UNKNOWN,
+  secret: { files: [], variables: [], environment: false, ...origin },
+});
+
+export const isKnown = ({ text }: Value): boolean => !text.includes(UNKNOWN);
+
+export const textsOf = (values: readonly Value[]): string[] => values.map(({ text }) => text);
+
+export const valuesOf = (texts: readonly string[]): Value[] => texts.map((text) => ({ text }));
+
+function joinOrigins(origins: (Origin | undefined)[]): Origin | undefined {
+  const all = origins.filter((one) => one !== undefined);
+  if (all.length <= 1) return all[0];
+  return {
+    files: unique(all.flatMap((one) => one.files)),
+    variables: unique(all.flatMap((one) => one.variables)),
+    environment: all.some((one) => one.environment),
+  };
+}
+
+export function joinValues(values: readonly Value[], separator = ''): Value {
   if (values.length === 1) return values[0] as Value;
   const doubts = unique(values.flatMap(({ doubt }) => doubt ?? []));
   const length = values.reduce((sum, { text }) => sum + text.length, 0);
+  const holdsCertainSecret = values.some(({ secret, isUncertain }) => secret && !isUncertain);
   return {
-    text: length > LONGEST_TEXT ? UNKNOWN : texts(values).join(separator),
+    text: length > LONGEST_TEXT ? UNKNOWN : textsOf(values).join(separator),
     secret: joinOrigins(values.map(({ secret }) => secret)),
+    isUncertain: !holdsCertainSecret && values.some(({ isUncertain }) => isUncertain),
     doubt: doubts.length > 1 ? once(() => joinOrigins(doubts.map((doubt) => doubt()))) : doubts[0],
-    missed: joinOrigins(values.map(({ missed }) => missed)),
     copies: unique(values.flatMap(({ copies }) => copies ?? [])),
     unsetVariables: unique(values.flatMap(({ unsetVariables }) => unsetVariables ?? [])),
     isMasked: values.some(({ isMasked }) => isMasked),
@@ -66,22 +78,22 @@ export function join(values: readonly Value[], separator = ''): Value {
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const scramble = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false });
+export const forgetText = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false });
 
-/** For output that is made from secrets but may show none. */
-export function toDoubt(value: Value): Value {
+/** For output whose secrets a program may have taken out. */
+export const asUncertain = (value: Value): Value => ({ ...forgetText(value), isUncertain: true });
+
+/** For output that is made from secrets, but most likely shows none. */
+export function asDoubtful(value: Value): Value {
   const { secret } = value;
-  return { ...scramble(value), secret: undefined, doubt: secret ? () => secret : value.doubt };
+  return { ...forgetText(value), secret: undefined, doubt: secret ? () => secret : value.doubt };
 }
-
-/** For output whose secrets a program may have taken out. It may be shown, but not saved or sent. */
-export const toMissed = (value: Value): Value => ({ ...toDoubt(value), missed: value.secret ?? value.missed });
 
 /** For output that may show some files. */
 export const mayShow = (findFiles: () => string[]): Value => ({
-  ...OPAQUE,
+  text: UNKNOWN,
   doubt() {
     const files = findFiles();
-    return files.length > 0 ? origin({ files }) : undefined;
+    return files.length > 0 ? secretFrom({ files }).secret : undefined;
   },
 });

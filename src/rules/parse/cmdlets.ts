@@ -1,5 +1,5 @@
 // Says PowerShell's cmdlets in terms of the programs that the rules know.
-import { literal, type Node, pipeline, simple, textOf, type Word } from './syntax';
+import { literal, type Node, pipeline, plainCommand, simple, textOf, type Word } from './syntax';
 
 /**
  * Each cmdlet with its aliases, the command that it amounts to, and its parameters in the order in which they are
@@ -15,7 +15,7 @@ const CMDLETS: [names: string, command: string, positions: string][] = [
   ['remove-item ri rm del erase rd rmdir', 'rm -r $path', 'path'],
   ['copy-item cpi cp copy', 'cp --exclude=$exclude $path $destination', 'path destination'],
   ['move-item mi mv move rename-item ren rni', 'mv $path $destination', 'path destination'],
-  ['compress-archive', 'zip $destination $path', 'path destination'],
+  ['compress-archive', 'zip -r $destination $path', 'path destination'],
   ['invoke-restmethod irm invoke-webrequest iwr', 'curl -T=$infile -d=$body -o=$outfile $uri', 'uri'],
   ['get-childitem gci ls dir get-item gi', 'ls -a $path', 'path'],
   ['write-output write-host write-error write echo', 'echo $path', 'path'],
@@ -46,10 +46,17 @@ const OTHER_SWITCH = /^-\w+:|^\/[a-z]$/;
 /** These take the files that are piped to them. */
 const TAKES_PIPED_FILES = /^(get-content|gc|remove-item|ri|rm|del|compress-archive)$/;
 
+/** `Env:`, `Env:\` or `Env:NAME`. */
+const ENVIRONMENT_DRIVE = /^env:[\\/]?(.*)$/i;
+const DOES_NOTHING = plainCommand(':');
+
+type BoundParameters = Map<string, Word[]>;
+
 /** Each argument is a list, as in `Remove-Item a, b`. */
-function bindParameters(args: readonly Word[][], positions: string[]): Map<string, Word[]> {
-  const values = new Map<string, Word[]>();
-  const add = (name: string, words: Word[]): unknown => values.set(name, [...(values.get(name) ?? []), ...words]);
+function bindParameters(args: readonly Word[][], positions: string[]): BoundParameters {
+  const parameters: BoundParameters = new Map();
+  const add = (name: string, words: Word[]): unknown =>
+    parameters.set(name, [...(parameters.get(name) ?? []), ...words]);
   const positional: Word[][] = [];
   for (let at = 0; at < args.length; at++) {
     const list = args[at] ?? [];
@@ -58,18 +65,35 @@ function bindParameters(args: readonly Word[][], positions: string[]): Map<strin
     if (name) add(SAME_AS[name] ?? name, SWITCHES.includes(name) ? [] : (args[++at] ?? []));
     else if (!OTHER_SWITCH.test(text)) positional.push(list);
   }
-  const open = positions.filter((name) => !values.has(name));
-  for (const [at, list] of positional.entries()) add(open[at] ?? 'path', list);
-  return values;
+  const unbound = positions.filter((name) => !parameters.has(name));
+  for (const [at, list] of positional.entries()) add(unbound[at] ?? 'path', list);
+  // -Include narrows the path down, as in `Remove-Item * -Include *.log`.
+  parameters.set('path', parameters.get('include') ?? parameters.get('path') ?? []);
+  return parameters;
 }
 
-function fillIn(template: string, values: ReadonlyMap<string, readonly Word[]> = new Map()): Node {
+function fillIn(template: string, parameters: BoundParameters): Node {
   const words = template.split(' ').flatMap((part) => {
     const [, option, name] = /^(?:(.+)=)?\$(\w+)$/.exec(part) ?? [];
     if (!name) return [literal(part)];
-    return (values.get(name) ?? []).flatMap((word) => (option ? [literal(option), word] : [word]));
+    return (parameters.get(name) ?? []).flatMap((word) => (option ? [literal(option), word] : [word]));
   });
   return simple(words);
+}
+
+const firstText = (parameters: BoundParameters, name: string): string => textOf(parameters.get(name)?.[0]) ?? '';
+
+/** True where the parameters leave nothing for the rules to judge. */
+function isHarmless(name: string, program: string, parameters: BoundParameters): boolean {
+  if (parameters.has('whatif') || parameters.has('quiet')) return true;
+  if (/^(name|key)$/i.test(firstText(parameters, 'property'))) return true;
+  if (name === 'new-item' || name === 'ni') {
+    const makesFolder = /^d/i.test(firstText(parameters, 'itemtype') + firstText(parameters, 'type'));
+    // Without -Force, New-Item leaves an existing file alone.
+    return makesFolder || !parameters.has('force');
+  }
+  // What -Exclude leaves is not worked out, so those files are left to masking and undo.
+  return parameters.has('exclude') && (program === 'ls' || program === 'rm');
 }
 
 /** `start` is where the command starts in the source. It is kept for a program, and not for a cmdlet. */
@@ -77,27 +101,21 @@ export function asPosixCommand(args: readonly Word[][], start: number): Node {
   const name = textOf(args[0]?.[0])?.toLowerCase() ?? '';
   const [, template, positions = ''] = CMDLETS.find(([names]) => names.split(' ').includes(name)) ?? [];
   if (!template) return { ...simple(args.flat()), start };
-  const values = bindParameters(args.slice(1), positions.split(' '));
-  const first = (parameter: string): string => textOf(values.get(parameter)?.[0]) ?? '';
-  const paths = values.get('include') ?? values.get('path') ?? [];
-  values.set('path', paths);
+  const [program = ''] = template.split(' ');
+  const parameters = bindParameters(args.slice(1), positions.split(' '));
+  const paths = parameters.get('path') ?? [];
 
-  if (values.has('whatif') || values.has('quiet') || /^(name|key)$/i.test(first('property'))) return fillIn('wc');
-  // Without -Force, New-Item leaves an existing file alone.
-  const makesFile = values.has('force') && !/^d/i.test(first('itemtype') + first('type'));
-  if (/^(new-item|ni)$/.test(name) && !makesFile) return fillIn('mkdir');
-  const variable = /^env:[\\/]?(.*)$/i.exec(first('path'))?.[1]?.toUpperCase();
+  const variable = ENVIRONMENT_DRIVE.exec(firstText(parameters, 'path'))?.[1]?.toUpperCase();
   if (variable !== undefined) {
-    if (!/^(cat|ls)/.test(template) || values.has('name')) return fillIn(':');
-    return fillIn(/^\w+$/.test(variable) ? `printenv ${variable}` : 'printenv');
+    const showsValues = (program === 'cat' || program === 'ls') && !parameters.has('name');
+    if (!showsValues) return DOES_NOTHING;
+    return /^\w+$/.test(variable) ? plainCommand('printenv', variable) : plainCommand('printenv');
   }
-  // What -Exclude leaves is not worked out, so those files are left to masking and undo.
-  if (values.has('exclude') && /^(ls|rm)/.test(template)) return fillIn('wc');
-  if (template.startsWith('ls') && values.has('recurse')) {
-    // The last path is a name to look for at any depth.
-    return simple(['find', '-name', textOf(paths.at(-1)) ?? '*'].map((text) => literal(text)));
-  }
-  const prefix = paths.length === 0 && TAKES_PIPED_FILES.test(name) ? 'xargs ' : '';
-  const command = fillIn(`${prefix}${template}${values.has('append') ? ' -a' : ''}`, values);
-  return values.has('value') ? pipeline(fillIn('echo $value', values), command) : command;
+  if (isHarmless(name, program, parameters)) return DOES_NOTHING;
+  // The last path is a name to look for at any depth.
+  if (program === 'ls' && parameters.has('recurse')) return plainCommand('find', '-name', textOf(paths.at(-1)) ?? '*');
+
+  const prefix = paths.length === 0 && TAKES_PIPED_FILES.test(name) ? 'xargs -0 ' : '';
+  const command = fillIn(`${prefix}${template}${parameters.has('append') ? ' -a' : ''}`, parameters);
+  return parameters.has('value') ? pipeline(fillIn('echo $value', parameters), command) : command;
 }

@@ -4,6 +4,7 @@ import { forEachChild, parse } from 'unbash';
 import { expandBraces } from '../../core/braces';
 import {
   conditional,
+  ERRORS_TO_OUTPUT,
   literal,
   MOST_NESTING,
   type Node,
@@ -15,6 +16,7 @@ import {
   simple,
   TooComplex,
   UNKNOWN,
+  type VariableUse,
   type Word,
 } from './syntax';
 
@@ -26,93 +28,103 @@ const REDIRECTS: Record<string, Redirect['kind']> = {
   '&>>': 'append',
 };
 
+const MOST_BRACE_WORDS = 256;
+
 /** `test -f .env`, `[ ! -f .env ]` and the like. */
 function isTest(node: Bash.Statement['command']): boolean {
   if (node.type === 'Pipeline') return node.commands.every(isTest);
   return node.type === 'TestCommand' || (node.type === 'Command' && /^(test|\[)$/.test(node.name?.value ?? ''));
 }
 
+const braceChoices = (braces: string): Word[] =>
+  expandBraces(braces).map((choice) => literal(choice.replace(/["']/g, ''), false));
+
 class Reader {
   partial = false;
   #depth = 0;
 
-  script(script: Bash.ParsedScript | undefined): Node {
+  readScript(script: Bash.ParsedScript | undefined): Node {
     // An error inside $(...) does not reach the root.
     if (!script || script.errors?.length) this.partial = true;
-    return this.#list(script);
+    return this.#readList(script);
   }
 
-  #list(list: { commands: readonly Bash.Statement[] } | undefined, subshell = false): Node {
+  #readList(list: { commands: readonly Bash.Statement[] } | undefined, subshell = false): Node {
     if (++this.#depth > MOST_NESTING) throw new TooComplex();
-    const steps = (list?.commands ?? []).map(({ command }) => this.#node(command));
+    const steps = (list?.commands ?? []).map(({ command }) => this.#readNode(command));
     this.#depth--;
     return { kind: 'sequence', steps, subshell };
   }
 
-  #node(node: Bash.Statement['command'] | Bash.CompoundList): Node {
+  #readNode(node: Bash.Statement['command'] | Bash.CompoundList): Node {
     switch (node.type) {
       case 'Command':
-        return this.#redirected(this.#simple(node), node.redirects);
+        return this.#readRedirected(this.#readSimple(node), node.redirects);
       case 'Redirected':
-        return this.#redirected(this.#node(node.command), node.redirects);
+        return this.#readRedirected(this.#readNode(node.command), node.redirects);
       case 'Pipeline':
-        return pipeline(...node.commands.map((stage) => this.#node(stage)));
+        return pipeline(...node.commands.map((stage) => this.#readNode(stage)));
       case 'AndOr': {
-        const steps = node.commands.map((step) => this.#node(step));
+        const steps = node.commands.map((step) => this.#readNode(step));
+        // What follows a test or a `||` may well not run. What follows another command and `&&` most often does.
         const test = node.commands.findIndex((step, at) => isTest(step) || node.operators[at] !== '&&');
         return sequence(...steps.slice(0, test + 1), conditional(...steps.slice(test + 1)));
       }
       case 'If': {
-        const branches = [node, ...node.elif].flatMap((branch) => [this.#list(branch.clause), this.#list(branch.then)]);
-        return conditional(...branches, this.#list(node.else));
+        const branches = [node, ...node.elif].flatMap((branch) => [
+          this.#readList(branch.clause),
+          this.#readList(branch.then),
+        ]);
+        return conditional(...branches, this.#readList(node.else));
       }
       case 'For':
       case 'Select':
         return {
           kind: 'loop',
           name: node.name.value,
-          words: node.wordlist?.flatMap((word) => this.#words(word)) ?? [literal(UNKNOWN)],
-          body: this.#list(node.body),
+          words: node.wordlist?.flatMap((word) => this.#readWords(word)) ?? [literal(UNKNOWN)],
+          body: this.#readList(node.body),
         };
       case 'While':
-        return sequence(this.#list(node.clause), this.#list(node.body));
+        return sequence(this.#readList(node.clause), this.#readList(node.body));
       case 'Case':
-        return conditional(...node.items.map(({ body }) => this.#list(body)));
+        return conditional(...node.items.map(({ body }) => this.#readList(body)));
       case 'Function':
-        return { kind: 'function', name: node.name.value, body: this.#node(node.body) };
+        return { kind: 'function', name: node.name.value, body: this.#readNode(node.body) };
       case 'Coproc':
-        return this.#node(node.body);
+        return this.#readNode(node.body);
       case 'CompoundList':
-        return this.#list(node);
+        return this.#readList(node);
       case 'Subshell':
       case 'BraceGroup':
       case 'ArithmeticFor':
-        return this.#list(node.body, node.type === 'Subshell');
+        return this.#readList(node.body, node.type === 'Subshell');
       case 'TestCommand':
       case 'ArithmeticCommand':
-        return simple([literal(':'), this.#commandsIn(node)]);
+        return simple([literal(':'), this.#readCommandsIn(node)]);
     }
   }
 
-  /** A long arithmetic chain would overflow a recursive walk. */
-  #commandsIn(root: Bash.SyntaxNode): Word {
+  /** The commands inside arithmetic or a test. A long chain of terms would overflow a recursive walk. */
+  #readCommandsIn(root: Bash.SyntaxNode): Word {
     const pieces: Piece[] = [...literal(UNKNOWN)];
     const stack = [root];
     for (let node = stack.pop(); node; node = stack.pop()) {
-      if (node.type === 'Script') pieces.push({ kind: 'command', body: this.script(node), quoted: true, opaque: true });
+      if (node.type === 'Script')
+        pieces.push({ kind: 'command', body: this.readScript(node), quoted: true, isConsumed: true });
       else forEachChild(node, (child) => void stack.push(child));
     }
     return pieces;
   }
 
-  #simple({ name, prefix, args }: Bash.Command): Node {
+  #readSimple({ name, prefix, args }: Bash.Command): Node {
     const valueWords = ({ value }: Bash.Assignment): Word[] =>
       value.type === 'Word'
-        ? [this.#word(value).map((piece) => ({ ...piece, quoted: true }))]
-        : value.elements.flatMap((word) => this.#words(word));
+        ? [this.#readWord(value).map((piece) => ({ ...piece, quoted: true }))]
+        : value.elements.flatMap((word) => this.#readWords(word));
     // `export NAME=VALUE` and its kin.
     const argument = (arg: Bash.CommandArgument): Word[] =>
-      arg.type === 'Word' ? this.#words(arg) : [[...literal(`${arg.name}=`), ...valueWords(arg).flat()]];
+      arg.type === 'Word' ? this.#readWords(arg) : [[...literal(`${arg.name}=`), ...valueWords(arg).flat()]];
     return {
       kind: 'simple',
       assignments: prefix
@@ -123,41 +135,44 @@ class Reader {
     };
   }
 
-  #redirected(body: Node, redirections: readonly Bash.Redirection[]): Node {
-    const redirects = redirections.flatMap((redirect): Redirect[] => {
-      const given = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : undefined;
-      if (redirect.type === 'HereDoc') {
-        const { parts, text } = redirect.body;
-        return [
-          { kind: 'text', descriptor: 0, target: parts?.flatMap((part) => this.#pieces(part, true)) ?? literal(text) },
-        ];
-      }
-      const target = this.#word(redirect.target);
-      if (redirect.type === 'HereString') return [{ kind: 'text', descriptor: 0, target }];
-      const { operator } = redirect;
-      const kind =
-        operator === '>&' && /^[\d-]+$/.test(redirect.target?.value ?? '') ? 'join' : (REDIRECTS[operator] ?? 'write');
-      const both: Redirect[] = operator[0] === '&' ? [{ kind: 'join', descriptor: 2, target: literal('1') }] : [];
-      return [{ kind, descriptor: given ?? (operator[0] === '<' ? 0 : 1), target }, ...both];
-    });
+  #readRedirected(body: Node, redirections: readonly Bash.Redirection[]): Node {
+    const redirects = redirections.flatMap((redirection) => this.#readRedirects(redirection));
     return redirects.length > 0 ? { kind: 'redirected', body, redirects } : body;
   }
 
-  #word(word: Bash.Word | undefined): Word {
-    return word?.parts?.flatMap((part) => this.#pieces(part, false)) ?? literal(word?.value ?? '');
+  #readRedirects(redirection: Bash.Redirection): Redirect[] {
+    if (redirection.type === 'HereDoc') {
+      const { parts, text } = redirection.body;
+      const body = parts?.flatMap((part) => this.#readPieces(part, true)) ?? literal(text);
+      return [{ kind: 'text', descriptor: 0, target: body }];
+    }
+    const target = this.#readWord(redirection.target);
+    if (redirection.type === 'HereString') return [{ kind: 'text', descriptor: 0, target }];
+    const { operator } = redirection;
+    const given = redirection.descriptor?.type === 'FileDescriptor' ? redirection.descriptor.value : undefined;
+    const descriptor = given ?? (operator.startsWith('<') ? 0 : 1);
+    // `>&2` names a descriptor, and `>&log` a file.
+    const joins = operator === '>&' && /^[\d-]+$/.test(redirection.target?.value ?? '');
+    const redirect: Redirect = { kind: joins ? 'join' : (REDIRECTS[operator] ?? 'write'), descriptor, target };
+    return operator.startsWith('&') ? [redirect, ERRORS_TO_OUTPUT] : [redirect];
   }
 
-  #words(word: Bash.Word): Word[] {
-    const braces = word.parts?.find((part) => part.type === 'BraceExpansion');
-    if (!braces || !word.parts) return [this.#word(word)];
-    return expandBraces(braces.text).map((choice) =>
-      (word.parts ?? []).flatMap((part) =>
-        part === braces ? literal(choice.replace(/["']/g, ''), false) : this.#pieces(part, false),
-      ),
-    );
+  #readWord(word: Bash.Word | undefined): Word {
+    return word?.parts?.flatMap((part) => this.#readPieces(part, false)) ?? literal(word?.value ?? '');
   }
 
-  #pieces(part: Bash.WordPart, quoted: boolean): Word {
+  /** A word with braces stands for several. */
+  #readWords(word: Bash.Word): Word[] {
+    if (!word.parts?.some(({ type }) => type === 'BraceExpansion')) return [this.#readWord(word)];
+    let words: Word[] = [[]];
+    for (const part of word.parts) {
+      const choices = part.type === 'BraceExpansion' ? braceChoices(part.text) : [this.#readPieces(part, false)];
+      words = words.flatMap((start) => choices.map((choice) => [...start, ...choice])).slice(0, MOST_BRACE_WORDS);
+    }
+    return words;
+  }
+
+  #readPieces(part: Bash.WordPart, quoted: boolean): Word {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
@@ -170,37 +185,38 @@ class Reader {
         return literal('*', false);
       case 'DoubleQuoted':
       case 'LocaleString':
-        return [...literal(''), ...part.parts.flatMap((inner) => this.#pieces(inner, true))];
+        return [...literal(''), ...part.parts.flatMap((inner) => this.#readPieces(inner, true))];
       case 'SimpleExpansion':
         return [{ kind: 'variable', name: part.text.slice(1), use: 'value', quoted }];
       case 'ParameterExpansion':
-        return [this.#parameter(part, quoted)];
+        return [this.#readParameter(part, quoted)];
       case 'CommandExpansion':
       case 'ProcessSubstitution':
         return [
-          { kind: 'command', body: this.script(part.script), quoted, asFile: part.type === 'ProcessSubstitution' },
+          { kind: 'command', body: this.readScript(part.script), quoted, asFile: part.type === 'ProcessSubstitution' },
         ];
       case 'ArithmeticExpansion':
-        return this.#commandsIn(part);
+        return this.#readCommandsIn(part);
     }
   }
 
-  #parameter(part: Bash.ParameterExpansionPart, quoted: boolean): Piece {
+  #readParameter(part: Bash.ParameterExpansionPart, quoted: boolean): Piece {
     const { parameter: name, operation, text } = part;
     // zsh's flags, as in ${(f)"$(cmd)"}, are read without an error.
     if (operation?.type === 'Unknown' || text.startsWith('${(')) this.partial = true;
     if (++this.#depth > MOST_NESTING) throw new TooComplex();
-    const fallback =
-      operation?.type === 'Default' && !operation.operator.endsWith('?') ? this.#word(operation.operand) : undefined;
+    // The text of ${NAME:?text} is an error message, and no value.
+    const hasFallback = operation?.type === 'Default' && !operation.operator.endsWith('?');
+    const fallback = hasFallback ? this.#readWord(operation.operand) : undefined;
     this.#depth--;
     return { kind: 'variable', name, use: useOf(part), fallback, quoted };
   }
 }
 
-// As in ${URL##*@}, ${URL##*/}, ${URL%%:*} and ${KEY%%_*}.
+/** As in `${URL##*@}` and `${KEY%%_*}`, which leave the host, the path, the scheme or a token's prefix. */
 const LEAVES_OUTLINE = /^(##?\*@|##\*\/|%%[:_-]\/*\*)$/;
 
-function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piece, { kind: 'variable' }>['use'] {
+function useOf({ prefix, operation }: Bash.ParameterExpansionPart): VariableUse {
   const isAlternative = operation?.type === 'Default' && operation.operator.endsWith('+');
   if (prefix === '#' || operation?.type === 'Names' || isAlternative) return 'presence';
   if (prefix) return 'indirect';
@@ -211,6 +227,6 @@ function useOf({ prefix, operation }: Bash.ParameterExpansionPart): Extract<Piec
 
 export function parsePosix(source: string): Parsed {
   const reader = new Reader();
-  const root = reader.script(parse(source));
+  const root = reader.readScript(parse(source));
   return { root, partial: reader.partial };
 }

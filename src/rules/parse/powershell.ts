@@ -2,12 +2,14 @@
 import { asPosixCommand } from './cmdlets';
 import {
   conditional,
+  ERRORS_TO_OUTPUT,
   literal,
   MOST_NESTING,
   type Node,
   type Parsed,
   type Piece,
   pipeline,
+  plainCommand,
   type Redirect,
   sequence,
   simple,
@@ -16,18 +18,32 @@ import {
   type Word,
 } from './syntax';
 
+/** Spaces, a continued line or a comment. */
 const BLANK = /(?:[ \t\r]|`\r?\n|<#[\s\S]*?#>|#.*)+/y;
 const SEPARATOR = /[;\n]|&&|\|\|/y;
+const PIPE = /\|(?!\|)\s*/y;
+const CLOSING_BRACKET = /[)}]/y;
+/** `>`, `2>>`, `*>` or `2>&1`. */
 const REDIRECT = /([\d*]?)(>>?)(&\d)?/y;
+/** `$name`, `${env:NAME}` or `$name.Length`. */
 const VARIABLE = /\$\{?((?:env:)?\w+)\}?(\.Length\b)?/iy;
+/** `$name =` or `$env:NAME +=`. */
 const ASSIGNMENT = /\$(?:env:)?(\w+) *\+?=(?!=)/iy;
 const HERE_STRING = /@(['"])\r?\n([\s\S]*?)\r?\n\1@/y;
 const SINGLE_QUOTED = /'((?:''|[^'])*)'?/y;
-const BARE = /[^\s;|&(){}'"$`>,]+|`.|[$`&]/sy;
-const IN_QUOTES = /[^"$`]+|`.|""|[$`]/sy;
-/** An expression that gives a truth value or a count. */
-const TESTS =
-  /^(\[bool\]|\[string\]::isnullor|!|-not$)|^-[ci]?(eq|ne|match|notmatch|like|contains|gt|lt)$|\.(count|length|name|key)$/i;
+const BARE_TEXT = /[^\s;|&(){}'"$`>,]+|`.|[$`&]/sy;
+const TEXT_IN_QUOTES = /[^"$`]+|`.|""|[$`]/sy;
+const STARTS_EXPRESSION = /[$'"([!@-]/;
+const CONTINUES_COMMAND = /[^;\n|)}]/;
+const CONTINUES_WORD = /[^\s;|){},>]/;
+/** The backslashes of `.\app\.env`, but not that of `\d+` in a pattern. */
+const PATH_SEPARATOR = /\\(?=[\w*.]{2})/g;
+/** Words that make an expression give a truth value, a count or names. */
+const HIDES_VALUE = [
+  /^(\[bool\]|\[string\]::isnullor|!|-not$)/i,
+  /^-[ci]?(eq|ne|match|notmatch|like|contains|gt|lt)$/i,
+  /\.(count|length|name|key)$/i,
+];
 
 class Reader {
   #at = 0;
@@ -42,99 +58,115 @@ class Reader {
     return match;
   }
 
-  #next(): string {
+  /** Skips blanks, and gives the next character. */
+  #peek(): string {
     this.#take(BLANK);
     return this.source.charAt(this.#at);
   }
 
-  /** Statements, up to and including a closing bracket. */
-  list(): Node {
+  #continuesWith(pattern: RegExp): boolean {
+    return pattern.test(this.source.charAt(this.#at)) && !this.source.startsWith('&&', this.#at);
+  }
+
+  /** Statements, up to and including a closing bracket. One that closes nothing is passed over. */
+  readList(): Node {
     if (++this.#depth > MOST_NESTING) throw new TooComplex();
     const steps: Node[] = [];
-    while (this.#next() && !(this.#take(/[)}]/y) && this.#depth > 1))
-      if (!this.#take(SEPARATOR)) steps.push(this.#statement());
+    while (this.#peek()) {
+      if (this.#take(CLOSING_BRACKET) && this.#depth > 1) break;
+      if (!this.#take(SEPARATOR)) steps.push(this.#readStatement());
+    }
     this.#depth--;
     return sequence(...steps);
   }
 
-  #statement(): Node {
+  #readStatement(): Node {
     const name = this.#take(ASSIGNMENT)?.[1];
-    const stages = [this.#command()];
-    while (this.#next() && this.#take(/\|(?!\|)\s*/y)) stages.push(this.#command());
+    const stages = [this.#readCommand()];
+    while (this.#peek() && this.#take(PIPE)) stages.push(this.#readCommand());
     const body = pipeline(...stages);
     if (!name) return body;
     const value: Word = [{ kind: 'command', body, quoted: true }];
     return { ...simple([]), assignments: [{ name: name.toUpperCase(), words: [value] }] };
   }
 
-  #command(): Node {
-    this.#next();
+  #readCommand(): Node {
+    this.#peek();
     const start = this.#at;
-    const isCall = this.#take(/[&.] /y);
-    const isExpression = !isCall && /[$'"([!@]|-/.test(this.#next());
+    const callOperator = this.#take(/[&.] /y)?.[0];
+    const isExpression = !callOperator && STARTS_EXPRESSION.test(this.#peek());
     const args: Word[][] = [];
     const blocks: Node[] = [];
     const redirects: Redirect[] = [];
-    while (/[^;\n|)}]/.test(this.#next()) && !this.source.startsWith('&&', this.#at)) {
-      const redirect = this.#take(REDIRECT);
-      if (redirect?.[3]) redirects.push({ kind: 'join', descriptor: 2, target: literal('1') });
-      else if (redirect) {
-        this.#next();
-        const target = this.#take(/\$null\b/iy) ? literal('/dev/null') : this.#word();
-        const descriptor = /[2-9]/.test(redirect[1] ?? '') ? 2 : 1;
-        redirects.push({ kind: redirect[2] === '>' ? 'write' : 'append', descriptor, target });
-      } else if (this.#take(/@?\{/y)) blocks.push(this.list());
-      else if (this.#take(/,\s*/y)) args.at(-1)?.push(this.#word());
-      else args.push([this.#word()]);
+    while (this.#peek() && this.#continuesWith(CONTINUES_COMMAND)) {
+      const redirect = this.#readRedirect();
+      if (redirect) redirects.push(redirect);
+      else if (this.#take(/@?\{/y)) blocks.push(this.readList());
+      else if (this.#take(/,\s*/y)) args.at(-1)?.push(this.#readWord());
+      else args.push([this.#readWord()]);
     }
     const words = args.flat();
-    const command = isExpression ? expression(words) : asPosixCommand(args, isCall?.[0] === '. ' ? -1 : start);
+    // A script after `. ` runs in the shell itself, so nothing may be put in front of it.
+    const command = isExpression
+      ? expressionAsCommand(words)
+      : asPosixCommand(args, callOperator === '. ' ? -1 : start);
     return { kind: 'redirected', redirects, body: blocks.length > 0 ? withBlocks(words, command, blocks) : command };
   }
 
-  #expansion(): Word | undefined {
-    if (this.#take(/\$\(/y)) return [{ kind: 'command', body: this.list(), quoted: true }];
+  #readRedirect(): Redirect | undefined {
+    const [, stream = '', operator, joins] = this.#take(REDIRECT) ?? [];
+    if (!operator) return undefined;
+    if (joins) return ERRORS_TO_OUTPUT;
+    this.#peek();
+    const target = this.#take(/\$null\b/iy) ? literal('/dev/null') : this.#readWord();
+    return { kind: operator === '>' ? 'write' : 'append', descriptor: /[2-9]/.test(stream) ? 2 : 1, target };
+  }
+
+  #readExpansion(): Word | undefined {
+    if (this.#take(/\$\(/y)) return [{ kind: 'command', body: this.readList(), quoted: true }];
     const [, name, length] = this.#take(VARIABLE) ?? [];
     if (!name) return undefined;
     const use = length ? 'presence' : 'value';
     return [{ kind: 'variable', name: name.replace(/^env:/i, '').toUpperCase(), use, quoted: true }];
   }
 
-  #doubleQuoted(): Piece[] {
+  #readDoubleQuoted(): Piece[] {
     const pieces: Piece[] = [...literal('')];
-    const readText = (): string => (this.#take(IN_QUOTES)?.[0] ?? '').replace('`n', '\n').replace(/^`/, '');
+    const readText = (): string => (this.#take(TEXT_IN_QUOTES)?.[0] ?? '').replace('`n', '\n').replace(/^`/, '');
     while (this.#at < this.source.length && !this.#take(/"(?!")/y))
-      pieces.push(...(this.#expansion() ?? literal(readText())));
+      pieces.push(...(this.#readExpansion() ?? literal(readText())));
     return pieces;
   }
 
-  #word(): Word {
+  #readWord(): Word {
     const pieces: Piece[] = [];
-    while (/[^\s;|){},>]/.test(this.source.charAt(this.#at)) && !this.source.startsWith('&&', this.#at)) {
+    while (this.#continuesWith(CONTINUES_WORD)) {
       const text = this.#take(HERE_STRING)?.[2] ?? this.#take(SINGLE_QUOTED)?.[1];
       if (text !== undefined) pieces.push(...literal(text));
-      else if (this.#take(/"/y)) pieces.push(...this.#doubleQuoted());
-      else if (this.#take(/@?\(/y)) pieces.push({ kind: 'command', body: this.list(), quoted: true });
-      else pieces.push(...(this.#expansion() ?? literal(this.#take(BARE)?.[0] ?? '', false)));
+      else if (this.#take(/"/y)) pieces.push(...this.#readDoubleQuoted());
+      else if (this.#take(/@?\(/y)) pieces.push({ kind: 'command', body: this.readList(), quoted: true });
+      else pieces.push(...(this.#readExpansion() ?? literal(this.#take(BARE_TEXT)?.[0] ?? '', false)));
     }
     // White space that BLANK does not know, such as a form feed.
     if (pieces.length === 0) this.#take(/[^\S\n]/y);
-    return pieces.map((piece) =>
-      piece.kind === 'text' && !piece.text.includes('\n')
-        ? { ...piece, text: piece.text.replace(/\\(?=[\w*.]{2})/g, '/') }
-        : piece,
-    );
+    return pieces.map(withForwardSlashes);
   }
 }
 
+function withForwardSlashes(piece: Piece): Piece {
+  const mayBePath = piece.kind === 'text' && !piece.text.includes('\n');
+  return mayBePath ? { ...piece, text: piece.text.replace(PATH_SEPARATOR, '/') } : piece;
+}
+
 /** PowerShell prints the value of an expression. */
-function expression(words: Word[]): Node {
+function expressionAsCommand(words: Word[]): Node {
   const bare = words.flat().flatMap((piece) => (piece.kind === 'text' && !piece.quoted ? piece.text : []));
+  // A method's arguments are what stands in brackets.
   const call = (program: string): Node =>
     simple([literal(program), ...words.map((word) => word.filter(({ kind }) => kind === 'command'))]);
-  if (bare.some((text) => TESTS.test(text))) return call(':');
+  if (bare.some((text) => HIDES_VALUE.some((pattern) => pattern.test(text)))) return call(':');
   const method = /::(\w+)$/.exec(bare[0] ?? '')?.[1]?.toLowerCase() ?? '';
-  if (method === 'getenvironmentvariables') return simple([literal('printenv')]);
+  if (method === 'getenvironmentvariables') return plainCommand('printenv');
   if (method === 'getenvironmentvariable') return call('printenv');
   if (/^readall/.test(method)) return call('cat');
   return /^(set|write|exists)/.test(method) ? call(':') : simple([literal('echo'), ...words]);
@@ -143,9 +175,9 @@ function expression(words: Word[]): Node {
 function withBlocks(words: Word[], command: Node, blocks: Node[]): Node {
   const keyword = textOf(words[0])?.toLowerCase() ?? '';
   if (keyword === 'if') return conditional(command, ...blocks);
-  if (/^(%|foreach)/.test(keyword)) return sequence(simple([literal('read'), literal('_')]), ...blocks);
-  // Where-Object's block is a test, whose value is not printed. What passes it cannot be known.
-  return /^(where|\?)/.test(keyword) ? simple([literal('shuf')]) : sequence(command, ...blocks);
+  if (/^(%|foreach)/.test(keyword)) return sequence(plainCommand('read', '_'), ...blocks);
+  // Where-Object's block is a test, whose value is not printed. As with shuf, any line of the input may come out.
+  return /^(where|\?)/.test(keyword) ? plainCommand('shuf') : sequence(command, ...blocks);
 }
 
-export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).list(), partial: false });
+export const parsePowerShell = (source: string): Parsed => ({ root: new Reader(source).readList(), partial: false });

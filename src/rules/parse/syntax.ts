@@ -3,20 +3,31 @@
 /** Stands in a text for a part that cannot be known. */
 export const UNKNOWN = '\0';
 
+/** What an expansion gives of a variable. */
+export type VariableUse =
+  | 'value'
+  /** A part of the value, or the value in another form. */
+  | 'altered'
+  /** The scheme, the host or the prefix of a URL or a token. */
+  | 'outline'
+  /** Whether it is set, or its length. */
+  | 'presence'
+  /** The value of the variable that it names. */
+  | 'indirect';
+
+interface CommandSubstitution {
+  readonly kind: 'command';
+  readonly body: Node;
+  /** `<(...)`, which gives the name of a file that holds the output. */
+  readonly asFile?: boolean;
+  /** In arithmetic or in `[[ … ]]`, where the output is used up. */
+  readonly isConsumed?: boolean;
+}
+
 export type Piece = { readonly quoted: boolean } & (
   | { readonly kind: 'text'; readonly text: string }
-  | {
-      readonly kind: 'variable';
-      readonly name: string;
-      /**
-       * `outline` leaves the scheme, host or prefix of a URL or a token. `presence` shows only whether it is set, or
-       * its length. `indirect` reads the variable that it names.
-       */
-      readonly use: 'value' | 'altered' | 'outline' | 'presence' | 'indirect';
-      readonly fallback?: Word;
-    }
-  /** `asFile` for `<(...)`. Arithmetic and `[[ … ]]` are `opaque`: their commands run, but their output is not shown. */
-  | { readonly kind: 'command'; readonly body: Node; readonly asFile?: boolean; readonly opaque?: boolean }
+  | { readonly kind: 'variable'; readonly name: string; readonly use: VariableUse; readonly fallback?: Word }
+  | CommandSubstitution
 );
 
 export type Word = readonly Piece[];
@@ -42,14 +53,27 @@ export interface Simple {
   readonly start: number;
 }
 
+export interface Loop {
+  readonly kind: 'loop';
+  readonly name: string;
+  readonly words: readonly Word[];
+  readonly body: Node;
+}
+
+export interface Redirected {
+  readonly kind: 'redirected';
+  readonly body: Node;
+  readonly redirects: readonly Redirect[];
+}
+
 export type Node =
   | Simple
+  | Loop
+  | Redirected
   | { readonly kind: 'pipeline'; readonly stages: readonly Node[] }
   | { readonly kind: 'sequence'; readonly steps: readonly Node[]; readonly subshell?: boolean }
   /** Steps that may well not run: the branches of an `if`, and what follows `||` or a test. */
   | { readonly kind: 'conditional'; readonly steps: readonly Node[] }
-  | { readonly kind: 'loop'; readonly name: string; readonly words: readonly Word[]; readonly body: Node }
-  | { readonly kind: 'redirected'; readonly body: Node; readonly redirects: readonly Redirect[] }
   | { readonly kind: 'function'; readonly name: string; readonly body: Node };
 
 export interface Parsed {
@@ -66,11 +90,16 @@ export const literal = (text: string, quoted = true): Word => [{ kind: 'text', t
 
 export const simple = (words: readonly Word[]): Simple => ({ kind: 'simple', assignments: [], words, start: -1 });
 
+export const plainCommand = (...words: string[]): Simple => simple(words.map((word) => literal(word)));
+
 export const sequence = (...steps: Node[]): Node => ({ kind: 'sequence', steps });
 
 export const conditional = (...steps: Node[]): Node => ({ kind: 'conditional', steps });
 
 export const pipeline = (...stages: Node[]): Node => ({ kind: 'pipeline', stages });
+
+/** `2>&1`. */
+export const ERRORS_TO_OUTPUT: Redirect = { kind: 'join', descriptor: 2, target: literal('1') };
 
 /** A word's text where it holds no expansion. */
 export const textOf = (word: Word | undefined): string | undefined =>

@@ -2,35 +2,44 @@
 import { unique } from '../../core/text';
 import { baseName } from '../../platform/paths';
 import { activeEntries } from '../../sources/formats/dotenv';
-import type { Trace, Write } from '../effects/trace';
+import type { Trace, TracedEffect, Write } from '../effects/trace';
 import { isKnown } from '../effects/value';
-import { aboutFiles, type Objection } from './objection';
+import type { World } from '../world';
+import { type Objection, objectToFiles } from './objection';
 
 const MOST_SETTINGS = 8;
+/** Short, and with nothing that would end the backticks around a command. */
+const FITS_ADVICE = /^[^\n`]{1,200}$/;
 
 function settingsIn({ content }: Write): string[] {
   const entries = isKnown(content) ? [...activeEntries(content.text).values()] : [];
   const settings = entries.map(({ name, value }) => `${name}=${value}`);
-  const fitsAdvice = settings.length <= MOST_SETTINGS && settings.every((one) => /^[^\n`]{1,200}$/.test(one));
+  const fitsAdvice = settings.length <= MOST_SETTINGS && settings.every((one) => FITS_ADVICE.test(one));
   return fitsAdvice ? settings : [];
+}
+
+function explainWrite(world: World, write: Write & TracedEffect): Objection {
+  const files = [write.path];
+  if (write.mode === 'script') return { rule: 'denied-write', files };
+  const { secret, copies = [] } = write.content;
+  const secretSources = secret?.files ?? [];
+  // A copy under the same name is for another checkout, which `init` serves too. Any other is a backup.
+  const isBackup = secretSources.some((source) => baseName(source) !== baseName(write.path));
+  if (isBackup) return { rule: 'denied-look', files: secretSources };
+  const mayBeNew = write.isConditional || !world.kindOf(write.path);
+  const isCopy = secretSources.length > 0 || copies.length > 0;
+  if (mayBeNew && isCopy) return { rule: 'denied-create', files };
+  return { rule: 'denied-write', files, settings: settingsIn(write) };
 }
 
 export function explainDenial(trace: Trace): Objection | undefined {
   const { world, effects } = trace;
   for (const effect of effects) {
-    const paths = effect.kind === 'remove' ? effect.paths : effect.kind === 'write' ? [effect.path] : [];
-    const files = paths.filter((path) => world.isProtected(path));
-    if (files.length === 0) continue;
-    if (effect.kind !== 'write' || effect.mode === 'script') return { rule: 'denied-write', files };
-    const { secret, copies = [] } = effect.content;
-    // A copy under the same name is for another checkout, which `init` serves too. Any other is a backup.
-    const isBackup = secret?.files.some((source) => baseName(source) !== baseName(effect.path));
-    if (isBackup) return { rule: 'denied-look', files: secret?.files };
-    const mayBeNew = effect.isConditional || !world.kindOf(effect.path);
-    const isCreated = mayBeNew && (secret?.files.length || copies.length > 0);
-    return isCreated ? { rule: 'denied-create', files } : { rule: 'denied-write', files, settings: settingsIn(effect) };
+    if (effect.kind === 'write' && world.isProtected(effect.path)) return explainWrite(world, effect);
+    const removal = effect.kind === 'remove' && objectToFiles('denied-write', effect.paths, world.isProtected);
+    if (removal) return removal;
   }
   const named = trace.mentions.flatMap(({ folder, words }) => words.map((word) => trace.path(word, folder)));
-  const searched = effects.flatMap((effect) => (effect.kind === 'show' && effect.value.doubt?.()?.files) || []);
-  return aboutFiles('denied-look', unique([...named, ...searched]), world.isProtected);
+  const searched = effects.flatMap((effect) => (effect.kind === 'show' ? (effect.value.doubt?.()?.files ?? []) : []));
+  return objectToFiles('denied-look', unique([...named, ...searched]), world.isProtected);
 }

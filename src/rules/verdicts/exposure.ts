@@ -1,6 +1,7 @@
 // The rules about secrets that would be shown, sent, copied out or logged.
 import { once } from '../../core/text';
-import { analyseCode, printedByScript, type Reached } from '../effects/code';
+import type { Accesses } from '../effects/code/accesses';
+import { analyseCode, printedByShellScript } from '../effects/code/printing';
 import { holdsSecrets, isSecretVariable } from '../effects/secrets';
 import type { Trace, Write } from '../effects/trace';
 import type { Origin, Value } from '../effects/value';
@@ -10,36 +11,39 @@ import type { Objection } from './objection';
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
 const SHELL_SCRIPT = /\.(ba|z)?sh$/;
 
+const isOnlyFiles = ({ environment, variables }: Origin): boolean => !environment && variables.length === 0;
+
 /** What is left once the files that the user lets agents read are taken out. This is all that an exception does. */
 function withoutExceptions(world: World, secret: Origin | undefined): Origin | undefined {
   if (!secret?.files.length) return secret;
   const files = secret.files.filter((path) => !world.isException(path));
-  const isEmpty = files.length === 0 && !secret.environment && secret.variables.length === 0;
-  return isEmpty ? undefined : { ...secret, files };
+  return files.length === 0 && isOnlyFiles(secret) ? undefined : { ...secret, files };
 }
 
 export function judgeShowing(world: World, value: Value): Objection | undefined {
   const secret = withoutExceptions(world, value.secret);
-  if (secret?.environment) return { rule: 'dump-environment', ...secret };
-  if (secret) return { rule: secret.files.length > 0 ? 'print-file' : 'print-variable', ...secret };
-  const doubt = world.masks ? undefined : withoutExceptions(world, value.doubt?.());
+  if (secret && !value.isUncertain) {
+    if (secret.environment) return { rule: 'dump-environment', ...secret };
+    return { rule: secret.files.length > 0 ? 'print-file' : 'print-variable', ...secret };
+  }
+  if (world.masks) return undefined;
+  const doubt = secret ?? withoutExceptions(world, value.doubt?.());
   return doubt && { rule: 'doubtful', ...doubt };
 }
 
 /** For a place where nothing masks. A protected file that holds no secret may go there. */
-export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', value: Value): Objection | undefined {
-  const secret = value.secret ?? value.missed;
+export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', { secret }: Value): Objection | undefined {
+  if (!secret) return undefined;
   const holdsNone = (path: string): boolean => world.kindOf(path) === 'file' && !holdsSecrets(world, path);
-  const isHarmless = !secret || (!secret.environment && secret.variables.length === 0 && secret.files.every(holdsNone));
-  return isHarmless ? undefined : { rule, ...secret };
+  return isOnlyFiles(secret) && secret.files.every(holdsNone) ? undefined : { rule, ...secret };
 }
 
 function judgeLogging(trace: Trace, { path, content, mode }: Write): Objection | undefined {
   const { world } = trace;
   const isNewText = mode !== 'script' && !content.copies?.length;
   if (!isNewText || !(SHELL_SCRIPT.test(path) || CODE_FILE.test(path))) return undefined;
-  const printedBy = (code: string): Reached =>
-    SHELL_SCRIPT.test(path) ? printedByScript(code) : analyseCode(code).printed;
+  const printedBy = (code: string): Accesses =>
+    SHELL_SCRIPT.test(path) ? printedByShellScript(code) : analyseCode(code).printed;
   const printed = printedBy(content.text);
   // What the file already logs is not the agent's doing.
   const old = once(() => printedBy(world.text(path) ?? ''));

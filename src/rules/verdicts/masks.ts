@@ -8,12 +8,14 @@ import { isKnown } from '../effects/value';
 import type { World } from '../world';
 import type { Objection } from './objection';
 
-const PROSE_FILE = /\.(mdx?|mdc|markdown|txt|rst|adoc|org|tex|log|out)$|^(readme|changelog|notes|todo|\w+_editmsg)$/i;
+const PROSE_ENDING = /\.(mdx?|mdc|markdown|txt|rst|adoc|org|tex|log|out)$/i;
+const PROSE_NAME = /^(readme|changelog|notes|todo|\w+_editmsg)$/i;
 const CONFIGURATION_AS_TEXT = /^(requirements|constraints|cmakelists).*\.txt$/i;
+/** A line of .npmrc such as `//registry.example.com/:_authToken=…` is no comment. */
 const COMMENT_LINE = /^[ \t]*(#|\/\/(?!\S+:_)|\/?\*|--|;|<!--).*/gm;
 
-const isProse = (path: string): boolean =>
-  PROSE_FILE.test(baseName(path)) && !CONFIGURATION_AS_TEXT.test(baseName(path));
+const isProse = (name: string): boolean =>
+  (PROSE_ENDING.test(name) || PROSE_NAME.test(name)) && !CONFIGURATION_AS_TEXT.test(name);
 
 function countMasks(text: string): Map<string, number> {
   const counts = new Map<string, number>();
@@ -31,14 +33,17 @@ function addedMasks(text: string, before: () => string): string[] {
 function replacesValue({ world, command }: Trace, { path, content, mode, replaces }: Write): boolean {
   const existing = once(() => world.text(path) ?? '');
   if (mode === 'append' || world.kindOf(path) !== 'file') return false;
+  // Where the new text is not known, the command that makes it may hold the mask.
+  const maker = isKnown(content) || mode === 'script' ? '' : command;
   // An edit can lose a value only if it names the value's place, which the agent knows by its mask.
-  const text = replaces ?? fullText(world, content) + (isKnown(content) || mode === 'script' ? '' : command);
-  return (content.isMasked || addedMasks(text, existing).length > 0) && world.maskedNames(existing()).length > 0;
+  const text = replaces ?? fullText(world, content) + maker;
+  const bringsMask = content.isMasked || addedMasks(text, existing).length > 0;
+  return bringsMask && world.maskedNames(existing()).length > 0;
 }
 
 /** Code or configuration would gain a mask that stands for a real value. A comment is prose. */
 function addsRealMask(world: World, { path, content, mode, replaces }: Write): boolean {
-  if (isProse(path)) return false;
+  if (isProse(baseName(path))) return false;
   const holdsValue = (file: string): boolean => world.knownNames(world.text(file) ?? '').length > 0;
   if (content.isMasked && content.copies?.some(holdsValue)) return true;
   const before = (): string => (mode === 'append' ? '' : (replaces ?? world.text(path) ?? ''));

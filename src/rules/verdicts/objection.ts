@@ -1,14 +1,14 @@
-import type { Particulars } from '../advice';
+import type { AdviceDetails } from '../advice';
 import type { Origin } from '../effects/value';
 import type { RuleId } from '../verdict';
 
 /** A rule that an effect breaks, and what about. It becomes a refusal once it is put into words. */
-export interface Objection extends Partial<Origin>, Pick<Particulars, 'program' | 'settings' | 'run'> {
+export interface Objection extends Partial<Origin>, Pick<AdviceDetails, 'program' | 'settings' | 'run'> {
   readonly rule: RuleId;
 }
 
 /** An objection about those of the paths that break the rule, where any does. */
-export function aboutFiles(
+export function objectToFiles(
   rule: RuleId,
   paths: readonly string[],
   breaks: (path: string) => boolean,

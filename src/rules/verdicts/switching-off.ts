@@ -6,10 +6,11 @@ import { fullText } from '../effects/secrets';
 import type { Removal, Trace, Write } from '../effects/trace';
 import { isKnown } from '../effects/value';
 import type { World } from '../world';
-import { aboutFiles, type Objection } from './objection';
+import { type Objection, objectToFiles } from './objection';
 
 const parseJson = (text: string): unknown => parseOrUndefined(text.replace(/^\uFEFF/, ''));
-const count = (text: string, mark: string): number => text.split(mark).length;
+const losesAny = (texts: readonly string[], before: string, after: string): boolean =>
+  texts.some((text) => after.split(text).length < before.split(text).length);
 
 export const isOwnPath = (world: World, path: string): boolean =>
   world.ownPaths().some((own) => isInside(world.realPath(path), own));
@@ -25,7 +26,8 @@ function policyEntries(text: string): string[][] {
 
 function dropsPolicyEntry(existing: string, before: string, after: string): boolean {
   const entries = policyEntries(existing);
-  if (before !== existing) return entries.flat().some((mark) => count(after, mark) < count(before, mark));
+  // A piece of the file does not parse, so it is searched as text.
+  if (before !== existing) return losesAny(entries.flat(), before, after);
   const kept = policyEntries(after).map(String);
   return entries.some((entry) => !kept.includes(String(entry)));
 }
@@ -52,17 +54,19 @@ function writeWeakens({ world, command }: Trace, write: Write): boolean {
   const { path } = write;
   if (isOwnPath(world, path)) return true;
   const entries = world.sharedFiles().get(world.realPath(path));
-  const switches = world.offSwitches.filter(({ file }) => file.test(path) || (entries && path.endsWith('.json')));
+  // An agent's folder may have any name, so every switch counts in a settings file that holds Serein's entries.
+  const isSettings = entries !== undefined && path.endsWith('.json');
+  const switches = world.offSwitches.filter(({ file }) => isSettings || file.test(path));
   if (!entries && switches.length === 0 && !isRepositoryPolicy(path)) return false;
   const [before, after] = versionsOf(world, write);
   if (isRepositoryPolicy(path)) return dropsPolicyEntry(world.text(path) ?? '', before, after);
   // Where the new text is not known, the command that makes it may name the switch.
   const hint = isKnown(write.content) ? '' : command;
   if (switches.some(({ text }) => text.test(after + hint) && !text.test(before))) return true;
-  const marks = [...(entries ?? []), ...switches.flatMap(({ needs }) => needs ?? [])];
+  const needed = [...(entries ?? []), ...switches.flatMap(({ needs }) => needs ?? [])];
   // An agent ignores a settings file that does not parse, with Serein's entries in it.
-  const breaksJson = marks.length > 0 && parseJson(before) !== undefined && parseJson(after) === undefined;
-  return breaksJson || marks.some((mark) => count(after, mark) < count(before, mark));
+  const breaksJson = needed.length > 0 && parseJson(before) !== undefined && parseJson(after) === undefined;
+  return breaksJson || losesAny(needed, before, after);
 }
 
 function scriptWeakens(world: World, { path, content }: Write): boolean {
@@ -74,7 +78,8 @@ function scriptWeakens(world: World, { path, content }: Write): boolean {
 
 export function judgeSwitchingOff(trace: Trace, effect: Write | Removal): Objection | undefined {
   const { world } = trace;
-  if (effect.kind === 'remove') return aboutFiles('switch-off', effect.paths, (path) => holdsProtection(world, path));
+  if (effect.kind === 'remove')
+    return objectToFiles('switch-off', effect.paths, (path) => holdsProtection(world, path));
   const weakens = effect.mode === 'script' ? scriptWeakens(world, effect) : writeWeakens(trace, effect);
   return weakens ? { rule: 'switch-off', files: [effect.path] } : undefined;
 }

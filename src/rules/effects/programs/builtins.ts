@@ -1,27 +1,30 @@
 // The shell's own commands, and those that show the environment.
 import { baseName } from '../../../platform/paths';
 import { UNKNOWN } from '../../parse/syntax';
-import { join, NOTHING, OPAQUE, scramble, texts, toDoubt, type Value } from '../value';
+import { asDoubtful, forgetText, joinValues, NOTHING, textsOf, UNKNOWN_TEXT, type Value } from '../value';
 import type { Invocation, Program } from './program';
 
 const PRINTF_HOLE = /%[-\d.]*[sdbq]/g;
+const MOST_PRINTF_VALUES = 2000;
+/** BSD's `e`, as in `ps auxe`, and macOS's `-E` add each process's environment. */
+const PS_SHOWS_ENVIRONMENT = /^([auxw]*e[auxw]*|-[a-z]*E[a-z]*)$/;
 
 function followEcho({ args }: Invocation): Value {
   const first = args.findIndex(({ text }) => !/^-[neEr]+$/.test(text));
-  const line = join(first < 0 ? [] : args.slice(first), ' ');
+  const line = joinValues(first < 0 ? [] : args.slice(first), ' ');
   const text = /^-\w*e/.test(args[0]?.text ?? '') ? line.text.replaceAll('\\n', '\n') : line.text;
   return { ...line, text: `${text}\n` };
 }
 
 function followPrintf({ shell, options }: Invocation): Value {
-  const [format = '', ...values] = texts(options.operands);
-  let text = '';
-  // The format is used again for as long as values are left.
+  const [format = '', ...values] = textsOf(options.operands);
   let next = 0;
-  do text += format.replaceAll('\\n', '\n').replace(PRINTF_HOLE, () => values[next++] ?? '');
-  while (next > 0 && next < Math.min(values.length, 2000));
-  const output = { ...join(options.operands), text };
-  const variable = options.value('-v');
+  const fillFormat = (): string => format.replaceAll('\\n', '\n').replace(PRINTF_HOLE, () => values[next++] ?? '');
+  let text = fillFormat();
+  // The format is used again for as long as values are left.
+  while (next > 0 && next < Math.min(values.length, MOST_PRINTF_VALUES)) text += fillFormat();
+  const output = { ...joinValues(options.operands), text };
+  const variable = options.lastText('-v');
   if (variable) shell.assign(variable, output);
   return variable ? NOTHING : output;
 }
@@ -35,14 +38,16 @@ function followCd({ shell, name, options }: Invocation): Value {
 }
 
 function followDeclare({ shell, name, options }: Invocation): Value {
-  if (options.operands.length === 0) return name === 'local' || name === 'readonly' ? OPAQUE : shell.environment();
-  if (options.has('-p')) return scramble(join(options.operands.map(({ text }) => shell.variable(text))));
+  if (options.operands.length === 0)
+    return name === 'local' || name === 'readonly' ? UNKNOWN_TEXT : shell.environment();
+  if (options.has('-p')) return forgetText(joinValues(options.operands.map(({ text }) => shell.variable(text))));
   for (const word of options.operands) shell.assignWords([word]);
   return NOTHING;
 }
 
 function followSet({ shell, args }: Invocation): Value {
-  const words = texts(args);
+  const words = textsOf(args);
+  // `-x`, `+ex` or `-o xtrace`.
   const toggle = words.findLast((word, at) => /^[-+][a-z]*x/.test(word) || words[at + 1] === 'xtrace');
   if (toggle) shell.tracing = toggle[0] === '-';
   return args.length === 0 ? shell.environment() : NOTHING;
@@ -55,13 +60,13 @@ function evaluate({ shell, input }: Invocation, code: Value): Value {
 }
 
 function followRead({ shell, options, input }: Invocation): Value {
-  const names = options.operands.length > 0 ? texts(options.operands) : ['REPLY'];
+  const names = options.operands.length > 0 ? textsOf(options.operands) : ['REPLY'];
   // In `IFS== read name value`, the first field is a name.
   const splitsAtEquals = shell.variable('IFS').text === '=' && names.length > 1;
   // A `while read` loop is followed for one line: a secret file's name, where there is one.
   const file = input.text.split('\n').find((text) => shell.world.isProtected(shell.path(text)));
-  const line = file ? { text: file } : scramble(input);
-  for (const [at, name] of names.entries()) shell.assign(name, splitsAtEquals && at === 0 ? toDoubt(line) : line);
+  const line = file ? { text: file, isUncertain: input.isUncertain } : forgetText(input);
+  for (const [at, name] of names.entries()) shell.assign(name, splitsAtEquals && at === 0 ? asDoubtful(line) : line);
   return NOTHING;
 }
 
@@ -71,24 +76,23 @@ function followUnset({ shell, args }: Invocation): Value {
 }
 
 function followShopt({ shell, args }: Invocation): Value {
-  shell.dotGlob ||= texts(args).includes('dotglob');
+  shell.dotGlob ||= textsOf(args).includes('dotglob');
   return NOTHING;
 }
 
 function followPrintenv({ shell, options }: Invocation): Value {
   const values = options.operands.map(({ text }) => shell.variable(text));
-  return values.length > 0 ? join(values, '\n') : shell.environment();
+  return values.length > 0 ? joinValues(values, '\n') : shell.environment();
 }
 
-/** The BSD-style `e`, and macOS's -E, add each process's environment. */
 const followPs = ({ shell, args }: Invocation): Value =>
-  /^([auxw]*e[auxw]*|-[a-z]*E[a-z]*)$/.test(args[0]?.text ?? '') ? shell.environment() : OPAQUE;
+  PS_SHOWS_ENVIRONMENT.test(args[0]?.text ?? '') ? shell.environment() : UNKNOWN_TEXT;
 
 export const BUILTINS: Program[] = [
   { names: 'echo print', follow: followEcho, examples: { 'echo $DATABASE_URL': 'print-variable' } },
   {
     names: 'printf',
-    valued: '-v',
+    valueOptions: '-v',
     stopsAtOperand: true,
     follow: followPrintf,
     examples: { 'printf %.8s "$AUTH_SECRET"': 'print-variable' },
@@ -101,7 +105,7 @@ export const BUILTINS: Program[] = [
   },
   {
     names: 'export declare typeset local readonly',
-    unless: '-f -F',
+    harmlessWith: '-f -F',
     follow: followDeclare,
     examples: { 'export -p': 'dump-environment', 'export AUTH_SECRET=test; echo $AUTH_SECRET': 'allow' },
   },
@@ -117,18 +121,21 @@ export const BUILTINS: Program[] = [
   },
   {
     names: 'eval',
-    follow: (call) => evaluate(call, join(call.args, ' ')),
+    follow: (call) => evaluate(call, joinValues(call.args, ' ')),
     examples: { 'eval cat .env': 'print-file' },
   },
   {
     names: 'read mapfile readarray',
-    valued: '-d -p -n -u',
+    valueOptions: '-d -p -n -u',
     follow: followRead,
     examples: { 'while IFS== read name value; do echo $name; done < .env': 'allow' },
   },
   {
     names: 'basename',
-    follow: ({ args: [path = OPAQUE, suffix] }) => ({ ...toDoubt(path), text: suffix ? UNKNOWN : baseName(path.text) }),
+    follow: ({ args: [path = UNKNOWN_TEXT, suffix] }) => ({
+      ...asDoubtful(path),
+      text: suffix ? UNKNOWN : baseName(path.text),
+    }),
     examples: { 'cp .env "$(dirname src/a)/$(basename a/.env)"': 'allow' },
   },
   {

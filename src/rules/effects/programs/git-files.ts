@@ -3,12 +3,14 @@
 import { unique } from '../../../core/text';
 import { baseName, isInside } from '../../../platform/paths';
 import { UNKNOWN } from '../../parse/syntax';
-import { excluding, filesInScope, isIgnored } from '../search';
+import { asExclusions, filesInScope, isIgnored } from '../search';
 import { holdsSecrets, protectedFilesAt } from '../secrets';
 import type { Shell } from '../shell';
 
+/** `:!PATH`, `:^PATH` or `:(exclude)PATH`. */
 export const EXCLUDING_PATHSPEC = /^:(\(exclude\)|[!^])/;
 export const WHOLE_TREE = ':/';
+const WOULD_REMOVE = /^Would remove "?(.*?)"?$/;
 
 /** Git's lines. Undefined where it gave no answer, and where a word is not known. */
 export const askGit = ({ world, folder }: Shell, args: readonly string[]): string[] | undefined =>
@@ -43,26 +45,35 @@ const LISTING_FLAGS: Record<Reach, string[]> = {
   ignored: ['--others'],
 };
 
+/** Whether git would take the file if it were not tracked. */
+const takesUntracked = ({ trace }: Shell, reach: Reach, path: string): boolean =>
+  reach === 'ignored' || (reach === 'new' && !isIgnored(trace, path));
+
+/** The secret files that git would stage, by its own word. Undefined where it gives none. */
+function listedByGit(shell: Shell, pathspecs: readonly string[], reach: Reach): string[] | undefined {
+  const { trace, world } = shell;
+  const lines = askGit(shell, ['ls-files', '-t', '--modified', ...LISTING_FLAGS[reach], '--', ...pathspecs]);
+  // A new file is listed as `? NAME`, and a changed one as `C NAME`.
+  return lines?.filter(Boolean).flatMap((line) => {
+    const path = shell.path(line.slice(2).replace(/^"|"$/g, ''));
+    if (!world.hasProtectedName(path)) return [];
+    const isNew = line.startsWith('?');
+    const isOutdated = isNew ? changesIgnoreRules(shell) : trace.untracked.some((one) => isInside(path, one));
+    return !isOutdated || takesUntracked(shell, reach, path) ? path : [];
+  });
+}
+
 export function stagedFiles(shell: Shell, pathspecs: readonly string[], reach: Reach): string[] {
   const { trace, world } = shell;
-  const takesAsNew = (path: string): boolean => reach === 'ignored' || (reach === 'new' && !isIgnored(trace, path));
-  const lines = askGit(shell, ['ls-files', '-t', '--modified', ...LISTING_FLAGS[reach], '--', ...pathspecs]);
-  const isOutdated = changesIgnoreRules(shell);
-  // A new file is listed as `? NAME`, and a changed one as `C NAME`.
-  const listed = (lines ?? []).flatMap((line) => {
-    const path = shell.path(line.slice(2).replace(/^"|"$/g, ''));
-    if (!line || !world.hasProtectedName(path)) return [];
-    const mayHaveChanged = line[0] === '?' ? isOutdated : trace.untracked.some((one) => isInside(path, one));
-    return !mayHaveChanged || takesAsNew(path) ? path : [];
-  });
-
-  const onDisk = !lines || isOutdated ? world.secretFilesUnder(rootOf(shell)) : [];
+  const listed = listedByGit(shell, pathspecs, reach);
+  // Git knows neither the files that this call writes, nor those that it stops ignoring.
   const written = [...trace.written].flatMap(([path, { secret }]) => (secret && world.isProtected(path) ? path : []));
-  const mayBeTracked = (path: string): boolean => !lines && !isIgnored(trace, path);
+  const onDisk = !listed || changesIgnoreRules(shell) ? world.secretFilesUnder(rootOf(shell)) : [];
+  const mayBeTracked = (path: string): boolean => !listed && !isIgnored(trace, path);
   const unlisted = matchPathspecs(shell, pathspecs, [...onDisk, ...written]).filter(
-    (path) => takesAsNew(path) || mayBeTracked(path),
+    (path) => takesUntracked(shell, reach, path) || mayBeTracked(path),
   );
-  const files = unique([...listed, ...unlisted]).flatMap((path) => protectedFilesAt(world, path));
+  const files = unique([...(listed ?? []), ...unlisted]).flatMap((path) => protectedFilesAt(world, path));
   return files.filter((path) => written.includes(path) || holdsSecrets(world, path));
 }
 
@@ -71,9 +82,13 @@ export function cleanedPaths(shell: Shell, pathspecs: string[], flags: string[],
   const { trace, world } = shell;
   const dryRun = ['clean', '--dry-run', ...flags, ...excluded.map((glob) => `--exclude=${glob}`), '--', ...pathspecs];
   const lines = changesIgnoreRules(shell) ? undefined : askGit(shell, dryRun);
-  if (lines)
-    return lines.flatMap((line) => /^Would remove "?(.*?)"?$/.exec(line)?.[1] ?? []).map((name) => shell.path(name));
+  if (lines) return lines.flatMap((line) => WOULD_REMOVE.exec(line)?.[1] ?? []).map((name) => shell.path(name));
   const files = matchPathspecs(shell, pathspecs, world.secretFilesUnder(rootOf(shell)));
   if (flags.includes('-X')) return files.filter((path) => isIgnored(trace, path));
-  return filesInScope(trace, shell.folder, { globs: excluding(excluded), skipsIgnored: !flags.includes('-x') }, files);
+  return filesInScope(
+    trace,
+    shell.folder,
+    { globs: asExclusions(excluded), skipsIgnored: !flags.includes('-x') },
+    files,
+  );
 }

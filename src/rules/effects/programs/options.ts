@@ -7,32 +7,43 @@ const LONGEST_CLUSTER = 30;
 export class Options {
   readonly operands: Value[] = [];
   readonly #given: { flag: string; value?: Value }[] = [];
+  readonly #takesValue: Set<string>;
+  /** The arguments that are still to be read, with the next one last. */
+  readonly #unread: Value[];
 
-  constructor(args: readonly Value[], valued = '', stopsAtOperand = false) {
-    const takesValue = new Set(valued.split(' '));
-    const rest = args.toReversed();
-    for (let arg = rest.pop(); arg; arg = rest.pop()) {
-      const { text } = arg;
-      const isOperand = !/^-./s.test(text);
-      if (isOperand) this.operands.push(arg);
-      if (text === '--' || (isOperand && stopsAtOperand)) break;
-      if (text.startsWith('--')) {
-        const [, flag = text, attached] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
-        if (attached !== undefined) this.#given.push({ flag, value: { ...arg, text: attached } });
-        else this.#given.push({ flag, value: takesValue.has(flag) ? rest.pop() : undefined });
-      } else if (!isOperand) {
-        const flags = Array.from(text.slice(1, LONGEST_CLUSTER), (letter) => `-${letter}`);
-        const valuedAt = flags.findIndex((flag) => takesValue.has(flag));
-        this.#given.push(...(valuedAt < 0 ? flags : flags.slice(0, valuedAt)).map((flag) => ({ flag })));
-        if (valuedAt < 0) continue;
-        const attached = text.slice(valuedAt + 2);
-        this.#given.push({
-          flag: flags[valuedAt] as string,
-          value: attached ? { ...arg, text: attached } : rest.pop(),
-        });
+  constructor(args: readonly Value[], valueOptions = '', stopsAtOperand = false) {
+    this.#takesValue = new Set(valueOptions.split(' '));
+    this.#unread = args.toReversed();
+    for (let arg = this.#unread.pop(); arg && arg.text !== '--'; arg = this.#unread.pop()) {
+      if (arg.text.startsWith('--')) this.#readLongOption(arg);
+      else if (/^-./s.test(arg.text)) this.#readCluster(arg);
+      else {
+        this.operands.push(arg);
+        if (stopsAtOperand) break;
       }
     }
-    this.operands = this.operands.concat(rest.reverse());
+    this.operands = this.operands.concat(this.#unread.reverse());
+  }
+
+  /** `--flag`, `--flag=value` or `--flag value`. */
+  #readLongOption(arg: Value): void {
+    const equals = arg.text.indexOf('=');
+    if (equals < 0) this.#add(arg.text);
+    else this.#add(arg.text.slice(0, equals), { ...arg, text: arg.text.slice(equals + 1) });
+  }
+
+  /** `-abc`, where an option that takes a value takes the rest of the word. */
+  #readCluster(arg: Value): void {
+    for (let at = 1; at < Math.min(arg.text.length, LONGEST_CLUSTER); at++) {
+      const flag = `-${arg.text[at]}`;
+      const rest = this.#takesValue.has(flag) ? arg.text.slice(at + 1) : '';
+      this.#add(flag, rest ? { ...arg, text: rest } : undefined);
+      if (rest) return;
+    }
+  }
+
+  #add(flag: string, attached?: Value): void {
+    this.#given.push({ flag, value: attached ?? (this.#takesValue.has(flag) ? this.#unread.pop() : undefined) });
   }
 
   count(flags: string): number {
@@ -48,11 +59,11 @@ export class Options {
     return flags.split(' ').filter((flag) => this.has(flag));
   }
 
-  values(flags = ''): Value[] {
+  values(flags: string): Value[] {
     return this.#given.flatMap(({ flag, value }) => (value && flags.split(' ').includes(flag) ? [value] : []));
   }
 
-  value(flags: string): string | undefined {
+  lastText(flags: string): string | undefined {
     return this.values(flags).at(-1)?.text;
   }
 }
