@@ -1,6 +1,7 @@
 // One agent's guard. It joins the policy, the sources, the rules, masking and undo, and it fails closed.
 import { setImmediate as afterThisReply } from 'node:timers/promises';
 import { OFF_SWITCHES } from '../agents/adapters';
+import { goesOnInBackground } from '../agents/background';
 import type { CallEvent, DenialEvent, Guard, GuardEvent, Outcome, ResultEvent, TextEvent } from '../agents/event';
 import { sereinCommandOn } from '../core/instruction';
 import { UserError } from '../core/message';
@@ -170,7 +171,8 @@ export class AgentGuard implements Guard {
     const earlier = id !== undefined && this.#lastResult?.id === id ? this.#lastResult.view : undefined;
     const view = earlier ?? (await this.#knowledge.look(folder, text)).view;
     this.#lastResult = earlier ? undefined : { id, view };
-    const notice = earlier ? undefined : this.#undo.callEnds(view, id, folder);
+    const goesOn = goesOnInBackground(input, value);
+    const notice = earlier ? undefined : this.#undo.callEnds(view, { id, folder, goesOn });
     const masker = this.#knowledge.maskerFor(view);
     this.#knowledge.learnFromOutput(text, value, view);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };

@@ -39,6 +39,15 @@ interface RunningCall {
   readonly text: string;
 }
 
+interface EndedCall {
+  readonly id: string | undefined;
+  readonly folder: string;
+  readonly goesOn: boolean;
+}
+
+/** In place of a call's id, so that no later result ends it. */
+const IN_BACKGROUND = 'in the background';
+
 const shortList = (items: readonly string[], most: number, separator: string): string =>
   [...items.slice(0, most), ...(items.length > most ? [`${items.length - most} more`] : [])].join(separator);
 
@@ -72,13 +81,14 @@ export class Undo {
     if (call) this.#running.push(call);
   }
 
-  /** Gives what the agent must be told. */
-  callEnds(view: View, id: string | undefined, folder: string): string | undefined {
+  /** Gives what the agent must be told. A command that `goesOn` in the background counts as running until the next prompt. */
+  callEnds(view: View, { id, folder, goesOn }: EndedCall): string | undefined {
     if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
     this.#noteTypedValues(view);
     this.#keepLosses(view);
     const at = this.#running.findIndex((call) => call.id === id);
-    if (at >= 0) this.#running.splice(at, 1);
+    const [ended] = at >= 0 ? this.#running.splice(at, 1) : [];
+    if (ended && goesOn) this.#running.push({ ...ended, id: IN_BACKGROUND });
     this.#watch(view);
     return this.#takeNotice(folder);
   }

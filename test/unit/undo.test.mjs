@@ -64,6 +64,33 @@ test.each([
   expect(existsSync(home.path('.serein/undo'))).toBe(false);
 });
 
+test.each([
+  [{ command: 'make clean', run_in_background: true }, '', true],
+  [{ command: 'make clean', is_background: true }, '', true],
+  [{ command: 'make clean', mode: 'async' }, '', true],
+  [{ commands: ['nohup make clean > make.log 2>&1 &'] }, '', true],
+  [{ command: 'make clean' }, { stdout: '', backgroundTaskId: 'b1' }, true],
+  [
+    { command: 'make clean' },
+    'rm a\n<command with shellId: 0 is still running after 30 seconds. Use read_bash.>',
+    true,
+  ],
+  [{ command: 'make clean 2>&1 && curl "localhost/?a=1&b=2" &> log', is_background: false }, '', false],
+])('a loss after the end of %j, which gave %j, is kept: %s', async (input, value, isKept) => {
+  const { home, guard, start, script, copies } = setUp({ 'shop/.env.local': `PAY_KEY=${token(30)}\n` });
+  const folder = home.project;
+  await start('make clean');
+  await guard.handle({ kind: 'result', folder, input, value });
+  await script('true');
+  rmSync(home.path('shop/.env'));
+  expect(await script('true')).toEqual(isKept ? expect.stringContaining('API_KEY') : undefined);
+
+  await guard.handle({ kind: 'text', channel: 'prompt', folder, value: 'Thanks.' });
+  rmSync(home.path('shop/.env.local'));
+  expect(await script('true')).toBeUndefined();
+  expect(copies()).toHaveLength(isKept ? 1 : 0);
+});
+
 test("the user's own edit between calls is no loss, but one while a call runs is kept", async () => {
   const { home, start, end, script, copies } = setUp();
   await script('true');
