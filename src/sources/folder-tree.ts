@@ -1,41 +1,16 @@
-// The files of interest under one folder, kept fresh without listing again what has not changed.
-import type { Dirent, FSWatcher } from 'node:fs';
+// The files that a scout picks under one folder, kept fresh without listing again what has not changed.
+import type { FSWatcher } from 'node:fs';
 import { entriesOf, statOf } from '../platform/files';
-import type { Role } from './catalogue/source';
 import type { Pace } from './pace';
-import { stampOf } from './stamps';
+import type { PickedFile, PickedFolder, Scout } from './scout';
+import { hasSameStamp, type Stamp, stampAt, stampOf } from './stamps';
 import { stopWatching, watchOnce } from './watchers';
 
-export interface Candidate {
-  readonly path: string;
-  /** Absent for a file that is followed only for what it says about others, such as a template. */
-  readonly role?: Role;
-  readonly isLink?: boolean;
-  /** A guess, which is dropped where there are too many. */
-  readonly isOptional?: boolean;
+export interface StampedFile extends PickedFile {
+  stamp: Stamp;
 }
 
-export interface Found extends Candidate {
-  stamp: string;
-}
-
-export interface Subfolder {
-  readonly path: string;
-  readonly scout: Scout;
-  readonly isLink?: boolean;
-  readonly isOptional?: boolean;
-}
-
-export interface Listing {
-  readonly files: readonly Candidate[];
-  readonly folders: readonly Subfolder[];
-  /** The files, such as `.gitignore`, that decide what is of interest here and below. */
-  readonly ruleFiles?: readonly string[];
-}
-
-/** Picks what is of interest in one folder. */
-export type Scout = (folder: string, entries: readonly Dirent[]) => Listing;
-
+/** How many optional picks a tree takes. */
 export interface Limits {
   readonly optionalFolders: number;
   readonly optionalFiles: number;
@@ -45,35 +20,52 @@ interface Folder {
   readonly path: string;
   scout: Scout;
   readonly isOptional: boolean;
-  /** The root or a link. It can come to mean another folder with no event in it. */
-  readonly isAnchor: boolean;
-  inode?: number;
-  stamp?: string;
-  ruleFiles: readonly string[];
-  ruleStamps: string;
+  /** True for the root and for a link. Their paths can come to mean another folder, which no watcher would report. */
+  readonly mayBeReplaced: boolean;
+  inode: number | undefined;
+  /** As it was when the folder was last listed. */
+  stamp: Stamp | undefined;
+  ruleFiles: readonly StampedFile[];
   /** Set when the rules above it have changed. */
   hasNewScout: boolean;
-  files: Found[];
+  files: StampedFile[];
   children: Folder[];
-  watcher?: FSWatcher;
+  watcher: FSWatcher | undefined;
 }
 
-/** Watchers miss what another machine writes to a shared disk, so each refresh also checks this many folders in turn. */
-const SPOT_CHECKS = 24;
+/** Watchers miss what another machine writes to a shared disk, so each refresh also checks up to this many folders. */
+const MOST_SPOT_CHECKS = 24;
+/** A watcher costs as much as three checks, and most commands look only once or twice. */
+const REFRESHES_WITHOUT_WATCHERS = 2;
 
-const stampsOf = (paths: readonly string[]): string => paths.map((path) => `${path} ${stampOf(statOf(path))}`).join();
+const withStamp = (file: PickedFile): StampedFile => ({ ...file, stamp: stampAt(file.path) });
+
+const areSameFiles = (a: readonly StampedFile[], b: readonly StampedFile[]): boolean =>
+  a.length === b.length && a.every((file, at) => file.path === b[at]?.path && hasSameStamp(file.stamp, b[at].stamp));
+
+const hasChanged = (file: StampedFile): boolean => !hasSameStamp(file.stamp, stampAt(file.path));
+
+/** Brings the file's stamp up to date. True if the file has changed. */
+export function restamp(file: StampedFile): boolean {
+  const stamp = stampAt(file.path);
+  if (hasSameStamp(file.stamp, stamp)) return false;
+  file.stamp = stamp;
+  return true;
+}
 
 export class FolderTree {
-  /** Grows whenever a file of interest, or a folder, comes, goes or changes. */
+  /** Grows whenever a picked file, or a folder, comes, goes or changes. */
   version = 0;
   readonly #folders = new Map<string, Folder>();
-  /** Those that every refresh must check. */
+  /** The folders that every refresh must check. */
   readonly #unwatched = new Set<Folder>();
-  /** Those that wait for a check, nearest first. Refreshes that overlap share the work. */
-  readonly #due = new Set<Folder>();
+  /** The folders that have yet to be listed, nearest first. Refreshes that overlap share this work and the next. */
+  readonly #unlisted = new Set<Folder>();
+  /** The folders that may have changed since they were listed. */
+  readonly #toRecheck = new Set<Folder>();
   /** Links, whose targets no watcher here sees, and protected files, which are worth the certainty. */
-  readonly #alwaysChecked = new Set<Found>();
-  #spotChecks: Iterator<Folder, undefined> | undefined;
+  readonly #alwaysChecked = new Set<StampedFile>();
+  #nextSpotChecks: Iterator<Folder, undefined> | undefined;
   #optionalFolders = 0;
   #optionalFiles = 0;
   #refreshes = 0;
@@ -94,22 +86,26 @@ export class FolderTree {
     return this.#folders.keys();
   }
 
-  files(): Found[] {
+  files(): StampedFile[] {
     return [...this.#folders.values()].flatMap(({ files }) => files);
   }
 
-  /** Where the time runs out, the next refresh carries on. */
+  /** When it returns, every folder has been listed. When the pace makes it throw, the next refresh carries on. */
   async refresh(pace: Pace): Promise<void> {
     this.#refreshes++;
-    for (const folder of this.#unwatched) this.#due.add(folder);
-    this.#addSpotChecks();
-    for (const file of this.#alwaysChecked) this.#checkFile(file);
-    for (const folder of this.#due) {
-      this.#due.delete(folder);
+    for (const file of this.#alwaysChecked) if (restamp(file)) this.version++;
+    for (const folder of [...this.#unwatched, ...this.#takeSpotChecks()])
+      if (!this.#unlisted.has(folder)) this.#toRecheck.add(folder);
+
+    for (const folder of this.#toRecheck) {
       this.#check(folder);
       if (!pace.needsPause) continue;
-      if (pace.isLate) return;
+      if (!pace.hasTimeForRechecks) break;
       await pace.pause();
+    }
+    for (const folder of this.#unlisted) {
+      this.#check(folder);
+      if (pace.needsPause) await pace.pause();
     }
   }
 
@@ -118,122 +114,127 @@ export class FolderTree {
     if (root) this.#remove(root);
   }
 
-  #addSpotChecks(): void {
-    const count = Math.min(SPOT_CHECKS, Math.ceil(this.#folders.size / SPOT_CHECKS));
-    this.#spotChecks ??= this.#folders.values();
-    for (let done = 0; done < count && this.#spotChecks; done++) {
-      const folder = this.#spotChecks.next().value;
-      if (folder) this.#due.add(folder);
-      else this.#spotChecks = undefined;
+  #takeSpotChecks(): Folder[] {
+    const count = Math.min(MOST_SPOT_CHECKS, Math.ceil(this.#folders.size / MOST_SPOT_CHECKS));
+    const folders: Folder[] = [];
+    this.#nextSpotChecks ??= this.#folders.values();
+    while (folders.length < count && this.#nextSpotChecks) {
+      const folder = this.#nextSpotChecks.next().value;
+      if (folder) folders.push(folder);
+      else this.#nextSpotChecks = undefined;
     }
+    return folders;
   }
 
-  #add({ path, scout, isLink = false, isOptional = false }: Subfolder): Folder {
+  #add({ path, scout, isLink = false, isOptional = false }: PickedFolder): Folder {
     const folder: Folder = {
       path,
       scout,
       isOptional,
-      isAnchor: isLink,
+      mayBeReplaced: isLink,
+      inode: undefined,
+      stamp: undefined,
       ruleFiles: [],
-      ruleStamps: '',
       hasNewScout: false,
       files: [],
       children: [],
+      watcher: undefined,
     };
     if (isOptional) this.#optionalFolders++;
     this.#folders.set(path, folder);
     this.#unwatched.add(folder);
-    this.#due.add(folder);
+    this.#unlisted.add(folder);
     this.version++;
     return folder;
   }
 
   #remove(folder: Folder): void {
-    this.#empty(folder);
+    this.#forgetContents(folder);
     if (folder.isOptional) this.#optionalFolders--;
     this.#folders.delete(folder.path);
-    this.#unwatched.delete(folder);
-    this.#due.delete(folder);
+    for (const folders of [this.#unwatched, this.#unlisted, this.#toRecheck]) folders.delete(folder);
     this.version++;
   }
 
-  #empty(folder: Folder): void {
+  #forgetContents(folder: Folder): void {
     if (folder.watcher) stopWatching(folder.watcher);
     for (const child of folder.children) this.#remove(child);
     this.#setFiles(folder, []);
-    Object.assign(folder, { watcher: undefined, stamp: undefined, children: [] });
+    folder.watcher = undefined;
+    folder.stamp = undefined;
+    folder.children = [];
     this.#unwatched.add(folder);
   }
 
-  /** A process that looks only once has no use for watchers. */
-  #watch(folder: Folder): boolean {
-    if (folder.watcher || this.#refreshes < 2) return false;
+  #watch(folder: Folder): void {
+    if (folder.watcher || !folder.stamp || this.#refreshes <= REFRESHES_WITHOUT_WATCHERS) return;
     folder.watcher = watchOnce(folder.path, () => {
       folder.watcher = undefined;
       this.#unwatched.add(folder);
     });
-    if (folder.watcher && !folder.isAnchor) this.#unwatched.delete(folder);
-    return folder.watcher !== undefined;
+    if (folder.watcher && !folder.mayBeReplaced) this.#unwatched.delete(folder);
   }
 
   #check(folder: Folder): void {
-    let stats = statOf(folder.path);
-    if (folder.inode !== stats?.ino) this.#empty(folder);
+    this.#unlisted.delete(folder);
+    this.#toRecheck.delete(folder);
+    // The watcher starts before the times are read, or a change in between would be missed by both.
+    this.#watch(folder);
+    const stats = statOf(folder.path);
+    if (folder.stamp && folder.inode !== stats?.ino) this.#forgetContents(folder);
     folder.inode = stats?.ino;
     if (!stats?.isDirectory()) return;
-    // The times must be read after the watcher starts, or a change in between would be missed by both.
-    if (this.#watch(folder)) stats = statOf(folder.path);
+
     const stamp = stampOf(stats);
-    if (stamp !== folder.stamp || folder.hasNewScout || stampsOf(folder.ruleFiles) !== folder.ruleStamps) {
+    if (hasSameStamp(folder.stamp, stamp) && !folder.hasNewScout && !folder.ruleFiles.some(hasChanged)) {
+      for (const file of folder.files) if (restamp(file)) this.version++;
+    } else {
       folder.stamp = stamp;
       this.#list(folder);
-    } else for (const file of folder.files) this.#checkFile(file);
-  }
-
-  #checkFile(file: Found): void {
-    const stamp = stampOf(statOf(file.path));
-    if (stamp !== file.stamp) this.version++;
-    file.stamp = stamp;
+    }
   }
 
   #list(folder: Folder): void {
-    const { files, folders, ruleFiles = [] } = folder.scout(folder.path, entriesOf(folder.path));
-    const ruleStamps = stampsOf(ruleFiles);
-    const haveRulesChanged = folder.hasNewScout || ruleStamps !== folder.ruleStamps;
+    const picks = folder.scout(folder.path, entriesOf(folder.path));
+    const ruleFiles = (picks.ruleFiles ?? []).map((path) => withStamp({ path }));
+    const haveRulesChanged = folder.hasNewScout || !areSameFiles(ruleFiles, folder.ruleFiles);
     if (haveRulesChanged) this.version++;
-    Object.assign(folder, { ruleFiles, ruleStamps, hasNewScout: false });
-    this.#setFiles(folder, files);
-
-    const paths = new Set(folders.map(({ path }) => path));
-    for (const child of folder.children) if (!paths.has(child.path)) this.#remove(child);
-    folder.children = folders.flatMap((subfolder) => {
-      const child = this.#folders.get(subfolder.path);
-      if (!child) {
-        const isTooMany = subfolder.isOptional && this.#optionalFolders >= this.limits.optionalFolders;
-        return isTooMany ? [] : this.#add(subfolder);
-      }
-      if (haveRulesChanged) this.#due.add(Object.assign(child, { scout: subfolder.scout, hasNewScout: true }));
-      return child;
-    });
+    folder.ruleFiles = ruleFiles;
+    folder.hasNewScout = false;
+    this.#setFiles(folder, picks.files);
+    this.#setChildren(folder, picks.folders, haveRulesChanged);
   }
 
-  #setFiles(folder: Folder, candidates: readonly Candidate[]): void {
+  #setChildren(folder: Folder, picks: readonly PickedFolder[], haveRulesChanged: boolean): void {
+    const paths = new Set(picks.map(({ path }) => path));
+    for (const child of folder.children) if (!paths.has(child.path)) this.#remove(child);
+    folder.children = [];
+    for (const pick of picks) {
+      const known = this.#folders.get(pick.path);
+      if (known && haveRulesChanged) {
+        known.scout = pick.scout;
+        known.hasNewScout = true;
+        this.#unlisted.add(known);
+      }
+      const isTooMany = pick.isOptional && this.#optionalFolders >= this.limits.optionalFolders;
+      if (known || !isTooMany) folder.children.push(known ?? this.#add(pick));
+    }
+  }
+
+  #setFiles(folder: Folder, picks: readonly PickedFile[]): void {
     const former = folder.files;
     for (const file of former) {
       this.#alwaysChecked.delete(file);
       if (file.isOptional) this.#optionalFiles--;
     }
     folder.files = [];
-    for (const candidate of candidates) {
-      if (candidate.isOptional && this.#optionalFiles >= this.limits.optionalFiles) continue;
-      const file = { ...candidate, stamp: stampOf(statOf(candidate.path)) };
+    for (const pick of picks) {
+      if (pick.isOptional && this.#optionalFiles >= this.limits.optionalFiles) continue;
+      const file = withStamp(pick);
       if (file.isOptional) this.#optionalFiles++;
-      else if (file.role?.contents === 'variables') this.#alwaysChecked.add(file);
-      if (file.isLink) this.#alwaysChecked.add(file);
+      if (file.isLink || file.role?.contents === 'variables') this.#alwaysChecked.add(file);
       folder.files.push(file);
     }
-    const isSame = (file: Found, at: number): boolean =>
-      file.path === former[at]?.path && file.stamp === former[at].stamp;
-    if (folder.files.length !== former.length || !folder.files.every(isSame)) this.version++;
+    if (!areSameFiles(folder.files, former)) this.version++;
   }
 }

@@ -6,17 +6,18 @@ import { childOf, resolvePath } from '../platform/paths';
 import { bytesOf, type KeptCopy, keptCopies, undoFolder } from '../state/kept-copies';
 import { IGNORED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
+import type { Context } from './context';
 import { projectRoleOf } from './file-names';
-import { FolderTree, type Scout } from './folder-tree';
-import type { Context } from './followed-paths';
+import { FolderTree } from './folder-tree';
 import type { Pace } from './pace';
+import type { Scout } from './scout';
 import { readBytes } from './source-file';
 
-const everything: Scout = (folder, entries) => ({
+const pickEverything: Scout = (folder, entries) => ({
   files: entries.filter((entry) => entry.isFile()).map(({ name }) => ({ path: childOf(folder, name) })),
   folders: entries
     .filter((entry) => entry.isDirectory())
-    .map(({ name }) => ({ path: childOf(folder, name), scout: everything })),
+    .map(({ name }) => ({ path: childOf(folder, name), scout: pickEverything })),
 });
 
 export class KeptSecrets {
@@ -31,7 +32,7 @@ export class KeptSecrets {
     private readonly hints: Hints,
   ) {
     const folder = resolvePath(undoFolder(context.machine), '.');
-    this.#tree = new FolderTree(folder, everything, { optionalFolders: 0, optionalFiles: 0 });
+    this.#tree = new FolderTree(folder, pickEverything, { optionalFolders: 0, optionalFiles: 0 });
   }
 
   async refresh(pace: Pace): Promise<void> {

@@ -4,17 +4,21 @@ import { anyGlobToRegExp, escapeGlob } from '../core/glob';
 import { unique } from '../core/text';
 import { expandHome, withSlashes } from '../platform/paths';
 
+const ESCAPED_SIGN = /\\[\\*?[\]{} ]/g;
+
 /**
  * A backslash parts folders in `config\master.key` and `keys\*.pem`. It escapes a sign in `/app/\[id\]/.env`, which is
  * how Serein itself writes a path.
  */
 function withForwardSlashes(pattern: string): string {
   const mayEscape = pattern.includes('/') || pattern.includes('\\]');
-  const isEscapesOnly = !pattern.replace(/\\[\\*?[\]{} ]/g, '').includes('\\');
+  const isEscapesOnly = !pattern.replace(ESCAPED_SIGN, '').includes('\\');
   return mayEscape && isEscapesOnly ? pattern : pattern.replaceAll('\\', '/');
 }
 
-function anchored(pattern: string, home: string): string {
+export const isAbsolute = (path: string): boolean => path.startsWith('/') || path[1] === ':';
+
+function anchorPattern(pattern: string, home: string): string {
   const glob = expandHome(pattern, escapeGlob(withSlashes(home))).replace(/^\.\/|\/$/g, '');
   return /^(\/|[a-z]:\/|\*\*\/)/i.test(glob) ? glob : `**/${glob}`;
 }
@@ -29,7 +33,7 @@ export const globsOf = (patterns: readonly string[], home: string): string[] =>
       .map((pattern) => withForwardSlashes(pattern.trim()))
       .flatMap((pattern) => [pattern, ...expandBraces(pattern)])
       .filter(Boolean)
-      .map((pattern) => anchored(pattern, home))
+      .map((pattern) => anchorPattern(pattern, home))
       .flatMap((glob) => [glob.normalize('NFC'), glob.normalize('NFD')]),
   );
 
@@ -40,7 +44,7 @@ export function matchesAny(patterns: readonly string[], home: string): (path: st
   const expression = anyGlobToRegExp(globs.flatMap((glob) => [glob, `${glob}/**/*`]));
   return (path) => {
     // A relative path comes from a diff's header. Picomatch lets no wildcard match its `.` and `..`.
-    const whole = path.startsWith('/') || path[1] === ':' ? path : `/${path.replace(/^(\.\.?\/)+/, '')}`;
+    const whole = isAbsolute(path) ? path : `/${path.replace(/^(\.\.?\/)+/, '')}`;
     return expression.test(whole.normalize('NFC'));
   };
 }

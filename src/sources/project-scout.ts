@@ -1,26 +1,31 @@
-// Picks the files of interest in the folders of a project, and of those around it.
+// Picks the files that may hold secrets in the folders of a project, and of those around it.
 import type { Dirent } from 'node:fs';
 import { isFolder, realPath, statOf } from '../platform/files';
-import type { Machine } from '../platform/machine';
 import { ancestorsOf, baseName, childOf, isInside, relativeTo, resolvePath, withSlashes } from '../platform/paths';
+import { isLinux } from '../platform/system';
 import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
 import {
   EXAMPLE_FOLDERS,
+  endingOf,
   GENERATED_FOLDERS,
   isCodeName,
   mayHoldSettings,
   mayHoldText,
   PERSONAL_FOLDERS,
+  PUBLISHED_ENDINGS,
+  SETTINGS_LANGUAGES,
   UNWALKED_FOLDERS,
 } from './catalogue/places';
 import { IGNORED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
+import type { Context } from './context';
 import { isEnvTemplateName, isTemplateName, projectRoleOf } from './file-names';
-import type { Candidate, Listing, Scout, Subfolder } from './folder-tree';
-import { type IgnoreRules, ignoreFilesOutside, NO_RULES, withIgnoreFiles } from './git-ignore';
+import { type IgnoreRules, ignoreFilesOutside, NO_RULES, withIgnoreFiles } from './ignore-rules';
 import { namesOtherFiles } from './references';
-import type { SecretFiles, TeamRules } from './secret-files';
+import type { PickedFile, PickedFolder, Picks, Scout } from './scout';
+import type { TeamRules } from './secret-files';
 
+/** How far a scout looks. */
 export interface Reach {
   /** How many levels of folders are entered. */
   readonly depth: number;
@@ -32,11 +37,11 @@ export interface Reach {
   readonly except?: string;
 }
 
-/** What a folder inherits from those above it. */
-interface Place extends Reach {
+/** What holds in a folder, and is handed down to those below it. */
+interface FolderRules extends Pick<Reach, 'depth' | 'readsMasked'> {
   readonly teams: readonly TeamRules[];
   readonly ignores: IgnoreRules;
-  readonly hasIgnoreFile?: boolean;
+  readonly hasIgnoreFile: boolean;
   readonly isIgnored: boolean;
   readonly isExample: boolean;
   readonly isBehindLink: boolean;
@@ -46,10 +51,12 @@ interface Place extends Reach {
 const DEPTH_BEHIND_LINK = 3;
 /** With more ignored files than this, a folder holds data. */
 const MOST_IGNORED_FILES = 40;
-/** Encrypted files, public keys and records of what a scanner found. They are meant to be committed. */
-const NO_PLAIN_SECRETS = /\.(enc|gpg|asc|age|pub|crt|baseline|mdx?|html|css|svg|png|rst)$|\.enc\./i;
+const [IGNORE_FILE, VIRTUALENV_FILE] = ['.gitignore', 'pyvenv.cfg'];
+const RULE_FILES = [IGNORE_FILE, REPOSITORY_POLICY_NAME, VIRTUALENV_FILE];
 const IGNORED: Role = { source: IGNORED_FILES, contents: 'unknown' };
 const IGNORED_EXAMPLE: Role = { ...IGNORED, isShared: true };
+
+const isMeantToBePublished = (name: string): boolean => PUBLISHED_ENDINGS.has(endingOf(name)) || /\.enc\./i.test(name);
 
 /** The role that the catalogue gives a file which is not refused. */
 export function catalogueRoleOf(
@@ -57,13 +64,14 @@ export function catalogueRoleOf(
   isIgnored: () => boolean,
   isInExamples = false,
 ): Role | undefined {
-  const name = baseName(relativePath);
   const role = projectRoleOf(relativePath);
-  if (!role || isTemplateName(name) || NO_PLAIN_SECRETS.test(name)) return undefined;
+  if (!role) return undefined;
+  const name = baseName(relativePath);
+  if (isTemplateName(name) || isMeantToBePublished(name)) return undefined;
   if (isIgnored()) return role;
   // `secrets/` and `inventory/` are also names for folders of code.
-  const isCode = isCodeName(name) && (role.contents === 'secrets' || !/\.(py|php|rb|exs)$/i.test(name));
-  return isInExamples || isCode ? undefined : { ...role, isShared: true };
+  const isSettingsCode = role.contents !== 'secrets' && SETTINGS_LANGUAGES.has(endingOf(name));
+  return isInExamples || (isCodeName(name) && !isSettingsCode) ? undefined : { ...role, isShared: true };
 }
 
 const foldersBetween = (root: string, path: string): string[] =>
@@ -77,107 +85,141 @@ export const isGenerated = (root: string, path: string): boolean =>
 export const isExample = (root: string, path: string): boolean =>
   isGenerated(root, path) || foldersBetween(root, path).some((name) => EXAMPLE_FOLDERS.has(name));
 
-export function projectScout(machine: Machine, files: SecretFiles, root: string, reach: Reach): Scout {
-  const home = resolvePath(machine.home, '.');
-  const realRoot = withSlashes(realPath(root));
+function withoutDataFiles(picks: readonly PickedFile[]): readonly PickedFile[] {
+  const others = picks.filter(({ role }) => role?.source !== IGNORED_FILES);
+  return picks.length - others.length > MOST_IGNORED_FILES ? others : picks;
+}
 
-  function candidateOf(path: string, entry: Dirent, place: Place): Candidate | undefined {
-    const { name } = entry;
-    const isLink = entry.isSymbolicLink();
-    const source = files.sourceOf(path, place.teams) ?? (isLink && files.sourceOf(withSlashes(realPath(path))));
-    if (source) return { path, isLink, role: { source, contents: 'variables' } };
-    if (!place.readsMasked) return undefined;
-    if (name === REPOSITORY_POLICY_NAME) return { path, isLink };
-    const isIgnored = (): boolean => place.isIgnored || place.ignores(path) === true;
-    const role = catalogueRoleOf(relativeTo(root, path), isIgnored, place.isExample);
-    if (role) return { path, isLink, role, isOptional: role.isShared };
-    if (isEnvTemplateName(name) || namesOtherFiles(name))
-      return place.isExample || place.isIgnored ? undefined : { path, isLink, isOptional: true };
-    // Asking about every file of code would double the walk. One that is ignored by itself is near its rule.
-    const isWorthAsking = isCodeName(name) && !place.hasIgnoreFile ? mayHoldSettings(name) : mayHoldText(name);
-    const isUnknown = isWorthAsking && isIgnored();
-    return isUnknown
-      ? { path, isLink, role: place.isExample ? IGNORED_EXAMPLE : IGNORED, isOptional: true }
-      : undefined;
+class ProjectScout {
+  readonly #home: string;
+  readonly #rootLength: number;
+
+  constructor(
+    private readonly context: Context,
+    private readonly root: string,
+    private readonly reach: Reach,
+  ) {
+    this.#home = resolvePath(context.machine.home, '.');
+    this.#rootLength = childOf(root, '').length;
   }
 
-  function subfolderOf(folder: string, entry: Dirent, place: Place): Subfolder | undefined {
-    const [path, name] = [childOf(folder, entry.name), entry.name.toLowerCase()];
-    if (place.depth === 0 || UNWALKED_FOLDERS.has(name) || path === place.except) return undefined;
-    // The home's own folders have rules of their own: see home-scout.ts.
-    if (
-      folder === home &&
-      !place.entersHome &&
-      (name.startsWith('.') || (machine.platform !== 'linux' && PERSONAL_FOLDERS.has(name)))
-    )
-      return undefined;
-    const isLink = entry.isSymbolicLink();
-    if (isLink) {
-      const target = withSlashes(realPath(path));
-      if (place.isBehindLink || isInside(target, realRoot) || isInside(realRoot, target)) return undefined;
-    }
-    const isIgnored = place.isIgnored || (place.readsMasked && place.ignores(`${path}/`) === true);
-    // `bin` holds a project's scripts, or else what .NET and Java build.
-    const isBuilt = GENERATED_FOLDERS.has(name) || (name === 'bin' && isIgnored);
-    const inner: Place = {
-      ...place,
-      depth: isLink ? Math.min(place.depth - 1, DEPTH_BEHIND_LINK) : place.depth - 1,
-      readsMasked: place.readsMasked && !isBuilt,
-      isIgnored,
-      isExample: place.isExample || EXAMPLE_FOLDERS.has(name),
-      isBehindLink: place.isBehindLink || isLink,
-    };
-    return { path, isLink, isOptional: true, scout: (at, entries) => list(at, entries, inner) };
+  /** The root also depends on rule files outside it. */
+  pickAtRoot(entries: readonly Dirent[]): Picks {
+    const { root, context } = this;
+    const { depth, readsMasked } = this.reach;
+    const ignoreFiles = readsMasked ? ignoreFilesOutside(root, context.machine) : [];
+    const teams = context.files.teamRulesFor(root);
+    const picks = this.#pick(root, entries, {
+      depth,
+      readsMasked,
+      teams,
+      ignores: withIgnoreFiles(NO_RULES, root, ignoreFiles.filter(statOf)),
+      hasIgnoreFile: false,
+      isIgnored: false,
+      isExample: false,
+      isBehindLink: false,
+    });
+    const teamFolders = readsMasked ? ancestorsOf(root) : teams.map((team) => team.folder);
+    const teamFiles = teamFolders.map((folder) => childOf(folder, REPOSITORY_POLICY_NAME));
+    return { ...picks, ruleFiles: [...(picks.ruleFiles ?? []), ...ignoreFiles, ...teamFiles] };
   }
 
-  function list(folder: string, entries: readonly Dirent[], inherited: Place): Listing {
+  #pick(folder: string, entries: readonly Dirent[], inherited: FolderRules): Picks {
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    // A clone or a worktree is often kept in an ignored folder. What it tracks is no more private for that.
-    const isRepository = folder !== root && has('.git');
-    const above = isRepository ? { ...inherited, isIgnored: false, ignores: NO_RULES } : inherited;
-    const ruleFiles = ['.gitignore', REPOSITORY_POLICY_NAME, 'pyvenv.cfg']
-      .filter(has)
-      .map((name) => childOf(folder, name));
-    const team = folder !== root && has(REPOSITORY_POLICY_NAME) && files.teamRulesIn(folder);
-    const place: Place = {
-      ...above,
-      hasIgnoreFile: has('.gitignore'),
-      teams: team ? [...above.teams, team] : above.teams,
-      readsMasked: above.readsMasked && !has('pyvenv.cfg'),
-      ignores: has('.gitignore')
-        ? withIgnoreFiles(above.ignores, folder, [childOf(folder, '.gitignore')])
-        : above.ignores,
-    };
-    const candidates: Candidate[] = [];
-    const folders: Subfolder[] = [];
+    const ruleNames = RULE_FILES.filter(has);
+    let rules = inherited;
+    if (folder !== this.root && has('.git')) {
+      // A clone or a worktree is often kept in an ignored folder. What it tracks is no more private for that.
+      rules = { ...rules, isIgnored: false, ignores: NO_RULES };
+      ruleNames.push('.git/HEAD');
+    }
+    if (ruleNames.length > 0) rules = this.#withRuleFiles(rules, folder, ruleNames);
+
+    const files: PickedFile[] = [];
+    const folders: PickedFolder[] = [];
+    const prefix = childOf(folder, '');
     for (const entry of entries) {
-      const path = childOf(folder, entry.name);
+      const path = prefix + entry.name;
       if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path))) {
-        const subfolder = subfolderOf(folder, entry, place);
+        const subfolder = this.#isLeftToHomeScout(folder, entry) ? undefined : this.#pickFolder(path, entry, rules);
         if (subfolder) folders.push(subfolder);
       } else {
-        const candidate = candidateOf(path, entry, place);
-        if (candidate) candidates.push(candidate);
+        const file = this.#pickFile(path, entry, rules);
+        if (file) files.push(file);
       }
     }
-    if (isRepository) ruleFiles.push(childOf(folder, '.git/HEAD'));
-    const isData = candidates.filter(({ role }) => role?.source === IGNORED_FILES).length > MOST_IGNORED_FILES;
+    return { files: withoutDataFiles(files), folders, ruleFiles: ruleNames.map((name) => childOf(folder, name)) };
+  }
+
+  #withRuleFiles(above: FolderRules, folder: string, names: readonly string[]): FolderRules {
+    const hasIgnoreFile = names.includes(IGNORE_FILE);
+    const hasOwnTeam = folder !== this.root && names.includes(REPOSITORY_POLICY_NAME);
+    const team = hasOwnTeam && this.context.files.teamRulesIn(folder);
     return {
-      files: isData ? candidates.filter(({ role }) => role?.source !== IGNORED_FILES) : candidates,
-      folders,
-      ruleFiles,
+      ...above,
+      hasIgnoreFile,
+      teams: team ? [...above.teams, team] : above.teams,
+      readsMasked: above.readsMasked && !names.includes(VIRTUALENV_FILE),
+      ignores: withIgnoreFiles(above.ignores, folder, hasIgnoreFile ? [childOf(folder, IGNORE_FILE)] : []),
     };
   }
 
-  return (folder, entries) => {
-    const outside = reach.readsMasked ? ignoreFilesOutside(root, machine) : [];
-    const teams = files.teamRulesFor(root);
-    const ignores = withIgnoreFiles(NO_RULES, root, outside.filter(statOf));
-    const start: Place = { ...reach, teams, ignores, isIgnored: false, isExample: false, isBehindLink: false };
-    const teamFiles = (reach.readsMasked ? ancestorsOf(root) : teams.map((team) => team.folder)).map((at) =>
-      childOf(at, REPOSITORY_POLICY_NAME),
-    );
-    const listing = list(folder, entries, start);
-    return { ...listing, ruleFiles: [...(listing.ruleFiles ?? []), ...outside, ...teamFiles] };
-  };
+  #pickFile(path: string, entry: Dirent, rules: FolderRules): PickedFile | undefined {
+    const { files } = this.context;
+    const { name } = entry;
+    const isLink = entry.isSymbolicLink();
+    const source = files.sourceOf(path, rules.teams) ?? (isLink && files.sourceOf(withSlashes(realPath(path))));
+    if (source) return { path, isLink, role: { source, contents: 'variables' } };
+    if (!rules.readsMasked) return undefined;
+    if (name === REPOSITORY_POLICY_NAME) return { path, isLink };
+
+    const isIgnored = (): boolean => rules.isIgnored || rules.ignores(path) === true;
+    const role = catalogueRoleOf(path.slice(this.#rootLength), isIgnored, rules.isExample);
+    if (role) return { path, isLink, role, isOptional: role.isShared };
+    if (isEnvTemplateName(name) || namesOtherFiles(name))
+      return rules.isExample || rules.isIgnored ? undefined : { path, isLink, isOptional: true };
+
+    // Testing every file of code against the rules would double the walk. One that is ignored by name is near its rule.
+    const isWorthTesting = isCodeName(name) && !rules.hasIgnoreFile ? mayHoldSettings(name) : mayHoldText(name);
+    if (!isWorthTesting || !isIgnored()) return undefined;
+    return { path, isLink, role: rules.isExample ? IGNORED_EXAMPLE : IGNORED, isOptional: true };
+  }
+
+  #isLeftToHomeScout(folder: string, { name }: Dirent): boolean {
+    if (folder !== this.#home || this.reach.entersHome) return false;
+    return name.startsWith('.') || (!isLinux(this.context.machine) && PERSONAL_FOLDERS.has(name.toLowerCase()));
+  }
+
+  /** True for a link that leads into the tree, or to a folder above it. */
+  #leadsInCircle(link: string): boolean {
+    const [target, root] = [realPath(link), realPath(this.root)];
+    return isInside(target, root) || isInside(root, target);
+  }
+
+  #pickFolder(path: string, entry: Dirent, above: FolderRules): PickedFolder | undefined {
+    const name = entry.name.toLowerCase();
+    const isLink = entry.isSymbolicLink();
+    if (above.depth === 0 || UNWALKED_FOLDERS.has(name) || path === this.reach.except) return undefined;
+    if (isLink && (above.isBehindLink || this.#leadsInCircle(path))) return undefined;
+
+    const isIgnored = above.isIgnored || (above.readsMasked && above.ignores(`${path}/`) === true);
+    // `bin` holds a project's scripts, or else what .NET and Java build.
+    const isBuilt = GENERATED_FOLDERS.has(name) || (name === 'bin' && isIgnored);
+    const rules: FolderRules = {
+      depth: isLink ? Math.min(above.depth - 1, DEPTH_BEHIND_LINK) : above.depth - 1,
+      readsMasked: above.readsMasked && !isBuilt,
+      teams: above.teams,
+      ignores: above.ignores,
+      hasIgnoreFile: false,
+      isIgnored,
+      isExample: above.isExample || EXAMPLE_FOLDERS.has(name),
+      isBehindLink: above.isBehindLink || isLink,
+    };
+    return { path, isLink, isOptional: true, scout: (folder, entries) => this.#pick(folder, entries, rules) };
+  }
+}
+
+export function projectScout(context: Context, root: string, reach: Reach): Scout {
+  const scout = new ProjectScout(context, root, reach);
+  return (_, entries) => scout.pickAtRoot(entries);
 }

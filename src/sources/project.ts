@@ -3,39 +3,36 @@ import { sameJson } from '../core/json';
 import { unique } from '../core/text';
 import type { Hints } from '../detect/hints';
 import { readText } from '../platform/files';
-import { ancestorsOf, baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
+import { ancestorsOf, baseName, childOf, isInside, parentOf, resolvePath } from '../platform/paths';
 import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
-import { perStamp } from './file-cache';
+import type { Context } from './context';
+import { cacheByStamp } from './file-cache';
 import { isEnvTemplateName } from './file-names';
-import { FolderTree, type Found, type Limits } from './folder-tree';
-import { type Context, FollowedPaths } from './followed-paths';
+import { FolderTree, type Limits, type StampedFile } from './folder-tree';
+import { FollowedPaths } from './followed-paths';
 import { activeEntries } from './formats/dotenv';
 import type { Pace } from './pace';
 import { projectScout, type Reach } from './project-scout';
-import { keyFilesIn, namesOtherFiles, pathsInCall, type Reference, referencesIn } from './references';
+import { keyFilesIn, namesOtherFiles, pathsInCall, type Reference, referencesIn, type Variables } from './references';
+import { mainCheckoutOf } from './walk';
 
-const PROJECT: Limits = { optionalFolders: 30_000, optionalFiles: 1500 };
-/** An agent that is started in the home folder must not wait for a walk of all of it. */
-const ELSEWHERE: Limits = { optionalFolders: 2000, optionalFiles: 300 };
-const SIBLINGS: Limits = { optionalFolders: 150, optionalFiles: 0 };
+const PROJECT_LIMITS: Limits = { optionalFolders: 30_000, optionalFiles: 1500 };
+/** An agent must not wait for a walk of the whole home that it is started in, nor of a second checkout. */
+const REDUCED_LIMITS: Limits = { optionalFolders: 2000, optionalFiles: 300 };
+const SIBLING_LIMITS: Limits = { optionalFolders: 150, optionalFiles: 0 };
 const MOST_PROJECT_WORDS = 500;
+const PROJECT_WORDS_DEPTH = 3;
 
-/** The checkout that a linked worktree belongs to. Its env files are the ones that a new worktree lacks. */
-function mainCheckoutOf(root: string): string | undefined {
-  const gitFolder = /^gitdir: (.+?)[\\/]\.git[\\/]worktrees[\\/]/.exec(readText(childOf(root, '.git')) ?? '')?.[1];
-  return gitFolder && resolvePath(root, gitFolder);
-}
-
-const variablesOf = (path: string): Record<string, string> =>
-  Object.fromEntries(Array.from(activeEntries(readText(path) ?? ''), ([name, { value }]) => [name, value]));
+const variablesIn = (text = ''): Record<string, string> =>
+  Object.fromEntries(Array.from(activeEntries(text), ([name, { value }]) => [name, value]));
 
 export class Project {
   readonly #tree: FolderTree;
-  /** The folders above the project, and its main checkout. */
+  /** The folders above the project, and a worktree's main checkout, which has the env files that a new one lacks. */
   readonly #around: FolderTree[];
   readonly #siblings: FolderTree[];
   readonly #followed: FollowedPaths;
-  #own: Found[] = [];
+  #own: StampedFile[] = [];
   #ownVersion = -1;
   #hints: Hints = {};
   #templates: readonly string[] = [];
@@ -44,21 +41,21 @@ export class Project {
     private readonly context: Context,
     readonly root: string,
   ) {
-    const { machine, files } = context;
+    const { machine } = context;
     const treeAt = (folder: string, reach: Reach, limits: Limits): FolderTree =>
-      new FolderTree(folder, projectScout(machine, files, folder, { ...reach, except: root }), limits);
+      new FolderTree(folder, projectScout(context, folder, { ...reach, except: root }), limits);
     const whole = { depth: Number.POSITIVE_INFINITY, readsMasked: true };
     const [parent, main] = [parentOf(root), mainCheckoutOf(root)];
     const holdsHome = isInside(resolvePath(machine.home, '.'), root);
-    this.#tree = treeAt(root, whole, holdsHome ? ELSEWHERE : PROJECT);
+    this.#tree = treeAt(root, whole, holdsHome ? REDUCED_LIMITS : PROJECT_LIMITS);
     this.#around = [
       ...ancestorsOf(root)
         .slice(1)
-        .map((folder) => treeAt(folder, { depth: 0, readsMasked: false }, SIBLINGS)),
-      ...(main ? [treeAt(main, whole, ELSEWHERE)] : []),
+        .map((folder) => treeAt(folder, { depth: 0, readsMasked: false }, SIBLING_LIMITS)),
+      ...(main ? [treeAt(main, whole, REDUCED_LIMITS)] : []),
     ];
     const hasSiblings = !holdsHome && parentOf(parent) !== parent;
-    this.#siblings = hasSiblings ? [treeAt(parent, { depth: 2, readsMasked: false }, SIBLINGS)] : [];
+    this.#siblings = hasSiblings ? [treeAt(parent, { depth: 2, readsMasked: false }, SIBLING_LIMITS)] : [];
     this.#followed = new FollowedPaths(context, this.#tree);
   }
 
@@ -77,13 +74,13 @@ export class Project {
     return this.#templates;
   }
 
-  /** Where a path is found twice, the first role decides. */
-  nearFiles(): Found[] {
+  /** The files that it loads, its own, and those above it. */
+  nearFiles(): StampedFile[] {
     return [...this.#followed.loadedFiles(), ...this.#own, ...this.#around.flatMap((tree) => tree.files())];
   }
 
-  /** Another project's defaults and words say nothing about this one's text, so those are believed less. */
-  fartherFiles(): Found[] {
+  /** What calls have named, and the files of the projects beside it, whose defaults are ordinary words here. */
+  fartherFiles(): StampedFile[] {
     const ofSiblings = this.#siblings.flatMap((tree) => tree.files());
     return [
       ...this.#followed.files(),
@@ -93,7 +90,7 @@ export class Project {
 
   async refresh(folder: string, callText: string, pace: Pace): Promise<void> {
     for (const tree of this.#trees()) await tree.refresh(pace);
-    if (this.#ownVersion !== this.#tree.version) await this.#readOwnFiles(pace);
+    if (this.#ownVersion !== this.#tree.version) await this.#followOwnReferences(pace);
     // A folder that the walk left out, such as one in node_modules, is read when the agent works in it.
     this.#followed.follow({ path: folder });
     for (const reference of pathsInCall(callText, folder, this.context.machine.home))
@@ -109,17 +106,19 @@ export class Project {
     return [this.#tree, ...this.#around, ...this.#siblings];
   }
 
-  readonly #variablesIn = perStamp(variablesOf);
+  readonly #valuesIn = cacheByStamp((path) => Object.values(variablesIn(readText(path))));
 
-  readonly #referencesIn = perStamp((path): Reference[] => {
+  readonly #referencesIn = cacheByStamp((path): Reference[] => {
     const { home, env } = this.context.machine;
     const text = readText(path) ?? '';
-    const beside = text.includes('$') && /ya?ml$/i.test(path) ? variablesOf(childOf(parentOf(path), '.env')) : {};
-    const keyFiles = namesOtherFiles(baseName(path)) ? [] : keyFilesIn(variablesOf(path), parentOf(path), home);
-    return [...referencesIn(path, text, { home, variables: { ...beside, ...env } }), ...keyFiles];
+    const folder = parentOf(path);
+    // Compose fills in `${NAME}` from the environment, and from the .env beside its file.
+    const variables = (): Variables => ({ ...variablesIn(readText(childOf(folder, '.env'))), ...env });
+    const keyFiles = namesOtherFiles(baseName(path)) ? [] : keyFilesIn(variablesIn(text), folder, home);
+    return [...referencesIn(path, text, home, variables), ...keyFiles];
   });
 
-  async #readOwnFiles(pace: Pace): Promise<void> {
+  async #followOwnReferences(pace: Pace): Promise<void> {
     const { version } = this.#tree;
     const own = this.#tree.files();
     const { home, env } = this.context.machine;
@@ -136,29 +135,30 @@ export class Project {
 
   #updateHints(): void {
     const { files } = this.context;
-    const named = (isWanted: (name: string) => boolean): Found[] =>
+    const filesNamed = (isWanted: (name: string) => boolean): StampedFile[] =>
       this.#own.filter(({ path }) => isWanted(baseName(path)));
-    const nestedTeams = named((name) => name === REPOSITORY_POLICY_NAME).flatMap(
+    const nestedTeams = filesNamed((name) => name === REPOSITORY_POLICY_NAME).flatMap(
       ({ path }) => files.teamRulesIn(parentOf(path)) ?? [],
     );
-    const templates = named(isEnvTemplateName);
+    const templates = filesNamed(isEnvTemplateName);
     const paths = templates.map(({ path }) => path);
     if (!sameJson(paths, this.#templates)) this.#templates = paths;
     const hints = {
       ...files.namesFor(this.root, [...files.teamRulesFor(this.root), ...nestedTeams]),
-      projectWords: this.#words(),
-      templateValues: unique(templates.flatMap((file) => Object.values(this.#variablesIn(file))).filter(Boolean)),
+      projectWords: this.#projectWords(),
+      templateValues: unique(templates.flatMap(this.#valuesIn).filter(Boolean)),
     };
     if (!sameJson(hints, this.#hints)) this.#hints = hints;
   }
 
   /** The project's name, and those of its nearest folders. */
-  #words(): string[] {
+  #projectWords(): string[] {
     const name = baseName(this.root);
     const words = new Set([name, ...name.split(/[\s._-]+/)]);
+    const rootLength = childOf(this.root, '').length;
     for (const folder of this.#tree.folders()) {
       if (words.size >= MOST_PROJECT_WORDS) break;
-      if (relativeTo(this.root, folder).split('/', 4).length <= 3) words.add(baseName(folder));
+      if (folder.slice(rootLength).split('/').length <= PROJECT_WORDS_DEPTH) words.add(baseName(folder));
     }
     return [...words].filter(Boolean).sort();
   }

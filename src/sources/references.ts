@@ -2,7 +2,7 @@
 import { asList, dig, isObject } from '../core/json';
 import { unique } from '../core/text';
 import { baseName, expandHome, parentOf, resolvePath } from '../platform/paths';
-import { parseYaml } from './formats/entries';
+import { parseYaml } from './formats/yaml';
 
 export interface Reference {
   readonly path: string;
@@ -10,98 +10,114 @@ export interface Reference {
   readonly contents?: 'variables' | 'secrets';
 }
 
+export type Variables = Readonly<Record<string, string | undefined>>;
+
 const COMPOSE_FILE = /^(docker-)?compose[\w.-]*\.ya?ml$/i;
 const TASK_FILE = /^(package\.json|launch\.json|makefile|justfile|procfile|taskfile\.ya?ml|\.?mise\.toml)$/i;
-const LOADED_FILE =
-  /(?:--env-file(?:-if-exists)?[= ]|dotenv -e |env-cmd -f )\\?['"]?([^\s'"\\;&|]+(?:\\[^\s'"\\;&|]+)*)/g;
+
+const ENV_FILE_OPTIONS = ['--env-file[= ]', '--env-file-if-exists[= ]', 'dotenv -e ', 'env-cmd -f '];
+/** One of those options and its path. Inside a JSON string, the path's quote has a backslash before it. */
+const ENV_FILE_OPTION = new RegExp(
+  String.raw`(?:${ENV_FILE_OPTIONS.join('|')})\\?['"]?([^\s'"\\;&|]+(?:\\[^\s'"\\;&|]+)*)`,
+  'g',
+);
+/** `"envFile": "${workspaceFolder}/dev.vars"`, in VS Code's launch.json. */
 const LAUNCH_ENV_FILE = /"envFile":\s*"\$\{workspaceFolder\}([^"]+)"/g;
-/** A path that leads out of the folder: `../api`, `~/.config/x`, `$HOME/x` and `/etc/x`. */
+/** A path that leads out of the folder: `../api`, `~/.config/x` and `/etc/x`. */
 const OUTWARD_PATH = /(?<![\w/.:*~}-])(?:\.\.|~|\/(?:etc|opt|srv|run|var|home|Users|mnt|tmp))\/[\w./@+-]+/g;
+const HOME_VARIABLE = /\$\{?HOME\b\}?|\$env:USERPROFILE|%USERPROFILE%/gi;
+/** `DB_PASSWORD_FILE`, `SERVICE_ACCOUNT_PATH` and `GOOGLE_APPLICATION_CREDENTIALS`. */
 const KEY_FILE_VARIABLE =
   /(SECRET|PASSWORD|PASS|TOKEN|KEY|CREDENTIALS?|ACCOUNT)_(FILE|PATH)$|APPLICATION_CREDENTIALS$/i;
+/** Spaces, quotes and operators, unless a backslash stands before them. */
+const BETWEEN_WORDS = /(?<!\\)[\s'"`=;&|<>(),]+/;
+/** A path from its first name with a wildcard on: `*.json` in `config/*.json`. */
+const WILDCARD_PART = /(?<![^/\\])[^/\\]*[*?].*/;
+/** `${NAME}`, `${NAME:-default}`, `${NAME:?error}` and `$NAME`. */
+const INTERPOLATION = /\$(?:\{(\w+)(?::?-([^}]*)|:?\?[^}]*)?\}|(\w+))/g;
 const MOST_WORDS = 400;
+const LONGEST_PATH = 500;
 const MOST_OUTWARD_PATHS = 30;
 
 /** True for the files that say which env files a project loads, and where its other parts are. */
 export const namesOtherFiles = (name: string): boolean => COMPOSE_FILE.test(name) || TASK_FILE.test(name);
 
-const withTilde = (text: string): string => text.replace(/\$\{?HOME\}?|\$env:USERPROFILE|%USERPROFILE%/gi, '~');
+const withTilde = (text: string): string => text.replace(HOME_VARIABLE, '~');
 
-const loadedFiles = (text: string, folder: string, home: string): Reference[] =>
-  Array.from(withTilde(text).matchAll(LOADED_FILE), ([, file = '']) => ({
-    path: resolvePath(folder, expandHome(file, home)),
+const locate = (written: string, folder: string, home: string): string =>
+  resolvePath(folder, expandHome(written, home));
+
+const envFilesInOptions = (text: string, folder: string, home: string): Reference[] =>
+  Array.from(withTilde(text).matchAll(ENV_FILE_OPTION), ([, file = '']) => ({
+    path: locate(file, folder, home),
     contents: 'variables',
   }));
 
 export const outwardPaths = (text: string, folder: string, home: string): Reference[] =>
   unique(withTilde(text).match(OUTWARD_PATH) ?? [])
     .slice(0, MOST_OUTWARD_PATHS)
-    .map((path) => ({ path: resolvePath(folder, expandHome(path, home)) }));
+    .map((path) => ({ path: locate(path, folder, home) }));
 
-/** The words of a call that could be paths. A glob stands for its folder. */
+/** The words of a call that could be paths. A glob stands for its folder, and curl's `@file` for the file. */
 export function pathsInCall(call: string, folder: string, home: string): Reference[] {
   const text = withTilde(call);
-  const quoted = text.split(/["'\n]/);
-  const words = text.split(/(?<!\\)[\s'"`=;&|<>(),]+/).map((word) => word.replaceAll('\\ ', ' '));
-  const paths = unique([...words, ...quoted, ...text.split('\n')])
-    .filter((word) => word && word.length < 500 && word[0] !== '-')
+  const words = text.split(BETWEEN_WORDS).map((word) => word.replaceAll('\\ ', ' '));
+  // A path with spaces stands between quotes, or alone on its line.
+  const paths = unique([...words, ...text.split(/["'\n]/), ...text.split('\n')])
+    .filter((word) => word && word.length < LONGEST_PATH && !word.startsWith('-'))
     .slice(0, MOST_WORDS)
-    .map((word) => resolvePath(folder, expandHome(word.replace(/^@|(?<![^/\\])[^/\\]*[*?].*/g, ''), home)));
-  return [...loadedFiles(call, folder, home), ...unique(paths).map((path) => ({ path }))];
+    .map((word) => locate(word.replace(/^@/, '').replace(WILDCARD_PART, ''), folder, home));
+  return [...envFilesInOptions(call, folder, home), ...unique(paths).map((path) => ({ path }))];
 }
 
 /** `${ENV_FILE:-deploy/v2.vars}` can mean its default or the variable's value. */
-function interpolations(text: string, variables: Readonly<Record<string, string | undefined>>): string[] {
+function interpolations(text: string, variables: () => Variables): string[] {
   const fill = (prefersDefault: boolean): string =>
-    text.replace(/\$(?:\{(\w+)(?::?-([^}]*)|:?\?[^}]*)?\}|(\w+))/g, (_, braced, fallback, bare) => {
-      const value = variables[braced ?? bare];
+    text.replace(INTERPOLATION, (_, braced, fallback, bare) => {
+      const value = variables()[braced ?? bare];
       return (prefersDefault ? (fallback ?? value) : value || fallback) ?? '';
     });
   return unique([fill(true), fill(false)]);
 }
 
-function composeReferences(text: string): { file: unknown; contents: Reference['contents'] }[] {
-  const valuesOf = (map: unknown): unknown[] => (isObject(map) ? Object.values(map) : []);
+const valuesOf = (map: unknown): unknown[] => (isObject(map) ? Object.values(map) : []);
+
+/** Each `env_file` of a service or an include, and the `file` of each secret. */
+function composeReferences(text: string, folder: string, home: string, variables: () => Variables): Reference[] {
+  const referencesTo = (files: readonly unknown[], contents: Reference['contents']): Reference[] =>
+    files
+      .flatMap((file) => (typeof file === 'string' ? interpolations(file, variables) : []))
+      .map((file) => ({ path: locate(file, folder, home), contents }));
   const documents = /env_file|secrets/.test(text) ? (parseYaml(text) ?? []) : [];
-  return documents.flatMap((document) => [
-    ...[...valuesOf(dig(document, 'services')), ...asList(dig(document, 'include'))]
+  return documents.flatMap((document) => {
+    const envFiles = [...valuesOf(dig(document, 'services')), ...asList(dig(document, 'include'))]
       .flatMap((service) => dig(service, 'env_file'))
-      .map((item) => ({ file: isObject(item) ? item.path : item, contents: 'variables' as const })),
-    ...valuesOf(dig(document, 'secrets')).map((secret) => ({
-      file: dig(secret, 'file'),
-      contents: 'secrets' as const,
-    })),
-  ]);
+      .map((item) => (isObject(item) ? item.path : item));
+    const keyFiles = valuesOf(dig(document, 'secrets')).map((secret) => dig(secret, 'file'));
+    return [...referencesTo(envFiles, 'variables'), ...referencesTo(keyFiles, 'secrets')];
+  });
 }
 
-interface Surroundings {
-  readonly home: string;
-  /** What Compose would put in for `${NAME}`. */
-  readonly variables: Readonly<Record<string, string | undefined>>;
-}
+/** launch.json is in `.vscode`, one folder below the workspace. */
+const launchReferences = (text: string, folder: string): Reference[] =>
+  Array.from(text.matchAll(LAUNCH_ENV_FILE), ([, file = '']) => ({
+    path: resolvePath(folder, `..${file}`),
+    contents: 'variables',
+  }));
 
 /** What a Compose file, a task file or a script loads, or reaches for outside its folder. */
-export function referencesIn(path: string, text: string, { home, variables }: Surroundings): Reference[] {
+export function referencesIn(path: string, text: string, home: string, variables: () => Variables): Reference[] {
   const folder = parentOf(path);
-  const inCompose = (COMPOSE_FILE.test(baseName(path)) ? composeReferences(text) : []).flatMap(({ file, contents }) =>
-    typeof file === 'string'
-      ? interpolations(file, variables).map((one) => ({ path: resolvePath(folder, expandHome(one, home)), contents }))
-      : [],
-  );
-  const inLaunch = Array.from(
-    text.matchAll(LAUNCH_ENV_FILE),
-    ([, file = '']): Reference => ({
-      path: resolvePath(folder, `..${file}`),
-      contents: 'variables',
-    }),
-  );
-  return [...inCompose, ...loadedFiles(text, folder, home), ...inLaunch, ...outwardPaths(text, folder, home)];
+  return [
+    ...(COMPOSE_FILE.test(baseName(path)) ? composeReferences(text, folder, home, variables) : []),
+    ...envFilesInOptions(text, folder, home),
+    ...launchReferences(text, folder),
+    ...outwardPaths(text, folder, home),
+  ];
 }
 
-/** The files that variables such as `GOOGLE_APPLICATION_CREDENTIALS` and `DB_PASSWORD_FILE` point to. */
-export const keyFilesIn = (variables: Surroundings['variables'], folder: string, home: string): Reference[] =>
-  Object.entries(variables).flatMap(([name, value = '']) =>
-    KEY_FILE_VARIABLE.test(name) && value
-      ? { path: resolvePath(folder, expandHome(withTilde(value), home)), contents: 'secrets' as const }
-      : [],
-  );
+/** The key files that variables point to. */
+export const keyFilesIn = (variables: Variables, folder: string, home: string): Reference[] =>
+  Object.entries(variables)
+    .filter(([name, value]) => value && KEY_FILE_VARIABLE.test(name))
+    .map(([, value = '']) => ({ path: locate(withTilde(value), folder, home), contents: 'secrets' }));

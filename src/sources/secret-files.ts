@@ -1,7 +1,6 @@
 // Which files are refused, by the user's policy and by those of the repositories that hold them.
 import { unique } from '../core/text';
 import type { Secret } from '../detect/classify';
-
 import type { Hints } from '../detect/hints';
 import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
@@ -11,14 +10,14 @@ import { REPOSITORY_POLICY_NAME, type RepositoryPolicy, readRepositoryPolicy } f
 import { ENV_FILES, PROTECTED_FILES } from './catalogue/env-files';
 import type { Role, Source } from './catalogue/source';
 import { isEnvFile } from './file-names';
-import { matchesAny } from './patterns';
+import { isAbsolute, matchesAny } from './patterns';
 import { readSourceFile } from './source-file';
-import { stampOf } from './stamps';
+import { hasSameStamp, type Stamp, stampOf } from './stamps';
 import type { Visit } from './walk';
 
 type PathTest = (path: string) => boolean;
 
-const VARIABLES: Role = { source: PROTECTED_FILES, contents: 'variables' };
+const PROTECTED_ROLE: Role = { source: PROTECTED_FILES, contents: 'variables' };
 
 const isVirtualenv = (folder: string): boolean =>
   ['pyvenv.cfg', 'conda-meta', 'bin/activate'].some((mark) => statOf(childOf(folder, mark)));
@@ -38,7 +37,7 @@ export class SecretFiles {
   readonly #isAdded: PathTest;
   readonly #isReadable: PathTest;
   readonly #isHarmless: PathTest;
-  readonly #teamFiles = new Map<string, { stamp: string; rules?: TeamRules }>();
+  readonly #teamFiles = new Map<string, { stamp: Stamp; rules?: TeamRules }>();
   readonly #teamsByFolder = new Map<string, readonly TeamRules[]>();
 
   constructor(
@@ -60,7 +59,7 @@ export class SecretFiles {
     const stats = statOf(childOf(folder, REPOSITORY_POLICY_NAME));
     if (!stats) return undefined;
     const stamp = stampOf(stats);
-    if (this.#teamFiles.get(folder)?.stamp !== stamp) {
+    if (!hasSameStamp(this.#teamFiles.get(folder)?.stamp, stamp)) {
       const policy = readRepositoryPolicy(folder);
       this.#teamFiles.set(folder, { stamp, rules: policy && teamRulesOf(policy) });
     }
@@ -94,8 +93,7 @@ export class SecretFiles {
   }
 
   #teamRulesOfFile(path: string): readonly TeamRules[] {
-    const isAbsolute = path.startsWith('/') || path[1] === ':';
-    return isAbsolute ? this.teamRulesFor(parentOf(path)) : [];
+    return isAbsolute(path) ? this.teamRulesFor(parentOf(path)) : [];
   }
 
   /** True where the user lets agents read the file. It still counts when it loses its values. */
@@ -105,7 +103,8 @@ export class SecretFiles {
   #holdsSecret(path: string): boolean {
     const stats = statOf(path);
     if (!stats?.isFile()) return stats !== undefined;
-    return readSourceFile(path, VARIABLES, this.namesFor(parentOf(path)))?.secrets.length !== 0;
+    const file = readSourceFile(path, PROTECTED_ROLE, this.namesFor(parentOf(path)));
+    return !file || file.secrets.length > 0;
   }
 
   /** Judges the path as it is written, without following links. */
@@ -117,6 +116,7 @@ export class SecretFiles {
     return named && !isFolder(path);
   }
 
+  /** The protected files among those of a folder. */
   among({ folder, files }: Visit): string[] {
     const teams = this.teamRulesFor(folder);
     return files.flatMap((file) => {
@@ -128,4 +128,4 @@ export class SecretFiles {
 }
 
 /** The secrets of an env file, or of another protected one, as it is on disk now. */
-export const secretsOfFile = (path: string): Secret[] => [...(readSourceFile(path, VARIABLES)?.secrets ?? [])];
+export const secretsOfFile = (path: string): Secret[] => [...(readSourceFile(path, PROTECTED_ROLE)?.secrets ?? [])];

@@ -133,7 +133,7 @@ export function readSourceFile(
   path: string,
   role: Role,
   hints?: Hints,
-  isExcepted: (file: Pick<SourceFile, 'path' | 'treatment'>) => boolean = () => false,
+  isExcepted: (treatment: SourceFile['treatment']) => boolean = () => false,
 ): SourceFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() && !stats?.isFIFO()) return undefined;
@@ -143,7 +143,7 @@ export function readSourceFile(
   const reading = bytes ? readBytes(path, bytes, role, hints) : unreadFile(path, stats, hints);
   if (!isEnvLike && reading.valuesAtStake.length === 0) return undefined;
   const treatment = [ENV_FILES.id, PROTECTED_FILES.id].includes(role.source.id) ? 'refused' : 'masked';
-  const isException = isExcepted({ path, treatment });
+  const isException = isExcepted(treatment);
   return {
     path,
     source: role.source,

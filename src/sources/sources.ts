@@ -4,24 +4,25 @@ import { once } from '../core/text';
 import { distinct, environmentSecrets, type Secret } from '../detect/classify';
 import { type Hints, isFromTemplate, isProjectWord } from '../detect/hints';
 import { looksGenerated } from '../detect/randomness';
-import { realPath, statOf } from '../platform/files';
+import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';
 import type { Policy } from '../policy/policy';
 import { LOADED_FILES, LOADED_KEYS } from './catalogue/project';
+import type { Context } from './context';
 import { FileCache } from './file-cache';
-import { FolderTree, type Found, type Limits } from './folder-tree';
-import type { Context } from './followed-paths';
-import { scramblesHistory, secretsInHistory } from './history';
+import { FolderTree, type Limits } from './folder-tree';
+import { HistorySecrets, scramblesHistory } from './history';
 import { homeScouts } from './home-scout';
 import { KeptSecrets } from './kept-secrets';
 import { Pace } from './pace';
 import { globsOf } from './patterns';
 import { Project } from './project';
 import { projectScout } from './project-scout';
+import { RecentlyUsed } from './recently-used';
 import { SecretFiles } from './secret-files';
 import type { SourceFile } from './source-file';
-import { stampOf } from './stamps';
+import { stampAt } from './stamps';
 import { projectRoot } from './walk';
 import { changesReported } from './watchers';
 
@@ -37,56 +38,65 @@ export interface View {
 }
 
 /** A project, with what its last view was made from. */
-interface Viewed {
+interface OpenProject {
   readonly project: Project;
   readonly cache: FileCache;
-  history?: { readonly time: number; readonly secrets: Promise<Secret[]> };
-  historySecrets: readonly Secret[];
-  last?: { readonly view: View; readonly version: number; readonly others: readonly unknown[] };
+  readonly history: HistorySecrets;
+  last?: { readonly view: View; readonly version: number; readonly otherInputs: readonly unknown[] };
 }
 
-/** Well inside an agent's hook timeout. What is not reached by then is read by the next call. */
-const WALK_MILLISECONDS = 3000;
-const READ_MILLISECONDS = 2000;
-const HISTORY_KEPT_MILLISECONDS = 10_000;
 const LONGEST_CALL = 20_000;
 const MOST_PROJECTS = 6;
-const HOME: Limits = { optionalFolders: 600, optionalFiles: 600 };
+const HOME_LIMITS: Limits = { optionalFolders: 600, optionalFiles: 600 };
 
 const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean =>
   a.length === b.length && a.every((item, at) => item === b[at]);
 
 /** A password from the home or from undo may be a word that this project uses anyway, such as its name. */
-const asKnownIn = (secret: Secret, hints: Hints): Secret =>
-  secret.kind === 'whole' &&
-  (isProjectWord(secret.value, hints) || isFromTemplate(secret.value, hints)) &&
-  !looksGenerated(secret.value)
-    ? { ...secret, kind: 'weak' }
-    : secret;
+function weakenIfProjectWord(secret: Secret, hints: Hints): Secret {
+  const { kind, value } = secret;
+  const isUsedAnyway = kind === 'whole' && (isProjectWord(value, hints) || isFromTemplate(value, hints));
+  return isUsedAnyway && !looksGenerated(value) ? { ...secret, kind: 'weak' } : secret;
+}
 
 /** The folders that hold what patterns such as `~/vault/*.json` protect, with how deep to look in each. */
 function protectedPlaces({ machine, policy }: Context): { folder: string; depth: number }[] {
   const anchored = globsOf(policy.protectedFiles, machine.home).filter((glob) => !glob.startsWith('**/'));
   return anchored.flatMap((glob) => {
     const steps = glob.split('/');
-    const firstGlob = steps.findIndex(isGlob);
-    const base = resolvePath(`${unescapeGlob(steps.slice(0, firstGlob < 0 ? undefined : firstGlob).join('/'))}/`, '.');
-    const below = { folder: base, depth: Number.POSITIVE_INFINITY };
-    return firstGlob < 0 ? [{ folder: parentOf(base), depth: 0 }, below] : [below];
+    const firstWildcard = steps.findIndex(isGlob);
+    const plainSteps = firstWildcard < 0 ? steps : steps.slice(0, firstWildcard);
+    const base = resolvePath(`${unescapeGlob(plainSteps.join('/'))}/`, '.');
+    const allBelow = { folder: base, depth: Number.POSITIVE_INFINITY };
+    // With no wildcard, the pattern names either a file or a folder.
+    return firstWildcard < 0 ? [{ folder: parentOf(base), depth: 0 }, allBelow] : [allBelow];
   });
 }
 
-/** Lives as long as its policy does. */
+/** The trees that are the same for every project. */
+function homeTreesOf(context: Context): FolderTree[] {
+  const { machine, policy, files } = context;
+  const forProtected = protectedPlaces(context).map(({ folder, depth }) => ({
+    root: folder,
+    scout: projectScout(context, folder, { depth, readsMasked: false, entersHome: true }),
+  }));
+  const forCredentials = policy.homeCredentials ? homeScouts(machine, files) : [];
+  return [...forProtected, ...forCredentials].map(({ root, scout }) => new FolderTree(root, scout, HOME_LIMITS));
+}
+
+/** Gives views under one policy. It keeps what it has found, so that the next view costs only what has changed. */
 export class Sources {
   readonly files: SecretFiles;
   readonly #context: Context;
-  readonly #names: Hints;
-  readonly #projects = new Map<string, Viewed>();
+  /** The hints for files that belong to no project. */
+  readonly #homeHints: Hints;
+  readonly #projects = new RecentlyUsed<OpenProject>(MOST_PROJECTS, ({ project }) => project.close());
+  readonly #homeTrees = once(() => homeTreesOf(this.#context));
   readonly #homeCache: FileCache;
-  readonly #namedCache: FileCache;
+  readonly #fileAtCache: FileCache;
   readonly #kept: KeptSecrets;
 
-  /** `hasDeadline` is false for a report: no hook waits for it, and no next call reads what it left out. */
+  /** `hasDeadline` is false where no hook waits for the view. */
   constructor(
     machine: Machine,
     policy: Policy,
@@ -94,135 +104,96 @@ export class Sources {
   ) {
     this.files = new SecretFiles(machine, policy);
     this.#context = { machine, policy, files: this.files };
-    this.#names = { secretNames: policy.secretNames, publicNames: policy.publicNames };
+    this.#homeHints = { secretNames: policy.secretNames, publicNames: policy.publicNames };
     this.#homeCache = new FileCache(this.files);
-    this.#namedCache = new FileCache(this.files);
-    this.#kept = new KeptSecrets(this.#context, this.#names);
+    this.#fileAtCache = new FileCache(this.files);
+    this.#kept = new KeptSecrets(this.#context, this.#homeHints);
   }
-
-  /** The trees that are the same for every project. */
-  readonly #homeTrees = once((): FolderTree[] => {
-    const { machine, policy, files } = this.#context;
-    return [
-      ...protectedPlaces(this.#context).map(
-        ({ folder, depth }) =>
-          new FolderTree(
-            folder,
-            projectScout(machine, files, folder, { depth, readsMasked: false, entersHome: true }),
-            HOME,
-          ),
-      ),
-      ...(policy.homeCredentials ? homeScouts(machine, files) : []).map(
-        ({ root, scout }) => new FolderTree(root, scout, HOME),
-      ),
-    ];
-  });
 
   /**
    * An unchanged file gives the same object, and an unchanged view the same View.
    * `callText` is a tool call's command, or its arguments one to a line. The files that it names join the view.
+   * It never gives half a view: at the deadline it throws a UserError, and the next call carries on.
    */
   async view(folder: string, callText = ''): Promise<View> {
-    const [start, call] = [resolvePath(folder, '.'), callText.slice(0, LONGEST_CALL)];
+    const start = resolvePath(folder, '.');
+    const call = callText.slice(0, LONGEST_CALL);
+    const pace = new Pace(this.hasDeadline);
     await changesReported();
     this.files.refresh();
-    const viewed = this.#viewedAt(projectRoot(start, this.#context.machine.home));
-    const pace = new Pace(this.hasDeadline ? WALK_MILLISECONDS : undefined);
+    const open = this.#open(projectRoot(start, this.#context.machine.home));
     for (const tree of this.#homeTrees()) await tree.refresh(pace);
     await this.#kept.refresh(pace);
-    await viewed.project.refresh(start, call, pace);
-    if (scramblesHistory(call)) await this.#readHistory(viewed);
-    return this.#currentView(viewed);
+    await open.project.refresh(start, call, pace);
+    if (scramblesHistory(call)) await open.history.refresh();
+    return this.#currentView(open, pace);
   }
 
   /** A protected file as it is now, whether or not the view holds it. Undefined for any other path. */
   fileAt(path: string, view: View): SourceFile | undefined {
     const source = this.files.sourceOf(path) ?? this.files.sourceOf(withSlashes(realPath(path)));
     if (!source) return undefined;
-    return this.#namedCache.read(path, stampOf(statOf(path)), { source, contents: 'variables' }, view.hints);
+    return this.#fileAtCache.read(path, stampAt(path), { source, contents: 'variables' }, view.hints);
   }
 
   /** Stops the watchers. They never keep a process alive, so only one that outlives this object needs to. */
   close(): void {
-    for (const { project } of this.#projects.values()) project.close();
-    for (const tree of [...this.#homeTrees(), this.#kept]) tree.close();
     this.#projects.clear();
+    this.#kept.close();
+    for (const tree of this.#homeTrees()) tree.close();
   }
 
-  #viewedAt(root: string): Viewed {
-    const viewed = this.#projects.get(root) ?? {
+  #open(root: string): OpenProject {
+    return this.#projects.getOrCreate(root, () => ({
       project: new Project(this.#context, root),
       cache: new FileCache(this.files),
-      historySecrets: [],
-    };
-    // Set anew, so that the one viewed longest ago comes first.
-    this.#projects.delete(root);
-    this.#projects.set(root, viewed);
-    for (const [oldRoot, { project }] of this.#projects) {
-      if (this.#projects.size <= MOST_PROJECTS) break;
-      project.close();
-      this.#projects.delete(oldRoot);
-    }
-    return viewed;
+      history: new HistorySecrets(this.#context, root),
+    }));
   }
 
-  async #readHistory(viewed: Viewed): Promise<void> {
-    if (!viewed.history || Date.now() - viewed.history.time > HISTORY_KEPT_MILLISECONDS)
-      viewed.history = { time: Date.now(), secrets: secretsInHistory(this.#context, viewed.project.root) };
-    const found = await viewed.history.secrets;
-    const all = distinct([...viewed.historySecrets, ...found]);
-    if (all.length > viewed.historySecrets.length) viewed.historySecrets = all;
-  }
+  async #currentView(open: OpenProject, pace: Pace): Promise<View> {
+    const { hints, root, templates } = open.project;
+    const version = this.#homeTrees().reduce((sum, tree) => sum + tree.version, open.project.version);
+    const otherInputs = [hints, templates, this.#kept.secrets, open.history.secrets];
+    if (open.last?.version === version && isSameList(open.last.otherInputs, otherInputs)) return open.last.view;
 
-  async #currentView(viewed: Viewed): Promise<View> {
-    const { project } = viewed;
-    const { hints, root, templates } = project;
-    const version = this.#homeTrees().reduce((sum, tree) => sum + tree.version, project.version);
-    const others = [hints, templates, this.#kept.secrets, viewed.historySecrets];
-    if (viewed.last?.version === version && isSameList(viewed.last.others, others)) return viewed.last.view;
-
-    const { files, isComplete } = await this.#readFiles(viewed);
-    const { last } = viewed;
-    const secrets = (): Secret[] => [
-      ...files.flatMap((file) => file.secrets),
-      ...environmentSecrets(this.#context.machine.env, hints),
-      ...this.#kept.secrets,
-      ...viewed.historySecrets,
-    ];
-    const isSame = last && isSameList(last.view.files, files) && isSameList(last.others, others);
-    const view = isSame
-      ? last.view
-      : { root, files, secrets: distinct(secrets()).map((secret) => asKnownIn(secret, hints)), hints, templates };
-    viewed.last = { view, version: isComplete ? version : -1, others };
+    const files = await this.#readFiles(open, pace);
+    const { last } = open;
+    const isSame = last && isSameList(last.view.files, files) && isSameList(last.otherInputs, otherInputs);
+    const view = isSame ? last.view : { root, files, secrets: this.#secretsOf(files, open), hints, templates };
+    open.last = { view, version, otherInputs };
     return view;
   }
 
-  async #readFiles({ project, cache }: Viewed): Promise<{ files: SourceFile[]; isComplete: boolean }> {
-    const inHome = this.#homeTrees().flatMap((tree) => tree.files());
-    const groups: [readonly Found[], FileCache, Hints][] = [
-      [project.nearFiles(), cache, project.hints],
-      [inHome, this.#homeCache, this.#names],
-      [project.fartherFiles(), cache, project.hints],
+  #secretsOf(files: readonly SourceFile[], { project: { hints }, history }: OpenProject): Secret[] {
+    return distinct([
+      ...files.flatMap((file) => file.secrets),
+      ...environmentSecrets(this.#context.machine.env, hints),
+      ...this.#kept.secrets,
+      ...history.secrets,
+    ]).map((secret) => weakenIfProjectWord(secret, hints));
+  }
+
+  /** Where a path is found twice, the first role decides. */
+  async #readFiles({ project, cache: projectCache }: OpenProject, pace: Pace): Promise<SourceFile[]> {
+    const groups = [
+      { found: project.nearFiles(), cache: projectCache, hints: project.hints },
+      { found: this.#homeTrees().flatMap((tree) => tree.files()), cache: this.#homeCache, hints: this.#homeHints },
+      { found: project.fartherFiles(), cache: projectCache, hints: project.hints },
     ];
-    const pace = new Pace(this.hasDeadline ? READ_MILLISECONDS : undefined);
     const paths = new Set<string>();
     const files: SourceFile[] = [];
-    let isComplete = true;
-    for (const [found, itsCache, hints] of groups) {
+    for (const { found, cache, hints } of groups) {
       for (const { path, stamp, role } of found) {
         if (!role || paths.has(path)) continue;
-        if (role.contents !== 'variables' && !itsCache.has(path) && pace.isLate) {
-          isComplete = false;
-          continue;
-        }
         paths.add(path);
-        const file = itsCache.read(path, stamp, role, hints);
+        const file = cache.read(path, stamp, role, hints);
         if (file) files.push(file);
         if (pace.needsPause) await pace.pause();
       }
     }
-    for (const one of [cache, this.#homeCache, this.#namedCache]) one.forgetAllBut(paths);
-    return { files, isComplete };
+    for (const cache of [projectCache, this.#homeCache, this.#fileAtCache]) cache.forgetAllBut(paths);
+    return files;
   }
 }
 

@@ -1,17 +1,24 @@
+// Finds a project's root, and lists folders for callers that look only once.
 import type { Dirent } from 'node:fs';
-import { entriesOf, statOf } from '../platform/files';
+import { entriesOf, readText, statOf } from '../platform/files';
 import { ancestorsOf, childOf, resolvePath } from '../platform/paths';
 import { UNWALKED_FOLDERS } from './catalogue/places';
 
 /** A capped walk ends early where folders are much fuller than this. */
 const ENTRIES_PER_FOLDER = 20;
+/** A worktree's `.git` is a file, with the line `gitdir: /main/.git/worktrees/name`. */
+const WORKTREE_LINK = /^gitdir: (.+?)[\\/]\.git[\\/]worktrees[\\/]/;
 
+/** A folder, with those of its entries that are no folders. */
 export interface Visit {
   readonly folder: string;
   readonly files: readonly Dirent[];
 }
 
-export const visit = (folder: string): Visit => ({ folder, files: entriesOf(folder).filter((e) => !e.isDirectory()) });
+export const visit = (folder: string): Visit => ({
+  folder,
+  files: entriesOf(folder).filter((entry) => !entry.isDirectory()),
+});
 
 /** Each folder under `root`, nearest first. Links to folders are not followed. */
 export function* walk(root: string, folderCap = Number.POSITIVE_INFINITY): Generator<Visit> {
@@ -29,10 +36,19 @@ export function* walk(root: string, folderCap = Number.POSITIVE_INFINITY): Gener
   }
 }
 
+/** An empty `.git` folder does not count: Codex's sandbox leaves them about. */
+const isRepository = (folder: string): boolean =>
+  Boolean(statOf(childOf(folder, '.git/HEAD')) ?? statOf(childOf(folder, '.git'))?.isFile());
+
 /** The repository that holds the folder, or else the folder. A home that is a dotfiles repository does not count. */
 export function projectRoot(folder: string, home: string): string {
-  const ancestors = ancestorsOf(resolvePath(folder, '.'));
-  // Codex's sandbox leaves empty .git folders about.
-  const root = ancestors.find((up) => statOf(childOf(up, '.git/HEAD')) || statOf(childOf(up, '.git'))?.isFile());
-  return root && root !== resolvePath(home, '.') ? root : (ancestors[0] as string);
+  const start = resolvePath(folder, '.');
+  const root = ancestorsOf(start).find(isRepository);
+  return root && root !== resolvePath(home, '.') ? root : start;
+}
+
+/** The checkout that a linked worktree belongs to. */
+export function mainCheckoutOf(root: string): string | undefined {
+  const checkout = WORKTREE_LINK.exec(readText(childOf(root, '.git')) ?? '')?.[1];
+  return checkout && resolvePath(root, checkout);
 }

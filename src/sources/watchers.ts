@@ -3,6 +3,7 @@ import { type FSWatcher, readFileSync, watch } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { once } from '../core/text';
 import { attempt } from '../platform/files';
+import { isLinux } from '../platform/system';
 
 const MOST_WATCHERS = 12_000;
 
@@ -12,7 +13,7 @@ const MOST_WATCHERS = 12_000;
  * The user's editor and servers draw on the same system limit, so most of it is left to them.
  */
 const capacity = once((): number => {
-  if (process.platform !== 'linux' || process.versions.bun) return 0;
+  if (!isLinux(process) || process.versions.bun) return 0;
   const limit = Number(attempt(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8'))) || 0;
   return Math.min(MOST_WATCHERS, limit / 8);
 });

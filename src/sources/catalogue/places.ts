@@ -2,6 +2,9 @@
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().toLowerCase().split(/\s+/));
 
+/** Matches a name that holds any of these expressions. */
+const anyPart = (parts: string): RegExp => new RegExp(parts.replaceAll(' ', '|'), 'i');
+
 /** Other people's code and git's own store. Nothing in them is read unless a call names it. */
 export const UNWALKED_FOLDERS = wordSet('node_modules .git site-packages __pycache__ .cache .pnpm-store');
 
@@ -32,14 +35,28 @@ export const PERSONAL_FOLDERS = wordSet(
   'desktop documents downloads library movies music pictures applications appdata',
 );
 
+const SYSTEM_FOLDERS = `/proc /sys /dev /bin /sbin /lib /System .:/Windows
+  /usr/bin /usr/sbin /usr/lib /usr/share /usr/include
+  /usr/local/bin /usr/local/sbin /usr/local/lib /usr/local/share /usr/local/include`.split(/\s+/);
+const SYSTEM_PATH = new RegExp(`^(?:${SYSTEM_FOLDERS.join('|')})(?:/|$)`, 'i');
+
+/** True for the system's programs, libraries and devices. */
+export const isSystemPath = (path: string): boolean => SYSTEM_PATH.test(path);
+
 const SETTINGS_ENDINGS = wordSet(`
   json jsonc json5 yaml yml toml ini cfg cnf conf config properties xml plist xcconfig hcl tfvars env vars rc txt list
   settings local private secret secrets token key pem auth credentials sh bash zsh fish ps1 bat cmd http rest edn mk`);
 const CODE_ENDINGS = wordSet(`
   js mjs cjs ts mts jsx tsx py rb php go rs java kt kts gradle cs swift dart ex exs lua r pl h c cpp tf md mdx`);
-const NAMED_LIKE_SETTINGS = /config|setting|secret|cred|key|token|passw|local|private|env|auth|constants/i;
-const NEVER_SETTINGS =
-  /lock\b|licen[cs]e|readme|changelog|history|hsts|known_hosts|cache|schema|manifest|compdump|viminfo/i;
+/** The languages in which frameworks write their settings. */
+export const SETTINGS_LANGUAGES = wordSet('py php rb exs');
+/** Encrypted files, public keys, documents, and a scanner's record of what it found. */
+export const PUBLISHED_ENDINGS = wordSet('enc gpg asc age pub crt baseline md mdx html css svg png rst');
+const SCRIPT_ENDINGS = wordSet('sh bash ps1');
+const NAMED_LIKE_SETTINGS = anyPart('config setting secret cred key token passw local private env auth constants');
+const NEVER_SETTINGS = anyPart(
+  'lock\\b licen[cs]e readme changelog history hsts known_hosts cache schema manifest compdump viminfo',
+);
 
 const ASSET_ENDINGS = wordSet(`
   png jpg jpeg gif webp avif ico svg pdf woff woff2 ttf otf eot mp3 mp4 wav mov webm zip gz tgz bz2 xz zst tar jar war
@@ -53,6 +70,9 @@ export function endingOf(name: string): string {
 }
 
 export const isCodeName = (name: string): boolean => CODE_ENDINGS.has(endingOf(name));
+
+export const isScriptName = (name: string): boolean =>
+  !endingOf(name) || isCodeName(name) || SCRIPT_ENDINGS.has(endingOf(name));
 
 /** True for the names under which people and tools save settings. Code needs a name that says so. */
 export function mayHoldSettings(name: string): boolean {

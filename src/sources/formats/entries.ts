@@ -8,6 +8,7 @@ import { originalName } from '../file-names';
 import { flatten } from './data';
 import { labelledValues, netrcValues, pgpassValues, quotedPairs, xmlValues } from './lines';
 import type { Setting } from './setting';
+import { parseYaml } from './yaml';
 
 export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'code' | 'text';
 
@@ -23,8 +24,8 @@ const FORMAT_OF_ENDING: Readonly<Record<string, Format>> = {
   properties: 'ini',
 };
 
-/** The YAML library reads about 1 MB a second, and cannot pause. A larger file is searched by label. */
-const LARGEST_YAML = 48 * 1024;
+/** A parser cannot pause for other calls, and that of YAML is the slowest. A larger file is searched by label. */
+const LARGEST_YAML = 256 * 1024;
 
 export function formatOf(path: string, text: string): Format {
   const name = originalName(baseName(path));
@@ -45,15 +46,6 @@ function parseJson(text: string): unknown {
   const errors: ParseError[] = [];
   const data: unknown = parseOrUndefined(text) ?? parseJsonc(text, errors, { allowTrailingComma: true });
   return errors.length === 0 ? data : undefined;
-}
-
-/** The documents of a YAML text, with every scalar as it is written. Undefined where it does not parse. */
-export function parseYaml(text: string): unknown[] | undefined {
-  // The parsers are loaded on first use, since most runs meet none of their files.
-  const { parseAllDocuments } = require('yaml') as typeof import('yaml');
-  const documents = parseAllDocuments(text, { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'error' });
-  if (documents.some(({ errors }) => errors.length > 0)) return undefined;
-  return attempt(() => documents.map((document) => document.toJS()));
 }
 
 const settingsOfData = (data: unknown): Setting[] | undefined =>
