@@ -1,5 +1,5 @@
 // A text that stands where a secret would. Whether it is one depends on what it looks like, and on who asks.
-import { anyOf, endOfMatch, inSequence, matchAt } from './rule';
+import { anyOf, endOfMatch, inSequence, matchAt } from './patterns';
 import type { Role } from './variable-names';
 
 /**
@@ -9,7 +9,7 @@ import type { Role } from './variable-names';
  * - `syntax`: it is assigned to a secret's name.
  * - `nearness`: it only stands next to one.
  */
-export type Link = 'shape' | 'place' | 'syntax' | 'nearness';
+export type Evidence = 'shape' | 'place' | 'syntax' | 'nearness';
 
 export interface WrittenValue {
   readonly value: string;
@@ -22,7 +22,7 @@ export interface Candidate extends WrittenValue {
   readonly rule: string;
   readonly label: string;
   readonly role: Role;
-  readonly link: Link;
+  readonly evidence: Evidence;
 }
 
 /** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `<<"…">>`, `"\"…\""`. */

@@ -37,7 +37,7 @@ function innerSecrets(name: string, value: string, hints?: Hints): Secret[] {
   return candidatesIn(value, hints).flatMap((candidate) => {
     // Google gives one shape to a server's keys and to those of maps and Firebase.
     if (candidate.value.startsWith('AIza') && isPublicName(name, hints)) return [];
-    const isSure = candidate.link === 'place' || (candidate.link === 'syntax' && candidate.role === 'password');
+    const isSure = candidate.evidence === 'place' || (candidate.evidence === 'syntax' && candidate.role === 'password');
     const counts = isSure
       ? !isPath(candidate.value) && !isMeantToBeSeen(candidate.value)
       : isCredible(candidate, value);

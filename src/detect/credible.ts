@@ -3,8 +3,8 @@ import type { Candidate } from './candidate';
 import { EXCEPTIONS } from './exceptions';
 import { insideBrackets, isLookAlike, isMeantToBeSeen, isPlaceholder, REFERENCE } from './look-alikes';
 import { hasDigitAndSign, isWellKnownDefault, looksChosen, SHORTEST_PASSWORD } from './passwords';
+import { anyOf } from './patterns';
 import { hasGeneratedRun, looksGenerated, oddness, readsAsWords, SHORTEST_KEY, VERY_ODD } from './randomness';
-import { anyOf } from './rule';
 
 const TOKEN_ALPHABET = /^[\w+/=.~:|%-]+$/;
 
@@ -48,16 +48,16 @@ function isSecretWithSpaces({ value, label, role }: Candidate): boolean {
 const isUnlikeAnId = (value: string): boolean =>
   /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{24,}=*$/.test(value) && oddness(value) >= VERY_ODD;
 
-function isKey({ value, role, link, isQuoted, start }: Candidate, text: string): boolean {
+function isKey({ value, role, evidence, isQuoted, start }: Candidate, text: string): boolean {
   if (value.length < SHORTEST_KEY || !/^[!-~]+$/.test(value) || !looksGenerated(value)) return false;
   // A long word of another language is odd too.
-  if (/^[A-Z]?[a-z]+$/.test(value) && (link === 'nearness' || oddness(value) < VERY_ODD)) return false;
+  if (/^[A-Z]?[a-z]+$/.test(value) && (evidence === 'nearness' || oddness(value) < VERY_ODD)) return false;
   if (role === 'bare-key') {
     const isOption = /(?:[?&]|--)key\W{1,20}$/.test(text.slice(Math.max(0, start - 26), start));
-    return isOption ? TOKEN_ALPHABET.test(value) : link === 'syntax' && isUnlikeAnId(value);
+    return isOption ? TOKEN_ALPHABET.test(value) : evidence === 'syntax' && isUnlikeAnId(value);
   }
   if (role === 'some-key') return /^[\w+=-]+$/.test(value) || isUnlikeAnId(value);
-  return TOKEN_ALPHABET.test(value) || (link !== 'nearness' && (isQuoted || hasGeneratedRun(value)));
+  return TOKEN_ALPHABET.test(value) || (evidence !== 'nearness' && (isQuoted || hasGeneratedRun(value)));
 }
 
 /** A validation rule such as `min:8`, a ticket, a standard. */
@@ -68,31 +68,32 @@ const NAME_IN_CODE = /^(?=.*(?:[_./-]|\d[A-Za-z]|[a-z][A-Z][A-Za-z]*\d$))[\w./-]
 /** An icon, a class or a translation's key: `mdi-lock-outline-2`, `auth.step2.title`. */
 const STYLE_NAME = /^(?=.*\d)[a-z]+\d?(?:[.-](?:[a-z]+\d?|\d)){2,}$/;
 
-function isPassword({ value, link, isQuoted }: Candidate): boolean {
+function isPassword({ value, evidence, isQuoted }: Candidate): boolean {
   // Where only a credential stands, a plain word is one too, unless it is a manual's.
-  if (link === 'place' && /^[a-z\d]+$/i.test(value) && !/pass|pwd|secret|token|key/i.test(value))
+  if (evidence === 'place' && /^[a-z\d]+$/i.test(value) && !/pass|pwd|secret|token|key/i.test(value))
     return !isWellKnownDefault(value);
   if (!looksChosen(value)) return false;
-  if (link === 'place' || (looksGenerated(value) && !readsAsWords(value))) return true;
+  if (evidence === 'place' || (looksGenerated(value) && !readsAsWords(value))) return true;
   if (RULE_OR_TICKET.test(value)) return false;
   if (STYLE_NAME.test(value) && readsAsWords(value)) return false;
-  if (link === 'syntax' && (isQuoted || /\d{4}$/.test(value))) return true;
+  if (evidence === 'syntax' && (isQuoted || /\d{4}$/.test(value))) return true;
   return !(NAME_IN_CODE.test(value) && readsAsWords(value));
 }
 
 function looksLikeSecret(candidate: Candidate, text: string): boolean {
-  const { value, role, link, label } = candidate;
-  if (link === 'shape') return looksGenerated(value) && !isPlaceholder(value) && !isMeantToBeSeen(value);
+  const { value, role, evidence, label } = candidate;
+  if (evidence === 'shape') return looksGenerated(value) && !isPlaceholder(value) && !isMeantToBeSeen(value);
   if (/\s/.test(value)) return isSecretWithSpaces(candidate) && !isMeantToBeSeen(value);
   // People choose the values of JWT_SECRET and its kin too.
-  const mayBeChosen = role === 'password' || (link === 'syntax' && /secret$/i.test(label) && hasDigitAndSign(value));
+  const mayBeChosen =
+    role === 'password' || (evidence === 'syntax' && /secret$/i.test(label) && hasDigitAndSign(value));
   if (!(mayBeChosen ? isPassword(candidate) : isKey(candidate, text))) return false;
   return !isCode(candidate) && !isLookAlike(value) && !value.includes('://') && value.search(REFERENCE) < 0;
 }
 
 /** A password that was left between a template's brackets, or a header's value as Go and Java print it. */
 function withoutBrackets(candidate: Candidate): Candidate {
-  const inside = candidate.link === 'nearness' ? undefined : insideBrackets(candidate.value);
+  const inside = candidate.evidence === 'nearness' ? undefined : insideBrackets(candidate.value);
   const isValue = inside && !/[\s,"'(]/.test(inside) && (/\d\d/.test(inside) || looksGenerated(inside));
   return isValue ? { ...candidate, value: inside } : candidate;
 }
@@ -100,7 +101,7 @@ function withoutBrackets(candidate: Candidate): Candidate {
 export function isCredible(candidate: Candidate, text: string): boolean {
   if (candidate.value.length < SHORTEST_PASSWORD || candidate.value.includes('[serein:')) return false;
   // The quick answer for most of what code assigns: a name with no digit and no sign.
-  if (candidate.link !== 'place' && candidate.value.length < 12 && /^[A-Z]?[a-z_.]+$/.test(candidate.value))
+  if (candidate.evidence !== 'place' && candidate.value.length < 12 && /^[A-Z]?[a-z_.]+$/.test(candidate.value))
     return false;
   return (
     looksLikeSecret(withoutBrackets(candidate), text) && !EXCEPTIONS.some(({ holdsFor }) => holdsFor(candidate, text))

@@ -1,6 +1,6 @@
 // Secrets that no known file holds, told by their shape and by where they stand.
 import type { Candidate } from './candidate';
-import { candidatesIn } from './candidates';
+import { candidatesInScan } from './candidates';
 import { withoutColours } from './colours';
 import { credential, percentDecoded } from './credential';
 import { isCredible } from './credible';
@@ -8,20 +8,22 @@ import { type IsProtected, secretsFromProtectedFiles } from './env-diffs';
 import { type Hints, isListed } from './hints';
 import { isPlaceholder } from './look-alikes';
 import { looksChosen } from './passwords';
-import { privateKeysIn } from './private-keys';
+import { privateKeysInScan } from './private-keys';
 import { looksGenerated } from './randomness';
 import { withSafeNames } from './safe-names';
+import { type ScannedText, withScan } from './scanned-text';
 import { distinct, type Secret } from './secret';
 
+/** `getenv("A")`, `env["A"]`, `process.env.A`. */
+const READS_A_VARIABLE = /[([]|^[a-z_$]+(\.\w+)+$/i;
+
 /** Under a name that the user listed, any literal counts, but code that reads the variable does not. */
-function isListedValue({ label, link, value, isQuoted }: Candidate, hints?: Hints): boolean {
-  if (link !== 'syntax' || !isListed(label, hints?.secretNames) || isPlaceholder(value)) return false;
-  return isQuoted || !/[([]|^[a-z_$]+(\.\w+)+$/i.test(value);
+function isListedValue({ label, evidence, value, isQuoted }: Candidate, hints?: Hints): boolean {
+  if (evidence !== 'syntax' || !isListed(label, hints?.secretNames) || isPlaceholder(value)) return false;
+  return isQuoted || !READS_A_VARIABLE.test(value);
 }
 
-function secretsOf(candidate: Candidate, text: string, hints?: Hints): Secret[] {
-  if (!isCredible(candidate, text) && !isListedValue(candidate, hints)) return [];
-  const { label, value } = candidate;
+function secretsOf({ label, value }: Candidate, hints?: Hints): Secret[] {
   // One sighting is too little to mask a plain word everywhere.
   const isPlainWord = !looksGenerated(value) && !looksChosen(value) && !value.includes(' ');
   const readings = value.includes('%') ? [value, percentDecoded(value)] : [value];
@@ -30,17 +32,20 @@ function secretsOf(candidate: Candidate, text: string, hints?: Hints): Secret[] 
     .map((secret) => (isPlainWord ? { ...secret, kind: 'weak' } : secret));
 }
 
-/** For a caller that has the candidates of a text with no colour codes. */
+/** For a caller that has already scanned a text with no colour codes, and has its candidates. */
 export function secretsAmong(
   candidates: readonly Candidate[],
-  text: string,
+  scan: ScannedText,
   isProtected: IsProtected | undefined,
   hints?: Hints,
 ): Secret[] {
+  const accepted = candidates.filter(
+    (candidate) => isCredible(candidate, scan.text) || isListedValue(candidate, hints),
+  );
   const found = [
-    ...(isProtected ? secretsFromProtectedFiles(text, isProtected, hints) : []),
-    ...privateKeysIn(text, 'private-key'),
-    ...candidates.flatMap((candidate) => secretsOf(candidate, text, hints)),
+    ...(isProtected ? secretsFromProtectedFiles(scan, isProtected, hints) : []),
+    ...privateKeysInScan(scan, 'private-key'),
+    ...accepted.flatMap((candidate) => secretsOf(candidate, hints)),
   ];
   return withSafeNames(distinct(found));
 }
@@ -48,7 +53,7 @@ export function secretsAmong(
 /** With `isProtected`, also every secret in what the text shows of a protected file, as in `git log -p`. */
 export function discoverSecrets(output: string, isProtected?: IsProtected, hints?: Hints): Secret[] {
   const { text } = withoutColours(output);
-  return secretsAmong(candidatesIn(text, hints), text, isProtected, hints);
+  return withScan(text, (scan) => secretsAmong(candidatesInScan(scan, hints), scan, isProtected, hints));
 }
 
 /** The secrets that a text shows by a label or a shape, whatever its syntax. Look-alikes are left out. */

@@ -88,9 +88,9 @@ export const EXCEPTIONS: readonly Exception[] = [
   {
     id: 'test-result',
     reason: 'Test runners write PASS before the name of a test, and in prose, pass and pin are verbs.',
-    holdsFor: ({ label, link, start }, text) =>
+    holdsFor: ({ label, evidence, start }, text) =>
       (label === 'PASS' && !around(text, start, 4).includes('=')) ||
-      (/^(?:pass|pin)$/i.test(label) && link === 'nearness'),
+      (/^(?:pass|pin)$/i.test(label) && evidence === 'nearness'),
     matches: ['--- PASS: TestIssue4821 (0.00s)', '[PASS] Ubuntu2204'],
     ignores: ['PASS={{chosen}}', 'pass: {{chosen}}'],
   },

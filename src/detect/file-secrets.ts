@@ -34,10 +34,10 @@ const QUOTED_PAIR = /(?<![\w.-])([A-Za-z_][\w.-]{0,80})['"]?[ \t]*(?:=>?|:)[ \t]
 
 function labelledSecrets(text: string, hints?: Hints): Secret[] {
   return candidatesIn(text, hints).flatMap((candidate) => {
-    const { label, value, link, rule, isQuoted } = candidate;
-    if (link === 'place' || isCredible(candidate, text)) return credential(label, value, hints);
+    const { label, value, evidence, rule, isQuoted } = candidate;
+    if (evidence === 'place' || isCredible(candidate, text)) return credential(label, value, hints);
     const isAssigned =
-      link === 'syntax' && (isQuoted || !/^[A-Za-z]+$|[([{]/.test(value) || text[candidate.start - 1] === '=');
+      evidence === 'syntax' && (isQuoted || !/^[A-Za-z]+$|[([{]/.test(value) || text[candidate.start - 1] === '=');
     return isAssigned || rule === 'list' ? secretsIn(label, value, 'file', hints) : [];
   });
 }

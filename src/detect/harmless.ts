@@ -3,8 +3,9 @@ import { secretsIn } from './classify';
 import type { Hints } from './hints';
 import { isPlaceholder } from './look-alikes';
 import { isWellKnownDefault } from './passwords';
+import { inSequence } from './patterns';
 import { looksRandom } from './randomness';
-import { inSequence, wordSet } from './rule';
+import { wordSet } from './rule';
 import { isSecretName } from './variable-names';
 
 const SWITCH_OR_STAGE = /^(true|false|yes|no|on|off|\d{1,5}|development|production|staging|test|local)$/i;

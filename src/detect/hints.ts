@@ -13,7 +13,7 @@ export interface Hints {
 }
 
 /** Computes once for each list, since the same hints come with every value. */
-export function perList<T>(compute: (list: readonly string[]) => T): (list: readonly string[]) => T {
+export function cachedPerList<T>(compute: (list: readonly string[]) => T): (list: readonly string[]) => T {
   const results = new WeakMap<readonly string[], T>();
   return (list) => {
     if (!results.has(list)) results.set(list, compute(list));
@@ -21,13 +21,15 @@ export function perList<T>(compute: (list: readonly string[]) => T): (list: read
   };
 }
 
-const patternOf = perList((names) => {
+const patternOf = cachedPerList((names) => {
   const alternatives = names.map((name) => name.split(/\*+/).map(escapeRegExp).join('.*'));
   return new RegExp(`^(?:${alternatives.join('|')})$`, 'i');
 });
-const lowerCaseSetOf = perList((words) => new Set(words.map((word) => word.toLowerCase())));
+const lowerCaseSetOf = cachedPerList((words) => new Set(words.map((word) => word.toLowerCase())));
 /** Each value, and the pieces of one such as `postgres://shop:devpass@db`. */
-const piecesOf = perList((values) => new Set(values.flatMap((value) => [value, ...value.split(/[\s:@;=&,'"]+/)])));
+const piecesOf = cachedPerList(
+  (values) => new Set(values.flatMap((value) => [value, ...value.split(/[\s:@;=&,'"]+/)])),
+);
 
 export const isListed = (name: string, names?: readonly string[]): boolean =>
   !!names?.length && patternOf(names).test(name);

@@ -1,14 +1,13 @@
 // The ways in which a value stands beside its name. Each pattern starts where the name ends, and ends where the value starts.
-import type { Link } from './candidate';
-import { anyOf, inSequence, type Rule } from './rule';
+import type { Evidence } from './candidate';
+import { anyOf, inSequence, sticky } from './patterns';
+import type { Rule } from './rule';
 
 export interface Syntax extends Rule {
   /** What must stand before the name. It looks back from the name's start. */
   readonly before?: RegExp;
   readonly between: RegExp;
-  /** For a slow `between`: a text that each match holds, and a length that none exceeds. Both are checked first. */
-  readonly needs?: { readonly text: string; readonly within: number };
-  readonly link: Link;
+  readonly evidence: Evidence;
   /** The place is too common for a value that a person chose to be told there. */
   readonly needsGenerated?: boolean;
   /** What may stand between this value and a further one. */
@@ -42,8 +41,6 @@ const NAME_FIELD =
 /** Prose goes on with a word, which is never taken for a secret. */
 const NO_PLAIN_WORD = /(?![A-Z]?[a-z]{0,11}[.,:]?(?:\s|$))/;
 
-const sticky = (...parts: RegExp[]): RegExp => inSequence(parts, 'y');
-
 /** The first that fits is taken. */
 export const SYNTAXES: readonly Syntax[] = [
   {
@@ -55,7 +52,7 @@ export const SYNTAXES: readonly Syntax[] = [
       OTHER_FIELDS,
       anyOf([VALUE_FIELD, /"S": ?/, /\bdefault[ \t]{0,80}=[ \t]{0,80}/]),
     ),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       '"db_password": {\n  "sensitive": true,\n  "value": "{{chosen}}"\n}',
       'variable "api_token" {\n  type = string\n  default = "{{alnum32}}"\n}',
@@ -66,7 +63,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'by-host',
     reason: "Composer and others keep a token for each host under the secret's name.",
     between: sticky(NAME_END, /: ?\{/, GAP, /"[\w-]+(?:\.[\w-]+)+": ?(?=")/),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: ['"github-oauth": {\n  "github.com": "{{hex40}}"\n}'],
     ignores: ['"oauth": { "clientId": "{{uuid}}" }'],
   },
@@ -81,7 +78,7 @@ export const SYNTAXES: readonly Syntax[] = [
       anyOf([inSequence([/\[/, GAP, /(?=\\*["'])/]), inSequence([NEXT_LINE, /- /])]),
     ),
     next: sticky(anyOf([inSequence([/\\*["'],/, GAP, /(?=\\*["'])/]), inSequence([/["']?/, NEXT_LINE, /- /])])),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: ['"apiKeys": ["{{alnum32}}", "{{alnum32}}"]', 'tokens:\n  - {{hex32}}\n  - {{hex32}}\n'],
     ignores: ['secrets:\n  - db_password_v2\n', '"passwords": ["required", "min:8"]'],
   },
@@ -97,7 +94,7 @@ export const SYNTAXES: readonly Syntax[] = [
       NEXT_LINE,
       /(?=(?:string\(\d+\) )?\S{12,8192}[ \t]{0,80}(?:[\r\n]|$))/,
     ),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: ['token: >-\n  {{alnum40}}\n', 'const apiKey =\n  "{{hex32}}";', 'Your new token:\n\n    {{alnum32}}\n'],
     ignores: ['secrets:\n  shop-db-password-v2:\n', 'token:\n  commit={{hex40}}\n'],
   },
@@ -106,7 +103,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
     between: sticky(anyOf([TYPE, inSequence([NAME_END, AFTER_NAME, SPACES, SIGN, SPACES, YAML_TAG])])),
     next: sticky(/" -> (?=")/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       '~ token = "{{alnum32}}" -> "{{alnum32}}"',
       'export API_TOKEN="{{alnum32}}" # work',
@@ -147,7 +144,7 @@ export const SYNTAXES: readonly Syntax[] = [
       anyOf([/(?: [\w:]{1,20}="[^"<>]{0,60}"){0,3}"?>/, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)>/]),
       /(?:<!\[CDATA\[)?(?=[^<\n]{1,8192}<\/)/,
     ),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       '<password>{{chosen}}</password>',
       '<key>API_KEY</key>\n\t<string>{{alnum32}}</string>',
@@ -164,7 +161,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'Kubernetes, cloud CLIs and .NET write the name and the value as two fields.',
     before: NAME_FIELD,
     between: sticky(/(?=[\\"',\s])/, OTHER_FIELDS, anyOf([VALUE_FIELD, /(?<=">\s{0,80})<value>/])),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       '- name: DB_PASSWORD\n  value: {{chosen}}',
       '{ "name": "Jwt__Secret", "slotSetting": false, "value": "{{alnum40}}" }',
@@ -180,7 +177,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'A call or a list of arguments gives the name first and the value next.',
     before: /(?<=\( ?\\*["']|["']--?)/y,
     between: sticky(QUOTE, /[ \t]{0,80}(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       "define( 'DB_PASSWORD', '{{chosen}}' );",
       '"args": ["--key",\n  "{{uuid}}"]',
@@ -193,7 +190,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'Erlang, Elixir and Lisp write a setting as a pair of its name and its value.',
     before: /(?<=\{ ?(?::|<<")?|\("?)/y,
     between: sticky(NAME_END, /,(?<=\{[^{,]{1,90},)| \./, GAP, /(?=(?:<<|~c)?")/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['{api_key,<<"{{hex32}}">>}.', '{default_pass, "{{chosen}}"}', '(password . "{{chosen}}")'],
     ignores: ['{password, "Mot de passe"}', 'check(password, "address2")'],
   },
@@ -201,7 +198,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'next-item',
     reason: 'A flat list of headers or arguments has each value after its name.',
     between: sticky(QUOTE, /,/, GAP, /b?(?=\\*["'])/),
-    link: 'nearness',
+    evidence: 'nearness',
     needsGenerated: true,
     matches: ["rawHeaders: ['Host', 'api', 'X-Api-Key', '{{alnum32}}']"],
     ignores: ["fields = ['name', 'password', 'address2']"],
@@ -212,7 +209,7 @@ export const SYNTAXES: readonly Syntax[] = [
     between: sticky(
       /(?<=\b(?:(?:[sS]et|[wW]ith)\w{1,40}|password|apiKey|api_key|token|secret))\((?=["'][^"'\n]{1,500}["']\))/,
     ),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['source.setPassword("{{chosen}}");', 'builder().apiKey("{{alnum32}}")'],
     ignores: ['getSecret("{{uuid}}")'],
   },
@@ -220,7 +217,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'value-option',
     reason: 'A command that stores a secret takes its name, and then its value as an option.',
     between: sticky(NAME_END, / (?:--?[\w-]{1,30} [^\s-]{1,80} ){0,3}--(?:value|body|secret-string)[ =]/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       'gh secret set DEPLOY_TOKEN --body "{{alnum32}}"',
       'az keyvault secret set -n db-password --value {{chosen}}',
@@ -231,7 +228,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'fallback',
     reason: 'Code gives a real value as the default of a variable.',
     between: sticky(NAME_END, / ?(?:\|\||\?\?) ?(?=["'`])/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ["process.env.API_KEY || '{{alnum32}}'"],
     ignores: ["process.env.JWT_SECRET ?? 'dev-secret-123'"],
   },
@@ -240,7 +237,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: "A program's option takes its value after a space.",
     before: /(?<=(?:^|\s)--?)/y,
     between: sticky(/ {1,80}(?![ -])/),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['vercel deploy --token {{alnum24}} --prod', "redis-server --requirepass '{{chosen}}'"],
     ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
   },
@@ -249,7 +246,7 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'Redis and etcd print a name on one line and its value on the next, numbered or not.',
     before: /(?<=(?:^|[\s\uFEFF])\d{1,4}[)#] "|(?:^|[\n\t\uFEFF])(?:[a-z_/-]{0,80}\/)?)/y,
     between: sticky(/"?/, NEXT_LINE, /(?:\d{1,4}\) )?(?="?[^\s=:]{6,8192}={0,2}"?[ \t]{0,80}(?:[\r\n]|$))/),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: [
       '1) "requirepass"\n2) "{{chosen}}"\n3) "maxmemory"',
       'masterauth\n{{alnum24}}\n',
@@ -268,24 +265,15 @@ export const SYNTAXES: readonly Syntax[] = [
         /,(?<=(?:^|\s)[\w.-]+,)(?=\S{6,200}(?:[\r\n]|$))/,
       ]),
     ),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: ['password    {{chosen}}', '│ SESSION_SECRET │ {{alnum40}} │', 'API_TOKEN,{{alnum32}}\n'],
     ignores: ['password      String  @db.VarChar(255)', 'NPM_TOKEN\t2026-01-05T10:00:00Z'],
-  },
-  {
-    id: 'value-line',
-    reason: 'A tool says that it set a secret, and gives it as the "value" on one of the next lines.',
-    between: sticky(/(?:[^\r\n{}]{0,120}\r?\n){1,3}?[\s\d]{0,40}(?:New|Generated|Current|Secret|Initial) [vV]alue ?: /),
-    needs: { text: 'lue', within: 430 },
-    link: 'syntax',
-    matches: ['Password for the user [elastic] was reset.\nNew value: {{alnum20}}'],
-    ignores: ['Password policy changed.\nNew value: strict'],
   },
   {
     id: 'announcement',
     reason: 'An installer says what follows, and then prints it on a line of its own.',
     between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, /(?=[\w+/=-]{12,8192}[ \t]{0,80}(?:[\r\n]|$))/),
-    link: 'nearness',
+    evidence: 'nearness',
     needsGenerated: true,
     isProse: true,
     matches: ['Use this password to go on with the installation:\n\n{{hex32}}\n'],
@@ -300,7 +288,7 @@ export const SYNTAXES: readonly Syntax[] = [
       /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| [-–—]| (?:set|reset|changed) to)[ \t]{1,80}/,
       NO_PLAIN_WORD,
     ),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: [
       'A temporary password is generated for root@localhost: {{chosen}}',
       'Your API key is {{alnum32}}.',
@@ -318,7 +306,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'other-signs',
     reason: 'Whatever the language, only signs stand between a name and the generated string that it holds.',
     between: sticky(NAME_END, / ?[,:=<>~|.-][ ,:=<>~|.([{-]{0,7}(?=["'][\w+/=.~-]{16,500}["'])/),
-    link: 'nearness',
+    evidence: 'nearness',
     needsGenerated: true,
     matches: ['[api_token, "{{alnum32}}"]', "secret ~> '{{hex32}}'"],
     ignores: ['track(token, "checkout_step_2_done")', 'load(token); "{{hex32}}"'],
@@ -327,7 +315,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'next-word',
     reason: '.netrc, fish, Dockerfiles, SQL and logs put only a space between the two.',
     between: sticky(NAME_END, / [([]?/, NO_PLAIN_WORD),
-    link: 'nearness',
+    evidence: 'nearness',
     matches: [
       'machine example.com login dev password {{chosen}}',
       'set -gx API_TOKEN {{alnum32}}',

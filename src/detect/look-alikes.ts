@@ -1,6 +1,8 @@
 // Values that stand where a secret would, or look like one, and are none.
+
+import { anyOf } from './patterns';
 import { looksGenerated, looksRandom, oddness } from './randomness';
-import { anyOf, type PredicateRule } from './rule';
+import type { PredicateRule } from './rule';
 
 /** Stands for a value that is kept elsewhere. It exempts itself only, never what stands beside it. */
 export const REFERENCE = anyOf(

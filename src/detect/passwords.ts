@@ -1,4 +1,5 @@
 // Tells a password that a person chose from a default, an example and a name in code.
+import { unique } from '../core/text';
 import { looksGenerated, oddness, readsAsWords, VERY_ODD } from './randomness';
 import { type PredicateRule, wordSet } from './rule';
 
@@ -26,26 +27,30 @@ const isStockNumber = (number: string): boolean =>
   STOCK_NUMBER.test(number) || '1234567890'.startsWith(number.replace(/^0/, ''));
 
 /** True if the letters can be cut into stock words. */
-function isStockLetters(letters: string): boolean {
-  const cuts = [0];
-  for (let end = 1; end <= letters.length; end++) {
-    const endsWord = cuts.some((cut) => end - cut <= LONGEST_STOCK_WORD && STOCK_WORDS.has(letters.slice(cut, end)));
-    if (endsWord) cuts.push(end);
+function isMadeOfStockWords(letters: string): boolean {
+  const cuts = new Set([0]);
+  for (const cut of cuts) {
+    const lastEnd = Math.min(letters.length, cut + LONGEST_STOCK_WORD);
+    for (let end = cut + 1; end <= lastEnd; end++) if (STOCK_WORDS.has(letters.slice(cut, end))) cuts.add(end);
   }
-  return cuts.at(-1) === letters.length;
+  return cuts.has(letters.length);
 }
+
+const LEET_INSIDE_WORD = /(?<=[a-z])[@43105$]{1,3}(?=[a-z])/g;
 
 const withoutLeet = (text: string): string =>
-  text.toLowerCase().replace(/(?<=[a-z])[@43105$]{1,3}(?=[a-z])/g, (signs) => [...signs].map((s) => LEET[s]).join(''));
+  text.toLowerCase().replace(LEET_INSIDE_WORD, (signs) => Array.from(signs, (sign) => LEET[sign]).join(''));
 
-function isStock(text: string): boolean {
-  const [words, numbers] = [text.match(/\p{L}+/gu) ?? [], text.match(/\d+/g) ?? []];
-  return numbers.every(isStockNumber) && words.every(isStockLetters);
-}
+const isStockPhrase = (text: string): boolean =>
+  (text.match(/\d+/g) ?? []).every(isStockNumber) && (text.match(/\p{L}+/gu) ?? []).every(isMadeOfStockWords);
+
+const LONGEST_STOCK_PHRASE = 80;
 
 /** Anybody could guess it, and it stands in many innocent places. */
-export const isWellKnownDefault = (value: string): boolean =>
-  value.length <= 80 && /[A-Za-z\d]/.test(value) && (isStock(value.toLowerCase()) || isStock(withoutLeet(value)));
+export function isWellKnownDefault(value: string): boolean {
+  if (value.length > LONGEST_STOCK_PHRASE || !/[A-Za-z\d]/.test(value)) return false;
+  return unique([value.toLowerCase(), withoutLeet(value)]).some(isStockPhrase);
+}
 
 /** Tests and manuals call their passwords what they are. */
 const NAMES_ITSELF = /passw|secret|example|dummy|^test|^fake|^wrong|^invalid/;
@@ -59,16 +64,19 @@ const LONGEST_PASSWORD = 128;
 /** No name of a product or a variable is like that. */
 export const hasDigitAndSign = (value: string): boolean => /\d/.test(value) && /[!@#$%&*]/.test(value);
 
+/** A word with a digit or a sign, a phrase of four words, or a few random letters. */
+function hasShapeOfPassword(value: string): boolean {
+  if (FOUR_WORDS_OR_MORE.test(value)) return !value.split('-').some((word) => STOCK_WORDS.has(word.toLowerCase()));
+  if (/\d/.test(value)) return /[a-z].*[a-z]/i.test(value);
+  if (SIGN_AMONG_LETTERS.test(value)) return true;
+  return value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= VERY_ODD && !readsAsWords(value);
+}
+
 /** For a value beside a password's name in a text that could be anything. A plain word may be a translation. */
 export function looksChosen(value: string): boolean {
   if (value.length < SHORTEST_PASSWORD || value.length > LONGEST_PASSWORD || !LATIN.test(value)) return false;
   if (looksGenerated(value) && (/\d|[a-z][A-Z]/.test(value) || oddness(value) >= VERY_ODD)) return true;
-  if (NAMES_ITSELF.test(withoutLeet(value)) || isWellKnownDefault(value)) return false;
-  if (FOUR_WORDS_OR_MORE.test(value)) return !value.split('-').some((word) => STOCK_WORDS.has(word.toLowerCase()));
-  if (/\d/.test(value)) return /[a-z].*[a-z]/i.test(value);
-  const isShortAndGenerated =
-    value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= VERY_ODD && !readsAsWords(value);
-  return SIGN_AMONG_LETTERS.test(value) || isShortAndGenerated;
+  return hasShapeOfPassword(value) && !NAMES_ITSELF.test(withoutLeet(value)) && !isWellKnownDefault(value);
 }
 
 /** @public The tests run these examples. */
@@ -85,6 +93,6 @@ export const PASSWORD_RULES: readonly PredicateRule[] = [
     reason: 'People add a digit or a sign to a word. Translations and the examples in tests must stay.',
     holdsFor: looksChosen,
     matches: ['Marseille13', 'hunter2', 'changeit2024!', 'Été#2031x', 'tango-river-maple-stone', '{{alnum16}}'],
-    ignores: ['Wachtwoordbevestiging', 'Password123!', 'wrongPassword42', 'argon2id', 'forgot-your-password-link'],
+    ignores: ['Wachtwoordbevestiging', 'Password123!', 'wrongPassword42', 'argon2id', 'forgot-your-password-evidence'],
   },
 ];

@@ -1,8 +1,9 @@
 // Places where nothing but a credential stands, though no name says so.
 import { type Candidate, readValue, type WrittenValue } from './candidate';
-import { anyOf, inSequence, matchAt, type Rule } from './rule';
+import { anyOf, inSequence, matchAt, precededBy } from './patterns';
+import type { Rule } from './rule';
 
-interface Place extends Rule, Pick<Candidate, 'label' | 'role' | 'link'> {
+interface Place extends Rule, Pick<Candidate, 'label' | 'role' | 'evidence'> {
   /** Where to start. They are fixed texts, so one search finds those of all places. */
   readonly anchors: readonly string[];
   /** From the anchor's end. Its group is the value. With no group, the value follows the match. */
@@ -12,7 +13,7 @@ interface Place extends Rule, Pick<Candidate, 'label' | 'role' | 'link'> {
 /** The other arguments of the same command, in a shell or in a list. */
 const ARGUMENTS = /(?:["',]{0,2} [^\n|;&]{0,300}?)?["',]{0,2} ["']?/;
 const option = (flag: RegExp): RegExp => inSequence([ARGUMENTS, flag], 'y');
-const PASSWORD = { label: 'password', role: 'password', link: 'place' } as const;
+const PASSWORD = { label: 'password', role: 'password', evidence: 'place' } as const;
 
 export const PLACES: readonly Place[] = [
   {
@@ -33,7 +34,7 @@ export const PLACES: readonly Place[] = [
     reason: "Git hosts take a token in the user's place. The key in a Sentry address is public.",
     label: 'token',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['://'],
     rest: /([\w-]{20,500})(?::(?:x-oauth-basic)?)?@(?![\w.-]{0,80}(?:sentry|\/\d+\b))/dy,
     matches: ['origin https://{{hex40}}@git.example.com/shop.git (fetch)'],
@@ -44,7 +45,7 @@ export const PLACES: readonly Place[] = [
     reason: "Package channels and webhooks take a token as the part of a URL's path that follows one of these.",
     label: 'token',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['/t/', '/token/', '/apikey/', '/api-key/', '/api_key/', '/secret/', '/hooks/', '/webhook/'],
     rest: /(?=[\w-]{20})(?<=https?:\/\/[^\s"'<>]{1,200})(?!(?:[a-z\d]+-)*[a-z]{3,}-[g-z])([\w-]{20,200})(?![\w.-])/dy,
     matches: ['https://conda.example.com/t/{{uuid}}/team', 'POST https://chat.example.com/hooks/{{alnum26}}'],
@@ -59,7 +60,7 @@ export const PLACES: readonly Place[] = [
     reason: "Ethereum's tools take a private key, which is longer than an address, as an account or a wallet.",
     label: 'private-key',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['"0x', "'0x", '`0x'],
     rest: /(?=[\da-f]{64}["'`])(?<=(?:\baccounts["']? ?[:=] ?\[[^\]{}]{0,2000}|(?:Wallet|ToAccount|from_key)\(\s{0,40}).0x)(\w{64})/diy,
     matches: ['accounts: [\n  "0x{{hex64}}",\n  "0x{{hex64}}",\n]', "new ethers.Wallet('0x{{hex64}}', provider)"],
@@ -70,7 +71,7 @@ export const PLACES: readonly Place[] = [
     reason: 'The signature of a link to storage opens it. Some services call their key by another name.',
     label: 'signature',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['sig=', 'Signature=', 'appid='],
     rest: /(?<=[?&;](?:sig|X-(?:Amz|Goog)-Signature|appid)=)/y,
     matches: ['https://a.blob.example.net/b?sv=2024&sig={{alnum43}}%3D', '/a?X-Amz-Signature={{hex64}}&x-id=Get'],
@@ -109,7 +110,7 @@ export const PLACES: readonly Place[] = [
     reason: 'These programs take a password after -p.',
     anchors: ['sshpass', ' login', 'mongo'],
     rest: inSequence([/(?:sh|dump|restore|export|import)?/, option(/-p /)], 'y'),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       'sshpass -p {{alnum16}} ssh nas',
       'docker login example.com -u dev -p {{chosen}}',
@@ -149,7 +150,7 @@ export const PLACES: readonly Place[] = [
       ],
       'y',
     ),
-    link: 'syntax',
+    evidence: 'syntax',
     matches: [
       'unzip -P {{chosen}} a.zip',
       '7z x -p{{chosen}} a.7z',
@@ -196,7 +197,7 @@ export const PLACES: readonly Place[] = [
     reason: 'Libraries take a login as two arguments.',
     anchors: ['uth=(', 'uth = (', 'uth(', 'login(', 'Credential(', 'Credentials(', 'WiFi.begin('],
     rest: /(?:["'][^"'\n]{1,100}["']|[\w.]{1,60}), ?(?=["'][^"'\n]{1,500}["']\))/y,
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['requests.get(url, auth=("shop", "{{chosen}}"))', "smtp.login(sender, '{{word}}')"],
     ignores: ["login('alice', 'password123')"],
   },
@@ -205,7 +206,7 @@ export const PLACES: readonly Place[] = [
     reason: 'These calls take the key that signs as their second argument.',
     label: 'secret',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['jwt.sign(', 'jwt.verify(', 'jwt.encode(', 'jwt.decode(', 'createHmac('],
     rest: /(?:\{[^{}]{0,200}\}|["'\w.]{1,60}), ?(?=["'])/y,
     matches: ['jwt.sign({ id, role }, "{{alnum32}}")', "createHmac('sha256', '{{hex32}}')"],
@@ -216,7 +217,7 @@ export const PLACES: readonly Place[] = [
     reason: 'In French, the word that says which key it is comes after the noun.',
     label: 'key',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['API :', 'API:', 'te :', 'te:'],
     rest: /(?<=\b[cC]l[ée]f? (?:(?:d['’])?API|secr[èe]te) ?:) /y,
     matches: ['Clé API : {{alnum32}}', 'cle secrete: {{hex40}}'],
@@ -238,9 +239,25 @@ export const PLACES: readonly Place[] = [
     label: 'sensitive',
     anchors: ['"sensitive"'],
     rest: /: ?true,[^{}]{0,100}?"value": ?(?=")/y,
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['"db_master": { "sensitive": true, "type": "string", "value": "{{alnum24}}" }'],
     ignores: ['"build": { "sensitive": false, "type": "string", "value": "{{alnum24}}" }'],
+  },
+  {
+    ...PASSWORD,
+    id: 'value-line',
+    reason: 'A tool says that it set a secret, and gives it as the "value" on one of the next lines.',
+    anchors: ['New', 'Generated', 'Current', 'Secret', 'Initial'].flatMap((word) => [`${word} value`, `${word} Value`]),
+    rest: inSequence(
+      [
+        / ?: /,
+        precededBy(/passw|secret|token|api.?key/, /(?:[^\r\n{}]{0,120}\r?\n){1,3}/, /[\s\d]{0,40}\w+ value ?: /),
+      ],
+      'iy',
+    ),
+    evidence: 'syntax',
+    matches: ['Password for the user [elastic] was reset.\nNew value: {{alnum20}}'],
+    ignores: ['Password policy changed.\nNew value: strict', 'The build number changed.\nNew value: {{hex32}}'],
   },
   {
     ...PASSWORD,
@@ -265,7 +282,7 @@ export const PLACES: readonly Place[] = [
     reason: "A session's cookie is a login. The cookies of trackers and forms are not.",
     label: 'cookie',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['ookie'],
     rest: /\\*["']?[:= ] ?\[?\s{0,20}\\*["']?(?:[^\n]{0,1000}?; ?)??[\w.-]{0,40}(?:sess(?:ion)?(?:_?id)?|sid)=/iy,
     matches: ['> Cookie: theme=dark; sessionid={{lower32}}', 'set-cookie: connect.sid={{alnum40}}; Path=/; HttpOnly'],
@@ -276,7 +293,7 @@ export const PLACES: readonly Place[] = [
     reason: 'In a JSON Web Key, "d" and "k" are the private parts.',
     label: 'jwk',
     role: 'secret',
-    link: 'syntax',
+    evidence: 'syntax',
     anchors: ['"d"', '"k"', '"dp"', '"dq"', '"qi"', '"p"', '"q"'],
     rest: /: ?(?="[\w-]{22})(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))/y,
     matches: ['{"kty":"EC","crv":"P-256","d":"{{alnum43}}"}'],
@@ -284,9 +301,13 @@ export const PLACES: readonly Place[] = [
   },
 ];
 
-/** For each ASCII code, the anchors that start with it. */
-const ANCHORS = Array.from({ length: 128 }, (): { anchor: string; place: Place }[] => []);
-for (const place of PLACES) for (const anchor of place.anchors) ANCHORS[anchor.charCodeAt(0)]?.push({ anchor, place });
+/** A fixed text at which a place starts. */
+export interface Anchor {
+  readonly text: string;
+  readonly place: Place;
+}
+
+export const ANCHORS: readonly Anchor[] = PLACES.flatMap((place) => place.anchors.map((text) => ({ text, place })));
 
 function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
   const [start] = match.indices?.[1] ?? [];
@@ -294,16 +315,11 @@ function matchedValue(text: string, match: RegExpExecArray): WrittenValue {
   return { value: match[1] ?? '', start, isQuoted: true };
 }
 
-/** `starts` are where an anchor may stand. */
-export function valuesInPlaces(text: string, starts: readonly number[]): Candidate[] {
-  const candidates: Candidate[] = [];
-  for (const at of starts) {
-    for (const { anchor, place } of ANCHORS[text.charCodeAt(at)] ?? []) {
-      if (!text.startsWith(anchor, at)) continue;
-      const { id, rest, label, role, link } = place;
-      const match = matchAt(rest, text, at + anchor.length);
-      if (match) candidates.push({ ...matchedValue(text, match), rule: id, label, role, link });
-    }
-  }
-  return candidates;
+/** The word search, which gave `at`, ignores letter case. Here it counts. */
+export function valueAtAnchor(anchor: Anchor, text: string, at: number): Candidate | undefined {
+  const { id, rest, label, role, evidence } = anchor.place;
+  const match = text.startsWith(anchor.text, at) ? matchAt(rest, text, at + anchor.text.length) : null;
+  if (!match) return undefined;
+  const { value, start, isQuoted } = matchedValue(text, match);
+  return { value, start, isQuoted, rule: id, evidence, role, label };
 }

@@ -1,9 +1,12 @@
 // Private keys in their armour, however a tool prints them.
 import { looksGenerated, looksRandom } from './randomness';
 import type { Rule } from './rule';
+import { matchesStartingWith, type ScannedText, withScan } from './scanned-text';
 import type { Secret } from './secret';
 
-const BEGINNING = /PRIVATE KEY(?<=---- ?BEGIN [A-Z\d ]{0,41})[A-Z ]{0,10}-{4,5}|Private-Lines: \d+/g;
+// Both start at a rare letter in the middle of their line, which is the quickest to find.
+const PEM_BEGINNING = /VATE KEY(?<=---- ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY)[A-Z ]{0,10}-{4,5}/y;
+const PUTTY_BEGINNING = /Lines: (?<=Private-Lines: )\d+/y;
 const ENDING = /-{4} ?END |-{4} ?BEGIN |Private-MAC|Private-Lines/;
 /** An RSA key of 16,384 bits, behind a file's name on each line. */
 const LONGEST_KEY = 40_000;
@@ -41,24 +44,28 @@ function bodyLines(block: string): string[] {
   return narrow.join('').length >= FULL_LINE && looksGenerated(narrow.join('')) ? narrow : [];
 }
 
-/** The body of each private key, and its last line, which can be shorter than a fragment. */
-export function privateKeysIn(text: string, name: string): Secret[] {
-  // V8 is quickest at finding a short text that starts with a rare letter.
-  if (!text.includes('VATE K') && !text.includes('Lines:')) return [];
-  return [...text.matchAll(BEGINNING)].flatMap((beginning): Secret[] => {
-    const start = beginning.index + beginning[0].length;
-    const rest = text.slice(start, start + LONGEST_KEY);
-    const end = rest.search(ENDING);
-    const lines = bodyLines(end < 0 ? rest : rest.slice(0, end));
-    const [body, last = ''] = [lines.join(''), lines.at(-1)];
-    if (!looksRandom(body)) return [];
-    const endsShort = end >= 0 && last.length >= 6 && last.length < 12;
-    return [
-      { name, value: body, kind: 'random' },
-      ...(endsShort ? [{ name, value: last, kind: 'whole' } as const] : []),
-    ];
-  });
+/** The body of the key that starts at `start`, and its last line, which can be shorter than a fragment. */
+function secretsOfKey(text: string, start: number, name: string): Secret[] {
+  const rest = text.slice(start, start + LONGEST_KEY);
+  const end = rest.search(ENDING);
+  const lines = bodyLines(end < 0 ? rest : rest.slice(0, end));
+  const body: Secret = { name, value: lines.join(''), kind: 'random' };
+  if (!looksRandom(body.value)) return [];
+  const last = lines.at(-1) ?? '';
+  const endsInShortLine = end >= 0 && last.length >= 6 && last.length < 12;
+  return endsInShortLine ? [body, { name, value: last, kind: 'whole' }] : [body];
 }
+
+export function privateKeysInScan(scan: ScannedText, name: string): Secret[] {
+  const beginnings = [
+    ...matchesStartingWith('VATE', PEM_BEGINNING, scan),
+    ...matchesStartingWith('Lines: ', PUTTY_BEGINNING, scan),
+  ];
+  return beginnings.flatMap(({ 0: beginning, index }) => secretsOfKey(scan.text, index + beginning.length, name));
+}
+
+export const privateKeysIn = (text: string, name: string): Secret[] =>
+  text.length < FULL_LINE ? [] : withScan(text, (scan) => privateKeysInScan(scan, name));
 
 const armour = (edge: string, kind = 'PRIVATE'): string => `-----${edge} ${kind} KEY-----`;
 

@@ -2,7 +2,8 @@
 import { type Candidate, readValue } from './candidate';
 import { isCommitHash, isUuid } from './look-alikes';
 import { hasDigitAndSign } from './passwords';
-import { anyOf, type Rule, wordSet } from './rule';
+import { anyOf } from './patterns';
+import { type Rule, wordSet } from './rule';
 
 /** @public The tests run these examples. */
 export const PROMPT_RULE: Rule = {
@@ -100,7 +101,7 @@ function candidateAt(text: string, at: number, { start, end, isOfPassword }: Men
   const isStated = isOfPassword && written.isQuoted && STATEMENT.test(text.slice(end, at));
   const role = isOfPassword && (isIntroduced || hasDigitAndSign(value)) ? 'password' : 'secret';
   const label = isOfPassword ? 'password' : 'key';
-  return [{ ...written, value, label, role, rule: PROMPT_RULE.id, link: isStated ? 'place' : 'nearness' }];
+  return [{ ...written, value, label, role, rule: PROMPT_RULE.id, evidence: isStated ? 'place' : 'nearness' }];
 }
 
 function mentionsIn(text: string): Mention[] {

@@ -50,12 +50,15 @@ export const SHORTEST_KEY = 16;
 /** In a shorter text, a few odd pairs prove nothing. */
 const SHORTEST_RANDOM = 12;
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
-const HEX = /^(?=[\da-f-]{16,}$)(?=.*[a-f])(?=.*\d)/i;
+
+/** Hex has too few kinds of character to measure as odd, so it counts by its alphabet. */
+export const isHexKey = (text: string): boolean =>
+  /^[\da-f-]{16,}$/i.test(text) && /[a-f]/i.test(text) && /\d/.test(text);
 
 /** A UUID is one run, in spite of its dashes. */
 const RUN = /[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 
-const isRandomRun = (text: string): boolean => (oddness(text) >= ODD_ENOUGH || HEX.test(text)) && !REPEATED.test(text);
+const isRandomRun = (text: string): boolean => (oddness(text) >= ODD_ENOUGH || isHexKey(text)) && !REPEATED.test(text);
 
 /** Words or digits beside a random part, as in `shpat_…` and `…-us12`, do not make it any less so. */
 function hasRun(text: string, isRandom: (run: string) => boolean): boolean {
@@ -94,21 +97,7 @@ function isCounting(text: string): boolean {
 
 /** For a text that could be anything, such as a name in code or an example in a manual. In doubt, it says no. */
 export const looksGenerated = (text: string): boolean =>
-  hasRun(text, (run) => isRandomRun(run) && !isCounting(run) && (HEX.test(run) || !readsAsWords(run)));
+  hasRun(text, (run) => isRandomRun(run) && !isCounting(run) && (isHexKey(run) || !readsAsWords(run)));
 
 /** Code has no long random run of letters and digits. */
 export const hasGeneratedRun = (text: string): boolean => text.match(/[A-Za-z\d]{16,}/g)?.some(looksGenerated) ?? false;
-
-/** What many values share: a provider's prefix, a JWT's header and claims, the fixed start of a private key. */
-const SHARED_START =
-  /^(?:(?:[a-z]+\d{0,2}[-_]){1,4}|(?:eyJ[\w-]+\.){1,2}|MI.{6,10}Bg.{26}|b3BlbnNzaC1.{80}|LS0tLS1CRUdJT.{80})/;
-
-/** How much of its end a value shares with others: a key's armour, where the whole is kept in base64. */
-export const sharedEndLength = (value: string): number => (/^LS0tLS1CRUdJT.{140}/.test(value) ? 48 : 0);
-
-/** Where the part that is this value's own begins. */
-export function randomStart(value: string): number {
-  const shared = SHARED_START.exec(value)?.[0] ?? '';
-  const isPrefix = value.length - shared.length >= 12 && !(/[-_]$/.test(shared) && looksRandom(shared));
-  return isPrefix && !HEX.test(value) ? shared.length : 0;
-}

@@ -19,22 +19,3 @@ export interface PredicateRule extends Rule {
 
 /** A list of words, written with spaces and line breaks between them. */
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
-
-/** One pattern for any of several. Their own flags are dropped. */
-export const anyOf = (patterns: readonly RegExp[], flags = ''): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
-
-/** One pattern for several in a row, so that a long one can be built from named parts. */
-export const inSequence = (patterns: readonly RegExp[], flags = ''): RegExp =>
-  new RegExp(patterns.map(({ source }) => `(?:${source})`).join(''), flags);
-
-/** Where a match of a sticky pattern ends, if one starts at `at`. */
-export function endOfMatch(pattern: RegExp, text: string, at: number): number | undefined {
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : undefined;
-}
-
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}

@@ -19,4 +19,4 @@ export function distinct(secrets: readonly Secret[]): Secret[] {
 }
 
 /** A copy of a piece of text. V8 keeps a whole output in memory for as long as a mere slice of it lives. */
-export const detached = (text: string): string => structuredClone(text);
+export const detachedCopy = (text: string): string => structuredClone(text);

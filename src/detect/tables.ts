@@ -1,6 +1,7 @@
 // Tables whose header names a column of secrets, as databases, CSV exports and cloud CLIs print them.
 import type { WrittenValue } from './candidate';
-import { endOfMatch, matchAt, type Rule } from './rule';
+import { endOfMatch, matchAt } from './patterns';
+import type { Rule } from './rule';
 
 export const COLUMN_RULE: Rule = {
   id: 'column',

@@ -1,13 +1,14 @@
 // The few ways in which a value stands before its name.
-import type { Link, WrittenValue } from './candidate';
-import { endOfMatch, matchAt, type Rule } from './rule';
+import type { Evidence, WrittenValue } from './candidate';
+import { endOfMatch, matchAt } from './patterns';
+import type { Rule } from './rule';
 
 interface RuleBefore extends Rule {
   /** What follows the name. */
   readonly after: RegExp;
   /** It looks back from the name's start. Its group is the value. */
   readonly before: RegExp;
-  readonly link: Link;
+  readonly evidence: Evidence;
 }
 
 export const RULES_BEFORE: readonly RuleBefore[] = [
@@ -17,7 +18,7 @@ export const RULES_BEFORE: readonly RuleBefore[] = [
     after: /[ \t]*(?:[\r\n]|$)/y,
     before:
       /(?<=(?:^|[\s"'=])([\w+/.~-]{16,500}={0,2})["']?[),;]{0,3}[ \t]{1,40}(?:#|\/\/|--) ?(?:[a-z]{1,20} ){0,2})/diy,
-    link: 'nearness',
+    evidence: 'nearness',
     matches: [
       'client = Client("{{alnum32}}")  # API key',
       'const a = "{{hex32}}"; // prod token',
@@ -30,7 +31,7 @@ export const RULES_BEFORE: readonly RuleBefore[] = [
     reason: 'A record may give the value first and the name after it.',
     after: /"/y,
     before: /(?<="[vV]alue": ?"([^"\n]{1,4000})",[^{}]{0,200}"(?:[nN]ame|[kK]ey)": ?")/dy,
-    link: 'syntax',
+    evidence: 'syntax',
     matches: ['{"value": "{{alnum32}}", "type": "plain", "key": "MAILER_TOKEN"}'],
     ignores: ['[{"value": "{{hex32}}", "key": "BUILD"}, {"key": "MAILER_TOKEN"}]'],
   },

@@ -3,7 +3,7 @@ import { type Hints, isListed } from './hints';
 import * as lists from './name-words';
 import { looksGenerated, oddness, VERY_ODD } from './randomness';
 import type { PredicateRule } from './rule';
-import { detached } from './secret';
+import { detachedCopy } from './secret';
 
 /**
  * - `password`: a person may have chosen the value.
@@ -98,35 +98,43 @@ function roleOfName(name: string): Role | undefined {
 }
 
 /** False for `PasswordResetResult` and `x-pw-overlay`, which are about a secret. In `DB_PW_ADMIN`, the last word says whose it is. */
-function hasSecretWordLast(name: string): boolean {
+function endsInSecretWord(name: string): boolean {
   if (/^[A-Z\d_]+$/.test(name) || APP_ROLE_SECRET.test(name)) return true;
   const words = wordsOf(name).flatMap(unglued);
   const last = words.findLastIndex((word) => !lists.NEUTRAL_SUFFIXES.has(word));
   return roleOfWords(words.slice(Math.max(0, last), last + 1)) !== undefined || !roleOfWords(words.slice(0, last));
 }
 
-/** Source code repeats a few hundred names many times over. */
-const REMEMBERED_NAMES = 5000;
-
-function rememberedByName<T>(judge: (name: string) => T): (name: string) => T {
-  const verdicts = new Map<string, { verdict: T }>();
-  return (name) => {
-    const known = verdicts.get(name);
-    if (known) return known.verdict;
-    if (verdicts.size >= REMEMBERED_NAMES) verdicts.clear();
-    const verdict = judge(name);
-    verdicts.set(detached(name), { verdict });
-    return verdict;
-  };
+interface NameVerdict {
+  readonly role: Role | undefined;
+  /** The role where the name stands in any text. There, `PasswordResetResult` is only about a password. */
+  readonly roleAsLabel: Role | undefined;
 }
 
-const builtInRole = rememberedByName(roleOfName);
-export const endsInSecretWord = rememberedByName(hasSecretWordLast);
+/** Source code repeats a few hundred names many times over. */
+const REMEMBERED_NAMES = 5000;
+const verdicts = new Map<string, NameVerdict>();
+
+function verdictOn(name: string): NameVerdict {
+  const known = verdicts.get(name);
+  if (known) return known;
+  if (verdicts.size >= REMEMBERED_NAMES) verdicts.clear();
+  const role = roleOfName(name);
+  const verdict = { role, roleAsLabel: role && !endsInSecretWord(name) ? 'some-key' : role } as const;
+  verdicts.set(detachedCopy(name), verdict);
+  return verdict;
+}
 
 /** What kind of secret a name stands for, if any. */
 export function roleOf(name: string, hints?: Hints): Role | undefined {
   if (isListed(name, hints?.secretNames)) return 'password';
-  return isListed(name, hints?.publicNames) ? undefined : builtInRole(name);
+  return isListed(name, hints?.publicNames) ? undefined : verdictOn(name).role;
+}
+
+/** As `roleOf`, for a name in a text that could be anything. It is stricter where the secret's word is not the last. */
+export function roleOfLabel(name: string, hints?: Hints): Role | undefined {
+  if (isListed(name, hints?.secretNames)) return 'password';
+  return isListed(name, hints?.publicNames) ? undefined : verdictOn(name).roleAsLabel;
 }
 
 export const isSecretName = (name: string, hints?: Hints): boolean => roleOf(name, hints) !== undefined;

@@ -1,82 +1,103 @@
-// Finds where any of some words may start, in any letter case. Every byte of every output goes through this, and
-// regular expressions for the same words take several times as long.
+// Finds many words in one pass, in any letter case. Every byte of every output goes through this, and a regular
+// expression for the same words takes several times as long.
+//
+// It reads a window of four bytes at every second offset, and asks a table whether a word may stand there. Only
+// around the few windows that pass does it compare whole words.
 import { viewOf } from './bytes';
 
-/** Five bits for each character: the letters, a few signs that the words hold, and 0 for all others. */
-const CODES = new Uint8Array(256);
-for (const [at, character] of [...'abcdefghijklmnopqrstuvwxyz:/"_='].entries()) {
-  CODES[character.charCodeAt(0)] = at + 1;
-  CODES[character.toUpperCase().charCodeAt(0)] = at + 1;
+export interface WordHit<T> {
+  readonly start: number;
+  readonly item: T;
 }
 
-/** Only a word's first characters are compared, so the caller confirms each place. */
+/** A shorter word would make every window pass. */
+export const SHORTEST_WORD = 2;
+
 const WINDOW = 4;
-const WINDOWS = 0x100000;
+/** Drops the bit that tells `a` from `A`, and the one above ASCII. Callers confirm a hit where that matters. */
+const CASELESS = 0x5f;
+const CASELESS_BYTES = Array.from({ length: CASELESS + 1 }, (_, byte) => byte).filter((byte) => !(byte & ~CASELESS));
+/** The table has 2 ** 20 bits, of which the built-in words set 1 in 100. */
+const TABLE_LENGTH = 2 ** 15;
 
-/** The window with one more character at its end, and one less at its start. */
-function pushed(window: number, codes: Uint8Array, character: number): number {
-  return ((window << 5) | (codes[character & 255] as number)) & 0xfffff;
+/** It has no named constants, which V8 would load for each window. */
+function bitOf(window: number): number {
+  return Math.imul(window & 0x5f5f5f5f, 0x9e3779b1) >>> 12;
 }
 
-/** Zeros follow the bytes, so that a short word can end them. */
-const byteAt = (bytes: Uint8Array, at: number): number => (at < bytes.length ? (bytes[at] as number) : 0);
-
-function windowBefore(bytes: Uint8Array, end: number): number {
-  let window = 0;
-  for (let at = Math.max(0, end - WINDOW); at < end; at++) window = pushed(window, CODES, byteAt(bytes, at));
-  return window;
-}
-
-/** The hot loop. It skips four bytes at a time, until one of them ends a listed window or fewer are left. */
-function skipUnlisted(view: DataView, from: number, window: number, lists: Uint8Array): number {
-  const codes = CODES;
-  const last = view.byteLength - 4;
+/** The hot loop: the next offset at which this window or the one after it passes, or the first near the end. */
+function nextPassingWindows(view: DataView, from: number, table: Int32Array): number {
+  const last = view.byteLength - 6;
   let at = from;
-  for (let d = window; at <= last; at += 4) {
-    const four = view.getInt32(at, true);
-    const a = pushed(d, codes, four);
-    const b = pushed(a, codes, four >>> 8);
-    const c = pushed(b, codes, four >>> 16);
-    d = pushed(c, codes, four >>> 24);
-    if (((lists[a] as number) | (lists[b] as number) | (lists[c] as number) | (lists[d] as number)) !== 0) break;
+  for (; at <= last; at += 4) {
+    const first = bitOf(view.getInt32(at, true));
+    const second = bitOf(view.getInt32(at + 2, true));
+    if ((((table[first >>> 5] as number) >> first) | ((table[second >>> 5] as number) >> second)) & 1) break;
   }
   return at;
 }
 
-/** Searches for two lists of words in one pass. */
-export class WordSearch {
-  /** For each possible window, a bit for each list that has a word which starts like it. */
-  readonly #lists = new Uint8Array(WINDOWS);
+/** Each window that shows the word from `offset` on. Any byte may stand before the word and after it. */
+function windowsOf(word: Uint8Array, offset: number): number[] {
+  let windows = [0];
+  for (let at = 0; at < WINDOW; at++) {
+    const known = word[offset + at];
+    const longer: number[] = [];
+    for (const byte of known === undefined ? CASELESS_BYTES : [known])
+      for (const window of windows) longer.push(window | (byte << (8 * at)));
+    windows = longer;
+  }
+  return windows;
+}
 
-  constructor(first: Iterable<string>, second: Iterable<string>) {
-    for (const word of first) this.#add(word, 1);
-    for (const word of second) this.#add(word, 2);
+function standsAt(word: Uint8Array, bytes: Uint8Array, start: number): boolean {
+  if (start + word.length > bytes.length) return false;
+  for (let at = SHORTEST_WORD; at < word.length; at++)
+    if (((bytes[start + at] as number) & CASELESS) !== word[at]) return false;
+  return true;
+}
+
+const firstPairAt = (bytes: Uint8Array, at: number): number =>
+  (((bytes[at] as number) & CASELESS) << 7) | ((bytes[at + 1] as number) & CASELESS);
+
+export class WordSearch<T> {
+  readonly #table = new Int32Array(TABLE_LENGTH);
+  /** For each pair of bytes, its place in `#groups`. Place 0 is the empty group. */
+  readonly #groupOfPair = new Uint16Array(128 * 128);
+  /** Words that start with the same two bytes. */
+  readonly #groups: { word: Uint8Array; item: T }[][] = [[]];
+
+  /** A hit on this word will carry `item`. */
+  add(text: string, item: T): void {
+    const word = Uint8Array.from(Buffer.from(text, 'latin1'), (byte) => byte & CASELESS);
+    const pair = firstPairAt(word, 0);
+    this.#groupOfPair[pair] ||= this.#groups.push([]) - 1;
+    this.#groups[this.#groupOfPair[pair] as number]?.push({ word, item });
+    // A word at an odd offset is seen from its second byte on, or from the byte before it if it is too short for that.
+    const oddOffset = word.length > WINDOW ? 1 : -1;
+    for (const window of windowsOf(word, 0).concat(windowsOf(word, oddOffset))) {
+      const bit = bitOf(window);
+      this.#table[bit >>> 5] = (this.#table[bit >>> 5] as number) | (1 << bit);
+    }
   }
 
-  #add(word: string, bit: number): void {
-    const start = word.slice(0, WINDOW).split('');
-    const window = start.reduce((sum, character) => pushed(sum, CODES, character.charCodeAt(0)), 0);
-    // Anything may follow a short word.
-    const endings = 32 ** (WINDOW - start.length);
-    for (let at = window * endings; at < (window + 1) * endings; at++)
-      this.#lists[at] = (this.#lists[at] as number) | bit;
-  }
-
-  /** The places of each list's words, in ascending order. */
-  placesIn(bytes: Uint8Array): [number[], number[]] {
+  /** The hits come in the order of the text. */
+  find(bytes: Uint8Array): WordHit<T>[] {
     const view = viewOf(bytes);
-    const places: [number[], number[]] = [[], []];
-    for (let at = 0, window = 0; at < bytes.length + WINDOW; ) {
-      at = skipUnlisted(view, at, window, this.#lists);
-      window = windowBefore(bytes, at);
-      for (const end = at + 4; at < end; at++) {
-        window = pushed(window, CODES, byteAt(bytes, at));
-        const start = at + 1 - WINDOW;
-        const bits = start < 0 ? 0 : (this.#lists[window] as number);
-        if (bits & 1) places[0].push(start);
-        if (bits & 2) places[1].push(start);
+    const hits: WordHit<T>[] = [];
+    const lastStart = bytes.length - SHORTEST_WORD;
+    for (let at = 0, start = 0; start <= lastStart; at += WINDOW) {
+      at = nextPassingWindows(view, at, this.#table);
+      for (start = Math.max(start, at - 1); start <= Math.min(at + 3, lastStart); start++) {
+        const group = this.#groupOfPair[firstPairAt(bytes, start)];
+        if (group) this.#addHits(hits, group, bytes, start);
       }
     }
-    return places;
+    return hits;
+  }
+
+  #addHits(hits: WordHit<T>[], group: number, bytes: Uint8Array, start: number): void {
+    for (const { word, item } of this.#groups[group] ?? [])
+      if (standsAt(word, bytes, start)) hits.push({ start, item });
   }
 }

@@ -1,53 +1,68 @@
-// Stretches of output that only show a secret once they are decoded.
-import type { Stretch } from '../detect/long-runs';
-import { endOfMatch } from '../detect/rule';
+// Parts of an output that show a secret only once they are decoded: hex dumps, and long runs of base64 or hex.
+import { anyOf, endOfMatch, matchesAt } from '../detect/patterns';
+import type { Range } from '../detect/ranges';
+import type { ScannedText } from '../detect/scanned-text';
 
-export interface EncodedBlock {
-  readonly start: number;
-  readonly end: number;
+export interface EncodedBlock extends Range {
+  /** What the block may stand for. */
   readonly readings: readonly string[];
 }
 
+const decode = (digits: string, encoding: 'hex' | 'base64'): string => Buffer.from(digits, encoding).toString('latin1');
+
 /** Lines of xxd, od and hexdump: an offset, then groups of hex digits or spaced characters. */
 const DUMP = /(?:^00[\da-f]{4,6}:? .{2,140}(?:\r?\n|$))+/gm;
-/** A shorter run holds too little to be worth decoding. The encodings of a known value are sought by themselves. */
-const SHORTEST_RUN = 32;
-const WRAPPED_LINE = /\r?\n[\w+/-]{4,}(?![^\r\n=])/y;
+const DUMP_OFFSET = /^\w+:? +/gm;
+/** The hex of one line, without the column of characters after it. `hexdump -C` puts two spaces in the middle. */
+const DUMP_GROUPS = /^(?:(?:[\da-f]{2}){1,4}(?: | {2}(?=[\da-f]{2} [\da-f]{2} )|$))+/gm;
 
-/** In the encoding of plain text, each group starts with one of few digits. Most hashes and ids fail this at once. */
-const MAY_BE_TEXT = /^(?:[CDI-Za-f]...){6}|^(?:[0-7].){12}/;
-
-const decoded = (digits: string, encoding: 'hex' | 'base64'): string =>
-  Buffer.from(digits, encoding).toString('latin1');
-
-function dumpReadings(dump: string): string[] {
-  const body = dump.replace(/^\w+:? +/gm, '');
-  const digits = [...body.matchAll(/^(?:(?:[\da-f]{2}){1,4}(?: | {2}(?=[\da-f]{2} [\da-f]{2} )|$))+/gm)].join('');
-  const bytes = decoded(digits.replace(/[ ,]/g, ''), 'hex');
+function readingsOfDump(dump: string): string[] {
+  const body = dump.replace(DUMP_OFFSET, '');
+  const digits = (body.match(DUMP_GROUPS) ?? []).join('').replaceAll(' ', '');
+  const bytes = decode(digits, 'hex');
   // od and hexdump print 16-bit words with their bytes swapped.
   return [body, bytes, bytes.replace(/(.)(.)/gs, '$2$1')];
 }
 
-function runReadings(run: string): string[] {
+function dumpsIn({ text, bytes }: ScannedText): EncodedBlock[] {
+  if (!text.startsWith('00') && !bytes.includes('\n00')) return [];
+  return Array.from(text.matchAll(DUMP), ({ 0: dump, index }) => ({
+    start: index,
+    end: index + dump.trimEnd().length,
+    readings: readingsOfDump(dump),
+  }));
+}
+
+/** A shorter run holds too little to be worth decoding. The encodings of a known value are sought by themselves. */
+const SHORTEST_RUN = 32;
+/** In base64 and in hex of plain text, each group starts with one of few digits. Most hashes and ids fail this at once. */
+const MAY_BE_TEXT = anyOf([/(?:[CDI-Za-f]...){6}/, /(?:[0-7].){12}/], 'y');
+const PRINTABLE = /^[\t\n\r -~]*$/;
+const NEXT_WRAPPED_LINE = /\r?\n[\w+/-]{4,}(?![^\r\n=])/y;
+
+function readingsOfRun(run: string): string[] {
   const digits = run.replaceAll('\n', '').replaceAll('\r', '');
   const encoding = /[^\da-f]/i.test(digits) ? 'base64' : 'hex';
   // Hashes and images decode to noise, which holds no second layer.
-  return /^[\t\n\r -~]*$/.test(decoded(digits.slice(0, 24), encoding)) ? [decoded(digits, encoding)] : [];
+  return PRINTABLE.test(decode(digits.slice(0, 24), encoding)) ? [decode(digits, encoding)] : [];
 }
 
-export function encodedBlocks(text: string, runs: readonly Stretch[]): EncodedBlock[] {
-  const dumps = text.startsWith('00') || text.includes('\n00') ? [...text.matchAll(DUMP)] : [];
-  const blocks = dumps.map(({ 0: dump, index }) => ({
-    start: index,
-    end: index + dump.trimEnd().length,
-    readings: dumpReadings(dump),
-  }));
+function endOfWrappedLines(text: string, firstLineEnd: number): number {
+  let end = firstLineEnd;
+  for (let next: number | undefined = end; next; next = endOfMatch(NEXT_WRAPPED_LINE, text, end)) end = next;
+  return end;
+}
+
+function encodedRunsIn({ text, longRuns }: ScannedText): EncodedBlock[] {
+  const blocks: EncodedBlock[] = [];
   let end = 0;
-  for (const { start, end: lineEnd } of runs) {
-    if (start < end || lineEnd - start < SHORTEST_RUN || !MAY_BE_TEXT.test(text.slice(start, lineEnd))) continue;
-    end = lineEnd;
-    for (let next: number | undefined = end; next; next = endOfMatch(WRAPPED_LINE, text, end)) end = next;
-    blocks.push({ start, end, readings: runReadings(text.slice(start, end)) });
+  for (const run of longRuns) {
+    const { start } = run;
+    if (start < end || run.end - start < SHORTEST_RUN || !matchesAt(MAY_BE_TEXT, text, start)) continue;
+    end = endOfWrappedLines(text, run.end);
+    blocks.push({ start, end, readings: readingsOfRun(text.slice(start, end)) });
   }
   return blocks;
 }
+
+export const encodedBlocksIn = (scan: ScannedText): EncodedBlock[] => dumpsIn(scan).concat(encodedRunsIn(scan));

@@ -1,128 +1,149 @@
-// Reduces text to the characters that carry a value, so that wrapping, escaping and letter case hide nothing.
-import { viewOf } from '../detect/bytes';
-import type { Stretch } from '../detect/long-runs';
+// Folding reduces a text to the characters that carry a value, so that wrapping, escaping and letter case hide nothing.
+// It drops white space and backslashes, decodes escapes, and lowers letters: `A b%43\n` folds to `abc`.
+import { lowBytes, viewOf } from '../detect/bytes';
+import type { Range } from '../detect/ranges';
 
-export interface Folded {
-  readonly codes: Uint8Array;
-  /** The character or escape that gave a code. */
-  placeOf(index: number): Stretch;
+const PERCENT = 0x25;
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+const DROPPED = 0;
+
+function foldedByte(byte: number): number {
+  if (byte <= SPACE || byte === BACKSLASH) return DROPPED;
+  if (byte >= 128) return byte;
+  // URL-safe base64 reads as the standard alphabet.
+  return String.fromCharCode(byte).replace('-', '+').replace('_', '/').toLowerCase().charCodeAt(0);
 }
 
-const codeOf = (character: string): number => character.charCodeAt(0);
-const [PERCENT, BACKSLASH, SPACE] = [codeOf('%'), codeOf('\\'), codeOf(' ')];
-
-/** Each byte's code, or 0 for one that is dropped. URL-safe base64 reads as the standard alphabet. */
-const CODES = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  if (byte <= SPACE || byte === BACKSLASH) return 0;
-  return codeOf({ '-': '+', _: '/' }[character] ?? (byte < 128 ? character.toLowerCase() : character));
-});
-/** More than any four plain bytes give. */
-const MAY_ESCAPE = 5;
-/** How many codes each byte gives, unless it may start an escape. */
-const CODES_ADDED = CODES.map((code, byte) =>
-  byte === PERCENT || byte === BACKSLASH ? MAY_ESCAPE : Number(code !== 0),
+const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => foldedByte(byte));
+/** More than the four bytes that the hot loop writes at most, so that one comparison finds an escape among them. */
+const MAY_START_ESCAPE = 5;
+/** How many bytes each byte folds to. */
+const FOLDED_LENGTH = FOLDED.map((folded, byte) =>
+  byte === PERCENT || byte === BACKSLASH ? MAY_START_ESCAPE : Number(folded !== DROPPED),
 );
 const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
   '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
 );
 
-const isHexAt = (bytes: Uint8Array, at: number): boolean => (HEX_DIGITS[bytes[at] ?? 0] as number) >= 0;
-const isHexPairAt = (bytes: Uint8Array, at: number): boolean => isHexAt(bytes, at) && isHexAt(bytes, at + 1);
-const hexPairAt = (bytes: Uint8Array, at: number): number =>
-  (HEX_DIGITS[bytes[at] as number] as number) * 16 + (HEX_DIGITS[bytes[at + 1] as number] as number);
+/** The byte that two hex digits spell, or a negative number. */
+function hexPairAt(bytes: Uint8Array, at: number): number {
+  if (at + 1 >= bytes.length) return -1;
+  return ((HEX_DIGITS[bytes[at] as number] as number) << 4) | (HEX_DIGITS[bytes[at + 1] as number] as number);
+}
 
 /** The length of `\n`, `%41`, `\x41` or `\u0041` at a percent sign or a backslash, or 1 if it starts none of them. */
 function escapeLength(bytes: Uint8Array, at: number): number {
-  if (bytes[at] === PERCENT) return isHexPairAt(bytes, at + 1) ? 3 : 1;
+  if (bytes[at] === PERCENT) return hexPairAt(bytes, at + 1) >= 0 ? 3 : 1;
   const letter = String.fromCharCode(bytes[at + 1] ?? 0);
   if (letter === 'n' || letter === 'r' || letter === 't') return 2;
-  if (letter === 'x') return isHexPairAt(bytes, at + 2) ? 4 : 1;
-  return letter === 'u' && isHexPairAt(bytes, at + 2) && isHexPairAt(bytes, at + 4) ? 6 : 1;
+  if (letter === 'x') return hexPairAt(bytes, at + 2) >= 0 ? 4 : 1;
+  return letter === 'u' && hexPairAt(bytes, at + 2) >= 0 && hexPairAt(bytes, at + 4) >= 0 ? 6 : 1;
 }
 
-/** How far folding has come: the bytes read, and the codes written. */
-interface Cursor {
-  readonly at: number;
-  readonly count: number;
+/** V8 drops its compiled code each time the last instance of a class is collected, so this is a plain object. */
+interface Folding {
+  readonly source: Uint8Array;
+  readonly sourceView: DataView;
+  readonly target: Uint8Array;
+  readonly decodesEscapes: boolean;
+  read: number;
+  written: number;
 }
-
-/** A cursor is kept after each stretch of this length, so that `placeOf` has little to fold again. */
-const STRETCH = 512;
 
 /** The hot loop. It folds four bytes at a time, and stops short of `end` and of any escape. */
-function foldPlainBytes(end: number, from: Cursor, bytes: DataView, codes: Uint8Array): Cursor {
+function foldPlainBytes(folding: Folding, end: number): void {
   // V8 checks a module's variables at each use, and local ones once.
-  const codeOfByte = CODES;
-  const codesAdded = CODES_ADDED;
-  let { at, count } = from;
-  for (; at + 4 <= end; at += 4) {
-    const four = bytes.getInt32(at, true);
+  const folded = FOLDED;
+  const foldedLength = FOLDED_LENGTH;
+  const { sourceView, target } = folding;
+  let { read, written } = folding;
+  for (; read + 4 <= end; read += 4) {
+    const four = sourceView.getInt32(read, true);
     const a = four & 255;
     const b = (four >>> 8) & 255;
     const c = (four >>> 16) & 255;
     const d = four >>> 24;
-    // A dropped byte is written too, and then overwritten, which is quicker than a branch that no processor can predict.
-    const afterA = count + (codesAdded[a] as number);
-    const afterB = afterA + (codesAdded[b] as number);
-    const afterC = afterB + (codesAdded[c] as number);
-    const afterD = afterC + (codesAdded[d] as number);
-    if (afterD - count >= MAY_ESCAPE) break;
-    codes[count] = codeOfByte[a] as number;
-    codes[afterA] = codeOfByte[b] as number;
-    codes[afterB] = codeOfByte[c] as number;
-    codes[afterC] = codeOfByte[d] as number;
-    count = afterD;
+    // A dropped byte is written too, and then overwritten, which is quicker than a branch that cannot be predicted.
+    const afterA = written + (foldedLength[a] as number);
+    const afterB = afterA + (foldedLength[b] as number);
+    const afterC = afterB + (foldedLength[c] as number);
+    const afterD = afterC + (foldedLength[d] as number);
+    if (afterD - written >= MAY_START_ESCAPE) break;
+    target[written] = folded[a] as number;
+    target[afterA] = folded[b] as number;
+    target[afterB] = folded[c] as number;
+    target[afterC] = folded[d] as number;
+    written = afterD;
   }
-  return { at, count };
+  folding.read = read;
+  folding.written = written;
 }
 
 /** Folds one character or escape. */
-function foldOne({ at, count }: Cursor, bytes: Uint8Array, codes: Uint8Array, decodes: boolean): Cursor {
-  let byte = bytes[at] as number;
-  const length = decodes && CODES_ADDED[byte] === MAY_ESCAPE ? escapeLength(bytes, at) : 1;
-  if (length > 1) byte = length === 2 ? SPACE : hexPairAt(bytes, at + length - 2);
-  codes[count] = CODES[byte] as number;
-  return { at: at + length, count: codes[count] ? count + 1 : count };
+function foldOne(folding: Folding): void {
+  const { source, target, decodesEscapes, read } = folding;
+  let byte = source[read] as number;
+  const length = decodesEscapes && FOLDED_LENGTH[byte] === MAY_START_ESCAPE ? escapeLength(source, read) : 1;
+  if (length > 1) byte = length === 2 ? SPACE : hexPairAt(source, read + length - 2);
+  folding.read += length;
+  if (FOLDED[byte] !== DROPPED) target[folding.written++] = FOLDED[byte] as number;
 }
 
-/** With `decodes` off, an escape stays as it is written. */
-export function fold(bytes: Uint8Array, decodes: boolean): Folded {
-  const view = viewOf(bytes);
-  const codes = Buffer.allocUnsafe(bytes.length);
-
-  function foldUpTo(end: number, from: Cursor): Cursor {
-    let cursor = from;
-    while (cursor.at < end) {
-      cursor = foldPlainBytes(end, cursor, view, codes);
-      const stop = Math.min(end, cursor.at + 4);
-      while (cursor.at < stop) cursor = foldOne(cursor, bytes, codes, decodes);
-    }
-    return cursor;
+function foldUpTo(folding: Folding, end: number): void {
+  while (folding.read < end) {
+    foldPlainBytes(folding, end);
+    const stop = Math.min(end, folding.read + 4);
+    while (folding.read < stop) foldOne(folding);
   }
-
-  const marks: Cursor[] = [{ at: 0, count: 0 }];
-  for (let cursor = marks[0] as Cursor; cursor.at < bytes.length; marks.push(cursor))
-    cursor = foldUpTo(Math.min(bytes.length, cursor.at + STRETCH), cursor);
-
-  /** It folds again from the last mark, over codes that the searches have finished with. */
-  function placeOf(index: number): Stretch {
-    for (let cursor = lastMarkBefore(index, marks); ; ) {
-      // A byte gives one code at most, so this step cannot pass the one that is sought.
-      const next = foldUpTo(cursor.at + Math.max(1, index - cursor.count), cursor);
-      if (next.count > index) return { start: cursor.at, end: next.at };
-      cursor = next;
-    }
-  }
-  return { codes: codes.subarray(0, marks.at(-1)?.count), placeOf };
 }
 
-function lastMarkBefore(index: number, marks: readonly Cursor[]): Cursor {
-  let [low, high] = [0, marks.length - 1];
+export interface FoldedText {
+  readonly bytes: Uint8Array;
+  /** The character or escape of the source that gave a folded byte. It spoils `bytes`, so search those first. */
+  originOf(index: number): Range;
+}
+
+/** Takes numbers in ascending order, and gives the index of the last that is `limit` or less. */
+function lastIndexUpTo(limit: number, numbers: readonly number[]): number {
+  let low = 0;
+  let high = numbers.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >>> 1;
-    if ((marks[middle] as Cursor).count <= index) low = middle;
+    if ((numbers[middle] as number) <= limit) low = middle;
     else high = middle - 1;
   }
-  return marks[low] as Cursor;
+  return low;
 }
+
+/** `originOf` folds at most this many bytes again. */
+const BLOCK = 512;
+
+/** `target` is as long as `source`, and takes the folded bytes. */
+export function foldBytes(source: Uint8Array, target: Uint8Array, decodesEscapes = true): FoldedText {
+  const folding: Folding = { source, sourceView: viewOf(source), target, decodesEscapes, read: 0, written: 0 };
+  const blockStarts: number[] = [];
+  const foldedBlockStarts: number[] = [];
+  while (folding.read < source.length) {
+    blockStarts.push(folding.read);
+    foldedBlockStarts.push(folding.written);
+    foldUpTo(folding, Math.min(source.length, folding.read + BLOCK));
+  }
+
+  function originOf(index: number): Range {
+    const block = lastIndexUpTo(index, foldedBlockStarts);
+    folding.read = blockStarts[block] as number;
+    folding.written = foldedBlockStarts[block] as number;
+    for (;;) {
+      const start = folding.read;
+      // A byte folds to one byte at most, so this step cannot pass the one that is sought.
+      foldUpTo(folding, start + Math.max(1, index - folding.written));
+      if (folding.written > index) return { start, end: folding.read };
+    }
+  }
+  return { bytes: target.subarray(0, folding.written), originOf };
+}
+
+/** With `decodesEscapes` off, an escape stays as it is written. */
+export const foldText = (text: string, decodesEscapes = true): FoldedText =>
+  foldBytes(lowBytes(text), Buffer.allocUnsafe(text.length), decodesEscapes);

@@ -1,64 +1,76 @@
 // The spellings in which a secret reaches an output.
 import { unique } from '../core/text';
-import { randomStart, sharedEndLength } from '../detect/randomness';
 import type { Secret } from '../detect/secret';
+import { sharedEndLength, sharedStartLength } from '../detect/shared-parts';
 
 /** A run of this many characters of a random value gives it away. */
 export const FRAGMENT = 12;
+/** Folding shortens a value that holds escapes of its own: twelve characters with two of them fold to eight. */
+export const SHORT_FRAGMENT = 8;
+
+/** Which parts of a form give the value away. */
+interface Fragments {
+  /** This many characters at its start and at its end are common to many values, and do not count. */
+  readonly sharedStart?: number;
+  readonly sharedEnd?: number;
+  /** `FRAGMENT` unless given. */
+  readonly shortest?: number;
+}
 
 export interface Form {
   readonly text: string;
-  /** A `decoded` form is folded as outputs are, a `verbatim` one with its escapes left in, and an `exact` one not at all. */
-  readonly reading: 'decoded' | 'verbatim' | 'exact';
-  /** A fragment counts after and before this many characters, which many values share. Without it, all must match. */
-  readonly telling?: { readonly after?: number; readonly before?: number; readonly least?: number };
+  /** How it is compared with an output. See folding.ts. */
+  readonly comparison: 'folded' | 'folded-with-escapes' | 'exact';
+  /** Without this, only the whole form counts. */
+  readonly fragments?: Fragments;
   /** It could be part of a longer word or number, and does not count there. */
-  readonly isWord?: boolean;
+  readonly mustStandAlone?: boolean;
 }
 
 /** One character for each UTF-8 byte, as a stream that is read byte by byte shows it. */
 const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 
-const reversed = (text: string): string => text.split('').reverse().join('');
+const reverse = (text: string): string => text.split('').reverse().join('');
 
-/** Hex, then for each of base64's three alignments the characters that depend on the value alone. */
-function encodings(value: string): string[] {
-  const padded = Buffer.from(`\0\0${value}`);
-  const base64 = (shift: number): string =>
-    padded
-      .toString('base64', 2 - shift)
-      .slice(Math.ceil((shift * 4) / 3), Math.floor(((padded.length - 2 + shift) * 4) / 3));
-  return [padded.toString('hex', 2), base64(0), base64(1), base64(2)];
+/** The characters of base64 that depend on the value alone, when `offset` other bytes of a group of three precede it. */
+function base64At(offset: number, bytes: Buffer): string {
+  const shifted = Buffer.concat([Buffer.alloc(offset), bytes]);
+  return shifted.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((shifted.length * 4) / 3));
 }
 
-const HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+function encodingsOf(value: string): string[] {
+  const bytes = Buffer.from(value);
+  return [bytes.toString('hex'), base64At(0, bytes), base64At(1, bytes), base64At(2, bytes)];
+}
+
+const HTML_ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** A value with signs or spaces, as a web page, a form and a shell's trace write it. */
-function quotings(value: string): string[] {
+function quotedSpellingsOf(value: string): string[] {
   if (!/[&<>"' ]/.test(value)) return [];
-  const html = value.replace(/[&<>"]/g, (sign) => HTML[sign] ?? sign);
+  const html = value.replace(/[&<>"]/g, (sign) => HTML_ENTITIES[sign] ?? sign);
   const apostrophes = ['&#39;', '&#x27;', '&#039;'].map((entity) => html.replaceAll("'", entity));
   return [html, ...apostrophes, value.replaceAll(' ', '+'), value.replaceAll("'", "'''")];
 }
 
-/** Escapes of the value's own shorten it when it is folded. Decoded, twelve characters with two of them give eight. */
-const OWN_ESCAPE = /%[\da-f]{2}|\\[nrtxu]/i;
-export const SHORT_FRAGMENT = 8;
+/** The value itself comes first. */
+const spellingsOf = (value: string): string[] =>
+  unique([value, asBytes(value), asBytes(value).replaceAll('%', '%25'), ...quotedSpellingsOf(value)]);
 
-/** A line break, or the edge of a fragment, can part one of the value's own escapes, which then stays as it is. */
-const foldedReadings = (text: string, telling?: Form['telling']): Form[] =>
-  OWN_ESCAPE.test(text)
-    ? [
-        { text, reading: 'decoded', telling: telling && { ...telling, least: SHORT_FRAGMENT } },
-        { text, reading: 'verbatim', telling },
-      ]
-    : [{ text, reading: 'decoded', telling }];
+const HOLDS_ESCAPE = /%[\da-f]{2}|\\[nrtxu]/i;
 
-const plainSpellings = (value: string): string[] =>
-  unique([value, asBytes(value), asBytes(value).replaceAll('%', '%25'), ...quotings(value)]);
+function foldedForms(text: string, fragments?: Fragments): Form[] {
+  if (!HOLDS_ESCAPE.test(text)) return [{ text, comparison: 'folded', fragments }];
+  // A line break, or the edge of a fragment, can part one of the value's own escapes, which then is not decoded.
+  return [
+    { text, comparison: 'folded', fragments: fragments && { ...fragments, shortest: SHORT_FRAGMENT } },
+    { text, comparison: 'folded-with-escapes', fragments },
+  ];
+}
 
 /** Base64 of fewer characters matches by chance. */
 const SHORTEST_ENCODING = 7;
+const WORD_OR_NUMBER = /^(?:[A-Za-z]+|\d+|\w{1,7})$/;
 
 /** Folding drops white space and escapes, which can leave too little of a short value. */
 function exactForms(value: string): Form[] {
@@ -69,51 +81,55 @@ function exactForms(value: string): Form[] {
     encodeURIComponent(value.toWellFormed()),
     JSON.stringify(value).slice(1, -1),
   ];
-  const isWord = /^(?:[A-Za-z]+|\d+|\w{1,7})$/.test(value);
-  const encoded = encodings(value).filter((text) => text.length >= SHORTEST_ENCODING);
+  const mustStandAlone = WORD_OR_NUMBER.test(value);
+  const encodings = encodingsOf(value).filter((text) => text.length >= SHORTEST_ENCODING);
   return [
-    ...unique(spellings).map((text): Form => ({ text, reading: 'exact', isWord })),
-    ...encoded.map((text): Form => ({ text, reading: 'exact' })),
+    ...unique(spellings).map((text): Form => ({ text, comparison: 'exact', mustStandAlone })),
+    ...encodings.map((text): Form => ({ text, comparison: 'exact' })),
   ];
 }
 
-function wholeForms(value: string): Form[] {
+function formsOfWholeValue(value: string): Form[] {
   // Folded, a short phrase such as red_fox would match the words "Red Fox". One with a sign in it does not.
   const isDistinct = value.length >= 20 || /[^\w ./%\\-]/.test(value);
-  const decoded = [...encodings(value), ...(isDistinct ? plainSpellings(value) : [])];
+  const folded = [...encodingsOf(value), ...(isDistinct ? spellingsOf(value) : [])];
   return [
     ...exactForms(value),
-    ...decoded.map((text): Form => ({ text, reading: 'decoded' })),
-    ...foldedReadings(reversed(value)),
+    ...folded.map((text): Form => ({ text, comparison: 'folded' })),
+    ...foldedForms(reverse(value)),
   ];
 }
 
-function randomForms(value: string): Form[] {
-  const from = Math.max(0, randomStart(value) - FRAGMENT / 2);
-  const tellingOf = (text: string): Form['telling'] => ({
-    after: Math.round((from / value.length) * text.length),
-    before: sharedEndLength(value),
+function formsOfRandomValue(value: string): Form[] {
+  // Half of a fragment may lie in the shared start.
+  const sharedStart = Math.max(0, sharedStartLength(value) - FRAGMENT / 2);
+  const sharedEnd = sharedEndLength(value);
+  const fragmentsOf = (text: string): Fragments => ({
+    sharedStart: Math.round((sharedStart / value.length) * text.length),
+    sharedEnd,
   });
-  const others = [...plainSpellings(value).slice(1), ...encodings(value)];
+  const others = [...spellingsOf(value).slice(1), ...encodingsOf(value)];
+  const foldsTooShort = value.length < 2 * FRAGMENT && /[\s\\%]/.test(value);
   return [
-    ...foldedReadings(value, tellingOf(value)),
-    ...foldedReadings(reversed(value), { before: from }),
-    ...others.map((text): Form => ({ text, reading: 'decoded', telling: tellingOf(text) })),
-    ...(value.length < 2 * FRAGMENT && /[\s\\%]/.test(value) ? exactForms(value) : []),
+    ...foldedForms(value, fragmentsOf(value)),
+    ...foldedForms(reverse(value), { sharedEnd: sharedStart }),
+    ...others.map((text): Form => ({ text, comparison: 'folded', fragments: fragmentsOf(text) })),
+    ...(foldsTooShort ? exactForms(value) : []),
   ];
 }
 
 /** A weak secret has none: it is masked by where it stands. */
 export function formsOf({ value, kind }: Secret): Form[] {
   if (kind === 'weak') return [];
-  return kind === 'whole' ? wholeForms(value) : randomForms(value);
+  return kind === 'whole' ? formsOfWholeValue(value) : formsOfRandomValue(value);
 }
 
+/** A value of this length may be a private key, whose lines are joined in it. */
+const LONG_VALUE = 64;
+
 /** Only the value as it stands, for when a text holds more secrets than can be remembered. */
-export const plainForm = ({ value, kind }: Secret): Form[] => {
+export function plainFormsOf({ value, kind }: Secret): Form[] {
   if (kind === 'weak') return [];
-  // A private key's lines are joined in its value.
-  return value.length >= 64
-    ? [{ text: value, reading: 'decoded', telling: { after: randomStart(value) } }]
-    : [{ text: value, reading: 'exact' }];
-};
+  if (value.length < LONG_VALUE) return [{ text: value, comparison: 'exact' }];
+  return [{ text: value, comparison: 'folded', fragments: { sharedStart: sharedStartLength(value) } }];
+}

@@ -1,19 +1,21 @@
+// The masker: it finds the secrets in a text, known ones and new ones, and puts masks in their place.
 import { unique } from '../core/text';
-import { candidatesIn } from '../detect/candidates';
+import { candidatesInScan } from '../detect/candidates';
 import { withoutColours } from '../detect/colours';
 import { secretsAmong } from '../detect/discover';
 import type { IsProtected } from '../detect/env-diffs';
 import type { Hints } from '../detect/hints';
-import { type Survey, surveyOf } from '../detect/long-runs';
 import { valuesInSentences } from '../detect/prompts';
+import { type ScannedText, withScan } from '../detect/scanned-text';
 import type { Secret } from '../detect/secret';
-import { encodedBlocks } from './encoded-blocks';
+import { encodedBlocksIn } from './encoded-blocks';
 import { Memory } from './memory';
 import { outsidePublicParts } from './public-parts';
-import type { Sighting } from './value-finder';
+import type { Occurrence } from './value-finder';
 import { weakValuesAmong } from './weak-values';
 
-export interface Span extends Sighting {
+/** A part of a text that a mask replaces. */
+export interface Span extends Occurrence {
   /** The name in its mask. */
   readonly name: string;
 }
@@ -33,40 +35,116 @@ export interface MaskOptions {
 export interface Masker {
   /** Takes more values, at a cost that depends on them alone. A value that it has already keeps its name. */
   add(secrets: readonly Secret[]): void;
+  /** From now on, finds new values by these, as `createMasker` describes. It keeps every value that it has. */
+  detectWith(isProtected: IsProtected, hints?: Hints): void;
   /** The values that a mask's name stands for. Two files can give one name to two values. */
   secretsNamed(name: string): Secret[];
   mask(text: string, options?: MaskOptions): Masked;
   /** Where secrets stand in the text, in order and without overlap. */
   find(text: string, options?: MaskOptions): Span[];
   /** Where the end of the text starts to read like a secret that has yet to be finished. */
-  openEnd(text: string): number | undefined;
+  startOfUnfinishedValue(text: string): number | undefined;
 }
 
 export const MASK = /\[serein:([\w.-]+)\]/g;
 /** No value that is masked outside a credential's place is shorter. */
 const SHORTEST_TEXT = 4;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
-const UNFINISHED_COLOUR = /\x1b(?:\[[\d;]*)?$/;
+const UNFINISHED_COLOUR = /\x1b(?:\(|\[[\d;:]*)?$/;
 
-/** Takes sightings that are in order. */
-function merged(sightings: Sighting[]): Sighting[] {
-  const result: Sighting[] = [];
-  for (const next of sightings) {
-    const last = result.at(-1);
-    if (!last || next.start >= last.end) result.push(next);
-    else if (next.end > last.end) result[result.length - 1] = { ...last, end: next.end };
+/** Takes occurrences that are in order. Where two overlap, the first one's secret names both. */
+function mergeOverlaps(occurrences: readonly Occurrence[]): Occurrence[] {
+  const merged: Occurrence[] = [];
+  for (const next of occurrences) {
+    const last = merged.at(-1);
+    if (!last || next.start >= last.end) merged.push(next);
+    else if (next.end > last.end) merged[merged.length - 1] = { ...last, end: next.end };
   }
-  return result;
+  return merged;
 }
 
 export function applyMasks(text: string, spans: readonly Span[]): Masked {
   if (spans.length === 0) return { text, names: [], secrets: [] };
-  const pieces = spans.map(({ start, name }, at) => `${text.slice(spans[at - 1]?.end ?? 0, start)}[serein:${name}]`);
+  const pieces: string[] = [];
+  let copied = 0;
+  for (const { start, end, name } of spans) {
+    pieces.push(text.slice(copied, start), `[serein:${name}]`);
+    copied = end;
+  }
+  pieces.push(text.slice(copied));
   return {
-    text: [...pieces, text.slice(spans.at(-1)?.end)].join(''),
+    text: pieces.join(''),
     names: unique(spans.map(({ name }) => name)),
     secrets: unique(spans.map(({ secret }) => secret)),
   };
+}
+
+class RememberingMasker implements Masker {
+  readonly #memory = new Memory();
+
+  constructor(
+    private isProtected?: IsProtected,
+    private hints?: Hints,
+  ) {}
+
+  add(secrets: readonly Secret[]): void {
+    this.#memory.add(secrets);
+  }
+
+  detectWith(isProtected: IsProtected, hints?: Hints): void {
+    this.isProtected = isProtected;
+    this.hints = hints;
+  }
+
+  secretsNamed(name: string): Secret[] {
+    return this.#memory.secretsNamed(name);
+  }
+
+  mask(text: string, options?: MaskOptions): Masked {
+    return applyMasks(text, this.find(text, options));
+  }
+
+  find(original: string, options?: MaskOptions): Span[] {
+    if (original.length < SHORTEST_TEXT) return [];
+    this.#memory.forgetOldestFoundValues();
+    const { text, originalOffset } = withoutColours(original);
+    const occurrences = withScan(text, (scan) => {
+      // These come first, so that a value which they teach is also masked where it stands in the clear.
+      const encoded = this.#findInEncodedBlocks(scan);
+      return this.#findInText(scan, options).concat(encoded);
+    });
+    occurrences.sort((a, b) => a.start - b.start || b.end - a.end);
+    return mergeOverlaps(outsidePublicParts(occurrences, text)).map(({ secret: found, start, end }) => {
+      const secret = this.#memory.withSafeName(found);
+      return { secret, name: secret.name, start: originalOffset(start), end: originalOffset(end - 1) + 1 };
+    });
+  }
+
+  startOfUnfinishedValue(original: string): number | undefined {
+    const { text, originalOffset } = withoutColours(original.replace(UNFINISHED_COLOUR, ''));
+    const start = this.#memory.finder.startOfUnfinishedValue(text);
+    return start === undefined ? undefined : originalOffset(start);
+  }
+
+  /** A block that holds a secret is masked whole. */
+  #findInEncodedBlocks(scan: ScannedText): Occurrence[] {
+    return encodedBlocksIn(scan).flatMap(({ start, end, readings }) =>
+      readings
+        .flatMap((reading) => withScan(reading, (decoded) => this.#findInText(decoded)))
+        .map(({ secret }) => ({ secret, start, end })),
+    );
+  }
+
+  #findInText(scan: ScannedText, { isPrompt }: MaskOptions = {}): Occurrence[] {
+    const { text, bytes } = scan;
+    const { isProtected, hints } = this;
+    const memory = this.#memory;
+    if (!isProtected && !memory.holdsWeakValues) return memory.finder.find(text, bytes);
+    const candidates = candidatesInScan(scan, hints).concat(isProtected && isPrompt ? valuesInSentences(text) : []);
+    const unremembered = isProtected ? memory.learn(secretsAmong(candidates, scan, isProtected, hints), text) : [];
+    const weak = memory.holdsWeakValues ? weakValuesAmong(candidates, text, memory, hints) : [];
+    return memory.finder.find(text, bytes).concat(unremembered, weak);
+  }
 }
 
 /**
@@ -74,54 +152,9 @@ export function applyMasks(text: string, spans: readonly Span[]): Masked {
  * or because the text shows them to come from a protected file.
  */
 export function createMasker(secrets: readonly Secret[], isProtected?: IsProtected, hints?: Hints): Masker {
-  const memory = new Memory();
-  memory.add(secrets);
-
-  function sightingsIn(text: string, survey: Survey, { isPrompt }: MaskOptions = {}): Sighting[] {
-    const labelled = isProtected || memory.holdsWeakValues ? candidatesIn(text, hints, survey) : [];
-    const candidates = isProtected && isPrompt ? labelled.concat(valuesInSentences(text)) : labelled;
-    const overflow = isProtected ? memory.learn(secretsAmong(candidates, text, isProtected, hints), text) : [];
-    const weak = memory.holdsWeakValues ? weakValuesAmong(candidates, text, memory, hints) : [];
-    return memory.finder.find(text, survey.bytes).concat(overflow, weak);
-  }
-
-  function find(original: string, options?: MaskOptions): Span[] {
-    if (original.length < SHORTEST_TEXT) return [];
-    memory.tidy();
-    const { text, originalOffset } = withoutColours(original);
-    const survey = surveyOf(text);
-    const encoded = encodedBlocks(text, survey.runs).flatMap(({ start, end, readings }) =>
-      readings
-        .flatMap((reading) => sightingsIn(reading, surveyOf(reading)))
-        .map(({ secret }) => ({ secret, start, end })),
-    );
-    const sightings = sightingsIn(text, survey, options)
-      .concat(encoded)
-      .sort((a, b) => a.start - b.start || b.end - a.end);
-    return merged(outsidePublicParts(sightings, text)).map((sighting) => {
-      const secret = memory.withSafeName(sighting.secret);
-      return {
-        secret,
-        name: secret.name,
-        start: originalOffset(sighting.start),
-        end: originalOffset(sighting.end - 1) + 1,
-      };
-    });
-  }
-
-  function openEnd(original: string): number | undefined {
-    const { text, originalOffset } = withoutColours(original.replace(UNFINISHED_COLOUR, ''));
-    const start = memory.finder.openEnd(text);
-    return start === undefined ? undefined : originalOffset(start);
-  }
-
-  return {
-    add: (more) => memory.add(more),
-    secretsNamed: (name) => memory.named(name),
-    mask: (text, options) => applyMasks(text, find(text, options)),
-    find,
-    openEnd,
-  };
+  const masker = new RememberingMasker(isProtected, hints);
+  masker.add(secrets);
+  return masker;
 }
 
 /** For judging whether a text holds a real value. A default such as `postgres` stands in many innocent places. */

@@ -1,8 +1,8 @@
 // The values that a masker knows, and the name of each one's mask.
 import { maskName } from '../detect/safe-names';
-import { detached, type Secret, UNNAMED } from '../detect/secret';
-import { formsOf, plainForm } from './forms';
-import { type Sighting, ValueFinder } from './value-finder';
+import { detachedCopy, type Secret, UNNAMED } from '../detect/secret';
+import { formsOf, plainFormsOf } from './forms';
+import { type Occurrence, ValueFinder } from './value-finder';
 
 /** Of the values found in output, this many characters are remembered: some 750 keys. More would swell a guard past 100 MB. */
 const FOUND_BUDGET = 30_000;
@@ -26,7 +26,7 @@ export class Memory {
     return this.#byValue.get(value);
   }
 
-  named(name: string): Secret[] {
+  secretsNamed(name: string): Secret[] {
     return [...this.#byValue.values()].filter((secret) => secret.name === name);
   }
 
@@ -64,7 +64,7 @@ export class Memory {
   }
 
   /** Learns the values that were found in a text. Those that do not fit are sought in that text only. */
-  learn(secrets: readonly Secret[], text: string): Sighting[] {
+  learn(secrets: readonly Secret[], text: string): Occurrence[] {
     const overflow: Secret[] = [];
     let length = 0;
     for (const { name, value, kind } of secrets.filter((secret) => !this.#isKnown(secret))) {
@@ -73,19 +73,19 @@ export class Memory {
         overflow.push(this.#numbered({ name: maskName(name), value, kind }));
         continue;
       }
-      const secret = this.#numbered({ name: detached(maskName(name)), value: detached(value), kind });
+      const secret = this.#numbered({ name: detachedCopy(maskName(name)), value: detachedCopy(value), kind });
       this.#keep(secret);
       this.#found.add(secret.value);
       this.#foundLength += value.length;
     }
     if (overflow.length === 0) return [];
     const finder = new ValueFinder();
-    finder.add(overflow, plainForm);
+    finder.add(overflow, plainFormsOf);
     return finder.find(text);
   }
 
   /** Between two texts, forgets the oldest found values if there are too many. */
-  tidy(): void {
+  forgetOldestFoundValues(): void {
     if (this.#foundLength <= FOUND_BUDGET) return;
     for (const value of this.#found) {
       if (this.#foundLength <= FOUND_BUDGET / 2) break;

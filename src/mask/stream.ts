@@ -30,7 +30,7 @@ export class MaskingStream {
   /** For a pause in the output, such as a prompt: keeps only what reads like the start of a secret. */
   idle(): string {
     const tail = this.#held.slice(-LOOKAHEAD);
-    return this.#release(this.#held.length - tail.length + (this.masker.openEnd(tail) ?? tail.length));
+    return this.#release(this.#held.length - tail.length + (this.masker.startOfUnfinishedValue(tail) ?? tail.length));
   }
 
   end(): string {

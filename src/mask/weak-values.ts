@@ -2,7 +2,7 @@
 import type { Candidate } from '../detect/candidate';
 import { type Hints, isFromTemplate } from '../detect/hints';
 import type { Memory } from './memory';
-import type { Sighting } from './value-finder';
+import type { Occurrence } from './value-finder';
 
 const LONGEST_LINE = 500;
 /** Behind a line number, a file's name or a diff's sign. */
@@ -20,11 +20,11 @@ export function weakValuesAmong(
   text: string,
   memory: Memory,
   hints?: Hints,
-): Sighting[] {
+): Occurrence[] {
   return candidates.flatMap((candidate) => {
-    const { value, start, label, role, link, rule } = candidate;
+    const { value, start, label, role, evidence, rule } = candidate;
     const secret = memory.get(value);
-    if (secret?.kind !== 'weak' || (link === 'nearness' && rule !== 'row')) return [];
+    if (secret?.kind !== 'weak' || (evidence === 'nearness' && rule !== 'row')) return [];
     const isCredential = role === 'password' || role === 'secret' || label === secret.name;
     return isCredential && !isOnTemplateLine(text, candidate, hints)
       ? [{ secret, start, end: start + value.length }]
