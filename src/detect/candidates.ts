@@ -3,19 +3,21 @@ import { once } from '../core/text';
 import type { Candidate } from './candidate';
 import { cachedPerList, type Hints } from './hints';
 import { labelledValuesIn } from './labels';
-import { NAME_PARTS } from './name-words';
+import { NAME_ENDINGS } from './name-words';
 import { ANCHORS, type Anchor, valueAtAnchor } from './places';
 import { type ScannedText, withScan } from './scanned-text';
 import { tokensIn } from './tokens';
 import { SHORTEST_WORD, WordSearch } from './word-search';
 
-const NAME_PART = 'name-part';
 const ANY_NAME = /[\w.-]+/g;
+
+/** What a word of the search is: the end of a secret's word, a part of a name that the user listed, or a place's anchor. */
+type Clue = 'name-ending' | 'listed-part' | Anchor;
 
 const longestFixedPart = (name: string): string => name.split('*').sort((a, b) => b.length - a.length)[0] ?? '';
 
 interface Search {
-  readonly words: WordSearch<Anchor | typeof NAME_PART>;
+  readonly words: WordSearch<Clue>;
   /** The user has listed a name such as `K*`, which has too little to search for. */
   readonly triesEveryName: boolean;
 }
@@ -24,7 +26,8 @@ function buildSearch(secretNames: readonly string[]): Search {
   const words: Search['words'] = new WordSearch();
   const listedParts = secretNames.map(longestFixedPart);
   const searchable = listedParts.filter((part) => part.length >= SHORTEST_WORD);
-  for (const part of [...NAME_PARTS, ...searchable]) words.add(part, NAME_PART);
+  for (const ending of NAME_ENDINGS) words.add(ending, 'name-ending');
+  for (const part of searchable) words.add(part, 'listed-part');
   for (const anchor of ANCHORS) words.add(anchor.text, anchor);
   return { words, triesEveryName: searchable.length < listedParts.length };
 }
@@ -32,19 +35,28 @@ function buildSearch(secretNames: readonly string[]): Search {
 const builtInSearch = once(() => buildSearch([]));
 const searchWithNames = cachedPerList(buildSearch);
 
+const SMALL_A = 0x61;
+const SMALL_S = 0x73;
+const SMALL_Z = 0x7a;
+
+/** True after the `pass` of `passFile` and `pass_2`, and after the `key` of `keys`, but not in `passed` or `keyword`. */
+function endsWord(bytes: Uint8Array, end: number): boolean {
+  const next = bytes[bytes[end] === SMALL_S ? end + 1 : end] ?? 0;
+  return next < SMALL_A || next > SMALL_Z;
+}
+
 /** Everything in a text that stands where a secret would. Named values come first, so that a mask takes their name. */
 export function candidatesInScan(scan: ScannedText, hints?: Hints): Candidate[] {
   const { text, bytes } = scan;
   const { words, triesEveryName } = hints?.secretNames?.length ? searchWithNames(hints.secretNames) : builtInSearch();
   const nameParts: number[] = [];
   const inPlaces: Candidate[] = [];
-  for (const { start, item } of words.find(bytes)) {
-    if (item === NAME_PART) nameParts.push(start);
-    else {
-      const candidate = valueAtAnchor(item, text, start);
+  words.forEachHit(bytes, (clue, start, end) => {
+    if (typeof clue !== 'string') {
+      const candidate = valueAtAnchor(clue, text, start);
       if (candidate) inPlaces.push(candidate);
-    }
-  }
+    } else if (clue === 'listed-part' || endsWord(bytes, end)) nameParts.push(start);
+  });
   const names = triesEveryName ? Array.from(text.matchAll(ANY_NAME), ({ index }) => index) : nameParts;
   return labelledValuesIn(text, names, hints).concat(inPlaces, tokensIn(scan));
 }

@@ -98,11 +98,15 @@ function withoutBrackets(candidate: Candidate): Candidate {
   return isValue ? { ...candidate, value: inside } : candidate;
 }
 
+/** The quick answer for most of what stands beside a name in code and prose. */
+function isPlainlyNoSecret({ value, role, evidence }: Candidate): boolean {
+  if (value.length < SHORTEST_PASSWORD) return true;
+  if (value.length < SHORTEST_KEY && evidence === 'nearness' && role !== 'password') return true;
+  return evidence !== 'place' && value.length < 12 && /^[A-Z]?[a-z_.]+$/.test(value);
+}
+
 export function isCredible(candidate: Candidate, text: string): boolean {
-  if (candidate.value.length < SHORTEST_PASSWORD || candidate.value.includes('[serein:')) return false;
-  // The quick answer for most of what code assigns: a name with no digit and no sign.
-  if (candidate.evidence !== 'place' && candidate.value.length < 12 && /^[A-Z]?[a-z_.]+$/.test(candidate.value))
-    return false;
+  if (isPlainlyNoSecret(candidate) || candidate.value.includes('[serein:')) return false;
   return (
     looksLikeSecret(withoutBrackets(candidate), text) && !EXCEPTIONS.some(({ holdsFor }) => holdsFor(candidate, text))
   );

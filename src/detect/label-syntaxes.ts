@@ -1,6 +1,6 @@
 // The ways in which a value stands beside its name. Each pattern starts where the name ends, and ends where the value starts.
 import type { Evidence } from './candidate';
-import { anyOf, inSequence, sticky } from './patterns';
+import { anyOf, followedBy, inSequence, optional, precededBy, sticky } from './patterns';
 import type { Rule } from './rule';
 
 export interface Syntax extends Rule {
@@ -16,42 +16,53 @@ export interface Syntax extends Rule {
   readonly isProse?: boolean;
 }
 
-const QUOTE = /\\{0,7}["'`]|&quot;/;
-/** The quote or bracket that closes a name, or Markdown's bold. */
-const NAME_END = new RegExp(`">>|(?:${QUOTE.source})?\\]?|\\*\\*`);
-const SPACES = /[ \t\u00a0]{0,80}/;
-const SIGN =
-  /=>|:=|:-(?<=\$\{\w+:-)|\?=|=(?![=~])|(?<=\w):: |:(?![:?+]|\/\/)(?:\*\* )?|(?:->|<-)(?= )|[→▸›：]|%3D|;s:\d+:/;
+const QUOTE = /\\*["'`]|&quot;/;
+/** The quote or bracket that closes a name, or Markdown's bold. Most names have none, which the look ahead tells at once. */
+const NAME_END = optional(/(?=[\\"'`&\]*])/, anyOf([/">>|\*\*|\]/, inSequence([QUOTE, /\]?/])]));
+const SPACES = /[ \t\u00a0]*/;
+const SIGN = anyOf([
+  /=>|:=|\?=|=(?![=~])|(?:->|<-)(?= )/,
+  /:-(?<=\$\{\w+:-)/, // a shell's default
+  /:: (?<=\w:: )/, // LDIF
+  /:(?![:?+]|\/\/)(?:\*\* )?/,
+  /[→▸›：]|%3D/,
+  /;s:\d+:/, // PHP's serialize
+]);
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
 /** A number, a remark, the size of a C array, or dots that lead the eye: `Key 1`, `key[33]`, `Password....`. */
-const AFTER_NAME = /(?: \d\d?| \([\w ]{1,20}\)|\[\w{0,20}\](?: PROGMEM)?| ?\.{2,80})?/;
+const AFTER_NAME = optional(anyOf([/ \d\d?/, / \([\w ]{1,20}\)/, /\[\w{0,20}\](?: PROGMEM)?/, / ?\.\.+/]));
 /** These leave the value a literal, unlike `!secret` and `!Ref`. */
 const YAML_TAG = /(?:!!str |!!binary |!unsafe )?/;
-const NEXT_LINE = /\r?\n(?:[^\s:]{1,200}[:-]\d+[:-]|[ \t]{0,80}\d+[\t→]|[+-])?[ \t]{0,80}/;
-const BLANK_LINE = new RegExp(`(?:${NEXT_LINE.source})?`);
-/** Spaces, or a line break with what tools put at the start of a line. */
+/** What tools put at the start of a line: grep's `path:12:`, a line number, or a diff's sign. */
+const LINE_PREFIX = anyOf([/[^\s:]{1,200}[:-]\d+[:-]/, /[ \t]*\d+[\t→]/, /[+-]/]);
+const NEXT_LINE = inSequence([/\r?\n/, optional(LINE_PREFIX), /[ \t]*/]);
+const BLANK_LINE = optional(NEXT_LINE);
 const GAP = anyOf([NEXT_LINE, SPACES]);
+const END_OF_LINE = /[ \t]*(?:[\r\n]|$)/;
 /** Other fields of the same record. A brace or a dash would start the next record. */
-const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}()]){0,200}?/i;
-const VALUE_FIELD = /\b(?:[A-Z][a-z]+)?[vV]alue\b\\*["']?[ \t]{0,80}[:=][ \t]{0,80}/;
-const NAME_FIELD =
-  /(?<=(?:name|key|label|id|variable|type|header)\\*["']?[ \t]{0,80}[:=][ \t]{0,80}\\*["']?[\w/:-]{0,80})/iy;
+const OTHER_FIELDS = /(?:(?!\n[\s\d]{0,40}- |\bname\b)[^{}()]){0,200}?/;
+const FIELD_SIGN = /\\*["']?[ \t]*[:=][ \t]*/;
+/** `"value": `, `ParameterValue=`. */
+const VALUE_FIELD = inSequence([/\b(?:[A-Z][a-z]+)?[vV]alue\b/, FIELD_SIGN]);
+/** `name: `, `"Name": "/shop/db/`, `ParameterKey=`. */
+const NAME_FIELD = precededBy(
+  /[nN]ame|NAME|[kK]ey|KEY|[lL]abel|[iI]d|ID|[vV]ariable|[tT]ype|[hH]eader/,
+  FIELD_SIGN,
+  /\\*["']?[\w/:-]{0,80}/,
+);
 
 /** Prose goes on with a word, which is never taken for a secret. */
 const NO_PLAIN_WORD = /(?![A-Z]?[a-z]{0,11}[.,:]?(?:\s|$))/;
+/** Up to six words, as in "is generated for root@localhost". */
+const A_FEW_WORDS = /(?: [\w@'"().-]+){1,6}?/;
 
 /** The first that fits is taken. */
 export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'nested-value',
     reason: 'Terraform, Postman and others keep a value in a record under its name.',
-    between: sticky(
-      NAME_END,
-      / ?[:=]? ?\{/,
-      OTHER_FIELDS,
-      anyOf([VALUE_FIELD, /"S": ?/, /\bdefault[ \t]{0,80}=[ \t]{0,80}/]),
-    ),
+    between: sticky(NAME_END, / ?[:=]? ?\{/, OTHER_FIELDS, anyOf([VALUE_FIELD, /"S": ?/, /\bdefault[ \t]*=[ \t]*/])),
     evidence: 'syntax',
     matches: [
       '"db_password": {\n  "sensitive": true,\n  "value": "{{chosen}}"\n}',
@@ -92,7 +103,7 @@ export const SYNTAXES: readonly Syntax[] = [
       /[ \t]{0,9}(?:[|>][-+]?|\()?/,
       BLANK_LINE,
       NEXT_LINE,
-      /(?=(?:string\(\d+\) )?\S{12,8192}[ \t]{0,80}(?:[\r\n]|$))/,
+      followedBy(/(?:string\(\d+\) )?\S{12,8192}/, END_OF_LINE),
     ),
     evidence: 'nearness',
     matches: ['token: >-\n  {{alnum40}}\n', 'const apiKey =\n  "{{hex32}}";', 'Your new token:\n\n    {{alnum32}}\n'],
@@ -159,7 +170,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'name-and-value',
     reason: 'Kubernetes, cloud CLIs and .NET write the name and the value as two fields.',
-    before: NAME_FIELD,
+    before: sticky(NAME_FIELD),
     between: sticky(/(?=[\\"',\s])/, OTHER_FIELDS, anyOf([VALUE_FIELD, /(?<=">\s{0,80})<value>/])),
     evidence: 'syntax',
     matches: [
@@ -176,7 +187,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'argument',
     reason: 'A call or a list of arguments gives the name first and the value next.',
     before: /(?<=\( ?\\*["']|["']--?)/y,
-    between: sticky(QUOTE, /[ \t]{0,80}(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
+    between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
     evidence: 'syntax',
     matches: [
       "define( 'DB_PASSWORD', '{{chosen}}' );",
@@ -207,7 +218,8 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'setter',
     reason: 'A builder takes the value as its only argument. A getter takes a name or an id.',
     between: sticky(
-      /(?<=\b(?:(?:[sS]et|[wW]ith)\w{1,40}|password|apiKey|api_key|token|secret))\((?=["'][^"'\n]{1,500}["']\))/,
+      /\((?=["'][^"'\n]{1,500}["']\))/,
+      precededBy(/\b/, /(?:[sS]et|[wW]ith)\w{1,40}|password|apiKey|api_key|token|secret/, /\(/),
     ),
     evidence: 'syntax',
     matches: ['source.setPassword("{{chosen}}");', 'builder().apiKey("{{alnum32}}")'],
@@ -236,7 +248,7 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'flag',
     reason: "A program's option takes its value after a space.",
     before: /(?<=(?:^|\s)--?)/y,
-    between: sticky(/ {1,80}(?![ -])/),
+    between: sticky(/ +(?![ -])/),
     evidence: 'syntax',
     matches: ['vercel deploy --token {{alnum24}} --prod', "redis-server --requirepass '{{chosen}}'"],
     ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
@@ -244,8 +256,14 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'line-below',
     reason: 'Redis and etcd print a name on one line and its value on the next, numbered or not.',
-    before: /(?<=(?:^|[\s\uFEFF])\d{1,4}[)#] "|(?:^|[\n\t\uFEFF])(?:[a-z_/-]{0,80}\/)?)/y,
-    between: sticky(/"?/, NEXT_LINE, /(?:\d{1,4}\) )?(?="?[^\s=:]{6,8192}={0,2}"?[ \t]{0,80}(?:[\r\n]|$))/),
+    before: anyOf(
+      [
+        /(?<=(?:^|\s)\d{1,4}[)#] ")/, // an item of a numbered reply
+        /(?<=(?:^|[\n\t\uFEFF])(?:[a-z_/-]{0,80}\/)?)/, // the start of a line, or a path there
+      ],
+      'y',
+    ),
+    between: sticky(/"?/, NEXT_LINE, /(?:\d{1,4}\) )?/, followedBy(/"?[^\s=:]{6,8192}={0,2}"?/, END_OF_LINE)),
     evidence: 'nearness',
     matches: [
       '1) "requirepass"\n2) "{{chosen}}"\n3) "maxmemory"',
@@ -260,8 +278,8 @@ export const SYNTAXES: readonly Syntax[] = [
     between: sticky(
       NAME_END,
       anyOf([
-        /[ \t]{0,80}[|│┃║][ \t]{0,80}/,
-        / {4}REG_SZ {4}| \.{3,200} |[ \t]{2,80}|\t/,
+        /[ \t]*[|│┃║][ \t]*/,
+        / {4}REG_SZ {4}| \.{3,200} |[ \t][ \t]+|\t/,
         /,(?<=(?:^|\s)[\w.-]+,)(?=\S{6,200}(?:[\r\n]|$))/,
       ]),
     ),
@@ -272,7 +290,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'announcement',
     reason: 'An installer says what follows, and then prints it on a line of its own.',
-    between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, /(?=[\w+/=-]{12,8192}[ \t]{0,80}(?:[\r\n]|$))/),
+    between: sticky(/ [^\r\n]{1,80}:/, NEXT_LINE, BLANK_LINE, followedBy(/[\w+/=-]{12,8192}/, END_OF_LINE)),
     evidence: 'nearness',
     needsGenerated: true,
     isProse: true,
@@ -285,7 +303,8 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'A log line names a secret, says a few words, and gives it.',
     between: sticky(
       NAME_END,
-      /(?:(?: [\w@'"().-]{1,40}){1,6}?(?: ?:| is| est)| is| est| was| [-–—]| (?:set|reset|changed) to)[ \t]{1,80}/,
+      anyOf([inSequence([A_FEW_WORDS, / ?:| is| est/]), / (?:is|est|was|[-–—]|(?:set|reset|changed) to)/]),
+      /[ \t]+/,
       NO_PLAIN_WORD,
     ),
     evidence: 'nearness',

@@ -97,25 +97,18 @@ const namesSomethingElse = (sentence: string): boolean =>
     (word) => word === 'request' || word === 'commit' || (DESCRIBING_WORDS.has(word) && !LEADING_WORDS.has(word)),
   );
 
-// Most labels fit no syntax, which these two patterns tell at a fraction of the cost of trying each.
-const ANY_SYNTAX_BEFORE = anyOf(
-  SYNTAXES.flatMap(({ before }) => before ?? []),
-  'y',
-);
-const ANY_SYNTAX_AFTER = anyOf(
-  SYNTAXES.flatMap(({ before, between }) => (before ? [] : between)),
-  'y',
-);
+/** The fields that every label is tried against, in objects of one shape, which V8 reads several times as fast. */
+const TRIALS = SYNTAXES.map((syntax) => ({
+  syntax,
+  before: syntax.before,
+  between: syntax.between,
+  isLoose: syntax.evidence === 'nearness',
+}));
 
 /** The first syntax that fits, and where its value starts. */
 function syntaxAround(text: string, { start, end, role }: Label): { syntax: Syntax; valueStart: number } | undefined {
-  const mayFitBefore = matchesAt(ANY_SYNTAX_BEFORE, text, start);
-  const mayFitAfter = matchesAt(ANY_SYNTAX_AFTER, text, end);
-  if (!mayFitBefore && !mayFitAfter) return undefined;
-  for (const syntax of SYNTAXES) {
-    const { before, between, evidence } = syntax;
-    if (role === 'bare-key' && evidence === 'nearness') continue;
-    if (before ? !mayFitBefore || !matchesAt(before, text, start) : !mayFitAfter) continue;
+  for (const { syntax, before, between, isLoose } of TRIALS) {
+    if ((isLoose && role === 'bare-key') || (before && !matchesAt(before, text, start))) continue;
     const valueStart = endOfMatch(between, text, end);
     if (valueStart === undefined) continue;
     return syntax.isProse && namesSomethingElse(text.slice(end, valueStart)) ? undefined : { syntax, valueStart };

@@ -107,8 +107,14 @@ export const QUALIFIERS: ReadonlySet<string> = new Set([
   'de',
 ]);
 
-/** Every secret's name holds one of these. One search for them is what keeps ordinary text cheap. */
-export const NAME_PARTS = wordSet(`
-  pass pw psk mdp phrase mnemonic kennwort senha asena wachtwoord secret token key cred salt pepper bearer jeton auth
-  dsn jwt _pat pin cookie recovery backup seed
-`);
+/** These count only in some positions, which variable-names.ts knows. */
+const POSITIONAL_WORDS = ['key', 'pin', 'passe'];
+
+/** Every secret's name has a word that ends in one of these. One search for them is what keeps ordinary text cheap. */
+export const NAME_ENDINGS: ReadonlySet<string> = new Set([
+  ...PASSWORD_WORDS,
+  ...SECRET_WORDS,
+  ...SECRET_ENDINGS,
+  ...POSITIONAL_WORDS,
+  ...Array.from(SECRET_PAIRS, (pair) => pair.slice(0, pair.indexOf('_'))),
+]);

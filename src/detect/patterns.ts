@@ -13,6 +13,9 @@ export const optional = (...patterns: RegExp[]): RegExp => new RegExp(`(?:${inSe
 /** Holds where the text before matches these in a row, and takes no characters. */
 export const precededBy = (...patterns: RegExp[]): RegExp => new RegExp(`(?<=${inSequence(patterns).source})`);
 
+/** Holds where the text after matches these in a row, and takes no characters. */
+export const followedBy = (...patterns: RegExp[]): RegExp => new RegExp(`(?=${inSequence(patterns).source})`);
+
 /** A row of patterns for `endOfMatch` and `matchAt`. */
 export const sticky = (...patterns: RegExp[]): RegExp => inSequence(patterns, 'y');
 

@@ -5,11 +5,6 @@
 // around the few windows that pass does it compare whole words.
 import { viewOf } from './bytes';
 
-export interface WordHit<T> {
-  readonly start: number;
-  readonly item: T;
-}
-
 /** A shorter word would make every window pass. */
 export const SHORTEST_WORD = 2;
 
@@ -20,7 +15,7 @@ const CASELESS_BYTES = Array.from({ length: CASELESS + 1 }, (_, byte) => byte).f
 /** The table has 2 ** 20 bits, of which the built-in words set 1 in 100. */
 const TABLE_LENGTH = 2 ** 15;
 
-/** It has no named constants, which V8 would load for each window. */
+/** The mask is `CASELESS` for each byte. It has no name, since V8 would load a module's constant for each window. */
 function bitOf(window: number): number {
   return Math.imul(window & 0x5f5f5f5f, 0x9e3779b1) >>> 12;
 }
@@ -60,12 +55,14 @@ function standsAt(word: Uint8Array, bytes: Uint8Array, start: number): boolean {
 const firstPairAt = (bytes: Uint8Array, at: number): number =>
   (((bytes[at] as number) & CASELESS) << 7) | ((bytes[at + 1] as number) & CASELESS);
 
+/** Words that start with the same two bytes. */
+type Group<T> = { readonly word: Uint8Array; readonly item: T }[];
+
 export class WordSearch<T> {
   readonly #table = new Int32Array(TABLE_LENGTH);
   /** For each pair of bytes, its place in `#groups`. Place 0 is the empty group. */
   readonly #groupOfPair = new Uint16Array(128 * 128);
-  /** Words that start with the same two bytes. */
-  readonly #groups: { word: Uint8Array; item: T }[][] = [[]];
+  readonly #groups: Group<T>[] = [[]];
 
   /** A hit on this word will carry `item`. */
   add(text: string, item: T): void {
@@ -82,22 +79,19 @@ export class WordSearch<T> {
   }
 
   /** The hits come in the order of the text. */
-  find(bytes: Uint8Array): WordHit<T>[] {
+  forEachHit(bytes: Uint8Array, take: (item: T, start: number, end: number) => void): void {
     const view = viewOf(bytes);
-    const hits: WordHit<T>[] = [];
     const lastStart = bytes.length - SHORTEST_WORD;
     for (let at = 0, start = 0; start <= lastStart; at += WINDOW) {
       at = nextPassingWindows(view, at, this.#table);
-      for (start = Math.max(start, at - 1); start <= Math.min(at + 3, lastStart); start++) {
+      // The two windows show the words that start from the byte before the first to the byte after the second.
+      const lastShown = Math.min(at + 3, lastStart);
+      for (start = Math.max(start, at - 1); start <= lastShown; start++) {
         const group = this.#groupOfPair[firstPairAt(bytes, start)];
-        if (group) this.#addHits(hits, group, bytes, start);
+        if (!group) continue;
+        for (const { word, item } of this.#groups[group] as Group<T>)
+          if (standsAt(word, bytes, start)) take(item, start, start + word.length);
       }
     }
-    return hits;
-  }
-
-  #addHits(hits: WordHit<T>[], group: number, bytes: Uint8Array, start: number): void {
-    for (const { word, item } of this.#groups[group] ?? [])
-      if (standsAt(word, bytes, start)) hits.push({ start, item });
   }
 }
