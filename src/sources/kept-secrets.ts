@@ -1,6 +1,7 @@
 // The values in the copies that undo keeps. They are no longer in their files, and may still be in a log.
-import type { Secret } from '../detect/classify';
+
 import type { Hints } from '../detect/hints';
+import type { Secret } from '../detect/secret';
 import { attempt } from '../platform/files';
 import { childOf, resolvePath } from '../platform/paths';
 import { bytesOf, type KeptCopy, keptCopies, undoFolder } from '../state/kept-copies';

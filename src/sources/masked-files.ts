@@ -7,8 +7,11 @@ import { looksChosen } from '../detect/passwords';
 import { maskName } from '../detect/safe-names';
 import { distinct, type Secret } from '../detect/secret';
 import { baseName, parentOf } from '../platform/paths';
+import type { Contents, Role } from './catalogue/source';
 import { candidateSettings, type Format, formatOf } from './formats/entries';
-import { isPlainlyGenerated, namesNoSecret, secretsOfSettings, type Trust } from './setting-secrets';
+import { namesNoSecret } from './setting-names';
+import { isPrivate, secretsOfSettings, type Trust } from './setting-secrets';
+import { isPlainlyGenerated } from './setting-values';
 
 /** Without one of these, an unknown file has no label worth parsing it for. */
 const MENTIONS_SECRET =
@@ -16,70 +19,87 @@ const MENTIONS_SECRET =
 /** `db_password`, `.smbcredentials`, `api-key`, `auth`, `.htpasswd`: the end of a file's or a folder's name. */
 const NAMED_FOR_SECRETS =
   /(?:secret|token|(?<![a-z])key|apikey|credential|cred|pass|password|passwd|pwd|auth|vault|userlist)s?$/i;
-/** An assignment, a heading, a comment or a public key, rather than a value by itself. */
-const NO_BARE_VALUE = /^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<#]|^ssh-|^$/;
+/** An assignment, a heading or a public key, rather than a value by itself. */
+const NO_BARE_VALUE = /^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<]|^ssh-/;
+const SCRIPT_OR_KEY_BLOCK = /^#!|-----BEGIN/;
+const LONG_HEX = /[\da-f-]{32,}/gi;
+const NAMED_FOR_STATE = /lock|cache|state/i;
+/** `.vercel/project.json`: a tool's own folder in a project. */
+const IN_HIDDEN_FOLDER = /\/\.[^/]+\/[^/]+$/;
+const HAND_WRITTEN_FORMATS: readonly Format[] = ['yaml', 'toml', 'ini'];
 const MOST_BARE_LINES = 100;
+/** With more long hex values than this, a file is a list of hashes or ids. */
+const MOST_HEX_KEYS = 8;
 /** The search by label is slower than a parser. A larger JSON file does without it. */
-const LARGEST_TEXT_SEARCH = 24 * 1024;
+const LARGEST_JSON_SEARCHED = 24 * 1024;
 
+/** `.vault-token` gives `vault-token`, and `password.txt` gives `password`. */
 const stemOf = (path: string): string => baseName(path).replace(/^\.|(?<=..)\.[a-z]{2,5}$/g, '');
 
 /** Files that are nothing but a token or a login, such as `.vault-token` or `secrets/db_password.txt`. */
 function bareSecrets(path: string, text: string, { contents, isShared }: Trust, hints?: Hints): Secret[] {
   const stem = stemOf(path);
   const lines = text
-    .split(/\r?\n/)
+    .split('\n')
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith('#'));
-  if (namesNoSecret(stem) || lines.length > MOST_BARE_LINES || /^#!|-----BEGIN/.test(text)) return [];
-  const bare = lines.filter((line) => !NO_BARE_VALUE.test(line));
-  const [only] = lines.length === 1 ? bare : [];
+  if (lines.length > MOST_BARE_LINES || SCRIPT_OR_KEY_BLOCK.test(text) || namesNoSecret(stem)) return [];
+  const bareLines = lines.filter((line) => !NO_BARE_VALUE.test(line));
+  const onlyLine = lines.length === 1 ? bareLines[0] : undefined;
   const name = maskName(baseName(path).replace(/^\.|\.txt$/g, ''));
   if (contents !== 'secrets' && !NAMED_FOR_SECRETS.test(baseName(parentOf(path))))
-    return only && isPlainlyGenerated(only) ? credential(name, only, hints) : [];
-  const words = bare.flatMap((line) => line.split(/["\s]+/)).map((value) => ({ keys: [name], value }));
+    return onlyLine && isPlainlyGenerated(onlyLine) ? credential(name, onlyLine, hints) : [];
+
+  const words = bareLines.flatMap((line) => line.split(/["\s]+/)).map((value) => ({ keys: [name], value }));
   const found = secretsOfSettings(words, { contents: 'secrets' }, hints);
+  if (found.length > 0 || !onlyLine || contents !== 'secrets' || isShared || isLookAlike(onlyLine)) return found;
   // A file that is kept private for one line holds a password, even a word or a phrase.
-  const isPassword = only && found.length === 0 && contents === 'secrets' && !isShared && !isLookAlike(only);
-  return isPassword && (/pass|pwd|secret/i.test(stem) || looksChosen(only)) ? credential(name, only, hints) : found;
+  return /pass|pwd|secret/i.test(stem) || looksChosen(onlyLine) ? credential(name, onlyLine, hints) : [];
 }
 
 /** A name such as `auth` or `secrets` says what a file of data holds. Of code, it says only what the code is about. */
-function contentsOf(path: string, format: Format, { contents }: Trust): Trust['contents'] {
+function contentsByName(path: string, format: Format, contents: Contents): Contents {
   if (format === 'code') return contents === 'secrets' ? 'settings' : contents;
   return contents === 'unknown' && NAMED_FOR_SECRETS.test(stemOf(path)) ? 'secrets' : contents;
 }
 
-/** With more long hex values than this, a file is a list of hashes or ids. */
-const MOST_HEX_KEYS = 8;
+/** What is known of a file before it is read. */
+type Origin = Omit<Role, 'source'> & Partial<Pick<Role, 'source'>>;
 
-function mayHoldHexKeys(path: string, text: string, format: Format, { contents, isShared }: Trust): boolean {
-  const isState = format === 'json' || format === 'xml' || /lock|cache|state/i.test(baseName(path));
-  if (isShared || isState || (format === 'text' && contents === 'unknown')) return false;
-  const count = text.match(/[\da-f-]{32,}/gi)?.length ?? 0;
+/** Programs keep their state in XML, and in JSON under the home or a hidden folder. Other JSON is a project's settings. */
+function holdsProgramState(path: string, format: Format, { source }: Origin): boolean {
+  if (format === 'xml' || NAMED_FOR_STATE.test(baseName(path))) return true;
+  return format === 'json' && (source?.scope !== 'project' || IN_HIDDEN_FOLDER.test(path));
+}
+
+function mayHoldHexKeys(path: string, text: string, format: Format, origin: Origin): boolean {
+  const isUnknownText = format === 'text' && origin.contents === 'unknown';
+  if (origin.isShared || isUnknownText || holdsProgramState(path, format, origin)) return false;
+  const count = text.match(LONG_HEX)?.length ?? 0;
   return count > 0 && count <= MOST_HEX_KEYS;
 }
 
-/** A default that one file gives away would be masked in every project's settings, so none counts. */
-export function maskedFileSecrets(path: string, text: string, given: Trust, hints?: Hints): Secret[] {
+function isWorthParsing(text: string, trust: Trust, hints?: Hints): boolean {
+  if (trust.contents === 'text') return false;
+  return Boolean(isPrivate(trust) || trust.mayHoldHexKeys || hints?.secretNames?.length || MENTIONS_SECRET.test(text));
+}
+
+export function maskedFileSecrets(path: string, text: string, origin: Origin, hints?: Hints): Secret[] {
   const format = formatOf(path, text);
-  const isHandWritten = format === 'yaml' || format === 'toml' || format === 'ini';
   const trust: Trust = {
-    ...given,
-    contents: contentsOf(path, format, given),
-    isHandWritten,
-    mayHoldHexKeys: mayHoldHexKeys(path, text, format, given),
+    contents: contentsByName(path, format, origin.contents),
+    isShared: origin.isShared,
+    isHandWritten: HAND_WRITTEN_FORMATS.includes(format),
+    mayHoldHexKeys: mayHoldHexKeys(path, text, format, origin),
   };
-  const isKnownPrivate = trust.contents !== 'unknown' && !trust.isShared;
-  const isWorthParsing =
-    isKnownPrivate || trust.mayHoldHexKeys || MENTIONS_SECRET.test(text) || !!hints?.secretNames?.length;
-  const settings = trust.contents !== 'text' && isWorthParsing ? candidateSettings(format, text) : [];
-  const isSearchedByLabel = format !== 'json' || text.length <= LARGEST_TEXT_SEARCH || settings.length === 0;
+  const settings = isWorthParsing(text, trust, hints) ? candidateSettings(format, text) : [];
+  const isLargeParsedJson = format === 'json' && text.length > LARGEST_JSON_SEARCHED && settings.length > 0;
   const secrets = distinct([
     ...secretsOfSettings(settings, trust, hints),
     ...(trust.contents !== 'text' && format === 'text' ? bareSecrets(path, text, trust, hints) : []),
     // Comments, commands, and tokens under no label.
-    ...(isSearchedByLabel ? secretsInText(text, hints) : []),
+    ...(isLargeParsedJson ? [] : secretsInText(text, hints)),
   ]);
+  // A default password from one file would be masked in every project's settings.
   return secrets.filter(({ kind }) => kind !== 'weak');
 }

@@ -7,79 +7,97 @@ import { looksChosen } from '../detect/passwords';
 import { withSafeNames } from '../detect/safe-names';
 import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { isSecretName } from '../detect/variable-names';
-import { type Printing, printingOf } from './commands';
+import { type Printing, printingOf, printsSecret } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
-import { isPlainlyGenerated, secretsOfSettings } from './setting-secrets';
+import { secretsOfSettings } from './setting-secrets';
+import { isPlainlyGenerated } from './setting-values';
 
 const LONGEST_OUTPUT = 256 * 1024;
+/** A table's border, several spaces, ` = `, ` => ` or `: `. */
 const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? |: /;
-const COMPLAINT =
-  /\b(error|not?|fail\w*|denied|invalid|unable|cannot|can't|could|usage|please|must|required|expired|locked|unknown|missing|warning|found|exit|success\w*|output|password)\b|: |\.$/i;
+const ROW_NAME = /^[\w./: -]{1,80}$/;
+const MESSAGE_WORDS = String.raw`error not? fail\w* denied invalid unable cannot can't could usage please must required
+  expired locked unknown missing warning found exit success\w* output password`.split(/\s+/);
+/** Tells a tool's message from a passphrase: by its words, a colon or a full stop. */
+const TOOL_MESSAGE = new RegExp(String.raw`\b(${MESSAGE_WORDS.join('|')})\b|: |\.$`, 'i');
 /** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */
 const NAMED_LINE = /^[\w.-]+(:$|=(?!=?$))|^[[{<=-]/;
-/** `-field=username`, `…/username` and `--query name`. */
+/** `-field=username`, `op://…/username` and `--query name`. */
 const ASKS_FOR_NAME = /(?:fields?[= ]|query |op:\/\/.*\/)(?:label=)?(?:user|username|login|name)\b(?![/-])/i;
+/** How npm, Yarn and Bun announce a script: `> shop@1.0.0 token` and `$ gh auth token`. */
+const SCRIPT_BANNER = /^(?:[>$] |yarn run v)/;
 const COMMIT = /^[\da-f]{7,40}$/;
+const HEX_OR_UUID = /^[\da-f-]+$/i;
+
+const withoutQuotes = (text: string): string => text.trim().replace(/^"(.*)",?$/, '$1');
 
 /** Each row of a table, as a name and the values beside it. */
 const tableRows = (text: string): Setting[] =>
   text.split('\n').flatMap((line) => {
-    const [name = '', ...cells] = line
-      .split(COLUMN_GAP)
-      .map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'))
-      .filter(Boolean);
-    return /^[\w./: -]{1,80}$/.test(name) ? cells.map((value) => ({ keys: [name.replace(/:$/, '')], value })) : [];
+    const [name = '', ...cells] = line.split(COLUMN_GAP).map(withoutQuotes).filter(Boolean);
+    return ROW_NAME.test(name) ? cells.map((value) => ({ keys: [name.replace(/:$/, '')], value })) : [];
   });
 
 /** The first line of a command that was asked for a password is one, even a plain word or a phrase. */
 function firstLineSecret([first = '', ...others]: readonly string[], command: string, hints?: Hints): Secret[] {
-  const isPhrase = /^\S+( \S+){2,}$/.test(first) && others.length === 0 && !COMPLAINT.test(first);
   const isWord = !/\s/.test(first) && !first.includes('://') && !isLookAlike(first);
+  const isPhrase = /^\S+( \S+){2,}$/.test(first) && others.length === 0 && !TOOL_MESSAGE.test(first);
+  const isChosenWord = isWord && looksChosen(first) && !/[-_./]/.test(first);
   const asksForPassword = /pass|pwd/i.test(command) && !ASKS_FOR_NAME.test(command);
-  const counts = asksForPassword ? isWord || isPhrase : isWord && looksChosen(first) && !/[-_./]/.test(first);
-  return counts && !NAMED_LINE.test(first)
-    ? credential(UNNAMED, first, hints).filter(({ kind }) => kind !== 'weak')
-    : [];
+  const isSecret = asksForPassword ? isWord || isPhrase : isChosenWord;
+  if (!isSecret || NAMED_LINE.test(first)) return [];
+  return credential(UNNAMED, first, hints).filter(({ kind }) => kind !== 'weak');
 }
 
-function bareSecrets(output: string, command: string, { kind, isAlone }: Printing, hints?: Hints): Secret[] {
-  const lines = output
-    .split('\n')
-    .map((line) => line.trim().replace(/^"(.*)",?$/, '$1'))
-    .filter(Boolean);
-  const mayShowCommits = !isAlone && /\bgit\b/.test(command);
-  const alone = lines.filter((line) => !/\s/.test(line) && !(mayShowCommits && COMMIT.test(line)));
+/** npm, make and just show a script's command before its output. */
+function withoutAnnouncements(lines: readonly string[]): string[] {
+  const start = lines.findIndex((line) => !SCRIPT_BANNER.test(line) && !printsSecret(line));
+  return start < 0 ? [] : lines.slice(start);
+}
+
+/** The secrets that stand under no name. */
+function bareSecrets(output: string, command: string, { kind, isAlone, text }: Printing, hints?: Hints): Secret[] {
+  const lines = withoutAnnouncements(output.split('\n').map(withoutQuotes).filter(Boolean));
+  const mayShowCommits = !isAlone && /\bgit\b/.test(`${command}\n${text}`);
+  const aloneOnLine = lines.filter((line) => !/\s/.test(line) && !(mayShowCommits && COMMIT.test(line)));
   // `echo "token: $(…)"` and `--output text` put the value among other words.
-  const amongWords = isAlone ? output.split(/\s+/).filter((word) => isPlainlyGenerated(word)) : [];
-  const values = [...alone, ...amongWords].filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value));
+  const amongWords = isAlone ? output.split(/\s+/).filter(isPlainlyGenerated) : [];
+  const settings = [...aloneOnLine, ...amongWords]
+    .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value))
+    .map((value) => ({ keys: [], value }));
   return [
-    ...secretsOfSettings(
-      values.map((value) => ({ keys: [], value })),
-      { contents: 'secrets' },
-      hints,
-    ),
-    ...(isAlone && kind === 'bare' ? firstLineSecret(lines, command, hints) : []),
+    ...secretsOfSettings(settings, { contents: 'secrets' }, hints),
+    ...(isAlone && kind === 'bare' ? firstLineSecret(lines, text, hints) : []),
   ];
 }
 
-/** What must be masked in the output of a command line, beyond what its labels and shapes give away. */
-export function secretsPrintedBy(command: string, printed: string, hints?: Hints): Secret[] {
-  const printing = printingOf(command);
-  if (!printing) return [];
-  const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
-  // An agent, or the command itself, may put lines of its own before the data.
+/** The values that stand under a name, and whether the output holds nothing else. */
+function namedValues(output: string): { settings: Setting[]; isAllOfOutput: boolean } {
+  // An agent, or the command itself, may put lines of its own before a JSON document.
   const data = output.slice(Math.max(0, output.search(/^[[{]$/m)));
   const format = formatOfText(data);
   const parsed = parsedSettings(format, data);
-  const settings =
-    format === 'json' && parsed ? parsed : [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)];
-  const isWholeJson = format === 'json' && parsed && data === output;
-  const bare = printing.kind !== 'listing' && !isWholeJson ? bareSecrets(output, command, printing, hints) : [];
-  const secrets = distinct([...secretsOfSettings(settings, { contents: 'secrets' }, hints), ...bare]);
+  if (parsed && format === 'json') return { settings: parsed, isAllOfOutput: data === output };
+  return { settings: [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)], isAllOfOutput: false };
+}
+
+/**
+ * What must be masked in the output of a command line, beyond what its labels and shapes give away.
+ * With `folder`, the scripts that the command runs there count too.
+ */
+export function secretsPrintedBy(command: string, printed: string, hints?: Hints, folder?: string): Secret[] {
+  const printing = printingOf(command, folder);
+  if (!printing) return [];
+  const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
+  const { settings, isAllOfOutput } = namedValues(output);
+  const secrets = distinct([
+    ...secretsOfSettings(settings, { contents: 'secrets' }, hints),
+    ...(printing.kind === 'listing' || isAllOfOutput ? [] : bareSecrets(output, command, printing, hints)),
+  ]);
   // A command that is only likely to print a secret may print hashes and ids as well.
   const mayBeId = ({ name, value }: Secret): boolean =>
-    /^[\da-f-]+$/i.test(value) && !isSecretName(name, hints) && output.trim() !== value;
+    HEX_OR_UUID.test(value) && !isSecretName(name, hints) && output.trim() !== value;
   return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
 }

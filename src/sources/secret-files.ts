@@ -1,7 +1,7 @@
 // Which files are refused, by the user's policy and by those of the repositories that hold them.
 import { unique } from '../core/text';
-import type { Secret } from '../detect/classify';
 import type { Hints } from '../detect/hints';
+import type { Secret } from '../detect/secret';
 import { isFolder, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf, parentOf, withSlashes } from '../platform/paths';

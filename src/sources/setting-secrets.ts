@@ -1,16 +1,21 @@
 // Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
 import { memoize } from '../core/text';
-import { credential, distinct, type Secret, secretsIn } from '../detect/classify';
+import { secretsIn } from '../detect/classify';
+import { credential } from '../detect/credential';
 import { secretsInText } from '../detect/discover';
 import { type Hints, isListed } from '../detect/hints';
-import { isLookAlike } from '../detect/look-alikes';
 import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
-import { isPublicName, isSecretName, namesDigests, wordsOf } from '../detect/variable-names';
+import { distinct, type Secret } from '../detect/secret';
+import { isPublicName, namesDigests } from '../detect/variable-names';
+import { isCodeName, mayHoldText } from './catalogue/places';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
+import { factsOfKey, type KeyFacts } from './setting-names';
+import { hexKeysIn, isGeneratedKey, isPlainlyGenerated, looksLikePassword, textInBase64 } from './setting-values';
 
+/** How far the values of a file are believed to be secret. */
 export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
   /** True for a format that people write. Programs keep their state, which is full of ids, in JSON. */
   readonly isHandWritten?: boolean;
@@ -18,176 +23,160 @@ export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
   readonly mayHoldHexKeys?: boolean;
 }
 
-const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.split(' ').join('|')})s?$`);
+interface NamedSetting extends Setting {
+  readonly name: string;
+  readonly key: KeyFacts;
+}
 
-/** A random-looking value under such a key, or just inside it, is a credential: `jwt`, `github-oauth`. */
-const SECRET_PLACE = endingIn(
-  'secret token auth auth_ident oauth authorization credential cred password bearer jwt cookie access refresh key_data api_key webhook connection_string',
-);
-/** So is one in a program's `env` or `headers`, whatever its name. */
-const HOLDS_SECRETS = endingIn('env environment header');
-/** These say who or where, however random they look. */
-const IDENTIFIER = endingIn(
-  'id uid uuid guid sid name user username account email arn ref reference path file dir host hostname region version tag image context cluster namespace project lineage time at',
-);
-/** Git's `signingkey` is the id of a public key. */
-const PUBLIC_OR_DERIVED =
-  /(?:^|_)(?:public|pub|cert|certificate|checksum|sha\d*|hash|digest|fingerprint|thumbprint|etag|integrity|signingkey)(?:_|$)/;
-const PASSWORD_NAME = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
 /** Ciphertext is meant to be committed. SOPS, Sealed Secrets and Pulumi keep it under these keys. */
 const CIPHERTEXT_KEYS = ['sops', 'encryptedData', 'secure'];
-/** Under an ordinary key, a value needs a label inside it, a login, or a token's long run of letters and digits. */
-const MAY_HOLD_CREDENTIAL =
-  /secret|token|pass|pw|key|bearer|:\S+@| -[a-z]|[A-Za-z\d]{15}|-[\da-f]{12}|[a-z]_[\w-]{20}/i;
+/** Under an ordinary key, a value is judged only if it has one of these. */
+const CREDENTIAL_CLUES = [
+  // A label
+  /secret|token|pass|pw|key|bearer/,
+  // A login in an address
+  /:\S+@/,
+  // An option of a command
+  / -[a-z]/,
+  // A token's long run, the end of a UUID, or a prefixed token
+  /[a-z\d]{15}|-[\da-f]{12}|[a-z]_[\w-]{20}/,
+];
+const CREDENTIAL_CLUE = new RegExp(CREDENTIAL_CLUES.map(({ source }) => source).join('|'), 'i');
 /** A cloud's name for a thing, such as `vpc-0a1b2c3d4e5f67890`. */
 const RESOURCE_ID = /^[a-z]{1,12}-(?:0[\da-f]{16}|[\da-f]{8})$/;
-const ANY_KEY = /(?<!cache|idempotency|build|gpg|publishable|anon|site)_key$/;
 const MCP_SERVERS = /^(?:mcp_?servers|mcp|servers|context_servers)$/i;
+/** `user:password`, but no address. */
+const LOGIN = /^([\w.@-]+):(?!\/\/)(\S+)$/;
+const TOKEN_WITH_DIGIT = /^(?=.*\d)[\w+/=.~-]+$/;
+const LONG_TOKEN_WITH_DIGIT = /^(?=.*\d)[\w+/=.:~-]{16,}$/;
+const LONG_KEY = /^[\w+/=-]{20,}$/;
+const SHORTEST_VALUE = 4;
+const SHORTEST_SENTENCE = 5;
 
-/** `clientSecret`, `client-secret` and `Client.Secret` give `client_secret`. */
-const snakeCase = (name: string): string => wordsOf(name).join('_').toLowerCase();
+/** True for a file that is known to hold credentials, and that is neither committed nor another project's. */
+export const isPrivate = ({ contents, isShared }: Trust): boolean => contents !== 'unknown' && !isShared;
 
-/** True for a name that says who or where, or that its value is public or derived. */
-export const namesNoSecret = (name: string): boolean =>
-  IDENTIFIER.test(snakeCase(name)) || PUBLIC_OR_DERIVED.test(snakeCase(name));
+/** A list of hashes has its files for keys: `src/app`, `main.js` or `logo.png`. */
+const isFileName = (name: string): boolean => name.includes('/') || isCodeName(name) || !mayHoldText(name);
 
-/** Needs no name to be taken for a token: long, with both cases. Hashes and ids are hex, or have one case. */
-export const isPlainlyGenerated = (value: string): boolean =>
-  /^(?=.*[A-Z])(?=.*[a-z])[\w+/=.~-]{20,}$/.test(value) && looksGenerated(value) && !isLookAlike(value);
-
-/** 128 bits or more, bare or behind a short prefix. A commit has 40 digits, and a bare UUID is an id. */
-const HEX_KEY =
-  /^(?:0x|[a-z]{1,8}[-_])?(?![\da-f]{40}$)[\da-f]{32,128}$|^[a-z]{1,8}[-_][\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-/** Things that go by an id or a hash in hex, though their name does not say so. A `key` has its own rule. */
-const KNOWN_BY_HEX =
-  /(?:^|_)(?:id|md|commit|rev|revision|release|build|key|cache|zone|tenant|subscription|org|organization|team|workspace|database|client|app|application|machine|device|instance|container|trace|tx|transaction|block|address|signature)$/;
-/** A REST path gives an id after the name of a collection, as in `/zones/…`. */
-const ID_IN_PATH = /\/(?:[a-z_-]+s|commit|blob|raw|avatar)\/[^/]+/g;
-
-/** Hex keys under a name that says nothing: the value itself, or a part of a URL's path. */
-function hexKeysIn(name: string, key: string, value: string, hints?: Hints): Secret[] {
-  if (KNOWN_BY_HEX.test(key) || name.includes('/')) return [];
-  const path = /^https?:\/\/[^/\s]+(\/[^\s?#]*)/.exec(value)?.[1];
-  const pieces = path ? path.replace(ID_IN_PATH, '').split('/') : [value];
-  return pieces
-    .filter((piece) => HEX_KEY.test(piece) && looksGenerated(piece) && !isLookAlike(piece))
-    .flatMap((piece) => credential(name, piece, hints));
+function nameOf({ keys }: Setting): string {
+  const key = keys.at(-1) ?? '';
+  // In Consul, `SecretID` is the secret. Elsewhere `SecretId` is a secret's name.
+  if (key === 'SecretID') return 'secret_id';
+  // `//registry.example.com/:_authToken` gives `_authToken`.
+  return key.replace(/^\/\/.*:(?=\D)/, '');
 }
 
-/** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
-function looksLikePassword(value: string): boolean {
-  if (!/^[^\s/\\:;|{}<>()[\]]{8,100}$/.test(value) || /@[\w-]+\.\w|^[$~^]/.test(value)) return false;
-  const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  return looksChosen(value) && (/[!#%&*?@^~$]/.test(value) || (hasBothCases && !/[_.+-]/.test(value)));
+function isNeverSecret({ keys, value }: Setting): boolean {
+  if (value.length < SHORTEST_VALUE || RESOURCE_ID.test(value)) return true;
+  const isDigest = /^[\da-f]+$/.test(value) && namesDigests(keys.at(-2) ?? '');
+  return isDigest || keys.some((key) => CIPHERTEXT_KEYS.includes(key));
 }
 
-/** The text in a base64 value, as Kubernetes and Docker store theirs. */
-function decodedText(value: string): string | undefined {
-  if (!/^[A-Za-z\d+/]{6,}={0,2}$/.test(value) || value.length % 4 !== 0) return undefined;
-  const text = Buffer.from(value, 'base64').toString('latin1');
-  return /^[\s\x20-\x7e]+$/.test(text) ? text.trim() : undefined;
-}
+/** Judges the settings of one file. */
+class SettingJudge {
+  /** A large file repeats the same few keys. */
+  readonly #factsOf = memoize((name: string) => factsOfKey(name, this.hints));
 
-/** A value whose place says that it is secret, unless it is plainly a setting. */
-function inSecretPlace(name: string, value: string, hints?: Hints): Secret[] {
-  const isTelling = (text: string): boolean => looksLikePassword(text) || looksGenerated(text);
-  const [, user = '', password = ''] = /^([\w.@-]+):(?!\/\/)(\S+)$/.exec(value) ?? [];
-  if (isTelling(password) && !isTelling(user)) return credential(name, password, hints);
-  const chosen = [...(looksLikePassword(value) ? [value] : []), ...(isTelling(password) ? [password] : [])];
-  return [...secretsIn(name, value, 'file', hints), ...chosen.flatMap((text) => credential(name, text, hints))];
-}
+  constructor(
+    private readonly trust: Trust,
+    private readonly hints?: Hints,
+  ) {}
 
-function isConvincing(secret: Secret, { value, isSensitive }: Setting, key: string, trust: Trust): boolean {
-  const isTrusted = isSensitive || (trust.contents !== 'unknown' && !trust.isShared);
-  // A secret that is only a part of its value was found by its own label, as in a URL or a connection string.
-  const isPassword = PASSWORD_NAME.test(key) || secret.value !== value.trim();
-  if (secret.kind === 'weak') return false;
-  const isWordOfSentence = value.split(' ').length > 4 && !/^(?=.*\d)[\w+/=.~-]+$/.test(secret.value);
-  if (isWordOfSentence && !isTrusted) return false;
-  if (key === 'key' && !isSensitive && !/^(?=.*\d)[\w+/=.:~-]{16,}$/.test(secret.value)) return false;
-  if (looksGenerated(secret.value) || looksLikePassword(secret.value)) return true;
-  if (isPassword) return isTrusted || looksChosen(secret.value);
-  return isTrusted && looksChosen(secret.value) && !/[_.+-]/.test(secret.value);
-}
-
-/** What a key's name says. A large file repeats the same few keys. */
-type KeyJudge = (name: string) => {
-  key: string;
-  isSecretPlace: boolean;
-  holdsSecrets: boolean;
-  isHarmless: boolean;
-  isSecret: boolean;
-};
-
-function keyJudge(hints?: Hints): KeyJudge {
-  return memoize((name: string) => {
-    const key = snakeCase(name);
-    return {
-      key,
-      isSecretPlace: SECRET_PLACE.test(key),
-      holdsSecrets: SECRET_PLACE.test(key) || HOLDS_SECRETS.test(key),
-      isHarmless: (namesNoSecret(name) && !key.endsWith('secret_id')) || isListed(name, hints?.publicNames),
-      isSecret: isSecretName(name, hints),
-    };
-  });
-}
-
-function secretsOfSetting(setting: Setting, trust: Trust, judge: KeyJudge, hints?: Hints): Secret[] {
-  const { keys, value, isSensitive } = setting;
-  // Where secrets are kept, `SecretID` is the secret, as in Consul. Elsewhere it is a secret's name.
-  const name = withoutAddress(keys.at(-1) ?? '').replace(/^SecretID$/, 'secret_id');
-  if (isListed(name, hints?.secretNames)) return secretsIn(name, value, 'settings', hints);
-  if (value.length < 4 || RESOURCE_ID.test(value) || keys.some((key) => CIPHERTEXT_KEYS.includes(key))) return [];
-  if (namesDigests(keys.at(-2) ?? '') && /^[\da-f]+$/.test(value)) return [];
-  const { key, isSecretPlace, isHarmless, isSecret } = judge(name);
-  const holdsOnlySecrets = trust.contents === 'secrets' && !trust.isShared && isSensitive !== false;
-  const isPlaced =
-    !isHarmless && (isSensitive || holdsOnlySecrets || isSecretPlace || judge(keys.at(-2) ?? '').holdsSecrets);
-  if (!isPlaced && !isSecret && !MAY_HOLD_CREDENTIAL.test(value)) return [];
-
-  const decoded = isPlaced ? decodedText(value) : undefined;
-  if (decoded) {
-    const inner = distinct([...inSecretPlace(name, decoded, hints), ...secretsInText(decoded, hints)]);
-    const strong = inner.filter(({ kind }) => kind !== 'weak');
-    if (strong.length > 0) return [{ name, value, kind: 'whole' }, ...strong];
+  secretsOf(unnamed: Setting): Secret[] {
+    const name = nameOf(unnamed);
+    if (isListed(name, this.hints?.secretNames)) return secretsIn(name, unnamed.value, 'settings', this.hints);
+    if (isNeverSecret(unnamed)) return [];
+    const setting = { ...unnamed, name, key: this.#factsOf(name) };
+    const place = this.#placeOf(setting);
+    if (!place && !setting.key.isSecret && !CREDENTIAL_CLUE.test(setting.value)) return [];
+    const encoded = place ? this.#encodedSecrets(setting) : [];
+    if (encoded.length > 0) return encoded;
+    return [
+      ...this.#secretsByPlace(setting, place).filter((secret) => this.#isConvincing(secret, setting)),
+      ...(place ? [] : this.#tokensUnderAnyName(setting)),
+      ...this.#keysUnderPlainName(setting),
+    ];
   }
-  const isPrivate = !trust.isShared && trust.contents !== 'unknown';
-  const isSure = isPlaced && (isSensitive || holdsOnlySecrets || (isSecretPlace && isPrivate));
-  const found = isSure
-    ? inSecretPlace(name, value, hints)
-    : secretsIn(PUBLIC_OR_DERIVED.test(key) ? '' : name, value, isPlaced ? 'file' : 'settings', hints);
-  // Where credentials are kept, and in an MCP server's arguments and address, a token often has no telling name.
-  const takesAnyToken =
-    !isPlaced &&
-    !isHarmless &&
-    isSensitive !== false &&
-    (isPrivate || (trust.isHandWritten && !trust.isShared) || keys.some((one) => MCP_SERVERS.test(one)));
-  const tokens = takesAnyToken
-    ? secretsIn(name, value, 'file', hints).filter((secret) => isPlainlyGenerated(secret.value))
-    : [];
-  // In code a `routing_key` is an address. With a generated value, in a file that is kept private, it is a credential.
-  const isSomeKey =
-    !trust.isShared && !isHarmless && ANY_KEY.test(key) && /^[\w+/=-]{20,}$/.test(value) && looksGenerated(value);
-  const anyKey = isSomeKey && !isLookAlike(value) ? credential(name, value, hints) : [];
-  const takesHex = trust.mayHoldHexKeys && !isHarmless && isSensitive !== false && !isPublicName(name, hints);
-  const hexKeys = takesHex ? hexKeysIn(name, key, value, hints) : [];
-  return [...found.filter((secret) => isConvincing(secret, setting, key, trust)), ...tokens, ...anyKey, ...hexKeys];
-}
 
-/** `//registry.example.com/:_authToken` gives `_authToken`. */
-const withoutAddress = (key: string): string => key.replace(/^\/\/.*:(?=\D)/, '');
+  /** How strongly the place of a value says that it is secret. Undefined where it says nothing. */
+  #placeOf({ keys, key, isSensitive }: NamedSetting): 'sure' | 'likely' | undefined {
+    if (key.isHarmless) return undefined;
+    const isAmongSecrets = this.trust.contents === 'secrets' && !this.trust.isShared && isSensitive !== false;
+    if (isSensitive || isAmongSecrets || (key.isSecretPlace && isPrivate(this.trust))) return 'sure';
+    return key.isSecretPlace || this.#factsOf(keys.at(-2) ?? '').holdsSecrets ? 'likely' : undefined;
+  }
+
+  #secretsByPlace({ name, key, value }: NamedSetting, place: 'sure' | 'likely' | undefined): Secret[] {
+    if (place === 'sure') return this.#secretsInSurePlace(name, value);
+    return secretsIn(key.isPublicOrDerived ? '' : name, value, place ? 'file' : 'settings', this.hints);
+  }
+
+  /** All of the value counts, unless it is plainly a setting. Of a login, the user's name stays. */
+  #secretsInSurePlace(name: string, value: string): Secret[] {
+    const looksSecret = (text: string): boolean => looksLikePassword(text) || looksGenerated(text);
+    const [, user = '', password = ''] = LOGIN.exec(value) ?? [];
+    const ofLogin = looksSecret(password) ? credential(name, password, this.hints) : [];
+    if (looksSecret(password) && !looksSecret(user)) return ofLogin;
+    const asPassword = looksLikePassword(value) ? credential(name, value, this.hints) : [];
+    return [...secretsIn(name, value, 'file', this.hints), ...asPassword, ...ofLogin];
+  }
+
+  /** A base64 value with a secret inside counts in both forms. */
+  #encodedSecrets({ name, value }: NamedSetting): Secret[] {
+    const text = textInBase64(value);
+    if (!text) return [];
+    const inside = distinct([...this.#secretsInSurePlace(name, text), ...secretsInText(text, this.hints)]);
+    const strong = inside.filter(({ kind }) => kind !== 'weak');
+    return strong.length > 0 ? [{ name, value, kind: 'whole' }, ...strong] : [];
+  }
+
+  /** The less a file is trusted, the more a value must look like a secret. */
+  #isConvincing(secret: Secret, { key, value, isSensitive }: NamedSetting): boolean {
+    if (secret.kind === 'weak') return false;
+    const isTrusted = isSensitive || isPrivate(this.trust);
+    const isWordOfSentence = value.split(' ').length >= SHORTEST_SENTENCE && !TOKEN_WITH_DIGIT.test(secret.value);
+    if (isWordOfSentence && !isTrusted) return false;
+    // A plain `key` is mostly that of a keyboard or a map.
+    if (key.snakeCase === 'key' && !isSensitive && !LONG_TOKEN_WITH_DIGIT.test(secret.value)) return false;
+    if (looksGenerated(secret.value) || looksLikePassword(secret.value)) return true;
+    // A secret that is only a part of its value was found by its own label, as in a URL or a connection string.
+    const isPassword = key.isPassword || secret.value !== value.trim();
+    if (isPassword) return isTrusted || looksChosen(secret.value);
+    return isTrusted && looksChosen(secret.value) && !/[_.+-]/.test(secret.value);
+  }
+
+  /** Where credentials are kept, and in an MCP server's arguments and address, a token often has no telling name. */
+  #tokensUnderAnyName({ name, key, keys, value, isSensitive }: NamedSetting): Secret[] {
+    if (key.isHarmless || isSensitive === false) return [];
+    const { isHandWritten, isShared } = this.trust;
+    const mayHoldAny =
+      isPrivate(this.trust) || (isHandWritten && !isShared) || keys.some((one) => MCP_SERVERS.test(one));
+    if (!mayHoldAny) return [];
+    return secretsIn(name, value, 'file', this.hints).filter((secret) => isPlainlyGenerated(secret.value));
+  }
+
+  /** In code a `routing_key` is an address, and hex is a hash. In a file that is kept private they are credentials. */
+  #keysUnderPlainName({ name, key, value, isSensitive }: NamedSetting): Secret[] {
+    if (key.isHarmless || this.trust.isShared) return [];
+    const keys = key.isSomeKey && LONG_KEY.test(value) && isGeneratedKey(value) ? [value] : [];
+    const mayBeHexKey = this.trust.mayHoldHexKeys && isSensitive !== false && !key.isKnownByHex;
+    if (mayBeHexKey && !isFileName(name) && !isPublicName(name, this.hints)) keys.push(...hexKeysIn(value));
+    return keys.flatMap((one) => credential(name, one, this.hints));
+  }
+}
 
 /** Two settings with one key are told apart by what holds them, as in `staging.password`. */
 export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hints?: Hints): Secret[] {
-  const holders = new Map<string, string>();
-  const judge = keyJudge(hints);
-  return distinct(
-    settings.flatMap((setting) =>
-      secretsOfSetting(setting, trust, judge, hints).map((secret) => {
-        const [name, holder] = [maskName(secret.name), setting.keys.at(-2) ?? ''];
-        if (!holders.has(name)) holders.set(name, holder);
-        return { ...secret, name: holder && holders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
-      }),
-    ),
+  const judge = new SettingJudge(trust, hints);
+  const firstHolders = new Map<string, string>();
+  const secrets = settings.flatMap((setting) =>
+    judge.secretsOf(setting).map((secret) => {
+      const name = maskName(secret.name);
+      const holder = setting.keys.at(-2) ?? '';
+      if (!firstHolders.has(name)) firstHolders.set(name, holder);
+      return { ...secret, name: holder && firstHolders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
+    }),
   );
+  return distinct(secrets);
 }

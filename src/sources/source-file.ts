@@ -1,21 +1,22 @@
-// Reads one file of a source.
+// Reads one file of a source: its secrets, what would be lost with it, and what is wrong with it.
 import { readFileSync, type Stats } from 'node:fs';
 import { type Message, say } from '../core/message';
 import { lineAt, once } from '../core/text';
-import { distinct, type Secret, UNNAMED } from '../detect/classify';
 import { fileSecrets } from '../detect/file-secrets';
 import { isPlainlyHarmless } from '../detect/harmless';
 import type { Hints } from '../detect/hints';
 import { withSafeNames } from '../detect/safe-names';
+import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { looksLikeValue } from '../detect/variable-names';
 import { attempt, readText, statOf } from '../platform/files';
 import { baseName } from '../platform/paths';
 import { ENV_FILES, PROTECTED_FILES } from './catalogue/env-files';
 import { endingOf } from './catalogue/places';
 import type { Contents, Role, Source } from './catalogue/source';
-import { decodingProblem, isBinary, readingsOf, textOf } from './decoding';
+import { decodingProblem, garbledTextsOf, isBinary, textOf } from './decoding';
 import { parseDotenv } from './formats/dotenv';
 import { formatOf, parsedSettings } from './formats/entries';
+import { isSqlite, sqliteValues } from './formats/sqlite';
 import { maskedFileSecrets } from './masked-files';
 import { secretsOfSettings } from './setting-secrets';
 
@@ -43,7 +44,7 @@ export interface SourceFile {
 }
 
 const KB = 1024;
-const LARGEST: Readonly<Record<Contents, number>> = {
+const LARGEST_FILE: Readonly<Record<Contents, number>> = {
   variables: 4096 * KB,
   secrets: 256 * KB,
   settings: 4096 * KB,
@@ -52,7 +53,7 @@ const LARGEST: Readonly<Record<Contents, number>> = {
 };
 const KEY_STORE_ENDINGS = ['jks', 'keystore', 'p12', 'pfx', 'kdbx', 'key'];
 
-const wholeFile = (path: string, bytes: Buffer): ValueAtStake[] => [
+const wholeFileAtStake = (path: string, bytes: Buffer): ValueAtStake[] => [
   { name: baseName(path), value: bytes.toString('base64') },
 ];
 
@@ -62,6 +63,7 @@ function variablesAtStake(text: string, secrets: readonly Secret[], hints?: Hint
     .filter(({ name, value, commented }) => !commented && !isPlainlyHarmless(name, value, hints))
     .map(({ name, value }) => ({ name: looksLikeValue(name) ? UNNAMED : name, value }));
   const names = new Set(variables.map(({ name }) => name));
+  // Such as a value with its escapes undone, which is not what the file holds.
   const isOtherReading = (secret: Secret): boolean => names.has(secret.name) && !text.includes(secret.value);
   const isCounted = (secret: Secret): boolean => variables.some(({ value }) => value.includes(secret.value));
   return [...variables, ...secrets.filter((secret) => !isOtherReading(secret) && !isCounted(secret))];
@@ -74,14 +76,18 @@ function variableSecrets(path: string, text: string, source: Source, hints?: Hin
   return [...fileSecrets(text, hints), ...secretsOfSettings(settings, { contents: 'secrets' }, hints)];
 }
 
-const isNoWord = ({ kind, value }: Secret): boolean =>
+/** Another project's password may be an ordinary word here. */
+const cannotBeWord = ({ kind, value }: Secret): boolean =>
   kind === 'random' || (kind === 'whole' && /[^A-Za-z_-]/.test(value));
 
-type Reading = Pick<SourceFile, 'secrets' | 'valuesAtStake' | 'problem'>;
+type Findings = Pick<SourceFile, 'secrets' | 'valuesAtStake' | 'problem'>;
 
-const textsOf = (bytes: Buffer, problem?: Message): string[] => (problem ? readingsOf(bytes) : [textOf(bytes)]);
+const textsOf = (bytes: Buffer, problem?: Message): string[] => [
+  textOf(bytes),
+  ...(problem ? garbledTextsOf(bytes) : []),
+];
 
-function readVariables(path: string, bytes: Buffer, problem: Message | undefined, role: Role, hints?: Hints): Reading {
+function readVariables(path: string, bytes: Buffer, problem: Message | undefined, role: Role, hints?: Hints): Findings {
   const texts = textsOf(bytes, problem);
   const found = withSafeNames(distinct(texts.flatMap((text) => variableSecrets(path, text, role.source, hints))));
   // Only the guard asks, and working it out takes as long as finding the secrets.
@@ -90,10 +96,10 @@ function readVariables(path: string, bytes: Buffer, problem: Message | undefined
     // The user protects it, so it matters even where nothing in it reads as a value.
     const isOpaque =
       role.source.id === PROTECTED_FILES.id && texts.some((text) => text.trim() && parseDotenv(text).length === 0);
-    return values.length === 0 && isOpaque ? wholeFile(path, bytes) : values;
+    return values.length === 0 && isOpaque ? wholeFileAtStake(path, bytes) : values;
   });
   return {
-    secrets: role.isShared ? found.filter(isNoWord) : found,
+    secrets: role.isShared ? found.filter(cannotBeWord) : found,
     problem,
     get valuesAtStake() {
       return valuesAtStake();
@@ -101,30 +107,34 @@ function readVariables(path: string, bytes: Buffer, problem: Message | undefined
   };
 }
 
+/** A key store has nothing to mask, but undo keeps it. A database is rewritten by its tool, and so is not kept. */
+function readBinary(path: string, bytes: Buffer, role: Role, hints?: Hints): Findings {
+  const isKeyStore = role.contents === 'variables' || KEY_STORE_ENDINGS.includes(endingOf(baseName(path)));
+  const secrets = isSqlite(bytes) ? withSafeNames(secretsOfSettings(sqliteValues(bytes), role, hints)) : [];
+  return { secrets, valuesAtStake: isKeyStore ? wholeFileAtStake(path, bytes) : [] };
+}
+
 /** What the bytes of a file hold. `path` tells its format. */
-export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints): Reading {
+export function readBytes(path: string, bytes: Buffer, role: Role, hints?: Hints): Findings {
   const problem = decodingProblem(baseName(path), bytes);
-  if (problem && isBinary(bytes) && role.source.id !== ENV_FILES.id) {
-    const isKeyStore = role.contents === 'variables' || KEY_STORE_ENDINGS.includes(endingOf(baseName(path)));
-    return { secrets: [], valuesAtStake: isKeyStore ? wholeFile(path, bytes) : [] };
-  }
+  if (problem && isBinary(bytes) && role.source.id !== ENV_FILES.id) return readBinary(path, bytes, role, hints);
   if (role.contents === 'variables') return readVariables(path, bytes, problem, role, hints);
-  const texts = textsOf(bytes, problem);
-  const secrets = withSafeNames(distinct(texts.flatMap((text) => maskedFileSecrets(path, text, role, hints))));
+  const found = textsOf(bytes, problem).flatMap((text) => maskedFileSecrets(path, text, role, hints));
+  const secrets = withSafeNames(distinct(found));
   return { secrets, valuesAtStake: secrets };
 }
 
-/** What can be said of an env file whose bytes are out of reach. Undo cannot keep it, so nothing counts as at stake. */
-function unreadFile(path: string, stats: Stats, hints?: Hints): Reading {
-  const name = baseName(path);
-  let problem = say('{0} cannot be read, so its values are not masked. Check its permissions.', name);
+function whyUnread(name: string, stats: Stats): Message {
   if (stats.isFIFO())
-    problem = say(
-      '{0} is a named pipe, which Serein does not open. Its values are masked only under "serein run".',
-      name,
-    );
-  if (stats.size > LARGEST.variables)
-    problem = say('{0} is larger than 4 MB, so only the values in its first 4 MB are masked.', name);
+    return say('{0} is a named pipe, which Serein does not open. Its values are masked only under "serein run".', name);
+  if (stats.size > LARGEST_FILE.variables)
+    return say('{0} is larger than 4 MB, so only the values in its first 4 MB are masked.', name);
+  return say('{0} cannot be read, so its values are not masked. Check its permissions.', name);
+}
+
+/** What can be said of an env file whose bytes are out of reach. Undo cannot keep it, so nothing counts as at stake. */
+function findingsOfUnreadFile(path: string, stats: Stats, hints?: Hints): Findings {
+  const problem = whyUnread(baseName(path), stats);
   return { secrets: fileSecrets(readText(path) ?? '', hints), valuesAtStake: [], problem };
 }
 
@@ -137,11 +147,12 @@ export function readSourceFile(
 ): SourceFile | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() && !stats?.isFIFO()) return undefined;
-  const bytes = stats.isFile() && stats.size <= LARGEST[role.contents] ? attempt(() => readFileSync(path)) : undefined;
+  const isReadable = stats.isFile() && stats.size <= LARGEST_FILE[role.contents];
+  const bytes = isReadable ? attempt(() => readFileSync(path)) : undefined;
   const isEnvLike = role.contents === 'variables';
   if (!bytes && !isEnvLike) return undefined;
-  const reading = bytes ? readBytes(path, bytes, role, hints) : unreadFile(path, stats, hints);
-  if (!isEnvLike && reading.valuesAtStake.length === 0) return undefined;
+  const findings = bytes ? readBytes(path, bytes, role, hints) : findingsOfUnreadFile(path, stats, hints);
+  if (!isEnvLike && findings.secrets.length + findings.valuesAtStake.length === 0) return undefined;
   const treatment = [ENV_FILES.id, PROTECTED_FILES.id].includes(role.source.id) ? 'refused' : 'masked';
   const isException = isExcepted(treatment);
   return {
@@ -152,10 +163,10 @@ export function readSourceFile(
     isShared: role.isShared,
     bytes: bytes ?? Buffer.alloc(0),
     mode: stats.mode,
-    secrets: isException ? [] : reading.secrets,
-    problem: reading.problem,
+    secrets: isException ? [] : findings.secrets,
+    problem: findings.problem,
     get valuesAtStake() {
-      return reading.valuesAtStake;
+      return findings.valuesAtStake;
     },
   };
 }

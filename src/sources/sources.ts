@@ -1,9 +1,10 @@
 // The real values that an output in some folder could hold, and the files that hold them. They stay in memory.
 import { isGlob, unescapeGlob } from '../core/glob';
 import { once } from '../core/text';
-import { distinct, environmentSecrets, type Secret } from '../detect/classify';
+import { environmentSecrets } from '../detect/classify';
 import { type Hints, isFromTemplate, isProjectWord } from '../detect/hints';
 import { looksGenerated } from '../detect/randomness';
+import { distinct, type Secret } from '../detect/secret';
 import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { isInside, parentOf, resolvePath, withSlashes } from '../platform/paths';

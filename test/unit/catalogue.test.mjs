@@ -1,4 +1,8 @@
 // Each sample is put where its tool keeps it. The view must know its secrets, with no call naming it, and nothing else.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { expandBraces } from '../../src/core/braces';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
@@ -7,10 +11,11 @@ import { PROJECT_SOURCES } from '../../src/sources/catalogue/project';
 import { globsWithRoles } from '../../src/sources/catalogue/source';
 import { printsSecret } from '../../src/sources/commands';
 import { entriesOf } from '../../src/sources/formats/entries';
+import { sqliteValues } from '../../src/sources/formats/sqlite';
 import { secretsPrintedBy } from '../../src/sources/printed-secrets';
 import { Sources } from '../../src/sources/sources';
 import { madeUp } from '../support/made-up.mjs';
-import { newHome } from '../support/sandbox.mjs';
+import { IS_WINDOWS, newHome } from '../support/sandbox.mjs';
 
 const IN_HOME = {
   '.aws/credentials': '[a]\naws_secret_access_key = «BASE64»\nregion = eu-west-3\n[b]\naws_session_token=«TOKEN»',
@@ -46,6 +51,8 @@ const IN_HOME = {
   '.netrc': 'machine a.example.com login dev password «CHOSEN»\nmachine b\n  login dev\n  password «HEX»',
   '.gitconfig': '[user]\n\tsigningkey = 3AA5C34371567BD2\n[github]\n\ttoken = «HEX»',
   '.git-credentials': 'https://dev:«CHOSEN»@git.example.com\n',
+  '.subversion/auth/svn.simple/5d41':
+    'K 8\npassword\nV 9\n«WORD»\nK 15\nsvn:realmstring\nV 60\n<https://svn.example.com:443> ‹UUID›\nK 8\nusername\nV 3\ndev\nEND',
   '.msmtprc': 'account a\nhost smtp.example.com\npassword «WORD»\npasswordeval "pass mail"',
   '.zshrc': 'export EDITOR=nvim\nexport LINEAR_API_KEY="«TOKEN»" # work\nalias k=kubectl\nbindkey -v',
   '.config/fish/conf.d/keys.fish': 'set -gx GROQ_API_KEY «TOKEN»\nset -gx EDITOR nvim',
@@ -67,6 +74,7 @@ const IN_HOME = {
   '.acmerc': 'endpoint=https://acme.example.com\nsecret=«HEX»',
   '.acme/session.json': '{"jwt":"«TOKEN»","deviceId":"‹UUID›"}',
   '.local/share/acme/credentials.json': '{"apiKey":"«TOKEN»"}',
+  '.acme/install.json': '{"channel":"stable","visitor":"‹HEX›"}',
   '.acme/machine-id': '‹HEX›\n',
   '.acme/last-commit': '‹HEX›\n',
   '.config/editor/keys.json': '[{"key":"ctrl+shift+alt+k","command":"a"},{"token":"keyword.operator.ts"}]',
@@ -98,6 +106,8 @@ const IGNORED = {
   Dockerfile: 'ENV PYTHONUNBUFFERED=1',
   'redis.conf': 'port 6380\nrequirepass «TOKEN»',
   'src/config.local.js': "module.exports = { apiSecret: '«HEX»', release: '‹HEX›' };",
+  'config/local.json': '{"datadog":"«HEX»","release":"‹HEX›","files":{"main.js":"‹HEX›","logo.png":"‹HEX›"}}',
+  '.acme/project.json': '{"site":"‹HEX›"}',
   'notes/stripe.txt': '«TOKEN»\n',
   'dist/config.json': '{"token":"‹TOKEN›"}',
   'vendor/lib/settings.yml': 'password: ‹CHOSEN›',
@@ -230,6 +240,99 @@ describe('commands', () => {
     'pytest -k get token # gh auth token',
     'cat <<EOF > deploy.sh\ngh auth token\nEOF',
   ])('%s prints none', (command) => expect(printsSecret(command)).toBe(false));
+});
+
+describe('scripts', () => {
+  const home = newHome({
+    'shop/package.json': JSON.stringify({
+      scripts: {
+        t: 'gh auth token',
+        db: 'npm run -s pw',
+        pw: 'op read op://Shop/db/password',
+        release: 'GH_TOKEN=$(gh auth token) release-it',
+        loop: 'npm run loop',
+      },
+    }),
+    'shop/Makefile':
+      'all: t\r\n\r\nt:\r\n\t@echo "Bearer $$(heroku auth:token)"\r\n\r\nsha:\r\n\tgit rev-parse HEAD\r\n',
+    'shop/ops/justfile': 'db name="shop":\n    pass show {{name}}\n',
+    'shop/bin/login': '#!/usr/bin/env bash\nset -e\necho Logging in\nvault print token\n',
+    'shop/bin/notes': '#!/usr/bin/env python3\n"\ngh auth token\n"',
+  });
+
+  test.each([
+    ['npm run t', '\n> shop@1.0.0 t\n> gh auth token\n\n«HEX»'],
+    ['yarn db', '$ npm run -s pw\n«WORD»'],
+    ['cd ops && pnpm t | tail -1', '«HEX»'],
+    ['make all', 'Bearer «TOKEN»'],
+    ['make -C ../shop t', 'Bearer «TOKEN»'],
+    ['cd ops; just db', 'pass show shop\n«WORD»'],
+    ['bin/login', 'Logging in\n«HEX»'],
+    ['timeout 9 bash bin/login', 'Logging in\n«HEX»'],
+    ['npm run release', '‹HEX›'],
+    ['npm run loop', '‹HEX›'],
+    ['npm run t > token.txt', '‹HEX›'],
+    ['make sha', '‹HEX›'],
+    ['bin/notes', '‹HEX›'],
+  ])('%s', (command, sample) => {
+    const { text, secrets } = madeUp(sample);
+    expect(secretsPrintedBy(command, text, {}, home.project).map(({ value }) => value)).toEqual(secrets);
+  });
+});
+
+// Python writes the files, and Windows has none by default.
+describe.skipIf(IS_WINDOWS)('SQLite', () => {
+  const secretsIn = async (name, sample) => {
+    const home = newHome({ [`${dirname(name)}/.keep`]: '' });
+    const { text, secrets } = madeUp(sample);
+    execFileSync('python3', ['-c', RUN_SQL, home.path(name), text], { env: home.env });
+    const view = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
+    return { found: view.secrets.map(({ value }) => value), secrets, bytes: readFileSync(home.path(name)) };
+  };
+  const RUN_SQL = 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])';
+  const manyRows = `PRAGMA page_size = 512; CREATE TABLE logins (host TEXT, size DECIMAL(8, 2), "token" TEXT);
+    ${"INSERT INTO logins VALUES ('a.example.com', 1.5, '«TOKEN»');".repeat(40)}
+    INSERT INTO logins VALUES ('${'a.'.repeat(900)}com', 70000, '«TOKEN»');`;
+
+  test.each([
+    [
+      '.config/gcloud/credentials.db',
+      `CREATE TABLE "credentials" (account_id TEXT PRIMARY KEY, value BLOB);
+       INSERT INTO credentials VALUES ('dev@example.com', '{"client_id": "‹TOKEN›", "refresh_token": "«TOKEN»"}');`,
+    ],
+    [
+      '.config/gcloud/access_tokens.db',
+      `CREATE TABLE "access_tokens" (account_id TEXT PRIMARY KEY, access_token TEXT, token_expiry TIMESTAMP);
+       INSERT INTO access_tokens VALUES ('dev@example.com', '«TOKEN»', '2026-01-01 10:00:00');`,
+    ],
+    ['.acme/tokens.sqlite', manyRows],
+  ])('%s gives its tokens', async (name, sample) => {
+    const { found, secrets } = await secretsIn(name, sample);
+    expect(found).toEqual(secrets);
+  });
+
+  test('a damaged file neither throws nor hangs', async () => {
+    const { bytes } = await secretsIn('.acme/tokens.db', manyRows);
+    const damage = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { minLength: 20, maxLength: 200 });
+    const property = fc.property(damage, fc.nat(bytes.length), (changes, length) => {
+      const damaged = Buffer.from(bytes);
+      for (const [at, byte] of changes) damaged[at] = byte;
+      return Array.isArray(sqliteValues(damaged)) && Array.isArray(sqliteValues(damaged.subarray(0, length)));
+    });
+    fc.assert(property);
+  });
+});
+
+test("YAML's tags, merges and repeated keys are read, and its aliases cannot run away", () => {
+  const text = 'a: &a\n  key: !vault x\n  pin: 007\nb:\n  <<: *a\n  pin: 1\n  pin: 0x2\n';
+  expect(entriesOf('/a.yml', text).map(({ name, value }) => `${name}=${value}`)).toEqual([
+    'a.key=x',
+    'a.pin=007',
+    'b.key=x',
+    'b.pin=0x2',
+  ]);
+  const doubling = Array.from({ length: 60 }, (_, at) => `k${at + 1}: &k${at + 1} [*k${at}, *k${at}]`);
+  expect(entriesOf('/a.yml', ['k0: &k0 x', 'self: &s [*s]', ...doubling].join('\n'))[0].value).toBe('x');
 });
 
 test.each([

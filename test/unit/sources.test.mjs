@@ -62,6 +62,15 @@ describe('discovery', () => {
     ['that is a Compose secret', { 'shop/compose.yml': 'secrets:\n  a:\n    file: ./b/c', 'shop/b/c': key }],
     ['that a nested .gitignore ignores', { 'shop/a/.gitignore': 'own/', 'shop/a/own/b/c.json': json }],
     ["that the user's own rules ignore", { '.config/git/ignore': '*.mine.json', 'shop/a.mine.json': json }],
+    [
+      'that the last excludesFile ignores',
+      {
+        '.config/git/config': '[core]\nexcludesFile = ~/none',
+        '.gitconfig': '[core]\n\texcludesFile = "~/my rules" # own',
+        'my rules': 'a.json',
+        'shop/a.json': json,
+      },
+    ],
     ['that .git/info/exclude ignores', { 'shop/.git/info/exclude': 'a.json', 'shop/a.json': json }],
     ['that .serein.json protects', { 'shop/.serein.json': '{"protectedFiles":["/a/*.dat"]}', 'shop/a/b.dat': env }],
   ])('finds a file %s', async (_, files) => expect(await open(files).knows(key)).toBe(true));

@@ -1,5 +1,5 @@
 // Commands that print a secret. Serein never runs them: it masks what they print when an agent does.
-import type { Source } from './source';
+import { type Source, wordSet } from './source';
 
 export interface CommandSource extends Source {
   readonly programs: readonly string[];
@@ -10,6 +10,8 @@ export interface CommandSource extends Source {
    */
   readonly bare: readonly string[];
   readonly listing: readonly string[];
+  /** Forms that print no secret, although one of the others matches too. */
+  readonly unless: readonly string[];
 }
 
 const forms = (text: string): string[] =>
@@ -19,13 +21,14 @@ const forms = (text: string): string[] =>
     .filter(Boolean);
 
 /** Programs are written apart by spaces, and forms by commas. */
-const row = (label: string, programs: string, bare: string, listing = ''): CommandSource => ({
+const row = (label: string, programs: string, bare: string, listing = '', unless = ''): CommandSource => ({
   id: programs.split(' ')[0] as string,
   label,
   scope: 'command',
   programs: programs.split(' '),
   bare: forms(bare),
   listing: forms(listing),
+  unless: forms(unless),
 });
 
 const PASSWORD_MANAGERS = [
@@ -33,7 +36,13 @@ const PASSWORD_MANAGERS = [
   row('Bitwarden', 'bw', 'get password|notes|totp, unlock --raw, login --raw', 'get item, list items, unlock, export'),
   row('Bitwarden', 'bws', '', 'secret get|list'),
   row('Bitwarden', 'rbw', 'get'),
-  row('pass', 'pass gopass passage', '*'),
+  row(
+    'pass',
+    'pass gopass passage',
+    '*',
+    '',
+    'ls|list|find|search|init|insert|edit|rm|mv|cp|git|sync|version|help, -c|--clip',
+  ),
   row('LastPass', 'lpass', 'show --password|--notes|--field*', 'show, export'),
   row('KeePassXC', 'keepassxc-cli', 'show -a|-sa|--attributes', 'show, export'),
   row('Dashlane', 'dcli', 'read, password|p|note|secret'),
@@ -137,9 +146,9 @@ const DEVELOPER_TOOLS = [
 ];
 
 /** Whatever the program: `tool auth token`, `tool secrets get NAME`, `tool --show-secrets`. */
-const ANY_TOOL = row(
+export const ANY_TOOL = row(
   'Other tools',
-  '*',
+  'any-tool',
   'auth|get|print|show token|password, secret|secrets get|show|read|reveal|access, print-*token|get-token|get-password',
   '--show-secret*|--reveal|--show-token|--show-password*',
 );
@@ -149,5 +158,25 @@ export const COMMAND_SOURCES: readonly CommandSource[] = [
   ...SECRET_MANAGERS,
   ...CLOUDS,
   ...DEVELOPER_TOOLS,
-  ANY_TOOL,
 ];
+
+/** These run a program that comes later in their words. */
+export const WRAPPERS = wordSet(`
+  sudo doas env command exec time timeout nohup nice xargs watch npx pnpx bunx uvx pipx npm pnpm yarn bun uv poetry
+  bundle php python python3 mise asdf direnv nix docker podman kubectl ssh wsl op doppler infisical aws-vault dotenv
+  dotenvx serein microk8s k3s minikube sh bash zsh dash pwsh powershell cmd eval`);
+
+/** These print what they read, or part of it. */
+export const FILTERS = wordSet(`
+  cat tee head tail grep egrep rg sed awk cut tr sort uniq rev fold column jq yq base64 base32 xxd od openssl xargs less
+  more bat python python3 node perl ruby while select-object select-string convertfrom-json`);
+
+/** These print their arguments. */
+export const PRINTERS = wordSet('echo printf write-host write-output cat');
+
+export const SILENT_COMMANDS = wordSet('cd pushd popd export set unset source . true sleep mkdir local');
+
+/** Their arguments are text or names, never a subcommand. */
+export const TAKES_TEXT = wordSet(
+  'echo printf grep egrep rg man which type cat ls find git make mkdir touch sed awk cd',
+);

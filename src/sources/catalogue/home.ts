@@ -15,7 +15,7 @@ const CLOUDS = [
     secrets: '~/.passwd-s3fs $AWS_WEB_IDENTITY_TOKEN_FILE',
   }),
   row('gcloud', 'Google Cloud', {
-    settings: `%config/gcloud/*.json %config/gcloud/legacy_credentials/*/{adc.json,.boto} $CLOUDSDK_CONFIG/*.json
+    settings: `%config/gcloud/{*.json,credentials.db,access_tokens.db} %config/gcloud/legacy_credentials/*/{adc.json,.boto} $CLOUDSDK_CONFIG/{*.json,credentials.db,access_tokens.db}
       $CLOUDSDK_CONFIG/legacy_credentials/*/adc.json $GOOGLE_APPLICATION_CREDENTIALS ~/.clasprc.json`,
   }),
   row('azure', 'Azure', {
@@ -111,6 +111,9 @@ const DATABASES = [
 const LOGINS = [
   row('git', 'Git', {
     settings: '~/.git-credentials ~/.gitconfig %config/git/{credentials,config} $GIT_CONFIG_GLOBAL',
+  }),
+  row('subversion', 'Subversion', {
+    settings: '~/.subversion/{servers,auth/svn.simple/*,auth/svn.ssl.client-passphrase/*}',
   }),
   row('github', 'GitHub', {
     settings: '%config/{gh,GitHub?CLI}/hosts.yml $GH_CONFIG_DIR/hosts.yml %config/hub',

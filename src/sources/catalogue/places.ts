@@ -1,6 +1,5 @@
 // Where it does not pay to look for secrets, and which unknown files are worth a read.
-
-const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().toLowerCase().split(/\s+/));
+import { wordSet } from './source';
 
 /** Matches a name that holds any of these expressions. */
 const anyPart = (parts: string): RegExp => new RegExp(parts.replaceAll(' ', '|'), 'i');
@@ -54,6 +53,8 @@ export const SETTINGS_LANGUAGES = wordSet('py php rb exs');
 export const PUBLISHED_ENDINGS = wordSet('enc gpg asc age pub crt baseline md mdx html css svg png rst');
 const SCRIPT_ENDINGS = wordSet('sh bash ps1');
 const NAMED_LIKE_SETTINGS = anyPart('config setting secret cred key token passw local private env auth constants');
+const DATABASE_ENDINGS = wordSet('db sqlite sqlite3');
+const NAMED_LIKE_LOGINS = anyPart('secret cred token');
 const NEVER_SETTINGS = anyPart(
   'lock\\b licen[cs]e readme changelog history hsts known_hosts cache schema manifest compdump viminfo',
 );
@@ -74,9 +75,10 @@ export const isCodeName = (name: string): boolean => CODE_ENDINGS.has(endingOf(n
 export const isScriptName = (name: string): boolean =>
   !endingOf(name) || isCodeName(name) || SCRIPT_ENDINGS.has(endingOf(name));
 
-/** True for the names under which people and tools save settings. Code needs a name that says so. */
+/** True for the names under which people and tools save settings. Code and databases need a name that says so. */
 export function mayHoldSettings(name: string): boolean {
   const ending = endingOf(name);
+  if (DATABASE_ENDINGS.has(ending)) return NAMED_LIKE_LOGINS.test(name);
   const isLikely =
     !ending || SETTINGS_ENDINGS.has(ending) || (CODE_ENDINGS.has(ending) && NAMED_LIKE_SETTINGS.test(name));
   return isLikely && !NEVER_SETTINGS.test(name);

@@ -50,3 +50,6 @@ export const globsWithRoles = (sources: readonly FileSource[]): { glob: string; 
       return globs.map((glob) => ({ glob, role }));
     }),
   );
+
+/** Words written apart by spaces, in lower case. */
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().toLowerCase().split(/\s+/));

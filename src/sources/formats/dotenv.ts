@@ -17,9 +17,19 @@ export interface Entry {
   readonly end: number;
 }
 
+/** `NAME=`, `export NAME = `, `NAME: ` and `# NAME=`, up to the value. */
 const ASSIGNMENT = /^[ \t\uFEFF]*(#[# \t]*)?(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*/gm;
+/** Nothing but a comment may follow a closing quote. */
 const AFTER_QUOTE = /[ \t]*(?:[#;].*)?$/my;
 const REST_OF_LINE = /.*/y;
+/** In a shell, a comment starts only after a space. Straight after `=`, a `#` is part of the value. */
+const SHELL_COMMENT = /\s#.*|^#\s.*/;
+const COMMENT_AFTER_SPACE = /(^|\s)#.*/;
+/** `; next command` or ` OTHER=value`. */
+const NEXT_STATEMENT = /; .*| \w+=.*/;
+/** A quote with no partner, a word processor's quotes, or a closing semicolon. */
+const STRAY_ENDS = /^['"`‘“]|['"`;’”]$/g;
+/** A private key that is pasted over several lines, with no quotes. */
 const BARE_KEY = /-----BEGIN [A-Z\d ]+-----[^#]*?-----END [A-Z\d ]+-----/y;
 
 function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
@@ -40,7 +50,7 @@ function closingQuote(text: string, start: number): number {
 
 type Reading = Pick<Entry, 'value' | 'otherReadings' | 'quote' | 'end'>;
 
-function unquoted(written: string, start: number): Reading {
+function readWritten(written: string, start: number): Reading {
   const quote = /^(['"`]).*\1$/s.exec(written)?.[1] ?? '';
   const inside = (quote ? written.slice(1, -1) : written).replace(/\r\n?/g, '\n');
   const value = written.startsWith('"') ? inside.replaceAll('\\n', '\n').replaceAll('\\r', '\r') : inside;
@@ -53,16 +63,20 @@ function readValue(text: string, start: number, commented: boolean): Reading {
   const closing = /^['"`]/.test(line) ? closingQuote(text, start) : -1;
   // A comment ends with its line, so its quote cannot swallow the settings below.
   if (closing >= 0 && !(commented && closing > start + line.length)) {
-    return unquoted(text.slice(start, closing + 1), start);
+    return readWritten(text.slice(start, closing + 1), start);
   }
-  const reading = unquoted(matchAt(BARE_KEY, text, start) ?? line.replace(/#.*/, '').trimEnd(), start);
-  // In a shell, a comment starts only after a space, and the value ends with its command. Other loaders read on.
-  const keepingHash = line.replace(text[start - 1] === '=' ? /\s#.*|^#\s.*/ : /(^|\s)#.*/, '');
-  const others = [keepingHash, keepingHash.replace(/; .*| \w+=.*/, '')].map((value) =>
-    value.trim().replace(/^['"`‘“]|['"`;’”]$/g, ''),
+  const reading = readWritten(matchAt(BARE_KEY, text, start) ?? line.replace(/#.*/, '').trimEnd(), start);
+  // A shell ends the value with its statement. Other loaders read on to the comment.
+  const keepingHash = line.replace(text[start - 1] === '=' ? SHELL_COMMENT : COMMENT_AFTER_SPACE, '');
+  const others = [keepingHash, keepingHash.replace(NEXT_STATEMENT, '')].map((value) =>
+    value.trim().replace(STRAY_ENDS, ''),
   );
   return { ...reading, otherReadings: [...reading.otherReadings, ...others] };
 }
+
+/** The last line of a key ends in `=` or `==`, and so reads like an assignment. */
+const isEndOfBase64 = (name: string, value: string): boolean =>
+  (value === '' || value === '=') && /^\w+$/.test(name) && /[a-z]/.test(name) && looksRandom(name);
 
 export function parseDotenv(text: string): Entry[] {
   const entries: Entry[] = [];
@@ -72,10 +86,11 @@ export function parseDotenv(text: string): Entry[] {
   for (let match = assignment.exec(text); match; match = assignment.exec(text)) {
     const name = match[2] ?? '';
     const start = assignment.lastIndex;
-    // The padded last line of a key reads like an assignment.
-    if (/^=?$/.test(matchAt(REST_OF_LINE, text, start) ?? '') && /^(?=.*[a-z])\w+$/.test(name) && looksRandom(name))
-      continue;
-    for (; nextBreak >= 0 && nextBreak < match.index; nextBreak = text.indexOf('\n', nextBreak + 1)) line++;
+    if (isEndOfBase64(name, matchAt(REST_OF_LINE, text, start) ?? '')) continue;
+    while (nextBreak >= 0 && nextBreak < match.index) {
+      line++;
+      nextBreak = text.indexOf('\n', nextBreak + 1);
+    }
     const commented = match[1] !== undefined;
     const reading = readValue(text, start, commented);
     entries.push({ name, commented, line, lineStart: match.index, start, ...reading });

@@ -6,11 +6,12 @@ import { baseName } from '../../platform/paths';
 import { endingOf, isCodeName } from '../catalogue/places';
 import { originalName } from '../file-names';
 import { flatten } from './data';
-import { labelledValues, netrcValues, pgpassValues, quotedPairs, xmlValues } from './lines';
+import { labelledValues, netrcValues, pgpassValues, quotedPairs, svnValues } from './lines';
 import type { Setting } from './setting';
+import { xmlValues } from './xml';
 import { parseYaml } from './yaml';
 
-export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'code' | 'text';
+export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'svn' | 'code' | 'text';
 
 const FORMAT_OF_ENDING: Readonly<Record<string, Format>> = {
   json: 'json',
@@ -35,12 +36,20 @@ export function formatOf(path: string, text: string): Format {
   return FORMAT_OF_ENDING[endingOf(name)] ?? (name.endsWith('npmrc') ? 'ini' : formatOfText(text));
 }
 
-export function formatOfText(text: string): Format {
-  if (/^\s*(\{|\[\s*[{"])/.test(text)) return 'json';
-  if (/^\s*</.test(text)) return 'xml';
-  if (/^(---|apiVersion: .*|[\w.-]+:)\r?$/m.test(text)) return 'yaml';
-  return /^\[[^\]\n]+\]\r?$/m.test(text) ? 'ini' : 'text';
-}
+/** The first that matches decides. */
+const SIGNS_OF_FORMAT: readonly (readonly [Format, RegExp])[] = [
+  // An object, or a list of objects or strings. `[name]` would be a section.
+  ['json', /^\s*(\{|\[\s*[{"])/],
+  ['xml', /^\s*</],
+  ['svn', /^K \d+\r?\n/],
+  // A line `---`, `apiVersion: …` or `name:`
+  ['yaml', /^(---|apiVersion: .*|[\w.-]+:)[ \t]*\r?$/m],
+  // A line `[name]`
+  ['ini', /^\[[^\]\n]+\][ \t]*\r?$/m],
+];
+
+export const formatOfText = (text: string): Format =>
+  SIGNS_OF_FORMAT.find(([, sign]) => sign.test(text))?.[0] ?? 'text';
 
 function parseJson(text: string): unknown {
   const errors: ParseError[] = [];
@@ -51,15 +60,22 @@ function parseJson(text: string): unknown {
 const settingsOfData = (data: unknown): Setting[] | undefined =>
   isObject(data) || (Array.isArray(data) && data.length > 0) ? flatten(data) : undefined;
 
+function yamlValues(text: string): Setting[] | undefined {
+  const documents = text.length <= LARGEST_YAML ? parseYaml(text) : undefined;
+  // Any plain text is a YAML document of one string.
+  return settingsOfData(documents?.filter((document) => document && typeof document === 'object'));
+}
+
+/** TOML and INI are loaded on first use, since many runs meet neither. */
 const PARSERS: Readonly<Record<Format, (text: string) => Setting[] | undefined>> = {
   json: (text) => settingsOfData(parseJson(text)),
-  yaml: (text) =>
-    text.length > LARGEST_YAML ? undefined : settingsOfData(parseYaml(text)?.filter((one) => typeof one === 'object')),
+  yaml: yamlValues,
   toml: (text) => settingsOfData((require('smol-toml') as typeof import('smol-toml')).parse(text)),
   ini: (text) => settingsOfData((require('ini') as typeof import('ini')).parse(text)),
   xml: xmlValues,
   pgpass: pgpassValues,
   netrc: netrcValues,
+  svn: svnValues,
   code: quotedPairs,
   text: () => undefined,
 };

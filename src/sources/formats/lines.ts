@@ -3,14 +3,32 @@ import { unique } from '../../core/text';
 import { parseDotenv } from './dotenv';
 import type { Setting } from './setting';
 
+const NAME = String.raw`[A-Za-z_][\w.-]{0,80}`;
+/** `=`, `=>`, `:`, `:=` or `<-`, after the quote and the bracket that may close a name. */
+const ASSIGNS = String.raw`['"]?\]?[ \t]*(?:=>?|:=?|<-)`;
+/** The comma of `define('NAME', …`. */
+const ENDS_FIRST_ARGUMENT = String.raw`(?<=\([ \t]*['"][\w.-]+)['"][ \t]*,`;
+/** Its quote must be the second group of the whole expression. */
+const QUOTED_VALUE = String.raw`(['"])((?:\\.|(?!\2)[^\\\n]){1,4000})\2`;
 /** `name = "value"`, `'name' => 'value'`, `name: "value"` and `define('NAME', 'value')`, anywhere on a line. */
-const QUOTED_PAIR =
-  /(?<![\w.-])([A-Za-z_][\w.-]{0,80})(?:['"]?\]?[ \t]*(?:=>?|:=?|<-)|(?<=\([ \t]*['"][\w.-]+)['"][ \t]*,)[ \t]*(['"])((?:\\.|(?!\2)[^\\\n]){1,4000})\2/g;
+const QUOTED_PAIR = new RegExp(
+  String.raw`(?<![\w.-])(${NAME})(?:${ASSIGNS}|${ENDS_FIRST_ARGUMENT})[ \t]*${QUOTED_VALUE}`,
+  'g',
+);
 /** `host ansible_ssh_pass=value`: a pair that does not start its line. */
-const INLINE_PAIR = /(?<=\S[ \t])([A-Za-z_][\w.-]{0,80})=([^\s'"]{1,4000})/g;
+const INLINE_PAIR = new RegExp(String.raw`(?<=\S[ \t])(${NAME})=([^\s'"]{1,4000})`, 'g');
+const SET_COMMAND = String.raw`set(?:env)? +(?:-\w+ +)*`;
 /** `requirepass value`, as servers write it, and `set -gx NAME value`, as fish does. */
-const SPACED_PAIR =
-  /^[ \t]*(?:set(?:env)? +(?:-\w+ +)*)?([A-Za-z_][\w.-]{0,80})[ \t]+(['"]?)([^\s=:'"][^\s'"]*)\2[ \t]*$/gm;
+const SPACED_PAIR = new RegExp(
+  String.raw`^[ \t]*(?:${SET_COMMAND})?(${NAME})[ \t]+(['"]?)([^\s=:'"][^\s'"]*)\2[ \t]*$`,
+  'gm',
+);
+/** `host:port:database:user:password`, with `\` before a `:` or a `\` in a field. */
+const PGPASS_LINE = /^(?!#)(?:(?:\\.|[^\\:\r\n])*:){4}(.+)$/gm;
+/** `password value` or `password "a value"`, among the other words of a machine. */
+const NETRC_PASSWORD = /(?<!\S)password\s+(?:"([^"]*)"|(\S+))/g;
+/** Four lines: `K 8`, the key, `V 12` and the value. The numbers are their lengths. */
+const SVN_PAIR = /^K \d+\r?\n(.*)\r?\nV \d+\r?\n(.*)/gm;
 
 export const quotedPairs = (text: string): Setting[] =>
   Array.from(text.matchAll(QUOTED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value }));
@@ -24,34 +42,17 @@ export const labelledValues = (text: string): Setting[] => [
   ...Array.from(text.matchAll(SPACED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value })),
 ];
 
-/** Each line is `host:port:database:user:password`, with `\` before a `:` or a `\` in a field. */
 export const pgpassValues = (text: string): Setting[] =>
-  Array.from(text.matchAll(/^(?!#)(?:(?:\\.|[^\\:\r\n])*:){4}(.+)$/gm), ([, written = '']) =>
-    unique([written, written.replace(/\\(.)/g, '$1')]).map((value) => ({ keys: ['password'], value })),
-  ).flat();
+  [...text.matchAll(PGPASS_LINE)]
+    .flatMap(([, written = '']) => unique([written, written.replace(/\\(.)/g, '$1')]))
+    .map((value) => ({ keys: ['password'], value }));
 
 export const netrcValues = (text: string): Setting[] =>
-  Array.from(text.matchAll(/(?<!\S)password\s+(?:"([^"]*)"|(\S+))/g), ([, quoted, bare]) => ({
+  Array.from(text.matchAll(NETRC_PASSWORD), ([, quoted, bare]) => ({
     keys: ['password'],
     value: quoted ?? bare ?? '',
   }));
 
-const XML_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
-/** `<name>value</name>`, with the `<key>` before it in a property list. */
-const XML_ELEMENT = /(?:<key>([^<]*)<\/key>\s*)?<([\w.:-]+)([^<>]*)>(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))/g;
-
-export function xmlValues(text: string): Setting[] {
-  const settings = [...text.matchAll(XML_ELEMENT)].flatMap(([, plistKey, tag = '', inTag = '', data, inner = '']) => {
-    const attributes = quotedPairs(inTag);
-    const isName = ({ keys }: Setting): boolean => keys[0] === 'key' || keys[0] === 'name';
-    const name = plistKey ?? attributes.find(isName)?.value ?? tag;
-    return [
-      ...attributes
-        .filter((attribute) => !isName(attribute))
-        .map(({ keys, value }) => ({ keys: keys[0] === 'value' ? [name] : [name, ...keys], value })),
-      ...((data ?? inner).trim() ? [{ keys: [name], value: (data ?? inner).trim() }] : []),
-    ];
-  });
-  const unescaped = (value: string): string => value.replace(/&(\w+);/g, (all, name) => XML_ENTITIES[name] ?? all);
-  return settings.map(({ keys, value }) => ({ keys, value: unescaped(value) }));
-}
+/** The logins that Subversion saves. */
+export const svnValues = (text: string): Setting[] =>
+  Array.from(text.matchAll(SVN_PAIR), ([, name = '', value = '']) => ({ keys: [name], value }));

@@ -1,0 +1,47 @@
+// What a value looks like, where no name speaks for it.
+import { isLookAlike } from '../detect/look-alikes';
+import { looksChosen } from '../detect/passwords';
+import { looksGenerated } from '../detect/randomness';
+
+const LONG_TOKEN = /^[\w+/=.~-]{20,}$/;
+/** 128 bits or more, bare or behind a short prefix such as `0x` or `key-`. A commit has 40 digits. */
+const HEX_KEY = /^(?:0x|[a-z]{1,8}[-_])?(?![\da-f]{40}$)[\da-f]{32,128}$/i;
+/** `ab-` and then a UUID. A bare one is an id. */
+const PREFIXED_UUID = /^[a-z]{1,8}[-_][\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const URL_PATH = /^https?:\/\/[^/\s]+(\/[^\s?#]*)/;
+/** A REST path gives an id after the name of a collection, as in `/zones/…`. */
+const ID_IN_PATH = /\/(?:[a-z_-]+s|commit|blob|raw|avatar)\/[^/]+/g;
+/** One word, with none of the signs of a path, an address or code. */
+const PASSWORD_CHARACTERS = /^[^\s/\\:;|{}<>()[\]]{8,100}$/;
+/** An e-mail address, a variable, or a range of versions such as `^1.2.0`. */
+const ADDRESS_OR_REFERENCE = /@[\w-]+\.\w|^[$~^]/;
+const BASE64 = /^[A-Za-z\d+/]{6,}={0,2}$/;
+const PRINTABLE = /^[\s\x20-\x7e]+$/;
+
+const hasBothCases = (value: string): boolean => /[a-z]/.test(value) && /[A-Z]/.test(value);
+
+export const isGeneratedKey = (value: string): boolean => looksGenerated(value) && !isLookAlike(value);
+
+/** Needs no name to be taken for a token: long, with both cases. Hashes and ids are hex, or have one case. */
+export const isPlainlyGenerated = (value: string): boolean =>
+  LONG_TOKEN.test(value) && hasBothCases(value) && isGeneratedKey(value);
+
+/** The value itself if it is a key in hex, or such parts of a URL's path. */
+export function hexKeysIn(value: string): string[] {
+  const path = URL_PATH.exec(value)?.[1];
+  const pieces = path ? path.replace(ID_IN_PATH, '').split('/') : [value];
+  return pieces.filter((piece) => (HEX_KEY.test(piece) || PREFIXED_UUID.test(piece)) && isGeneratedKey(piece));
+}
+
+/** With no password's name beside it: `Marseille13` and `changeit2024!`, but not `eu-west-3` or `Standard_D2s_v3`. */
+export function looksLikePassword(value: string): boolean {
+  if (!PASSWORD_CHARACTERS.test(value) || ADDRESS_OR_REFERENCE.test(value) || !looksChosen(value)) return false;
+  return /[!#%&*?@^~$]/.test(value) || (hasBothCases(value) && !/[_.+-]/.test(value));
+}
+
+/** The text in a base64 value, as Kubernetes and Docker store theirs. */
+export function textInBase64(value: string): string | undefined {
+  if (!BASE64.test(value) || value.length % 4 !== 0) return undefined;
+  const text = Buffer.from(value, 'base64').toString('latin1');
+  return PRINTABLE.test(text) ? text.trim() : undefined;
+}
