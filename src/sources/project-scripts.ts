@@ -21,7 +21,7 @@ const FOLDER_OPTIONS = ['-C', '--prefix', '--dir', '--cwd', '--directory'];
 /** `#!/bin/sh` and `#!/usr/bin/env bash`. */
 const SHELL_HASHBANG = /^#!.*\b(?:ba|z|da)?sh\b/;
 /** A line such as `token check: deps`, and the indented or empty lines under it. */
-const RECIPE = /^@?([^\s#:=][^\n#:=]*):(?!=)([^\n]*)((?:\n(?:[ \t][^\n]*|(?=\n)))*)/gm;
+const RECIPE = /^@?([^\s#:][^\n#:]*):(?!=)([^\n]*)((?:\n(?:[ \t][^\n]*|(?=\n)))*)/gm;
 
 const readScript = (path: string): string | undefined =>
   (statOf(path)?.size ?? 0) <= LARGEST_SCRIPT ? readText(path)?.replaceAll('\r', '') : undefined;
