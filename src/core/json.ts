@@ -1,3 +1,5 @@
+// Reading JSON whose shape is not known, and comparing and writing it.
+
 export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>

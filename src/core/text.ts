@@ -1,3 +1,5 @@
+// Small helpers for texts and lists, and for computing a thing only once.
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** The line, counted from 1, that holds the character at `offset`. */

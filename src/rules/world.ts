@@ -1,4 +1,5 @@
 import type { Hints } from '../detect/hints';
+import type { Path } from '../platform/paths';
 import type { Dialect } from './call';
 
 /** A setting that turns hooks off, and the files in which it does. */
@@ -9,9 +10,9 @@ export interface OffSwitch {
   readonly needs?: string;
 }
 
-/** What the rules may ask about the machine. Paths are absolute, with forward slashes. */
+/** What the rules may ask about the machine. */
 export interface World {
-  readonly home: string;
+  readonly home: Path;
   readonly env: Readonly<Record<string, string | undefined>>;
   /** The hook layer is on. Without it, only masks are guarded. */
   readonly enforces: boolean;
@@ -24,32 +25,32 @@ export interface World {
   readonly hints: Hints;
 
   /** `other` is a named pipe or a device. */
-  kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
-  list(folder: string): string[];
-  realPath(path: string): string;
+  kindOf(path: Path): 'file' | 'folder' | 'other' | undefined;
+  list(folder: Path): string[];
+  realPath(path: Path): Path;
   /** How long ago a file was last changed. */
-  ageInMinutes(path: string): number | undefined;
+  ageInMinutes(path: Path): number | undefined;
   /** Undefined for anything but a readable regular file. */
-  text(path: string): string | undefined;
+  text(path: Path): string | undefined;
   /** The output of a read-only git command. Undefined where git failed or was too slow. */
-  git(folder: string, args: readonly string[]): string | undefined;
+  git(folder: Path, args: readonly string[]): string | undefined;
 
   /** An env file or one of the user's protected files, whether or not the user lets agents read it. */
-  isProtected(path: string): boolean;
+  isProtected(path: Path): boolean;
   /** The same by the path alone, for long lists. */
-  hasProtectedName(path: string): boolean;
+  hasProtectedName(path: Path): boolean;
   /** The user lets agents read this protected file. */
-  isException(path: string): boolean;
+  isException(path: Path): boolean;
   /** What would be lost with a protected file, in the project or not. Undefined where it cannot be read. */
-  valuesAtStake(path: string): readonly { readonly name: string; readonly value: string }[] | undefined;
+  valuesAtStake(path: Path): readonly { readonly name: string; readonly value: string }[] | undefined;
   /** The files at or under a path that hold secrets and are masked rather than refused, such as `~/.aws/credentials`. */
-  maskedFilesAt(path: string): string[];
+  maskedFilesAt(path: Path): Path[];
   /** The command line shows what a secret-printing command gives, such as `gh auth token`. */
   printsSecret(command: string): boolean;
   /** `[serein:NAME]` stands for a value that the guard knows. */
   isRealMask(name: string): boolean;
-  secretFilesUnder(folder: string): string[];
-  projectRoot(): string;
+  secretFilesUnder(folder: Path): Path[];
+  projectRoot(): Path;
   /** A secret file near the call holds a secret under this name. */
   isSecretInProject(name: string): boolean;
   /** The names under which masking would hide something in this text. */
@@ -58,9 +59,9 @@ export interface World {
   knownNames(text: string): readonly string[];
 
   /** Serein's own files and folders. */
-  ownPaths(): readonly string[];
+  ownPaths(): readonly Path[];
   /** The user's files that hold entries of Serein's, each with texts that must stay in it. */
-  sharedFiles(): ReadonlyMap<string, readonly string[]>;
+  sharedFiles(): ReadonlyMap<Path, readonly string[]>;
   /** The user's own agent rules deny this command, or ask about it. */
   isRestricted(words: readonly string[]): boolean;
 }

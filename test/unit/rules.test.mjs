@@ -108,7 +108,7 @@ test.each(
       "cat > a.py <<'EOF'\nimport os\nprint(f\"key {os.environ['AUTH_SECRET']}\")\nEOF",
       "echo 'echo $AUTH_SECRET' > a.sh",
     ],
-    delete: ['[ -f .env ] && rm .env'],
+    delete: ['[ -f .env ] && rm .env', 'rm {.,apps/web}/.env.{test,production}', 'rm .env{,.old}'],
     overwrite: ['cd apps/web && cp ../../.env.example .env.production || echo failed'],
     'too-complex': [`echo ${'$(echo '.repeat(50)}x${')'.repeat(50)}`],
     allow: [

@@ -92,9 +92,16 @@ function splitIntoFields(shell: Shell, word: Word): Field[] {
   return fields.filter(({ values }) => values.length > 0);
 }
 
+/** In `$folder/.env` the file is named outright, however the folder was found. */
+function joinPieces(values: readonly Value[]): Value {
+  const value = joinValues(values);
+  const isComposed = values.filter(({ text }) => text).length > 1;
+  return isComposed && !value.secret ? { ...value, isUncertain: false } : value;
+}
+
 export function expandWord(shell: Shell, word: Word): Value[] {
   return splitIntoFields(shell, word).flatMap(({ glob, values }) => {
     const found = glob.length < LONGEST_GLOB && isGlob(glob) ? matchGlob(shell, glob) : [];
-    return found.length > 0 ? valuesOf(found) : joinValues(values);
+    return found.length > 0 ? valuesOf(found) : joinPieces(values);
   });
 }

@@ -87,10 +87,11 @@ export function filterLines(world: World, input: Value, filter: LineFilter | und
   return { ...forgetText(input), isWhole: input.isWhole && filter?.inverted };
 }
 
-/** Each line up to its first `=`. That leaves the lines inside a multi-line key as they are. */
-export function cutAfterNames(world: World, input: Value): Value {
-  const hasOnlyAssignments = (file: string): boolean | undefined =>
-    secretLines(world, { files: [file], variables: [], environment: false })?.every((line) => ASSIGNMENT.test(line));
-  const files = input.secret?.files.filter((file) => !hasOnlyAssignments(file)) ?? [];
+/** Each line that the filter keeps, up to its first `=`. That leaves the lines inside a multi-line key as they are. */
+export function cutAfterNames(world: World, input: Value, filter?: LineFilter): Value {
+  const losesValue = (line: string): boolean => ASSIGNMENT.test(line) || Boolean(filter && !mayKeepLine(filter, line));
+  const losesAllValues = (file: string): boolean | undefined =>
+    secretLines(world, { files: [file], variables: [], environment: false })?.every(losesValue);
+  const files = input.secret?.files.filter((file) => !losesAllValues(file)) ?? [];
   return files.length > 0 ? asUncertain({ ...asDoubtful(input), ...secretFrom({ files }) }) : asDoubtful(input);
 }

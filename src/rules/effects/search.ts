@@ -22,10 +22,11 @@ export const asExclusions = (globs: readonly string[]): string[] =>
 
 export const isHidden = (relative: string): boolean => /(^|\/)\./.test(relative);
 
+const patternOf = (globs: readonly string[]): RegExp =>
+  anyGlobToRegExp(globs.flatMap((glob) => expandBraces(glob.replace(/^\.?\/|\/$/g, ''))));
+
 /** A search's glob may match any stretch of a path: the file's name, a folder on the way, or several names in a row. */
-function matchesPartOf(relative: string, globs: readonly string[]): boolean {
-  const trimmed = globs.flatMap((glob) => expandBraces(glob.replace(/^\.?\/|\/$/g, ''))).filter(Boolean);
-  const pattern = anyGlobToRegExp(trimmed);
+function matchesPartOf(relative: string, pattern: RegExp): boolean {
   const names = relative.split('/');
   const startsMatch = (rest: string[]): boolean =>
     rest.some((_, last) => pattern.test(rest.slice(0, last + 1).join('/')));
@@ -57,12 +58,13 @@ export function isIgnored(trace: Trace, path: string): boolean {
 
 /** Those of the files that are in the scope. With none given, the secret files under the root are meant. */
 export function filesInScope(trace: Trace, root: string, scope: Scope, files?: readonly string[]): string[] {
-  const included = scope.globs.filter((glob) => glob[0] !== '!');
-  const excluded = scope.globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1));
+  const includedGlobs = scope.globs.filter((glob) => !glob.startsWith('!'));
+  const included = patternOf(includedGlobs);
+  const excluded = patternOf(scope.globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   return (files ?? trace.world.secretFilesUnder(root)).filter((path) => {
     const relative = relativeTo(root, path);
     if (matchesPartOf(relative, excluded)) return false;
-    if (included.length > 0) return matchesPartOf(relative, included);
+    if (includedGlobs.length > 0) return matchesPartOf(relative, included);
     if (scope.skipsHidden && isHidden(relative)) return false;
     return !(scope.skipsIgnored && isIgnored(trace, path));
   });

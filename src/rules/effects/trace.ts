@@ -1,12 +1,12 @@
 // What a call would do, written down as a list of effects. Nothing here judges them.
-import { baseName, expandHome, resolvePath } from '../../platform/paths';
+import { baseName, expandHome, type Path, resolvePath } from '../../platform/paths';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
 import { mayShow, secretFrom, type Value } from './value';
 
 export interface Write {
   readonly kind: 'write';
-  readonly path: string;
+  readonly path: Path;
   readonly content: Value;
   /**
    * A `copy` reads its content before it opens the file, as cp and mv do, while a redirect empties the file first.
@@ -19,7 +19,7 @@ export interface Write {
 
 export interface Removal {
   readonly kind: 'remove';
-  readonly paths: readonly string[];
+  readonly paths: readonly Path[];
   /** The files are most likely copies, so any may go whose values the project still has. */
   readonly areCopies?: boolean;
   /** The secret files live on, under another protected name or in git. */
@@ -28,7 +28,7 @@ export interface Removal {
 
 export interface Staging {
   readonly kind: 'stage';
-  readonly paths: readonly string[];
+  readonly paths: readonly Path[];
   /** It is the version in git's index that counts, and not the file on disk. */
   readonly isIndexed?: boolean;
 }
@@ -38,7 +38,7 @@ export interface SereinRun {
   readonly kind: 'serein-run';
   readonly options: readonly Value[];
   readonly words: readonly Value[];
-  readonly loads: readonly string[];
+  readonly loads: readonly Path[];
 }
 
 export type Effect =
@@ -49,7 +49,7 @@ export type Effect =
   /** The value goes to the model, to another machine, or into a message in git's history. */
   | { readonly kind: 'show' | 'send' | 'record'; readonly value: Value }
   /** It changes something other than a file's text, such as its mode. */
-  | { readonly kind: 'touch'; readonly paths: readonly string[] }
+  | { readonly kind: 'touch'; readonly paths: readonly Path[] }
   | { readonly kind: 'switch-off'; readonly command: string };
 
 export type TracedEffect = Effect & Pick<Trace, 'program' | 'isConditional'>;
@@ -65,18 +65,18 @@ export class Trace {
   /** In a step that may well not run, as in `test -f .env || cp .env.example .env`. What it overwrites is left to undo. */
   isConditional = false;
   /** What earlier commands of the call have put into files. */
-  readonly written = new Map<string, Value>();
+  readonly written = new Map<Path, Value>();
   /** What they have taken out of git's index. */
-  readonly untracked: string[] = [];
+  readonly untracked: Path[] = [];
   /** The words that may be the names of files, each with the folder that it was typed in. */
-  readonly mentions: { readonly folder: string; readonly words: readonly string[] }[] = [];
+  readonly mentions: { readonly folder: Path; readonly words: readonly string[] }[] = [];
   /** The secret files that a search may have listed, and that a file of unknown name may therefore be. */
-  readonly listedFiles: string[] = [];
+  readonly listedFiles: Path[] = [];
 
   /** `command` is the whole text of a shell call. */
   constructor(
     readonly world: World,
-    readonly folder: string,
+    readonly folder: Path,
     readonly command = '',
   ) {}
 
@@ -92,19 +92,19 @@ export class Trace {
     return output;
   }
 
-  mention(folder: string, words: readonly string[]): void {
+  mention(folder: Path, words: readonly string[]): void {
     this.mentions.push({ folder, words });
   }
 
-  path(typed: string, folder = this.folder): string {
+  path(typed: string, folder = this.folder): Path {
     return resolvePath(folder, expandHome(typed, this.world.home));
   }
 
-  exists(path: string): boolean {
+  exists(path: Path): boolean {
     return this.written.has(path) || this.world.kindOf(path) !== undefined;
   }
 
-  read(path: string): Value {
+  read(path: Path): Value {
     const { world } = this;
     const written = this.written.get(path);
     if (written) return written;
@@ -118,7 +118,7 @@ export class Trace {
     return { ...mayShow(() => (holdsSecret() ? [path] : [])), copies: [path] };
   }
 
-  write(path: string, content: Value, mode: Write['mode'] = 'replace'): void {
+  write(path: Path, content: Value, mode: Write['mode'] = 'replace'): void {
     if (DISCARDS.test(path)) return;
     if (TERMINAL.test(path)) {
       this.add({ kind: 'show', value: content });

@@ -9,6 +9,8 @@ export interface Origin {
   readonly environment: boolean;
 }
 
+type OriginFinder = () => Origin | undefined;
+
 /**
  * A value can stand in three ways to a secret:
  * - with `secret`, it may be neither shown, saved nor sent;
@@ -21,7 +23,9 @@ export interface Value {
   /** It is what a filter may have missed, or a file that a search may have found, by its name or its content. */
   readonly isUncertain?: boolean;
   /** The secrets that it may hold. This can be slow to find out, and is asked only where output cannot be masked. */
-  readonly doubt?: () => Origin | undefined;
+  readonly doubt?: OriginFinder;
+  /** The files whose secret lines it holds, as a recursive search printed them. Asked only when it is saved or sent. */
+  readonly found?: OriginFinder;
   /** Ordinary files whose content it holds. */
   readonly copies?: readonly string[];
   /** Variables that it was expanded from while the shell did not have them. */
@@ -60,16 +64,21 @@ function joinOrigins(origins: (Origin | undefined)[]): Origin | undefined {
   };
 }
 
+function joinFinders(finders: OriginFinder[]): OriginFinder | undefined {
+  const all = unique(finders);
+  return all.length > 1 ? once(() => joinOrigins(all.map((find) => find()))) : all[0];
+}
+
 export function joinValues(values: readonly Value[], separator = ''): Value {
   if (values.length === 1) return values[0] as Value;
-  const doubts = unique(values.flatMap(({ doubt }) => doubt ?? []));
   const length = values.reduce((sum, { text }) => sum + text.length, 0);
   const holdsCertainSecret = values.some(({ secret, isUncertain }) => secret && !isUncertain);
   return {
     text: length > LONGEST_TEXT ? UNKNOWN : textsOf(values).join(separator),
     secret: joinOrigins(values.map(({ secret }) => secret)),
     isUncertain: !holdsCertainSecret && values.some(({ isUncertain }) => isUncertain),
-    doubt: doubts.length > 1 ? once(() => joinOrigins(doubts.map((doubt) => doubt()))) : doubts[0],
+    doubt: joinFinders(values.flatMap(({ doubt }) => doubt ?? [])),
+    found: joinFinders(values.flatMap(({ found }) => found ?? [])),
     copies: unique(values.flatMap(({ copies }) => copies ?? [])),
     unsetVariables: unique(values.flatMap(({ unsetVariables }) => unsetVariables ?? [])),
     isMasked: values.some(({ isMasked }) => isMasked),
@@ -78,7 +87,7 @@ export function joinValues(values: readonly Value[], separator = ''): Value {
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const forgetText = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false });
+export const forgetText = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false, found: undefined });
 
 /** For output whose secrets a program may have taken out. */
 export const asUncertain = (value: Value): Value => ({ ...forgetText(value), isUncertain: true });

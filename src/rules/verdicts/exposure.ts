@@ -6,7 +6,7 @@ import { holdsSecrets, isSecretVariable } from '../effects/secrets';
 import type { Trace, Write } from '../effects/trace';
 import type { Origin, Value } from '../effects/value';
 import type { World } from '../world';
-import type { Objection } from './objection';
+import { type Objection, objectToFiles } from './objection';
 
 const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|ipynb|rb|php|pl|go|rs|java|kt|cs|exs?)$/i;
 const SHELL_SCRIPT = /\.(ba|z)?sh$/;
@@ -32,8 +32,9 @@ export function judgeShowing(world: World, value: Value): Objection | undefined 
 }
 
 /** For a place where nothing masks. A protected file that holds no secret may go there. */
-export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', { secret }: Value): Objection | undefined {
-  if (!secret) return undefined;
+export function judgeEscape(world: World, rule: 'send-secret' | 'copy-out', value: Value): Objection | undefined {
+  const { secret } = value;
+  if (!secret) return objectToFiles(rule, value.found?.()?.files ?? [], world.isProtected);
   const holdsNone = (path: string): boolean => world.kindOf(path) === 'file' && !holdsSecrets(world, path);
   return isOnlyFiles(secret) && secret.files.every(holdsNone) ? undefined : { rule, ...secret };
 }

@@ -1,21 +1,22 @@
 // Programs that pack files. Unpacking is left to undo.
 import { asExclusions } from '../search';
-import { forgetText, NOTHING, textsOf, UNKNOWN_TEXT, type Value } from '../value';
-import { scopeOfCopy, secretsWithin } from './folder-contents';
+import { forgetText, NOTHING, textsOf, UNKNOWN_TEXT, type Value, valuesOf } from '../value';
+import { linesOfLists, scopeOfCopy, secretsWithin } from './folder-contents';
 import { splitList } from './listers';
 import { Options } from './options';
 import { contentOf, type Invocation, type Program, writeOutput } from './program';
 
 const TAR_VALUE_OPTIONS = '-f -C -T -X --file --directory --files-from --exclude --exclude-from';
 
-function followTar(call: Invocation): Value {
-  const [first = NOTHING, ...rest] = call.args;
+function followTar(given: Invocation): Value {
+  const [first = NOTHING, ...rest] = given.args;
   // In the old style, as in `tar cfz a.tgz`, the first word is a cluster with no dash, and `f` may stand anywhere.
   const cluster = first.text.startsWith('-') ? first : { text: `-${first.text.replace(/f(.+)/, '$1f')}` };
   const options = new Options([cluster, ...rest], TAR_VALUE_OPTIONS);
   if (!options.has('-c -r -u --create --append --update')) return UNKNOWN_TEXT;
-  const listed = options.values('-T --files-from').flatMap((list) => splitList(contentOf(call, [list])));
-  const scope = options.has('--no-recursion') ? undefined : scopeOfCopy(call.shell, options);
+  const call = { ...given, options };
+  const listed = valuesOf(linesOfLists(call, '-T --files-from'));
+  const scope = options.has('--no-recursion') ? undefined : scopeOfCopy(call);
   const inner = call.shell.fork(options.lastText('-C --directory'));
   const content = secretsWithin(inner, [...options.operands, ...listed], scope);
   return writeOutput(call.shell, options.values('-f --file'), content);
@@ -46,6 +47,8 @@ export const ARCHIVES: Program[] = [
       'tar czf a.tgz .': 'copy-out',
       'tar czf a.tgz -X README.md apps': 'copy-out',
       'tar czf a.tgz -X .gitignore apps': 'allow',
+      'cp .env README.md /tmp/pack/ && tar czf a.tgz -C /tmp pack': 'copy-out',
+      'cp -r . /tmp/pack && rm -f /tmp/pack/.env* && tar czf a.tgz /tmp/pack': 'allow',
       'tar czf a.tgz src': 'allow',
       'git ls-files | tar czf a.tgz -T -': 'allow',
     },

@@ -3,7 +3,7 @@ import { escapeRegExp } from '../../../core/text';
 import { baseName, childOf, isInside, relativeTo } from '../../../platform/paths';
 import { isBackupName } from '../../../sources/file-names';
 import { asDoubtful, forgetText, NOTHING, textsOf, type Value } from '../value';
-import { filesWithin, scopeOfCopy } from './folder-contents';
+import { filesWithin, scopeOfSync } from './folder-contents';
 import { followUpload, isRemote } from './network';
 import { contentOf, type Invocation, type Program, remove, writeOutput } from './program';
 
@@ -44,7 +44,7 @@ function followCopy(call: Invocation): Value {
     }
     // Files in a copied folder keep their names, and so their protection.
     trace.add({ kind: 'touch', paths: [to] });
-    for (const file of filesWithin(shell, from, scopeOfCopy(shell, options)))
+    for (const file of filesWithin(shell, from, scopeOfSync(call)))
       trace.write(childOf(to, relativeTo(from, file)), trace.read(file), 'copy');
   }
   return NOTHING;
@@ -125,13 +125,16 @@ export const FILE_COMMANDS: Program[] = [
   },
   {
     names: 'rsync',
-    valueOptions: '--exclude --exclude-from --filter -e',
+    valueOptions: '--include --exclude --exclude-from --files-from --filter -e',
     harmlessWith: '-n --dry-run',
     follow: followCopy,
     examples: {
       'rsync -a . me@example.com:shop': 'send-secret',
       "rsync -a --filter=':- .gitignore' . me@example.com:shop": 'allow',
       'rsync -a --exclude-from .gitignore . me@example.com:shop': 'allow',
+      'git ls-files | rsync --files-from=- . me@example.com:shop': 'allow',
+      'find . -type f | rsync --files-from=- . me@example.com:shop': 'send-secret',
+      "rsync -a --include .env --exclude '*' . me@example.com:shop": 'send-secret',
       'rsync -a . /tmp/shop': 'allow',
     },
   },

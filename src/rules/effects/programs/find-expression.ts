@@ -3,7 +3,7 @@ import { globToRegExp, unescapeGlob } from '../../../core/glob';
 import { baseName } from '../../../platform/paths';
 import { compilePattern } from '../line-filter';
 import type { Shell } from '../shell';
-import type { Value } from '../value';
+import { textsOf, type Value, valuesOf } from '../value';
 
 /** Written as numbers, so that "and" is the lower of two answers, "or" the higher, and "not" what is left to YES. */
 export type Answer = number;
@@ -63,6 +63,13 @@ function matchesRegex(pattern: string, text: string): boolean | undefined {
   return source === undefined ? undefined : new RegExp(`^(?:${source})$`, 'i').test(text);
 }
 
+/** `-exec grep -q WORD {} ;` passes the files that `grep -l WORD` lists. Another command's answer is not known. */
+function passesCommand(shell: Shell, command: readonly Value[], file: string): boolean | undefined {
+  const words = textsOf(command).map((word) => (word === '{}' ? file : word.replace(/^(-\w*)q/, '$1l')));
+  const listsFile = /^(e?grep|rg)$/.test(words[0] ?? '') && words.some((word) => /^-\w*l/.test(word));
+  return listsFile ? shell.run(valuesOf(words)).text.split('\n').includes(file) : undefined;
+}
+
 /** Undefined where it cannot be known. */
 function passesTest(shell: Shell, { name, operands }: Step, { path, text }: Entry): boolean | undefined {
   const { world } = shell;
@@ -78,6 +85,8 @@ function passesTest(shell: Shell, { name, operands }: Step, { path, text }: Entr
       return operand.includes('[') ? undefined : globToRegExp(unescapeGlob(operand), true).test(text);
     case '-regex':
       return matchesRegex(operand, text);
+    case '-exec':
+      return passesCommand(shell, operands, text);
     case '-type':
       return operand.includes(isFolder() ? 'd' : 'f');
     case '-empty':

@@ -11,6 +11,7 @@ const VALUE_OPTIONS = '-e -f -m -A -B -C --regexp --file --max-count --context -
 const ONLY_COUNTS = '-q -c --quiet --silent --count --count-matches';
 const LISTS_FILES = '-l -L --files --files-with-matches --files-without-match';
 const SHOWS_CONTEXT = '-A -B -C -z -1 -2 -3 -4 -5 -6 -7 -8 -9 --context --after-context --before-context --passthru';
+const SHOWS_MATCH_ONLY = '-o --only-matching';
 const LONGEST_TRIED = 200;
 
 /** ag and ack are taken for ripgrep too. */
@@ -71,11 +72,11 @@ function filterInput({ shell: { world }, options }: Invocation, input: Value, fi
     const kept = input.text
       .split('\n')
       .filter((line) => !filter || line.includes(UNKNOWN) || mayKeepLine(filter, line));
-    return { ...input, text: kept.join('\n'), isUncertain: !isKnown(input) };
+    return { ...input, found: undefined, text: kept.join('\n'), isUncertain: !isKnown(input) };
   }
-  const lines = options.has('-o --only-matching') ? secretLines(world, input.secret) : undefined;
+  const lines = options.has(SHOWS_MATCH_ONLY) ? secretLines(world, input.secret) : undefined;
   const showsNames = lines?.every((line) => filter?.patterns.every((pattern) => stopsAtName(pattern, line)));
-  return showsNames ? cutAfterNames(world, input) : filterLines(world, input, filter);
+  return showsNames ? cutAfterNames(world, input, filter) : filterLines(world, input, filter);
 }
 
 function followGrep(call: Invocation): Value {
@@ -95,8 +96,11 @@ function followGrep(call: Invocation): Value {
 
   const shown = options.has(SHOWS_CONTEXT) ? undefined : filter;
   const input = files.length > 0 || folders.length === 0 ? contentOf(call, files) : UNKNOWN_TEXT;
-  const found = roots.map(({ text }) => searchFolder(shell.trace, shell.path(text), scopeOf(call), shown));
-  return joinValues([filterInput(call, input, shown), ...found]);
+  const results = roots.map(({ text }) => searchFolder(shell.trace, shell.path(text), scopeOf(call), shown));
+  const lines = joinValues(results);
+  const isExact = !options.has(`${SHOWS_MATCH_ONLY} ${SHOWS_CONTEXT}`) && !filter.patterns.includes(undefined);
+  const found = isExact ? lines.doubt : undefined;
+  return joinValues([filterInput(call, input, shown), { ...lines, found }]);
 }
 
 /** `findstr /i "KEY TOKEN" .env` is `grep -i -e KEY -e TOKEN .env`. */
@@ -123,6 +127,11 @@ export const GREP: Program[] = [
       "grep -o 'STRIPE_[A-Z_]*' .env": 'allow',
       'grep -rl DATABASE_URL . | xargs tar czf a.tgz': 'copy-out',
       'for f in $(grep -rl STRIPE .); do cat "$f" >> review.md; done': 'copy-out',
+      'grep -rn STRIPE . >> README.md': 'copy-out',
+      'grep -rn STRIPE . | cut -d: -f1 > where.txt': 'allow',
+      'grep -rn banner . > where.txt': 'allow',
+      "grep -oE '^[A-Z_]{9,}=' .env.local > names.txt": 'allow',
+      'cut -c1-25 "$(grep -m1 folder README.md)/.env"': 'print-file',
       'grep -rl banner . | xargs tar czf a.tgz': 'allow',
       'grep -rl STRIPE . | xargs head': 'allow',
       'grep -rl PORT . | xargs grep ^PORT > ports.txt': 'allow',

@@ -1,4 +1,5 @@
 // sed. Its plainest scripts are tried on the lines that hold secrets. Any other is taken to show all of its input.
+import { UNKNOWN } from '../../parse/syntax';
 import type { World } from '../../world';
 import {
   compilePattern,
@@ -82,6 +83,12 @@ function applyScript(text: string, script: string, syntax: Syntax): string {
   return lines.join('\n');
 }
 
+/** A list of files stays one, as after `find . | sed 's|^./||'`. */
+function editList(list: Value, script: string, syntax: Syntax): Value {
+  const edited = applyScript(list.text, script, syntax);
+  return edited === list.text ? forgetText(list) : { ...asUncertain(list), text: `${edited}\n${UNKNOWN}` };
+}
+
 function dropsSecret(world: World, path: string, script: string, syntax: Syntax): boolean {
   if (!world.isProtected(path)) return false;
   const before = world.text(path) ?? '';
@@ -112,6 +119,7 @@ function followSed(call: Invocation): Value {
   if (options.has('-i --in-place')) return followEdit(shell, files, script, syntax);
 
   const content = joinValues([contentOf(call, files), { ...script, text: '' }]);
+  if (!content.secret && !options.has('-n --quiet')) return editList(content, script.text, syntax);
   const [, address, , substituted] = (options.has('-n --quiet') && PRINTS.exec(script.text)) || [];
   const shown = filterLines(shell.world, content, filterFor(address ?? substituted, syntax));
   return shown.secret && !script.secret ? followSubstitutions(shell.world, script.text, syntax, content) : shown;
@@ -122,6 +130,7 @@ export const SED: Program = {
   follow: followSed,
   examples: {
     "sed 's/^PORT=.*/PORT=1/' .env": 'print-file',
+    "find . -type f | sed 's|^./||' | xargs tar czf a.tgz": 'copy-out',
     "sed 's/=.*//' .env": 'allow',
     "sed -i '/^STRIPE/d' .env": 'overwrite',
     "sed -i -E 's/^(AUTH_SECRET)=.*/\\1=x/' .env": 'overwrite',
