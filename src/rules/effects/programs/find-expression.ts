@@ -7,7 +7,9 @@ import { textsOf, type Value, valuesOf } from '../value';
 
 /** Written as numbers, so that "and" is the lower of two answers, "or" the higher, and "not" what is left to YES. */
 export type Answer = number;
-export const [NO, MAYBE, YES] = [0, 0.5, 1];
+export const NO = 0;
+const MAYBE = 0.5;
+export const YES = 1;
 
 /** A test, an action or an operator. */
 export interface Step {
