@@ -1,10 +1,12 @@
+// Questions on the terminal.
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { UsageError } from './usage-error';
 
-/** `instead` names the flags that need no terminal. */
-export async function confirm(question: string, instead: string): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new UsageError(`There is no terminal to ask in, so nothing was changed. ${instead}`);
+/** `alternative` is a sentence that names the flags which need no terminal. */
+export async function confirm(question: string, alternative: string): Promise<boolean> {
+  if (!process.stdin.isTTY)
+    throw new UsageError(`There is no terminal to ask in, so nothing was changed. ${alternative}`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
   return /^y/i.test(answer.trim());

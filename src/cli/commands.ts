@@ -13,9 +13,11 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const json = (): Option => new Option('--json', 'print JSON');
 const yes = (): Option => new Option('-y, --yes', 'do not ask');
 const dryRun = (): Option => new Option('--dry-run', 'list the changes, and write nothing');
-const agent = (): Option => new Option('--agent <id>', 'only this agent; can be repeated').argParser(collect);
+const agent = (): Option =>
+  new Option('--agent <id>', 'only this agent, found or not; can be repeated').argParser(collect);
 const file = (): Option => new Option('--file <file>', 'the env file, instead of the one that the project uses');
 
+/** Loaded only for help, since the agents' code is slow to start. */
 function agentIds(): string {
   const { AGENTS } = require('../agents/setups') as typeof import('../agents/setups');
   return `\nAgent ids: ${AGENTS.map(({ id }) => id).join(', ')}`;
@@ -24,29 +26,10 @@ function agentIds(): string {
 const examples = (...lines: string[]): string =>
   `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
-/** `finish` takes the exit status of the command that ran. */
-export function commandLine(machine: Machine, finish: (status: number) => void): Command {
-  const program = new Command('serein')
-    .description('Serein lets AI coding agents use your secrets without seeing them. No command prints one.')
-    .version(version, '--version', 'print the version')
-    .helpOption('-h, --help', 'explain this command')
-    .helpCommand('help [command]', 'explain a command, with examples')
-    .enablePositionalOptions()
-    .exitOverride()
-    // Commander's errors quote the arguments, which can be values.
-    .configureOutput({ outputError: () => {} })
-    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, '')}` })
-    .addHelpText(
-      'after',
-      examples(
-        'serein protect',
-        'serein init && serein set AUTH_SECRET --generate && serein keys',
-        `serein run -- sh -c 'psql "$DATABASE_URL"'`,
-      ),
-    )
-    .addHelpText('after', agentIds)
-    .addHelpText('after', EXIT_STATUS);
+/** Takes the exit status of the command that ran. */
+type Finish = (status: number) => void;
 
+function addProtectionCommands(program: Command, machine: Machine, finish: Finish): void {
   program.commandsGroup('Protection:');
   program
     .command('protect')
@@ -94,7 +77,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
   program
     .command('check')
     .description('find secrets in the files that git tracks')
-    .option('--staged', 'read the index, as a pre-commit hook should')
+    .option('--staged', 'check what is about to be committed, as a pre-commit hook should')
     .addOption(json())
     .addHelpText('after', examples('serein check', 'serein check --staged'))
     .action(async (options) => finish(await (await import('./check')).check(machine, options)));
@@ -104,7 +87,9 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .addOption(json())
     .addHelpText('after', examples('serein log --json'))
     .action(async (options) => finish(await (await import('./log')).log(machine, options)));
+}
 
+function addSecretCommands(program: Command, machine: Machine, finish: Finish): void {
   program.commandsGroup('Working with secrets:');
   program
     .command('init')
@@ -115,7 +100,7 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
   program
     .command('keys')
     .description('list the names in secret files, and what is missing or looks wrong')
-    .argument('[file]', 'an env, JSON, YAML or other file; by default, the protected files in this folder')
+    .argument('[file]', 'an env, JSON, YAML or other file, or a folder; by default, this folder')
     .addOption(json())
     .addHelpText('after', examples('serein keys', 'serein keys config/secrets.yml'))
     .action(async (path, options) => finish(await (await import('./keys')).keys(machine, path, options)));
@@ -160,7 +145,11 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .argument('[command...]')
     .option('--env-file <file>', 'load this file too, over the others; can be repeated', collect)
     .option('--no-env', 'load neither .env nor .env.local')
-    .option('--stdout-only', 'leave standard error unmasked, for a file or another program')
+    .addOption(
+      new Option('--stdout-only', 'leave standard error unmasked, for a file or another program').conflicts(
+        'stderrOnly',
+      ),
+    )
     .option('--stderr-only', 'leave standard output unmasked, for a file or another program')
     .passThroughOptions()
     .addHelpText(
@@ -177,5 +166,30 @@ export function commandLine(machine: Machine, finish: (status: number) => void):
     .command('relay', { hidden: true })
     .description('go on masking for a server that "run" has left in the background')
     .action(async () => finish(await (await import('./hand-over')).takeOver(machine)));
+}
+
+export function commandLine(machine: Machine, finish: Finish): Command {
+  const program = new Command('serein')
+    .description('Serein lets AI coding agents use your secrets without seeing them. No command prints one.')
+    .version(version, '-v, --version', 'print the version')
+    .helpOption('-h, --help', 'explain this command')
+    .helpCommand('help [command]', 'explain a command, with examples')
+    .enablePositionalOptions()
+    .exitOverride()
+    // Commander's errors quote the arguments, which can be values.
+    .configureOutput({ outputError: () => {} })
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, '')}` })
+    .addHelpText(
+      'after',
+      examples(
+        'serein protect',
+        'serein init && serein set AUTH_SECRET --generate && serein keys',
+        `serein run -- sh -c 'psql "$DATABASE_URL"'`,
+      ),
+    )
+    .addHelpText('after', agentIds)
+    .addHelpText('after', EXIT_STATUS);
+  addProtectionCommands(program, machine, finish);
+  addSecretCommands(program, machine, finish);
   return program;
 }

@@ -4,6 +4,7 @@ import { createReadStream, readFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import type { Machine } from '../platform/machine';
 import { startProgram } from '../platform/programs';
+import { isLinux } from '../platform/system';
 import { type MaskingSetting, OutputMasking } from './output-masking';
 import { Relay } from './relay';
 
@@ -15,6 +16,7 @@ interface Handover extends MaskingSetting {
 /** The values go by a pipe of their own, since others can see arguments and files. */
 const HANDOVER_DESCRIPTOR = 3;
 
+/** Starts the successor, which goes on masking the relay's stream into the file `descriptor`. */
 export async function handOver(
   machine: Machine,
   relay: Relay,
@@ -47,7 +49,7 @@ export async function takeOver(machine: Machine): Promise<number> {
   const { unwritten, ...setting }: Handover = JSON.parse(readFileSync(HANDOVER_DESCRIPTOR, 'utf8'));
   const masking = new OutputMasking(machine, setting);
   // Codex's Linux sandbox keeps Node from using a socket as one, so there it is read as a file.
-  const input = machine.platform === 'linux' ? createReadStream('', { fd: 0 }) : process.stdin;
+  const input = isLinux(machine) ? createReadStream('', { fd: 0 }) : process.stdin;
   const relay = new Relay(input, process.stdout, masking);
   relay.take(unwritten);
   await relay.finish();

@@ -1,3 +1,4 @@
+// `serein init`: creates the env files that a project lacks.
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { say, UserError } from '../core/message';
 import { unique } from '../core/text';
@@ -11,36 +12,46 @@ import {
   newEnvFileIn,
   templateOf,
 } from '../env-files/project';
-import { attempt, isFolder, realPath, statOf } from '../platform/files';
+import { attempt, isFolder, statOf } from '../platform/files';
 import { askGit } from '../platform/lookups';
 import type { Machine } from '../platform/machine';
-import { baseName, childOf, parentOf, relativeTo, resolvePath } from '../platform/paths';
+import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
 import { isBackupName } from '../sources/file-names';
 import { visit, walk } from '../sources/walk';
-import { nameOfAbsentFile } from './named-file';
+import { ignoreFileNote, nameOfAbsentFile } from './named-file';
 import { print, table, warn } from './output';
-import { lookAround, type Workplace } from './workplace';
+import { type ProjectContext, readProjectContext } from './project-context';
 
-/** Templates in these folders belong to something else than the project. */
-const FOREIGN_FOLDER =
-  /(^|\/)(\.[^/]+|vendor|dist|build|venv|(__)?(examples?|samples?|templates?|fixtures?)(__)?)(\/|$)/i;
+/** Templates in these folders, and in hidden ones, are not the project's own. */
+const FOREIGN_FOLDERS = new Set([
+  ...['vendor', 'dist', 'build', 'venv'],
+  ...['example', 'examples', 'sample', 'samples', 'template', 'templates', 'fixture', 'fixtures'],
+]);
 const MOST_FOLDERS = 5000;
 
-/** In a linked worktree, gives the same path in the main checkout. Elsewhere it gives nothing. */
-type TwinOf = (path: string) => string | undefined;
+/** `__fixtures__` counts as `fixtures`. */
+const isForeignName = (name: string): boolean =>
+  name.startsWith('.') || FOREIGN_FOLDERS.has(name.toLowerCase().replace(/^__|__$/g, ''));
 
-async function twinsInMainCheckout({ machine, view: { root } }: Workplace): Promise<TwinOf> {
-  const isLinked = statOf(childOf(root, '.git'))?.isFile();
-  const gitFolder = isLinked ? (await askGit(machine, root, ['rev-parse', '--git-common-dir']))?.trim() : undefined;
+/** In a linked worktree, gives the same path in the main checkout. Elsewhere it gives nothing. */
+type InMainCheckout = (path: string) => string | undefined;
+
+async function findMainCheckout({ machine, view: { root } }: ProjectContext): Promise<InMainCheckout> {
+  const isWorktree = statOf(childOf(root, '.git'))?.isFile();
+  const gitFolder = isWorktree ? (await askGit(machine, root, ['rev-parse', '--git-common-dir']))?.trim() : undefined;
   // A submodule and a bare repository keep theirs under another name.
   const main = gitFolder && baseName(gitFolder) === '.git' ? parentOf(resolvePath(root, gitFolder)) : undefined;
-  return (path) => (main && relativeTo(root, path) !== path ? resolvePath(main, relativeTo(root, path)) : undefined);
+  return (path) => (main && isInside(path, root) ? resolvePath(main, relativeTo(root, path)) : undefined);
 }
 
 /** The env files that one folder should have. */
-async function wantedIn({ machine, files }: Workplace, folder: string, twinOf: TwinOf): Promise<string[]> {
-  const twinFolder = twinOf(folder);
-  const inMain = (twinFolder ? files.among(visit(twinFolder)) : [])
+async function filesWantedIn(
+  { machine, files }: ProjectContext,
+  folder: string,
+  inMainCheckout: InMainCheckout,
+): Promise<string[]> {
+  const mainFolder = inMainCheckout(folder);
+  const inMain = (mainFolder ? files.among(visit(mainFolder)) : [])
     .map(baseName)
     .filter((name) => files.isProtectedName(childOf(folder, name)) && !isBackupName(name));
   // A build would load a production file, with its placeholders, over the real values. So it is made only by name.
@@ -59,17 +70,17 @@ async function wantedIn({ machine, files }: Workplace, folder: string, twinOf: T
   return [...paths, hasOwnTemplate ? childOf(folder, '.env') : await newEnvFileIn(machine, folder)];
 }
 
-async function wantedInProject(place: Workplace, twinOf: TwinOf): Promise<string[]> {
-  const top = envFolderFor(place.machine, place.folder);
+async function filesWantedInProject(context: ProjectContext, inMainCheckout: InMainCheckout): Promise<string[]> {
+  const top = envFolderFor(context.machine, context.folder);
   const paths: string[] = [];
   for (const { folder } of walk(top, MOST_FOLDERS)) {
-    const isOwn = folder === top || !(FOREIGN_FOLDER.test(relativeTo(top, folder)) || statOf(childOf(folder, '.git')));
-    if (isOwn) paths.push(...(await wantedIn(place, folder, twinOf)));
+    const isForeign = relativeTo(top, folder).split('/').some(isForeignName) || statOf(childOf(folder, '.git'));
+    if (folder === top || !isForeign) paths.push(...(await filesWantedIn(context, folder, inMainCheckout)));
   }
   return unique(paths);
 }
 
-function namedFile({ folder, files }: Workplace, file: string): string {
+function namedFile({ folder, files }: ProjectContext, file: string): string {
   const typed = resolvePath(folder, file);
   const path = childOf(parentOf(typed), nameWithoutTemplateWord(baseName(typed)) ?? baseName(typed));
   if (isFolder(path) || !(files.isProtected(path) || files.isException(path)))
@@ -77,32 +88,38 @@ function namedFile({ folder, files }: Workplace, file: string): string {
   return path;
 }
 
-/** Never overwrites. Gives the lines that say what was done. */
-async function provide(place: Workplace, path: string, twinOf: TwinOf): Promise<string[]> {
-  const { machine, shown } = place;
-  const exists = attempt(() => lstatSync(path));
-  const twin = twinOf(path);
-  const source = twin && statOf(twin)?.isFile() && place.files.isProtected(path) ? twin : templateOf(path);
-  if (!exists && !source)
+/** Gives the lines that say what was done. */
+async function createIfAbsent(
+  context: ProjectContext,
+  path: string,
+  inMainCheckout: InMainCheckout,
+): Promise<string[]> {
+  const { machine, files, serein, relativePath } = context;
+  const ignoreInGit = async (): Promise<string[]> => ignoreFileNote(context, path, await keepOutOfGit(machine, path));
+
+  if (attempt(() => lstatSync(path))) {
+    if ((await gitStanding(machine, path)) === 'tracked')
+      return [`${relativePath(path)} exists, and git tracks it, so it was left as it is.`];
+    return [`${relativePath(path)} exists, so it was left as it is.`, ...(await ignoreInGit())];
+  }
+
+  const mainFile = inMainCheckout(path);
+  const source = mainFile && statOf(mainFile)?.isFile() && files.isProtected(path) ? mainFile : templateOf(path);
+  if (!source) {
+    const name = nameOfAbsentFile(path);
     throw new UserError(
-      say(
-        '{0} has no template. `{1} set NAME --file FILE` creates it with one entry.',
-        nameOfAbsentFile(path),
-        place.serein,
-      ),
+      say('{0} has no template. `{1} set NAME --file FILE` creates it with one entry.', name, serein),
     );
-  const isTracked = exists && (await gitStanding(machine, path)) === 'tracked';
-  const ignoreFile = isTracked ? undefined : await keepOutOfGit(machine, path);
-  if (!exists && source) writeFileSync(path, readFileSync(realPath(source)), { flag: 'wx', mode: 0o600 });
+  }
+  const notes = await ignoreInGit();
+  writeFileSync(path, readFileSync(source), { flag: 'wx', mode: 0o600 });
   return [
-    exists || !source
-      ? `${shown(path)} exists${isTracked ? ', and git tracks it' : ''}, so it was left as it is.`
-      : `Created ${shown(path)} from ${source === twin ? 'the main checkout' : shown(source)}.`,
-    ...(ignoreFile ? [`${shown(ignoreFile)} now names ${baseName(path)}, so that git leaves it out.`] : []),
+    `Created ${relativePath(path)} from ${source === mainFile ? 'the main checkout' : relativePath(source)}.`,
+    ...notes,
   ];
 }
 
-function leftToFillIn({ view, folder, serein }: Workplace, paths: readonly string[]): string[] {
+function linesOnWhatIsLeft({ view, folder, serein }: ProjectContext, paths: readonly string[]): string[] {
   const rows = paths
     .map((path) => listingOf(path, view, folder))
     .flatMap(({ file, keys }) =>
@@ -117,23 +134,23 @@ function leftToFillIn({ view, folder, serein }: Workplace, paths: readonly strin
 }
 
 export async function init(machine: Machine, file: string | undefined): Promise<number> {
-  const place = await lookAround(machine, file);
-  const twinOf = await twinsInMainCheckout(place);
-  const wanted = file === undefined ? await wantedInProject(place, twinOf) : [namedFile(place, file)];
+  const context = await readProjectContext(machine, file);
+  const inMainCheckout = await findMainCheckout(context);
+  const wanted = file === undefined ? await filesWantedInProject(context, inMainCheckout) : [namedFile(context, file)];
   if (wanted.length === 0)
     throw new UserError(
-      say('There is no template such as .env.example here. `{0} set NAME` creates an env file.', place.serein),
+      say('There is no template such as .env.example here. `{0} set NAME` creates an env file.', context.serein),
     );
-  const provided: string[] = [];
+  const ready: string[] = [];
   for (const path of wanted) {
     try {
-      print(...(await provide(place, path, twinOf)));
-      provided.push(path);
+      print(...(await createIfAbsent(context, path, inMainCheckout)));
+      ready.push(path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warn(error.message);
     }
   }
-  if (provided.length > 0) print(...leftToFillIn(place, provided));
-  return provided.length === wanted.length ? 0 : 1;
+  if (ready.length > 0) print(...linesOnWhatIsLeft(context, ready));
+  return ready.length === wanted.length ? 0 : 1;
 }

@@ -1,17 +1,23 @@
+// `serein keys`: the names in secret files, and what is missing or looks wrong.
 import { listingLines, listingOf } from '../env-files/listing';
 import { DEFAULT_FILES, envFolderFor, hasEnvFile, newEnvFileIn, templateOf } from '../env-files/project';
+import { isFolder } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf, resolvePath } from '../platform/paths';
 import { visit } from '../sources/walk';
-import { requireRegularFile } from './named-file';
+import { readNamedFile } from './named-file';
 import { print, printAll, printJson } from './output';
+import { type ProjectContext, readProjectContext } from './project-context';
 import { callersEnvironment } from './run-environment';
-import { lookAround, type Workplace } from './workplace';
 
-/** The folder's protected files, and first the one that is yet to be made from its template. */
-async function filesHere({ machine, folder, files }: Workplace): Promise<{ present: string[]; absent: string[] }> {
-  const own = files.among(visit(folder));
-  const envFolder = own.length > 0 ? folder : envFolderFor(machine, folder);
+interface FilesToList {
+  readonly present: string[];
+  /** The main env file, where it is yet to be made from its template. */
+  readonly absent: string[];
+}
+
+async function filesIn({ machine, files }: ProjectContext, folder: string): Promise<FilesToList> {
+  const envFolder = files.among(visit(folder)).length > 0 ? folder : envFolderFor(machine, folder);
   const hasMainFile = DEFAULT_FILES.some((name) => hasEnvFile(childOf(envFolder, name)));
   const wanted = hasMainFile ? [] : [await newEnvFileIn(machine, envFolder)];
   return {
@@ -20,20 +26,23 @@ async function filesHere({ machine, folder, files }: Workplace): Promise<{ prese
   };
 }
 
+async function filesAt(context: ProjectContext, path: string): Promise<FilesToList> {
+  if (isFolder(path)) return filesIn(context, path);
+  readNamedFile(path);
+  return { present: [path], absent: [] };
+}
+
 export async function keys(machine: Machine, file: string | undefined, options: { json?: boolean }): Promise<number> {
-  const place = await lookAround(machine, file);
-  const named = file === undefined ? undefined : resolvePath(place.folder, file);
-  if (named) requireRegularFile(named);
-  const { present, absent } = named ? { present: [named], absent: [] } : await filesHere(place);
-  const listings = [...absent, ...present].map((path) =>
-    listingOf(path, place.view, place.folder, callersEnvironment(machine)),
-  );
+  const context = await readProjectContext(machine, file);
+  const { present, absent } = await filesAt(context, resolvePath(context.folder, file ?? '.'));
+  const env = callersEnvironment(machine);
+  const listings = [...absent, ...present].map((path) => listingOf(path, context.view, context.folder, env));
   if (options.json) printJson({ files: listings });
   else if (listings.length === 0) print('There is no env file in this folder.');
   else
     printAll([
       ...listings.flatMap(listingLines),
-      ...absent.map((path) => `\`${place.serein} init\` creates ${place.shown(path)}.`),
+      ...absent.map((path) => `\`${context.serein} init\` creates ${context.relativePath(path)}.`),
     ]);
   return 0;
 }

@@ -1,3 +1,4 @@
+// `serein log`: what was refused, masked and kept.
 import { minute } from '../install/wording';
 import type { Machine } from '../platform/machine';
 import { relativeTo } from '../platform/paths';

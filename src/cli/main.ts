@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+// The CLI's entry point: it runs one command, and turns whatever goes wrong into a message and an exit status.
+import { type Command, CommanderError } from 'commander';
 import { UserError } from '../core/message';
 import { takeLauncherArguments } from '../platform/arguments';
 import { thisMachine } from '../platform/machine';
@@ -14,18 +15,27 @@ const program = commandLine(machine, (status) => {
   process.exitCode = status;
 });
 
-/** These messages of commander's quote what was typed, which can be a value. */
+/** Commander's own messages for these quote what was typed, which can be a value. */
 const WITHOUT_QUOTING: Record<string, string> = {
   'commander.unknownCommand': 'There is no such command.',
   'commander.unknownOption': 'There is no such option.',
-  'commander.excessArguments': 'There are too many arguments.',
   'commander.invalidArgument': 'An argument is not valid.',
-  'commander.help': 'Name a command.',
+  'commander.help': 'Name one of these commands.',
 };
 
-function describeUsage({ code, message }: CommanderError): string {
-  const suggestion = /\n\((Did you mean [\w ,-]+\?)\)$/.exec(message)?.[1];
-  const sentence = WITHOUT_QUOTING[code] ?? message.replace(/^error: (.)(.*)/, (_, a, b) => `${a.toUpperCase()}${b}.`);
+/** The last line of commander's message, such as `(Did you mean status?)`. It names only what Serein defines. */
+const SUGGESTION = /\n\((Did you mean [\w ,-]+\?)\)$/;
+const NO_PERMISSION = ['EACCES', 'EPERM', 'EROFS'];
+
+/** `error: missing required argument` gives `Missing required argument.` */
+const asSentence = (message: string): string =>
+  message.replace(/^error: (.)(.*)/, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
+
+function describeUsage({ code, message }: CommanderError, command: Command = program): string {
+  if (code === 'commander.excessArguments')
+    return `There are too many arguments. The form is: ${command.name()} ${command.usage()}.`;
+  const sentence = WITHOUT_QUOTING[code] ?? asSentence(message);
+  const suggestion = SUGGESTION.exec(message)?.[1];
   return suggestion ? `${sentence} ${suggestion}` : sentence;
 }
 
@@ -34,11 +44,12 @@ function report(error: NodeJS.ErrnoException): number {
   if (error instanceof CommanderError || error instanceof UsageError) {
     const command = program.commands.find((one) => one.name() === process.argv[2]);
     const help = [sereinCommand(machine), command?.name(), '--help'].filter(Boolean).join(' ');
-    warn(`${error instanceof CommanderError ? describeUsage(error) : error.message} See \`${help}\`.`);
+    warn(`${error instanceof CommanderError ? describeUsage(error, command) : error.message} See \`${help}\`.`);
     return 2;
   }
   if (error instanceof UserError) warn(error.message);
-  else if (/^(EACCES|EPERM|EROFS)$/.test(error.code ?? '')) warn(`A file is closed to this command (${error.code}).`);
+  else if (NO_PERMISSION.includes(error.code ?? ''))
+    warn(`The system or a sandbox does not let this command use a file that it needs (${error.code}).`);
   // Another error's message could quote a value.
   else warn(`Unexpected error (${error.code ?? error.name}).`);
   return 1;

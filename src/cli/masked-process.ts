@@ -1,5 +1,6 @@
 // Runs a command with its output masked as it comes, and all else as if Serein were not there.
 
+import type { ChildProcess } from 'node:child_process';
 import { fstatSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,8 +17,11 @@ import { Relay } from './relay';
 /** After the command ends, its last output is on its way for a moment. A pipe that stays open longer has another writer. */
 const LINGER_MILLISECONDS = 400;
 const LINGER_ROUNDS = 8;
-const FORWARDED: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'];
-const NOT_FOUND = 127;
+const FORWARDED_SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'];
+/** A terminal sends these to the command itself, and a second one would cut its shutdown short. */
+const KEYBOARD_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
+/** A shell's exit status for a program that it cannot find. */
+export const NOT_FOUND = 127;
 
 /** Which streams are masked. */
 export interface Streams {
@@ -30,8 +34,8 @@ export interface Ending {
   readonly signal?: NodeJS.Signals;
 }
 
-/** Where both go to the same place, one pipe keeps their order. */
-function shareDestination(): boolean {
+/** Whether standard output and standard error go to the same place. One pipe then keeps their order. */
+function haveSameDestination(): boolean {
   const [out, error] = [1, 2].map((descriptor) => attempt(() => fstatSync(descriptor)));
   return Boolean(out?.ino && out.ino === error?.ino && out.dev === error.dev);
 }
@@ -46,12 +50,14 @@ const throughRealPipe = (descriptor: number): string =>
     { coproc { trap "" INT QUIT TERM HUP; PATH=/bin:/usr/bin:$PATH exec cat >&$serein_to; }; } 2>/dev/null
     exec ${descriptor}>&\${COPROC[1]} {serein_to}>&-'`;
 
-function inBash(command: readonly string[], { stdout, stderr }: Streams, isJoined: boolean): string[] {
+/** The command, wrapped so that its masked streams are real pipes. */
+function wrapInBash(command: readonly string[], { stdout, stderr }: Streams, isJoined: boolean): string[] {
   const script = [
     // For a program that is missing, the shell's usual message is kept.
     'type -t -- "$1" >/dev/null || { "$@"; exit; }',
     stdout ? throughRealPipe(1) : '',
-    isJoined ? 'exec 2>&1' : stderr ? throughRealPipe(2) : '',
+    isJoined ? 'exec 2>&1' : '',
+    stderr && !isJoined ? throughRealPipe(2) : '',
     // exec keeps the process id, so signals and the exit status are the command's own.
     'exec -- "$@"',
   ];
@@ -72,35 +78,8 @@ async function closesSoon(relay: Relay): Promise<boolean> {
   return Promise.race([relay.closed.then(() => true), linger()]);
 }
 
-export async function runMasked(
-  machine: Machine,
-  command: readonly string[],
-  env: Machine['env'],
-  masking: OutputMasking,
-  streams: Streams,
-): Promise<Ending> {
-  const hasBash = !isWindows(machine) && statOf('/bin/bash');
-  const isJoined = streams.stdout && streams.stderr && shareDestination();
-  const stdio: StartOptions['stdio'] = [
-    'inherit',
-    streams.stdout ? 'pipe' : 'inherit',
-    streams.stderr ? 'pipe' : 'inherit',
-  ];
-  const child = startTypedCommand(hasBash ? inBash(command, streams, isJoined) : command, { env, stdio });
-  if (!child) {
-    warn('The command was not found.');
-    return { status: NOT_FOUND };
-  }
-  // A terminal sends Ctrl-C to the command itself, and a second one would cut its shutdown short.
-  const forward = (signal: NodeJS.Signals): unknown => (isatty(0) && /INT|QUIT/.test(signal)) || child.kill(signal);
-  for (const signal of FORWARDED) process.on(signal, forward);
-  const relays = [
-    child.stdout && { descriptor: 1, relay: new Relay(child.stdout, process.stdout, masking) },
-    child.stderr && { descriptor: 2, relay: new Relay(child.stderr, process.stderr, masking) },
-  ].filter((one) => one !== null);
-  // The search for values starts now, while the command warms up. If it fails, the relays say so.
-  masking.currentMasker().catch(() => {});
-  const ending = await new Promise<Ending>((resolve) => {
+function endingOf(child: ChildProcess): Promise<Ending> {
+  return new Promise((resolve) => {
     child.on('error', () => {
       warn('The command could not be started.');
       resolve({ status: NOT_FOUND });
@@ -109,11 +88,43 @@ export async function runMasked(
       resolve(signal ? { status: 128 + constants.signals[signal], signal } : { status: status ?? 1 }),
     );
   });
+}
+
+export async function runMasked(
+  machine: Machine,
+  command: readonly string[],
+  env: Machine['env'],
+  masking: OutputMasking,
+  streams: Streams,
+): Promise<Ending> {
+  const hasBash = !isWindows(machine) && statOf('/bin/bash');
+  const isJoined = streams.stdout && streams.stderr && haveSameDestination();
+  const stdio: StartOptions['stdio'] = [
+    'inherit',
+    streams.stdout ? 'pipe' : 'inherit',
+    streams.stderr ? 'pipe' : 'inherit',
+  ];
+  const child = startTypedCommand(hasBash ? wrapInBash(command, streams, isJoined) : command, { env, stdio });
+  if (!child) {
+    warn('The command was not found.');
+    return { status: NOT_FOUND };
+  }
+  const forward = (signal: NodeJS.Signals): void => {
+    if (!(isatty(0) && KEYBOARD_SIGNALS.includes(signal))) child.kill(signal);
+  };
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  const relays = [
+    child.stdout && { descriptor: 1, relay: new Relay(child.stdout, process.stdout, masking) },
+    child.stderr && { descriptor: 2, relay: new Relay(child.stderr, process.stderr, masking) },
+  ].filter((one) => one !== null);
+  // The search for values starts now, while the command warms up. If it fails, the relays say so.
+  masking.currentMasker().catch(() => {});
+  const ending = await endingOf(child);
   await Promise.all(
     relays.map(async ({ relay, descriptor }) =>
       (await closesSoon(relay)) ? relay.finish() : handOver(machine, relay, descriptor, masking),
     ),
   );
-  for (const signal of FORWARDED) process.off(signal, forward);
+  for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
   return ending;
 }

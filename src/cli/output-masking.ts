@@ -15,11 +15,13 @@ import { projectRoot, visit } from '../sources/walk';
 import { logActivity } from '../state/activity';
 
 export interface MaskingSetting {
+  /** Where the command runs. */
   readonly folder: string;
   /** The command, as a line for a shell. */
   readonly line: string;
   /** The texts of env files that no view may hold: a named pipe, or a file that is gone by now. */
   readonly texts: readonly string[];
+  /** The values that a predecessor had, where this process takes over from one. */
   readonly secrets: readonly Secret[];
 }
 
@@ -36,6 +38,7 @@ export class OutputMasking {
   readonly #sources: Sources;
   readonly #texts: string[];
   readonly #known = new Set<Secret>();
+  /** Those that were masked, and that the guards have been told of. */
   readonly #announced = new Set<Secret>();
   #current: { readonly view: View; readonly masker: Masker } | undefined;
 

@@ -1,3 +1,4 @@
+// Printing. Paths and names come from users' files, so control characters are taken out.
 import { printable } from '../core/text';
 
 export { table } from '../core/table';

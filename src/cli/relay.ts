@@ -9,13 +9,15 @@ import type { OutputMasking } from './output-masking';
 const PAUSE_MILLISECONDS = 60;
 /** How long the output of a secret manager may take to come whole. */
 const WHOLE_OUTPUT_MILLISECONDS = 1000;
-const MOST_UNREAD = 1 << 20;
+/** With more than this waiting to be masked, the command has to wait. */
+const MOST_UNREAD = 1024 * 1024;
 
 /** Bytes are read as characters, so that whatever is not masked comes out byte for byte. */
 export class Relay {
   readonly closed: Promise<void>;
   #stream: MaskingStream | undefined;
   readonly #pause: NodeJS.Timeout;
+  /** Output that has come, and is not yet masked. */
   #unread = '';
   #isStopped = false;
   /** Each step waits for the one before it, which keeps the output in order. */
@@ -76,15 +78,15 @@ export class Relay {
   }
 
   async #passOn(): Promise<void> {
-    const isBare = this.masking.printsSecret && this.destination === process.stdout;
-    if (isBare) await Promise.race([this.closed, sleep(WHOLE_OUTPUT_MILLISECONDS, undefined, { ref: false })]);
+    const isBareSecret = this.masking.printsSecret && this.destination === process.stdout;
+    if (isBareSecret) await Promise.race([this.closed, sleep(WHOLE_OUTPUT_MILLISECONDS, undefined, { ref: false })]);
     const text = this.#unread;
     this.#unread = '';
     if (!this.#isStopped) this.source.resume();
     // After the text is taken: a key that it holds was saved before it was printed.
     const masker = await this.masking.currentMasker();
     this.#stream ??= new MaskingStream(masker);
-    if (isBare) this.masking.learnFromOutput(Buffer.from(text, 'latin1').toString());
+    if (isBareSecret) this.masking.learnFromOutput(Buffer.from(text, 'latin1').toString());
     await this.#write(this.#stream.push(text));
     this.#pause.refresh();
   }

@@ -1,7 +1,7 @@
 // The environment that `serein run` gives its command.
 import { readFileSync } from 'node:fs';
 import { inEnglish, say, UserError } from '../core/message';
-import { loadedEnvironment } from '../env-files/loading';
+import { type Environment, loadedEnvironment } from '../env-files/loading';
 import { type OwnLoading, ownLoadingOf } from '../env-files/own-loading';
 import { DEFAULT_FILES, hasEnvFile } from '../env-files/project';
 import { readText, statOf } from '../platform/files';
@@ -9,11 +9,13 @@ import { type Machine, variableOf } from '../platform/machine';
 import { baseName, childOf, relativeTo, resolvePath } from '../platform/paths';
 import { decodingProblem } from '../sources/decoding';
 import { activeEntries } from '../sources/formats/dotenv';
-import { requireRegularFile } from './named-file';
+import { readNamedFile } from './named-file';
 import { warn } from './output';
 import { sereinCommand } from './own-name';
 
-type Environment = Record<string, string | undefined>;
+/** A comment on a line of its own, or after a value. */
+const COMMENT = /^\s*#.*|\s#[^'"\n]*$/gm;
+const MOST_NAMES_LISTED = 5;
 
 export interface LoadingOptions {
   /** False for --no-env. */
@@ -21,7 +23,7 @@ export interface LoadingOptions {
   readonly envFile?: readonly string[];
 }
 
-/** The launcher put these aside for Serein's own process. */
+/** The environment as the caller had it. The launcher changes two variables for Serein's own process. */
 export function callersEnvironment({ env }: Machine): Environment {
   const { SEREIN_SAVED, SEREIN_NODE_OPTIONS, SEREIN_ELECTRON_RUN_AS_NODE, ...rest } = env;
   if (!SEREIN_SAVED) return rest;
@@ -35,12 +37,12 @@ export function callersEnvironment({ env }: Machine): Environment {
 function textToLoad(path: string): string {
   // Here alone a named pipe is opened: loading it is what 1Password mounts it for.
   if (statOf(path)?.isFIFO()) return readFileSync(path, 'utf8');
-  const text = requireRegularFile(path);
+  const text = readNamedFile(path);
   const bytes = readFileSync(path);
   const problem = decodingProblem(baseName(path), bytes);
   if (!problem) return text;
   // An accent in a comment harms no value. Where UTF-16 is mixed in, whole lines are lost.
-  const isGarbled = bytes.includes(0) || text.replace(/^\s*#.*|\s#[^'"\n]*$/gm, '').includes('\uFFFD');
+  const isGarbled = bytes.includes(0) || text.replace(COMMENT, '').includes('\uFFFD');
   if (isGarbled) throw new UserError(say('{0} The command was not run.', problem));
   warn(inEnglish(problem));
   return text;
@@ -55,24 +57,35 @@ function namesThatDiffer(files: readonly string[], ours: Environment): string[] 
     .map(({ name }) => name);
 }
 
-const listOf = (names: readonly string[]): string =>
-  names.length > 5 ? `${names.slice(0, 5).join(', ')} and ${names.length - 5} more` : names.join(', ');
+function listOf(names: readonly string[]): string {
+  const listed = names.slice(0, MOST_NAMES_LISTED).join(', ');
+  return names.length > MOST_NAMES_LISTED ? `${listed} and ${names.length - MOST_NAMES_LISTED} more` : listed;
+}
 
-/** Takes out of `offered` what the command would load otherwise, and throws where that cannot be told. */
-function yieldToCommand(machine: Machine, folder: string, own: OwnLoading, offered: Environment): string[] {
+function without(env: Environment, names: readonly string[]): Environment {
+  const dropped = new Set(names);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !dropped.has(name)));
+}
+
+/** Of the variables in `offered`, those that the command would set or load otherwise. It warns of each. */
+function namesLeftToCommand(folder: string, own: OwnLoading, offered: Environment): string[] {
+  // NODE_ENV=test is what a test runner would set anyway.
   const left = own.ownNames.filter((name) => name in offered && !offered[name]?.startsWith('test'));
   if (left.length > 0) warn(`Left ${listOf(left)} for the command to set. To load a file's value, pass --env-file.`);
-  for (const name of left) delete offered[name];
   for (const files of own.loads) {
-    const names = namesThatDiffer(files, offered);
+    const names = namesThatDiffer(files, without(offered, left));
     if (names.length === 0) continue;
     const sources = files.map((path) => relativeTo(folder, path)).join(', ');
     warn(`Left ${listOf(names)} for the command to load from ${sources}. To choose another file, pass --env-file.`);
-    for (const name of names) delete offered[name];
     left.push(...names);
   }
-  const followed = (own.testModeFiles ?? []).map((name) => childOf(folder, name));
-  for (const path of own.testFiles.filter((one) => !followed.includes(one))) {
+  return left;
+}
+
+/** Throws where the project has a test file that overrides a value, and nothing shows whether the command loads it. */
+function refuseDevelopmentValues(machine: Machine, folder: string, own: OwnLoading, offered: Environment): void {
+  const loaded = (own.testModeFiles ?? []).map((name) => childOf(folder, name));
+  for (const path of own.testFiles.filter((one) => !loaded.includes(one))) {
     const names = namesThatDiffer([path], offered);
     if (names.length === 0) continue;
     throw new UserError(
@@ -84,8 +97,11 @@ function yieldToCommand(machine: Machine, folder: string, own: OwnLoading, offer
       ),
     );
   }
-  return left;
 }
+
+/** Windows takes PATH and Path for one variable, so a file's spelling must not stand beside the caller's. */
+const otherSpellingsOf = (callers: Environment, env: Environment): string[] =>
+  Object.keys(env).filter((name) => !(name in callers) && variableOf(callers, name) !== undefined);
 
 /** `texts` are those of the files that were loaded. */
 export function environmentFor(
@@ -95,22 +111,25 @@ export function environmentFor(
   options: LoadingOptions,
 ): { env: Environment; texts: string[] } {
   const callers = callersEnvironment(machine);
+  const load = (texts: readonly string[]): Environment => {
+    const env = loadedEnvironment(callers, texts);
+    return without(env, otherSpellingsOf(callers, env));
+  };
   const chosen = (options.envFile ?? []).map((file) => textToLoad(resolvePath(folder, file)));
-  if (!options.env) return { env: loadedEnvironment(callers, chosen), texts: chosen };
+  if (!options.env) return { env: load(chosen), texts: chosen };
 
   const own = ownLoadingOf(folder, command, callers);
-  const defaults = (own.testModeFiles ?? DEFAULT_FILES).map((name) => childOf(folder, name)).filter(hasEnvFile);
-  const [local, skipsLocal] = [childOf(folder, '.env.local'), own.testModeFiles?.includes('.env.local') === false];
-  if (skipsLocal && hasEnvFile(local) && chosen.length === 0)
+  const defaultNames = own.testModeFiles ?? DEFAULT_FILES;
+  if (!defaultNames.includes('.env.local') && hasEnvFile(childOf(folder, '.env.local')) && chosen.length === 0)
     warn("Tests do not get .env.local, by this project's convention. To load it, pass --env-file .env.local.");
+  const defaults = defaultNames.map((name) => childOf(folder, name)).filter(hasEnvFile);
   const texts = [...defaults.map(textToLoad), ...chosen];
-  const env = loadedEnvironment(callers, texts);
-  // Windows takes PATH and Path for one variable.
-  for (const name of Object.keys(env))
-    if (!(name in callers) && variableOf(callers, name) !== undefined) delete env[name];
+  const env = load(texts);
+
   // What the caller set, or chose with --env-file, is meant to win.
-  const chosenNames = new Set(chosen.flatMap((text) => [...activeEntries(text).keys()]));
-  const offered = Object.entries(env).filter(([name]) => callers[name] === undefined && !chosenNames.has(name));
-  for (const name of yieldToCommand(machine, folder, own, Object.fromEntries(offered))) delete env[name];
-  return { env, texts };
+  const callersNames = Object.keys(callers).filter((name) => callers[name] !== undefined);
+  const offered = without(env, [...callersNames, ...chosen.flatMap((text) => [...activeEntries(text).keys()])]);
+  const left = namesLeftToCommand(folder, own, offered);
+  refuseDevelopmentValues(machine, folder, own, without(offered, left));
+  return { env: without(env, left), texts };
 }

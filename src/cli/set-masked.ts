@@ -4,37 +4,38 @@ import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { say, UserError } from '../core/message';
 import { shellWord } from '../core/text';
-import { bytesWithSetting, type EditableFile, entriesNamed, openForEditing, saveEnvFile } from '../env-files/setting';
+import { bytesWithSetting, type EditableFile, openForEditing, saveEnvFile, valueIn } from '../env-files/setting';
 import { MASK } from '../mask/masker';
 import { readText } from '../platform/files';
-import type { Workplace } from './workplace';
+import type { ProjectContext } from './project-context';
 
 const WAIT_MILLISECONDS = 5000;
 const POLL_MILLISECONDS = 20;
 const ENDING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
+export const hasMask = (value: string): boolean => value.search(MASK) >= 0;
+
 async function takeMaskOut(former: EditableFile, name: string, written: Buffer): Promise<void> {
   const { path, bytes, text } = former;
   const present = openForEditing(path);
   // What someone else saved during the wait stays.
-  if (!present.bytes?.equals(written))
-    await saveEnvFile(path, bytesWithSetting(present, name, entriesNamed(text, name).at(-1)?.value));
+  if (!present.bytes?.equals(written)) await saveEnvFile(path, bytesWithSetting(present, name, valueIn(text, name)));
   else if (bytes) await saveEnvFile(path, bytes);
   else rmSync(path);
 }
 
 /** `bytes` are those of the file with the mask in it. */
 export async function saveThroughGuard(
-  { serein, shown }: Workplace,
+  { serein, relativePath }: ProjectContext,
   file: EditableFile,
   name: string,
   bytes: Buffer,
 ): Promise<void> {
   const { path } = file;
-  const isFilled = (): boolean =>
-    entriesNamed(readText(path) ?? '', name)
-      .at(-1)
-      ?.value.search(MASK) === -1;
+  const isFilled = (): boolean => {
+    const value = valueIn(readText(path) ?? '', name);
+    return value !== undefined && !hasMask(value);
+  };
   await saveEnvFile(path, bytes);
   let deadline = Date.now() + WAIT_MILLISECONDS;
   // The mask must not stay in the file when the command is interrupted. The libraries' listeners would end it at once.
@@ -51,7 +52,7 @@ export async function saveThroughGuard(
       'No guard knows one value for that mask, so nothing was changed. A mask works in the conversation that showed it, typed in full in the command. Otherwise ask the user to run `{0} set {1} --file {2}` in their own terminal, or "Serein: Set a secret" in the editor.',
       serein,
       name,
-      shellWord(shown(path)),
+      shellWord(relativePath(path)),
     ),
   );
 }

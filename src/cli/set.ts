@@ -1,3 +1,4 @@
+// `serein set`: adds or changes one entry of an env file.
 import { randomBytes } from 'node:crypto';
 import { isatty } from 'node:tty';
 import { say, UserError } from '../core/message';
@@ -9,19 +10,20 @@ import { kindOf, valueWarnings } from '../env-files/diagnosis';
 import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
 import { isStandIn } from '../env-files/listed-keys';
 import { envFileFor, fileThatHolds, templateOf } from '../env-files/project';
-import { bytesWithSetting, type EditableFile, entriesNamed, saveEnvFile } from '../env-files/setting';
-import { MASK } from '../mask/masker';
+import { bytesWithSetting, type EditableFile, entriesNamed, saveEnvFile, valueIn } from '../env-files/setting';
 import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, parentOf, resolvePath } from '../platform/paths';
 import { activeEntries } from '../sources/formats/dotenv';
 import { askHidden } from './asking';
-import { holdsKnownSecret, openEnvFile, requireName, takingTurns } from './entry-file';
-import { keepBeforeChange } from './keeping';
+import { holdsKnownSecret, openEnvFile, requireName } from './entry-checks';
+import { withFolderLock } from './folder-lock';
+import { ignoreFileNote } from './named-file';
 import { print } from './output';
-import { saveThroughGuard } from './set-masked';
+import { type ProjectContext, readProjectContext } from './project-context';
+import { hasMask, saveThroughGuard } from './set-masked';
+import { keepBeforeChange } from './undo-copy';
 import { UsageError } from './usage-error';
-import { lookAround, type Workplace } from './workplace';
 
 interface SetOptions {
   readonly file?: string;
@@ -31,16 +33,18 @@ interface SetOptions {
 }
 
 /** Agents set these for their commands. Some give a command a terminal, at which nobody sits. */
-const AGENT_VARIABLE =
-  /^(AI_AGENT|CLAUDECODE|CODEX_(THREAD_ID|SANDBOX.*)|GEMINI_CLI|QWEN_CODE|CURSOR_AGENT|COPILOT_(CLI|AGENT)|OPENCODE|CLINE_ACTIVE)$/;
+const AGENT_VARIABLES = new Set([
+  ...['AI_AGENT', 'CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'GEMINI_CLI'],
+  ...['QWEN_CODE', 'CURSOR_AGENT', 'COPILOT_CLI', 'COPILOT_AGENT', 'OPENCODE', 'CLINE_ACTIVE'],
+]);
+/** The files that `.env.development.local` and its kin can override. */
+const OVERRIDABLE_FILES = ['.env', '.env.development', '.env.local'];
 const GENERATED_BYTES = 32;
 /** An environment variable cannot hold much more. */
 const LONGEST_VALUE = 128 * 1024;
 
-const hasMask = (value: string): boolean => value.search(MASK) >= 0;
-
 const canAsk = ({ env }: Machine): boolean =>
-  isatty(0) && isatty(2) && !Object.keys(env).some((name) => AGENT_VARIABLE.test(name));
+  isatty(0) && isatty(2) && !Object.keys(env).some((name) => AGENT_VARIABLES.has(name));
 
 async function valueFromPipe(): Promise<string> {
   const chunks: Buffer[] = [];
@@ -73,8 +77,8 @@ async function obtainValue(machine: Machine, name: string, options: SetOptions):
 }
 
 /** What replacing this entry would lose: a real secret, some other value worth a copy, or nothing. */
-function stakeOf(
-  { view: { hints } }: Workplace,
+function lossFromReplacing(
+  { view: { hints } }: ProjectContext,
   { path, text }: EditableFile,
   name: string,
 ): 'secret' | 'value' | 'nothing' {
@@ -84,21 +88,20 @@ function stakeOf(
   const inTemplate = activeEntries((template && readText(template)) || '').get(name)?.value;
   if (entry.value === inTemplate || hasMask(entry.value)) return 'nothing';
   if (entrySecrets(entry, hints).length > 0) return 'secret';
-  return isStandIn(name, entry.value, inTemplate, hints) || isPlainlyHarmless(name, entry.value, hints)
-    ? 'nothing'
-    : 'value';
+  const isHarmless = isStandIn(name, entry.value, inTemplate, hints) || isPlainlyHarmless(name, entry.value, hints);
+  return isHarmless ? 'nothing' : 'value';
 }
 
 /** An empty entry counts by its name, since the user will fill it in where it stands. */
-function isSecretValue(place: Workplace, name: string, value: string | undefined): boolean {
-  const { hints } = place.view;
+function isSecretValue(context: ProjectContext, name: string, value: string | undefined): boolean {
+  const { hints } = context.view;
   if (!value) return isSecretName(name, hints);
-  return hasMask(value) || secretsIn(name, value, 'file', hints).length > 0 || holdsKnownSecret(place, value);
+  return hasMask(value) || secretsIn(name, value, 'file', hints).length > 0 || holdsKnownSecret(context, value);
 }
 
-function refusePublicName(place: Workplace, name: string, value: string): void {
-  const isPublic = isPublicName(name, place.view.hints);
-  const movesSecret = hasMask(value) || (holdsKnownSecret(place, value) && !kindOf(value)?.isPublishable);
+function refusePublicName(context: ProjectContext, name: string, value: string): void {
+  const isPublic = isPublicName(name, context.view.hints);
+  const movesSecret = hasMask(value) || (holdsKnownSecret(context, value) && !kindOf(value)?.isPublishable);
   // Under a name that counts as public the value would be shown, and no longer masked.
   if (movesSecret && (isPublic || hasPublicPrefix(name)))
     throw new UserError(
@@ -109,30 +112,28 @@ function refusePublicName(place: Workplace, name: string, value: string): void {
     );
 }
 
-/** Gives what the user should know about it. */
-async function makeSafeForSecret(place: Workplace, path: string, value: string): Promise<string[]> {
-  const { machine, files, shown } = place;
+/** Throws unless the file can take a secret, and keeps it out of git. Gives the lines that say what was done. */
+async function makeSafeForSecret(context: ProjectContext, path: string, value: string): Promise<string[]> {
+  const { machine, files, relativePath } = context;
   if (!files.isProtected(path) || files.isException(path)) {
-    if (value) throw new UserError(say('{0} is not protected, so a secret cannot go into it.', shown(path)));
+    if (value) throw new UserError(say('{0} is not protected, so a secret cannot go into it.', relativePath(path)));
     return [];
   }
   if (!value && (await gitStanding(machine, path)) === 'tracked') return [];
-  const ignoreFile = await keepOutOfGit(machine, path);
-  return ignoreFile ? [`${shown(ignoreFile)} now names ${baseName(path)}, so that git leaves it out.`] : [];
+  return ignoreFileNote(context, path, await keepOutOfGit(machine, path));
 }
 
-function remarksOn({ shown }: Workplace, path: string, name: string): string[] {
-  const value = entriesNamed(readText(path) ?? '', name).at(-1)?.value ?? '';
-  const winner = /^\.env(\.development|\.local)?$/.test(baseName(path))
-    ? fileThatHolds(parentOf(path), name)
-    : undefined;
+/** Warnings about the entry as it now stands in the file. */
+function remarksOn({ relativePath }: ProjectContext, path: string, name: string): string[] {
+  const value = valueIn(readText(path) ?? '', name) ?? '';
+  const winner = OVERRIDABLE_FILES.includes(baseName(path)) ? fileThatHolds(parentOf(path), name) : undefined;
   return [
-    ...(winner && winner !== path ? [`${shown(winner)} has ${name} too, and wins.`] : []),
+    ...(winner && winner !== path ? [`${relativePath(winner)} has ${name} too, and wins.`] : []),
     ...valueWarnings(name, value).map((warning) => `Check the value: it ${warning}.`),
   ];
 }
 
-interface Change {
+interface EntryChange {
   readonly path: string;
   readonly name: string;
   /** Undefined for an entry that the user is to fill in. */
@@ -142,52 +143,75 @@ interface Change {
 }
 
 /** Gives the lines that say what was done. */
-async function carryOut(place: Workplace, change: Change): Promise<string[]> {
-  const { machine, serein, shown } = place;
+async function writeEntry(context: ProjectContext, change: EntryChange): Promise<string[]> {
+  const { machine, serein, relativePath } = context;
   const { path, name, value = '', isSecret, replaces } = change;
-  const file = openEnvFile(place, path);
-  const present = entriesNamed(file.text, name).at(-1)?.value;
-  if (present !== undefined && change.value === undefined && !replaces)
-    return [`${name} is already in ${shown(path)}${present ? '' : ', empty. Ask the user to fill it in'}.`];
-  const stake = present === value ? 'nothing' : stakeOf(place, file, name);
-  if (stake === 'secret' && !replaces)
+  const file = openEnvFile(context, path);
+  const present = valueIn(file.text, name);
+  if (present !== undefined && change.value === undefined && !replaces) {
+    const advice = present
+      ? '. To change it, give a value, --generate or --stdin'
+      : ', empty. Ask the user to fill it in';
+    return [`${name} is already in ${relativePath(path)}${advice}.`];
+  }
+  const loss = present === value ? 'nothing' : lossFromReplacing(context, file, name);
+  if (loss === 'secret' && !replaces)
     throw new UserError(
-      say('{0} holds a secret in {1}. To replace it, add --replace: a copy is kept.', name, shown(path)),
+      say('{0} holds a secret in {1}. To replace it, add --replace: a copy is kept.', name, relativePath(path)),
     );
-  refusePublicName(place, name, value);
+  refusePublicName(context, name, value);
 
   const bytes = bytesWithSetting(file, name, value);
-  const notes = isSecret || !file.bytes ? await makeSafeForSecret(place, path, isSecret ? value : '') : [];
-  if (stake !== 'nothing') keepBeforeChange(machine, place.view.root, file, name);
-  if (hasMask(value)) await saveThroughGuard(place, file, name, bytes);
+  const notes = isSecret || !file.bytes ? await makeSafeForSecret(context, path, isSecret ? value : '') : [];
+  if (loss !== 'nothing') keepBeforeChange(machine, context.view.root, file, name);
+  if (hasMask(value)) await saveThroughGuard(context, file, name, bytes);
   else if (present !== value) await saveEnvFile(path, bytes);
 
-  if (stake === 'secret') notes.push(`\`${serein} restore\` brings the former value back.`);
+  if (loss === 'secret') notes.push(`\`${serein} restore\` brings the former value back.`);
   if (change.value === undefined)
-    return [`${name} is added to ${shown(path)}, empty. Ask the user to fill it in.`, ...notes];
-  return [`${name} is ${value ? 'set' : 'now empty'} in ${shown(path)}.`, ...notes, ...remarksOn(place, path, name)];
+    return [`${name} is added to ${relativePath(path)}, empty. Ask the user to fill it in.`, ...notes];
+  return [
+    `${name} is ${value ? 'set' : 'now empty'} in ${relativePath(path)}.`,
+    ...notes,
+    ...remarksOn(context, path, name),
+  ];
 }
 
+/** `usual` is where an ordinary setting of that name would go. A secret passes over it where git tracks it. */
+async function chooseFile(
+  { machine, folder }: ProjectContext,
+  name: string,
+  isSecret: boolean,
+  file: string | undefined,
+): Promise<{ path: string; usual: string }> {
+  const usual = file === undefined ? await envFileFor(machine, folder, name, false) : resolvePath(folder, file);
+  const path = file === undefined && isSecret ? await envFileFor(machine, folder, name, true) : usual;
+  return { path, usual };
+}
+
+/** `setting` is NAME or NAME=VALUE. */
 export async function set(machine: Machine, setting: string, options: SetOptions): Promise<number> {
-  const [, name = '', given] = /^([^=]*)(?:=(.*))?$/s.exec(setting) ?? [];
-  const place = await lookAround(machine, options.file);
-  const { folder, view, shown } = place;
-  requireName(place, name, 'Give NAME or NAME=VALUE.');
-  if (given !== undefined && (options.generate || options.stdin))
+  const sign = setting.indexOf('=');
+  const name = sign < 0 ? setting : setting.slice(0, sign);
+  const typedValue = sign < 0 ? undefined : setting.slice(sign + 1);
+  const context = await readProjectContext(machine, options.file);
+  const { view, relativePath } = context;
+  requireName(context, name, 'Give NAME or NAME=VALUE.');
+  if (typedValue !== undefined && (options.generate || options.stdin))
     throw new UsageError('With --generate or --stdin, give the name alone.');
-  if (given?.includes('[serein:') && !hasMask(given))
+  if (typedValue?.includes('[serein:') && !hasMask(typedValue))
     throw new UsageError('That mask is not whole. Copy it as it was shown.');
 
-  const value = given ?? (await obtainValue(machine, name, options));
-  const cameUnseen = given === undefined && value !== undefined;
-  const isSecret = (cameUnseen && !isPlainlyHarmless(name, value, view.hints)) || isSecretValue(place, name, value);
-  const usual =
-    options.file === undefined ? await envFileFor(machine, folder, name, false) : resolvePath(folder, options.file);
-  const path = options.file === undefined && isSecret ? await envFileFor(machine, folder, name, true) : usual;
-  print(
-    ...(await takingTurns(path, () => carryOut(place, { path, name, value, isSecret, replaces: !!options.replace }))),
-  );
+  const value = typedValue ?? (await obtainValue(machine, name, options));
+  // A value that was kept off the command line is meant to be secret, whatever its name.
+  const wasHidden = typedValue === undefined && value !== undefined;
+  const isSecret = (wasHidden && !isPlainlyHarmless(name, value, view.hints)) || isSecretValue(context, name, value);
+  const { path, usual } = await chooseFile(context, name, isSecret, options.file);
+  const change = { path, name, value, isSecret, replaces: options.replace ?? false };
+  print(...(await withFolderLock(path, () => writeEntry(context, change))));
   if (path !== usual && (await gitStanding(machine, usual)) === 'tracked')
-    print(`Git tracks ${shown(usual)}, so no secret goes there. Check that the project loads ${shown(path)}.`);
+    print(
+      `Git tracks ${relativePath(usual)}, so no secret goes there. Check that the project loads ${relativePath(path)}.`,
+    );
   return 0;
 }

@@ -1,3 +1,4 @@
+// `serein status`: the Health value, as text or JSON.
 import type { Finding } from '../agents/agent';
 import { inEnglish, type Message } from '../core/message';
 import { exposedFiles, type FileHealth, type Health, type State, safeguardsOff } from '../install/health';
@@ -19,12 +20,13 @@ import {
   WITHOUT_SAFEGUARD,
 } from '../install/wording';
 import type { Machine } from '../platform/machine';
-import { relativeTo, resolvePath } from '../platform/paths';
+import { relativeTo } from '../platform/paths';
 import { LAYERS } from '../policy/policy';
 import { checkHealth } from '../proof/check-health';
 import { namedAgents } from './agent-option';
 import { print, printJson, table } from './output';
 import { sereinCommand } from './own-name';
+import { workingFolder } from './working-folder';
 
 export interface CheckOptions {
   readonly agent?: string[];
@@ -41,8 +43,10 @@ export const findingJson = ({ message, ...rest }: Finding): object => ({ ...rest
 export const findingLine = ({ message, fix }: Finding, serein: string): string =>
   alert(inEnglish(message) + (fix === 'protect' || fix === 'verify' ? ` Run "${serein} ${fix}".` : ''));
 
-function agentLines(health: AgentHealth, serein: string): string[] {
+/** `wasNamed`: by --agent. Such an agent may not be on this machine, and `protect` alone would then pass it over. */
+function agentLines(health: AgentHealth, serein: string, wasNamed: boolean): string[] {
   const { agent, findings, enabled, installed, leftovers } = health;
+  const protectCommand = `${serein} protect${wasNamed ? ` --agent ${agent.id}` : ''}`;
   const rows = LAYERS.map((layer) =>
     [SAFEGUARD_NAMES[layer], agent.lacks[layer] ?? layerState(health, layer)].map(inEnglish),
   );
@@ -52,7 +56,7 @@ function agentLines(health: AgentHealth, serein: string): string[] {
     ...(enabled && leftovers.length === 0 ? table(rows) : []),
     ...findings.map((finding) => findingLine(finding, serein)),
     ...leftovers.map((path) => alert(`${inEnglish(leftoverNote(path))} Mend it, then run "${serein} unprotect".`)),
-    ...(enabled && !installed && leftovers.length === 0 ? [alert(`Run "${serein} protect".`)] : []),
+    ...(enabled && !installed && leftovers.length === 0 ? [alert(`Run "${protectCommand}".`)] : []),
     ...(enabled ? agent.gaps.map((gap) => `  Limit: ${inEnglish(gap)}`) : []),
   ];
 }
@@ -76,15 +80,15 @@ function sourceRows({ sources }: Health): string[][] {
   });
 }
 
-function lines(health: Health, folder: string, serein: string): string[] {
+function statusLines(health: Health, folder: string, serein: string, wereNamed: boolean): string[] {
   const { state, problem, agents, files, uncovered, copies, sources, filledTemplates } = health;
   const headline: Record<State, string> = {
     protected: 'Protected',
     partial: 'Partly protected',
-    exposed: `Exposed: ${exposedFiles(health).length} env file(s)`,
+    exposed: `Exposed: ${inEnglish(fileCount(exposedFiles(health).length))}`,
     attention: 'Needs attention',
     off: `Switched off for every agent. To switch one on, run "${serein} protect --agent ID".`,
-    'no-agent': 'No agent found',
+    'no-agent': `No agent found. To protect one all the same, run "${serein} protect --agent ID".`,
   };
   const atLine = (path: string, line: number, warning: Message): string =>
     alert(`${relativeTo(folder, path)}:${line}: ${inEnglish(warning)}`);
@@ -92,7 +96,7 @@ function lines(health: Health, folder: string, serein: string): string[] {
     headline[state],
     ...(problem ? [alert(inEnglish(problem.message))] : []),
     ...safeguardsOff(health).map((safeguard) => alert(inEnglish(WITHOUT_SAFEGUARD[safeguard]))),
-    ...agents.flatMap((agent) => agentLines(agent, serein)),
+    ...agents.flatMap((agent) => agentLines(agent, serein, wereNamed)),
     ...(uncovered.length > 0 ? ['', `Found, but not covered by Serein: ${uncovered.join(', ')}`] : []),
     ...section('Env files:', [
       ...table(files.map((file) => fileRow(file, health))),
@@ -109,7 +113,16 @@ function lines(health: Health, folder: string, serein: string): string[] {
   ];
 }
 
-const json = ({ state, problem, agents, files, uncovered, sources, filledTemplates, copies }: Health): object => ({
+const statusJson = ({
+  state,
+  problem,
+  agents,
+  files,
+  uncovered,
+  sources,
+  filledTemplates,
+  copies,
+}: Health): object => ({
   state,
   problem: problem && inEnglish(problem.message),
   agents: agents.map(({ agent, config, findings, ...rest }) => ({
@@ -137,10 +150,10 @@ const json = ({ state, problem, agents, files, uncovered, sources, filledTemplat
 });
 
 export async function status(machine: Machine, options: CheckOptions): Promise<number> {
-  const folder = resolvePath(process.cwd(), '.');
+  const folder = workingFolder();
   const setup = await inspectSetup(machine, [process.cwd()], namedAgents(options.agent));
   const health = await checkHealth(machine, setup, [folder]);
-  if (options.json) printJson(json(health));
-  else print(...lines(health, folder, sereinCommand(machine)));
+  if (options.json) printJson(statusJson(health));
+  else print(...statusLines(health, folder, sereinCommand(machine), options.agent !== undefined));
   return ['protected', 'partial', 'no-agent'].includes(health.state) ? 0 : 1;
 }

@@ -1,3 +1,4 @@
+// `serein unset`: removes one entry of an env file.
 import { say, UserError } from '../core/message';
 import { isPlainlyHarmless } from '../detect/harmless';
 import { envFolderFor, fileThatHolds } from '../env-files/project';
@@ -6,46 +7,47 @@ import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { parentOf, resolvePath } from '../platform/paths';
 import { visit } from '../sources/walk';
-import { openEnvFile, requireName, takingTurns } from './entry-file';
-import { keepBeforeChange } from './keeping';
+import { openEnvFile, requireName } from './entry-checks';
+import { withFolderLock } from './folder-lock';
 import { print } from './output';
-import { lookAround, type Workplace } from './workplace';
+import { type ProjectContext, readProjectContext } from './project-context';
+import { keepBeforeChange } from './undo-copy';
 
-const holdersIn = ({ files, shown }: Workplace, folder: string, name: string): string[] =>
+const filesWithEntry = ({ files, relativePath }: ProjectContext, folder: string, name: string): string[] =>
   files
     .among(visit(folder))
     .filter((path) => entriesNamed(readText(path) ?? '', name).length > 0)
-    .map(shown);
+    .map(relativePath);
 
-function noSuchEntry(place: Workplace, folder: string, name: string): UserError {
-  const holders = holdersIn(place, folder, name);
+function noSuchEntry(context: ProjectContext, folder: string, name: string): UserError {
+  const holders = filesWithEntry(context, folder, name);
   return new UserError(
     holders.length > 0
       ? say('{0} is only in {1}. Name the file with --file.', name, holders.join(' and '))
-      : say('There is no such entry. `{0} keys` lists them.', place.serein),
+      : say('There is no such entry. `{0} keys` lists them.', context.serein),
   );
 }
 
-async function removeEntry(place: Workplace, path: string, name: string): Promise<void> {
-  const { machine, view, serein, shown } = place;
-  const file = openEnvFile(place, path);
+async function removeEntry(context: ProjectContext, path: string, name: string): Promise<void> {
+  const { machine, view, serein, relativePath } = context;
+  const file = openEnvFile(context, path);
   const entries = entriesNamed(file.text, name);
-  if (entries.length === 0) throw noSuchEntry(place, parentOf(path), name);
+  if (entries.length === 0) throw noSuchEntry(context, parentOf(path), name);
   const bytes = bytesWithSetting(file, name, undefined);
   const isLoss = entries.some(({ value }) => !isPlainlyHarmless(name, value, view.hints));
   if (isLoss) keepBeforeChange(machine, view.root, file, name);
   await saveEnvFile(path, bytes);
-  print(`${name} is removed from ${shown(path)}.${isLoss ? ` \`${serein} restore\` brings it back.` : ''}`);
+  print(`${name} is removed from ${relativePath(path)}.${isLoss ? ` \`${serein} restore\` brings it back.` : ''}`);
 }
 
 export async function unset(machine: Machine, name: string, options: { file?: string }): Promise<number> {
-  const place = await lookAround(machine, options.file);
-  requireName(place, name, 'Give the name alone.');
-  const envFolder = envFolderFor(machine, place.folder);
-  const path = options.file === undefined ? fileThatHolds(envFolder, name) : resolvePath(place.folder, options.file);
-  if (path === undefined) throw noSuchEntry(place, envFolder, name);
-  await takingTurns(path, () => removeEntry(place, path, name));
-  const others = holdersIn(place, parentOf(path), name);
+  const context = await readProjectContext(machine, options.file);
+  requireName(context, name, 'Give the name alone.');
+  const envFolder = envFolderFor(machine, context.folder);
+  const path = options.file === undefined ? fileThatHolds(envFolder, name) : resolvePath(context.folder, options.file);
+  if (path === undefined) throw noSuchEntry(context, envFolder, name);
+  await withFolderLock(path, () => removeEntry(context, path, name));
+  const others = filesWithEntry(context, parentOf(path), name);
   if (others.length > 0) print(`It is still in ${others.join(' and ')}.`);
   return 0;
 }

@@ -1,3 +1,4 @@
+// `serein verify`: the static check, then the live one.
 import { inEnglish, say, UserError } from '../core/message';
 import { inspectSetup, passes } from '../install/inspect';
 import type { Machine } from '../platform/machine';
@@ -9,7 +10,10 @@ import { print, printJson, table } from './output';
 import { sereinCommand } from './own-name';
 import { type CheckOptions, findingJson, findingLine } from './status';
 
-const lines = (verification: Verification, serein: string): string[] => [
+/** A shell's exit status after Ctrl-C. */
+const INTERRUPTED = 130;
+
+const verificationLines = (verification: Verification, serein: string): string[] => [
   inEnglish(verificationSummary(verification)),
   ...verification.findings.map((finding) => findingLine(finding, serein)),
   ...table(
@@ -21,7 +25,7 @@ const lines = (verification: Verification, serein: string): string[] => [
   ),
 ];
 
-const json = ({ health, result, agentVersion, findings, trials }: Verification): object => ({
+const verificationJson = ({ health, result, agentVersion, findings, trials }: Verification): object => ({
   id: health.agent.id,
   result,
   agentVersion,
@@ -41,13 +45,14 @@ export async function verify(machine: Machine, options: CheckOptions): Promise<n
   process.once('SIGINT', () => cancel.abort());
   const verifications: Verification[] = [];
   for (const agent of agents) {
-    verifications.push(await verifyAgent(agent, cancel.signal));
-    if (cancel.signal.aborted) return 130;
-    if (!options.json) print(...lines(verifications.at(-1) as Verification, sereinCommand(machine)));
+    const verification = await verifyAgent(agent, cancel.signal);
+    if (cancel.signal.aborted) return INTERRUPTED;
+    verifications.push(verification);
+    if (!options.json) print(...verificationLines(verification, sereinCommand(machine)));
   }
   const { files } = await checkHealth(machine, setup, projects);
   const exposed = files.filter(({ exposedTo }) => exposedTo.some(passes)).map(({ path }) => path);
-  if (options.json) printJson({ agents: verifications.map(json), exposedFiles: exposed });
+  if (options.json) printJson({ agents: verifications.map(verificationJson), exposedFiles: exposed });
   else print(...exposed.map((path) => `Not covered: ${path}`));
   return verifications.every(isSatisfying) && exposed.length === 0 ? 0 : 1;
 }

@@ -1,7 +1,7 @@
 // The environment that `serein run` gives its command.
 import { type Entry, parseDotenv } from '../sources/formats/dotenv';
 
-type Environment = Record<string, string | undefined>;
+export type Environment = Record<string, string | undefined>;
 
 const REFERENCE = /\\\$(?=\{)|\$\{(\w+)(?:(:?-)((?:[^{}]|\{[^{}]*\})*))?\}/g;
 

@@ -24,6 +24,9 @@ function quote(value: string): string {
 export const entriesNamed = (text: string, name: string): Entry[] =>
   parseDotenv(text).filter((entry) => entry.name === name && !entry.commented);
 
+/** The value that a loader would use. */
+export const valueIn = (text: string, name: string): string | undefined => entriesNamed(text, name).at(-1)?.value;
+
 function refuseSharedLine({ name, value, quote, line }: Entry): void {
   if (!quote && SECOND_ASSIGNMENT.test(value))
     throw new UserError(say('{0} shares line {1} with another setting. It has to be changed by hand.', name, line));

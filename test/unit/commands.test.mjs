@@ -264,6 +264,17 @@ describe('help and errors', () => {
     expect(mistakes.map((args) => home.output(args)[0])).toEqual(['2', '2', '2', '2', '1']);
   });
 
+  test.each([
+    [['set', 'PORT', '3000'], /^2 .*The form is: set \[options\] <name\[=value\]>/],
+    [['run', '--', 'echo ready'], /^127 .*sh -c 'LINE'/s],
+    [['run', '--stdout-only', '--stderr-only', '--', 'printenv', 'API_KEY'], /^2 .*cannot be used with/],
+    [['status', '--agent', 'Pi,codex'], /^1 .*protect --agent codex".*protect --agent pi"/s],
+    [['scan'], /^0 No saved conversation/],
+    [['keys', 'api'], /^0 api\/.env\n +PORT/],
+  ])('%j says what to do', (args, expected) => {
+    expect(repository({ '.env': ENV, 'api/.env': 'PORT=1' }).output(args)).toMatch(expected);
+  });
+
   test('messages name Serein by a path that works', () => {
     const home = newHome();
     const advice = /See `(.*)`/.exec(home.serein(['keys', 'a', 'b']).stderr)[1];

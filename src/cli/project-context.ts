@@ -1,0 +1,33 @@
+// What the commands that work on env files know of the project in which they were started.
+import type { Machine } from '../platform/machine';
+import { type Path, relativeTo } from '../platform/paths';
+import { readPolicy } from '../policy/policy-file';
+import type { SecretFiles } from '../sources/secret-files';
+import { Sources, type View } from '../sources/sources';
+import { sereinCommand } from './own-name';
+import { workingFolder } from './working-folder';
+
+export interface ProjectContext {
+  readonly machine: Machine;
+  readonly folder: Path;
+  readonly files: SecretFiles;
+  readonly view: View;
+  /** What to type for Serein. */
+  readonly serein: string;
+  /** A path as it would be typed here. */
+  relativePath(path: Path): string;
+}
+
+/** `file` is the one that the user named, which may be in another project. */
+export async function readProjectContext(machine: Machine, file = ''): Promise<ProjectContext> {
+  const folder = workingFolder();
+  const sources = new Sources(machine, readPolicy(machine));
+  return {
+    machine,
+    folder,
+    files: sources.files,
+    view: await sources.view(folder, file),
+    serein: sereinCommand(machine),
+    relativePath: (path) => relativeTo(folder, path),
+  };
+}

@@ -1,0 +1,3 @@
+import { type Path, resolvePath } from '../platform/paths';
+
+export const workingFolder = (): Path => resolvePath(process.cwd(), '.');
