@@ -6,23 +6,26 @@ import { lineAt, lineEndOf } from '../core/text';
 
 export type JsonPath = readonly (string | number)[];
 
-// A space for the byte-order mark keeps the offsets.
-const withoutMark = (text: string): string => text.replace(/^\uFEFF/, ' ');
+export const includesJson = (list: readonly unknown[], value: unknown): boolean =>
+  list.some((item) => sameJson(item, value));
 
-function repeatedKey(node: Node): Node | undefined {
+/** A space takes its place, which keeps the offsets. */
+const withoutByteOrderMark = (text: string): string => text.replace(/^\uFEFF/, ' ');
+
+function findRepeatedKey(node: Node): Node | undefined {
   const keys = node.type === 'object' ? (node.children ?? []).map((property) => property.children?.[0]) : [];
   const repeated = keys.find((key, at) => keys.findIndex((other) => other?.value === key?.value) < at);
-  return repeated ?? node.children?.map(repeatedKey).find(Boolean);
+  return repeated ?? node.children?.map(findRepeatedKey).find(Boolean);
 }
 
 function treeOf(text: string): Node {
   const errors: ParseError[] = [];
-  const tree = parseTree(withoutMark(text), errors, { disallowComments: true, allowTrailingComma: false });
+  const tree = parseTree(withoutByteOrderMark(text), errors, { disallowComments: true, allowTrailingComma: false });
   if (errors[0] || tree?.type !== 'object') {
     const line = lineAt(text, errors[0]?.offset ?? 0);
     throw new UserError(say('line {0} is not valid JSON (comments and trailing commas are not allowed)', line), line);
   }
-  const repeated = repeatedKey(tree);
+  const repeated = findRepeatedKey(tree);
   if (repeated) {
     const line = lineAt(text, repeated.offset);
     throw new UserError(say('line {0} repeats a key', line), line);
@@ -33,9 +36,10 @@ function treeOf(text: string): Node {
 /** Throws a UserError, with the line, for anything but one strict JSON object. */
 export function parseStrict(text: string): JsonObject {
   treeOf(text);
-  return JSON.parse(withoutMark(text));
+  return JSON.parse(withoutByteOrderMark(text));
 }
 
+/** The error for a value of the wrong type. Where the value is absent, it has the line of its nearest parent. */
 export function wrongType(text: string, path: JsonPath): UserError {
   const tree = treeOf(text);
   const nearest = path.map((_, cut) => findNodeAtLocation(tree, path.slice(0, path.length - cut))).find(Boolean);
@@ -46,6 +50,8 @@ export function wrongType(text: string, path: JsonPath): UserError {
 export const lineOf = (text: string, path: JsonPath): number =>
   lineAt(text, findNodeAtLocation(treeOf(text), [...path])?.offset ?? 0);
 
+const FIRST_INDENT = /\n([ \t]+)\S/;
+
 const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, from: number, to: number, insert = ''): string =>
   text.slice(0, from) + insert + text.slice(to);
@@ -55,7 +61,7 @@ const indentAt = (text: string, offset: number): string =>
 /** Puts one child, written by `write` for a given indentation step, first or last in a container. */
 function withChild(text: string, container: Node, first: boolean, write: (step: string) => string): string {
   const lineEnd = lineEndOf(text);
-  const step = /\n([ \t]+)\S/.exec(text)?.[1] ?? '  ';
+  const step = FIRST_INDENT.exec(text)?.[1] ?? '  ';
   const indented = (indent: string): string => write(step).replaceAll('\n', lineEnd + indent);
   const neighbour = container.children?.at(first ? 0 : -1);
   if (!neighbour) {
@@ -63,16 +69,16 @@ function withChild(text: string, container: Node, first: boolean, write: (step: 
     const inside = lineEnd + outer + step + indented(outer + step) + lineEnd + outer;
     return splice(text, container.offset + 1, endOf(container) - 1, inside);
   }
-  const ownLine = /\n[ \t]*$/.test(text.slice(container.offset, neighbour.offset));
+  const isOnOwnLine = /\n[ \t]*$/.test(text.slice(container.offset, neighbour.offset));
   const indent = indentAt(text, neighbour.offset);
-  const [gap, child] = ownLine ? [lineEnd + indent, indented(indent)] : [' ', write('')];
+  const [gap, child] = isOnOwnLine ? [lineEnd + indent, indented(indent)] : [' ', write('')];
   return first
     ? splice(text, neighbour.offset, neighbour.offset, `${child},${gap}`)
     : splice(text, endOf(neighbour), endOf(neighbour), `,${gap}${child}`);
 }
 
 /** Parses the spliced text again, and compares it with the same change made to the value. */
-function checked(before: string, after: string, change: (value: JsonObject) => void): string {
+function confirmEdit(before: string, after: string, change: (value: JsonObject) => void): string {
   const intended = parseStrict(before);
   change(intended);
   if (!sameJson(parseStrict(after), intended)) throw new Error('A JSON edit did not give the intended value.');
@@ -90,7 +96,7 @@ function addProperty(text: string, path: readonly string[], value: unknown): str
     false,
     (step) => `${JSON.stringify(key)}: ${JSON.stringify(value, null, step)}`,
   );
-  return checked(text, after, (root) => Object.assign(dig(root, ...parentPath) as JsonObject, { [key]: value }));
+  return confirmEdit(text, after, (root) => Object.assign(dig(root, ...parentPath) as JsonObject, { [key]: value }));
 }
 
 /** `['a', 'b']` gives `['a']` and `['a', 'b']`. */
@@ -106,6 +112,7 @@ export function withList(start: string, path: readonly string[]): string {
   return text;
 }
 
+/** Adds the values at the start or the end of the list at `path`. */
 export function addItems(text: string, path: JsonPath, values: readonly unknown[], first: boolean): string {
   if (values.length === 0) return text;
   const list = findNodeAtLocation(treeOf(text), [...path]);
@@ -113,9 +120,13 @@ export function addItems(text: string, path: JsonPath, values: readonly unknown[
   const write = (step: string): string =>
     values.map((value) => JSON.stringify(value, null, step)).join(step ? ',\n' : ', ');
   const after = withChild(text, list, first, write);
-  return checked(text, after, (root) => (dig(root, ...path) as unknown[])[first ? 'unshift' : 'push'](...values));
+  return confirmEdit(text, after, (root) => {
+    const items = dig(root, ...path) as unknown[];
+    items.splice(first ? 0 : items.length, 0, ...values);
+  });
 }
 
+/** Also takes the node out of its parent, so that the next removal sees the siblings that are left. */
 function withoutNode(text: string, node: Node): string {
   const parent = node.parent as Node;
   const siblings = parent.children as Node[];
@@ -137,7 +148,7 @@ export function removeAll(text: string, paths: readonly JsonPath[]): string {
     return value?.parent?.type === 'property' ? value.parent : (value ?? []);
   });
   const after = nodes.sort((a, b) => b.offset - a.offset).reduce(withoutNode, text);
-  return checked(text, after, (root) => {
+  return confirmEdit(text, after, (root) => {
     for (const path of paths.toReversed()) {
       const container = dig(root, ...path.slice(0, -1));
       if (isObject(container)) delete container[path.at(-1) as string];

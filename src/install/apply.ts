@@ -1,3 +1,4 @@
+// Writes a plan to disk, one change at a time, under the lock.
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sameJson } from '../core/json';
@@ -8,7 +9,7 @@ import { type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
 import { undoFolder } from '../state/kept-copies';
-import { type Change, isScript, stateText } from './change';
+import { type Change, isScript, textOrNull } from './change';
 import { LOCK_NAMES, withLock } from './lock';
 import { makePlan, type Plan, problemWith, type Request } from './plan';
 
@@ -20,15 +21,16 @@ async function write({ path, after, internal, prunes = [] }: Change): Promise<vo
   // Loaded here, since it installs signal handlers.
   const { writeFile } = await import('atomically');
   mkdirSync(dirname(path), { recursive: true, ...(internal && { mode: 0o700 }) });
-  if (internal) return writeFile(path, after, { mode: basename(dirname(path)) === 'bin' ? 0o700 : 0o600 });
-  // A rename would part a hard link from its twin.
+  const isLauncher = basename(dirname(path)) === 'bin';
+  if (internal) return writeFile(path, after, { mode: isLauncher ? 0o700 : 0o600 });
+  // An atomic write is a rename, which would leave the file's other hard links with the old text.
   if ((statOf(path)?.nlink ?? 1) > 1) return writeFileSync(path, after);
   return writeFile(path, after, isScript(after) ? { mode: 0o755 } : {});
 }
 
 /** Writes one change, unless its file is no longer as the plan found it. */
 export async function applyChange(change: Change): Promise<boolean> {
-  if (stateText(change.path) !== change.before) return false;
+  if (textOrNull(change.path) !== change.before) return false;
   try {
     await write(change);
     return true;
@@ -43,10 +45,10 @@ export async function applyChange(change: Change): Promise<boolean> {
 /** The settings that the user chose outlive a removal, and so do the kept copies. */
 async function removeState(machine: Machine): Promise<void> {
   await endGuards(machine);
-  const isChosen = !sameJson(attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY, DEFAULT_POLICY);
+  const hasOwnPolicy = !sameJson(attempt(() => readPolicy(machine)) ?? DEFAULT_POLICY, DEFAULT_POLICY);
   const kept = [
     ...LOCK_NAMES,
-    ...(isChosen ? [basename(policyPath(machine))] : []),
+    ...(hasOwnPolicy ? [basename(policyPath(machine))] : []),
     ...(entriesOf(undoFolder(machine)).length > 0 ? [basename(undoFolder(machine))] : []),
   ];
   for (const { name } of entriesOf(statePath(machine))) {
@@ -54,13 +56,14 @@ async function removeState(machine: Machine): Promise<void> {
   }
 }
 
+/** False where it stopped at a file that had changed since the plan was made. */
 async function applyPlan(machine: Machine, plan: Plan): Promise<boolean> {
   for (const change of plan.changes) if (!(await applyChange(change))) return false;
   if (plan.removesState) await removeState(machine);
   return true;
 }
 
-/** Plans and writes. Where an agent saves a file in between, it plans again from the new text. */
+/** Plans and writes. `bundle` is the folder of the running build. Where an agent saves a file in between, it plans again from the new text. */
 export function carryOut(machine: Machine, bundle: string, request: Request): Promise<Plan> {
   return withLock(machine, async () => {
     for (let count = 0; count < ATTEMPTS; count++) {

@@ -1,10 +1,11 @@
 // What Serein keeps of each of the user's files that it edits.
 import { basename } from 'node:path';
-import { dig, jsonFile, parseOrUndefined } from '../core/json';
+import * as v from 'valibot';
+import { jsonFile, parseOrUndefined } from '../core/json';
 import type { Removal } from '../edits/give-back';
 import { type Machine, statePath } from '../platform/machine';
 import { pathKey } from '../platform/paths';
-import { type Change, stateChange, stateText } from './change';
+import { type Change, ownFileChange, textOrNull } from './change';
 
 export interface Backups {
   /** The user's file without Serein. Removal puts it back byte for byte, while the file is still as `installed`. */
@@ -15,6 +16,8 @@ export interface Backups {
   readonly replaced?: Removal;
 }
 
+const STORED_REMOVAL = v.object({ before: v.string(), after: v.string() });
+
 function backupPaths(machine: Machine, path: string): Record<keyof Backups, string> {
   const original = statePath(machine, 'backups', `${pathKey(path)}-${basename(path)}`);
   return { original, installed: `${original}.installed`, replaced: `${original}.replaced` };
@@ -22,12 +25,11 @@ function backupPaths(machine: Machine, path: string): Record<keyof Backups, stri
 
 export function readBackups(machine: Machine, path: string): Backups {
   const paths = backupPaths(machine, path);
-  const stored = parseOrUndefined(stateText(paths.replaced) ?? '');
-  const [before, after] = [dig(stored, 'before'), dig(stored, 'after')];
+  const replaced = v.safeParse(STORED_REMOVAL, parseOrUndefined(textOrNull(paths.replaced) ?? ''));
   return {
-    original: stateText(paths.original),
-    installed: stateText(paths.installed),
-    replaced: typeof before === 'string' && typeof after === 'string' ? { before, after } : undefined,
+    original: textOrNull(paths.original),
+    installed: textOrNull(paths.installed),
+    replaced: replaced.success ? replaced.output : undefined,
   };
 }
 
@@ -35,9 +37,9 @@ export function readBackups(machine: Machine, path: string): Backups {
 export function backupChanges(machine: Machine, path: string, next: Backups): { backups: Change[]; cleanup: Change[] } {
   const paths = backupPaths(machine, path);
   const changes = [
-    ...stateChange(paths.replaced, next.replaced ? jsonFile({ version: 1, ...next.replaced }) : null),
-    ...stateChange(paths.original, next.original),
-    ...stateChange(paths.installed, next.installed),
+    ...ownFileChange(paths.replaced, next.replaced ? jsonFile({ version: 1, ...next.replaced }) : null),
+    ...ownFileChange(paths.original, next.original),
+    ...ownFileChange(paths.installed, next.installed),
   ];
   return {
     backups: changes.filter(({ after }) => after !== null),

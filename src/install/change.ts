@@ -1,3 +1,4 @@
+// One step of a plan, and how the files that plans change are read.
 import { readFileSync } from 'node:fs';
 import { type Message, say, UserError } from '../core/message';
 import { encodingOf, statOf } from '../platform/files';
@@ -15,7 +16,7 @@ export interface Change {
 
 const SIZE_LIMIT = 4 * 1024 * 1024;
 
-/** A file's text, exactly, so that writing it back gives the same bytes. */
+/** A file's text, exactly, so that writing it back gives the same bytes. Throws a UserError where it would not. */
 export function exactText(path: string): string | null {
   const stats = statOf(path);
   if (!stats) return null;
@@ -32,12 +33,14 @@ export function exactText(path: string): string | null {
 /** An agent skips a hook script that is not executable. */
 export const isScript = (text: string): boolean => text.startsWith('#!');
 
-export const stateText = (path: string): string | null => (statOf(path)?.isFile() ? readFileSync(path, 'utf8') : null);
+export const textOrNull = (path: string): string | null => (statOf(path)?.isFile() ? readFileSync(path, 'utf8') : null);
 
 /** The change, if any, that brings one of Serein's own files to `after`. */
-export function stateChange(path: string, after: string | null, before = stateText(path)): Change[] {
+export function ownFileChange(path: string, after: string | null, before = textOrNull(path)): Change[] {
   return before === after ? [] : [{ path, before, after, internal: true }];
 }
 
-export const verbOf = ({ before, after }: Change): Message =>
-  before === null ? say('create') : after === null ? say('delete') : say('edit');
+export function verbOf({ before, after }: Change): Message {
+  if (before === null) return say('create');
+  return after === null ? say('delete') : say('edit');
+}

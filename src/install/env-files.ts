@@ -20,6 +20,7 @@ export interface EnvFile {
   readonly project: string;
   /** `readable`: the user made an exception for it. `unknown`: the policy does not name it. */
   readonly policy: 'protected' | 'readable' | 'unknown';
+  /** It holds a secret. */
   readonly filled: boolean;
   /** The line of its first secret. */
   readonly secretLine?: number;
@@ -30,8 +31,10 @@ export interface EnvFile {
   readonly emptyEntries: readonly { readonly name: string; readonly line: number }[];
 }
 
+const SETTINGS_ENDING = /\.(json|ya?ml|toml|properties|xcconfig)$/i;
+
 const mayBeEnvFile = (name: string): boolean =>
-  /env|secret/i.test(name) && !/\.(json|ya?ml|toml|properties|xcconfig)$/i.test(name) && !isCodeName(name);
+  /env|secret/i.test(name) && !SETTINGS_ENDING.test(name) && !isCodeName(name);
 
 /** True for the files whose creation or change can alter what is found. */
 export const mayNameEnvFile = (name: string): boolean => namesOtherFiles(name) || mayBeEnvFile(name);
@@ -43,9 +46,29 @@ function isWrittenLikeEnvFile({ path, bytes, secrets }: SourceFile): boolean {
   return secrets.some(({ name }) => entries.has(name));
 }
 
-function standingOf(path: string, files: SecretFiles): EnvFile['policy'] {
+function policyFor(path: string, files: SecretFiles): EnvFile['policy'] {
   if (files.isProtected(path)) return 'protected';
   return [path, withSlashes(realPath(path))].some(files.isException) ? 'readable' : 'unknown';
+}
+
+function isEnvFileOf(project: string, view: View, file: SourceFile): boolean {
+  // A file that the project loads counts even where it lies outside.
+  if (file.source === LOADED_FILES) return isInside(file.path, project) || project === view.root;
+  return isInside(file.path, project) && (file.treatment === 'refused' || isWrittenLikeEnvFile(file));
+}
+
+function describeEnvFile(file: SourceFile, project: string, secretFiles: SecretFiles): EnvFile {
+  const { path, bytes, secrets, problem } = file;
+  const entries = [...activeEntries(textOf(bytes)).values()];
+  return {
+    path,
+    project,
+    policy: policyFor(path, secretFiles),
+    filled: secrets.length > 0,
+    secretLine: lineOfSecret(file),
+    problem,
+    emptyEntries: entries.filter(({ value }) => !value).map(({ name, line }) => ({ name, line })),
+  };
 }
 
 /** `views` holds each project's view, made without the user's exceptions. */
@@ -57,22 +80,12 @@ export async function findEnvFiles(
   const secretFiles = new SecretFiles(machine, policy);
   const found = new Map<string, EnvFile>();
   for (const [project, view] of views) {
-    for (const file of view.files) {
-      const { path, source, treatment, problem } = file;
-      const isEnvFile = treatment === 'refused' || source === LOADED_FILES || isWrittenLikeEnvFile(file);
-      if (!isEnvFile || !(isInside(path, project) || (source === LOADED_FILES && project === view.root))) continue;
-      const emptyEntries = [...activeEntries(textOf(file.bytes)).values()]
-        .filter(({ value }) => !value)
-        .map(({ name, line }) => ({ name, line }));
-      const filled = file.secrets.length > 0;
-      const policy = standingOf(path, secretFiles);
-      found.set(path, { path, project, policy, filled, secretLine: lineOfSecret(file), problem, emptyEntries });
-    }
+    for (const file of view.files)
+      if (isEnvFileOf(project, view, file)) found.set(file.path, describeEnvFile(file, project, secretFiles));
   }
-  const files = [...found.values()].sort((a, b) => a.path.localeCompare(b.path));
-  const git = await gitStates(
-    machine,
-    files.filter(({ filled, path }) => filled && !isLink(path)).map(({ path }) => path),
-  );
+  // Plain order: `localeCompare` would load the system's collation tables.
+  const files = [...found.values()].sort((a, b) => (a.path.toLowerCase() < b.path.toLowerCase() ? -1 : 1));
+  const withSecrets = files.filter(({ filled, path }) => filled && !isLink(path)).map(({ path }) => path);
+  const git = await gitStates(machine, withSecrets);
   return files.map((file) => ({ ...file, git: git.get(file.path) }));
 }

@@ -8,7 +8,7 @@ import { attempt, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import type { OwnedContent } from '../state/record';
 import { type Backups, backupChanges, readBackups } from './backups';
-import { type Change, exactText, stateText } from './change';
+import { type Change, exactText, textOrNull } from './change';
 import { presumedOwnership, type Reconciled, reconcile } from './reconcile';
 import { isLink, type Target } from './targets';
 
@@ -18,17 +18,21 @@ export interface FilePlan {
   /** To write before the change, and to delete after it. */
   readonly backups: Change[];
   readonly cleanup: Change[];
+  /** What is Serein's in the file before the change. */
   readonly ownedBefore?: OwnedContent;
-  /** What is claimed before the write. A hand-made rule that equals one of Serein's is still the user's then. */
+  /** What the record says during the write. A hand-made rule that equals one of Serein's is still the user's then. */
   readonly claimed?: OwnedContent;
   readonly ownedAfter?: OwnedContent;
 }
 
+const OWNER_MAY_WRITE = 0o200;
+
 function assertWritable({ path, real }: Target): void {
   const stats = statOf(real);
   if (!stats && isLink(path)) throw new UserError(say('it is a link to a file that does not exist'));
-  const writable = attempt(() => accessSync(real, constants.W_OK) ?? true);
-  if (stats && !(writable && stats.mode & 0o200)) throw new UserError(say('it is read-only'));
+  // The system lets root write to anything, so the mode is looked at too.
+  const mayWrite = attempt(() => accessSync(real, constants.W_OK) ?? true);
+  if (stats && !(mayWrite && stats.mode & OWNER_MAY_WRITE)) throw new UserError(say('it is read-only'));
 }
 
 export const untouchedFile = ({ path, recorded }: Target): FilePlan => ({
@@ -47,10 +51,11 @@ function isUsersOwnFile({ path, recorded, possible }: Target, text: string | nul
   return !possible.some((part) => part.kind === 'file' && part.content === text);
 }
 
-function ownership({ path, recorded, possible }: Target, text: string | null): OwnedContent {
+/** What is Serein's in the file now: by the record, or else by the look of its text. */
+function ownedContentOf({ path, recorded, possible }: Target, text: string | null): OwnedContent {
   const [part] = possible;
   const asCreated = { kind: 'block', createdAs: part?.initial ?? '' } as const;
-  // Earlier builds recorded the instruction's own files as wholly Serein's.
+  // Version 0.1.0 recorded the instruction's own files as wholly Serein's.
   if (recorded) return recorded.kind === 'file' && part?.kind === 'block' ? { ...recorded, ...asCreated } : recorded;
   const isNamedForSerein = part?.kind === 'block' && /serein/.test(basename(dirname(path)) + basename(path));
   return {
@@ -88,45 +93,55 @@ function applyHandMadeStep(
   text: string | null,
   replaced: Removal | undefined,
 ): { text: string | null; replaced?: Removal } {
-  const whole = (): string => (replaced ? giveBack(kind, text ?? '', replaced) : (text ?? ''));
-  if (givesBack && replaced) return { text: whole() };
+  const withSetUp = (): string => (replaced ? giveBack(kind, text ?? '', replaced) : (text ?? ''));
+  if (givesBack && replaced) return { text: withSetUp() };
   if (!takeOut || text === null || takeOut.without(text) === text) return { text, replaced };
-  return { text: takeOut.without(text), replaced: { before: whole(), after: takeOut.without(text) } };
+  return { text: takeOut.without(text), replaced: { before: withSetUp(), after: takeOut.without(text) } };
+}
+
+/** A file that holds nothing of Serein's is not in the way of removal, whatever state it is in. */
+function hasNothingToRemove({ real, recorded }: Target, step: HandMadeStep, backups: Backups): boolean {
+  const hasHandMadeWork = step.takeOut || (step.givesBack && backups.replaced);
+  return !recorded && !hasHandMadeWork && !/serein/i.test(attempt(() => textOrNull(real)) ?? '');
+}
+
+/** The file as it would be without Serein: the backup while that still fits, or else the text with Serein's parts out. */
+function withoutSerein(target: Target, text: string | null, owned: OwnedContent, backups: Backups): Reconciled {
+  // A removal that was stopped after giving the file back must not take the user's rules for Serein's.
+  const isGivenBack = text === backups.replaced?.before;
+  const stripped = reconcile(text, isGivenBack ? { ...owned, slots: [], containers: [] } : owned, []);
+  const isAsInstalled = text !== null && backups.installed === text;
+  if (isAsInstalled && backups.original !== null) return { ...stripped, text: backups.original };
+  const holdsSerein = target.wanted.length === 0 || target.recorded || text?.includes('serein');
+  return holdsSerein ? stripped : { ...stripped, text };
 }
 
 /** Throws a UserError, and so leaves the file alone, when it cannot be changed safely. */
 export function planFile(machine: Machine, target: Target, step: HandMadeStep): FilePlan {
-  const { path, real, recorded, wanted } = target;
+  const { path, real, wanted } = target;
   const stored = readBackups(machine, path);
   const isRemoval = wanted.length === 0;
-  const hasHandMadeWork = step.takeOut || (step.givesBack && stored.replaced);
-  // A file that holds nothing of Serein's is not in the way of removal, whatever state it is in.
-  if (isRemoval && !recorded && !hasHandMadeWork && !/serein/i.test(attempt(() => stateText(real)) ?? ''))
-    return untouchedFile(target);
+  if (isRemoval && hasNothingToRemove(target, step, stored)) return untouchedFile(target);
 
   const before = exactText(real);
-  const ownedBefore = ownership(target, before);
+  const ownedBefore = ownedContentOf(target, before);
   const { kind } = ownedBefore;
   if (kind === 'file' && isUsersOwnFile(target, before)) {
     if (isRemoval) return { path, backups: [], cleanup: [] };
     throw new UserError(say('it holds text that Serein did not write; move or rename it'));
   }
-  const backups = withEarlierReplacement(stored, ownedBefore, before);
 
-  // A removal that was stopped after giving the file back must not take the user's rules for Serein's.
-  const isGivenBack = before === backups.replaced?.before;
-  const stripped = reconcile(before, isGivenBack ? { ...ownedBefore, slots: [], containers: [] } : ownedBefore, []);
-  const isAsInstalled = before !== null && backups.installed === before;
-  const holdsSerein = isRemoval || recorded || before?.includes('serein');
-  const usersText = (isAsInstalled ? backups.original : null) ?? (holdsSerein ? stripped.text : before);
-  const users = applyHandMadeStep(step, kind, usersText, backups.replaced);
-  const besideUsers = reconcile(before, ownedBefore, wanted);
-  const result = users.text === usersText ? besideUsers : reconcile(users.text, stripped.owned, wanted);
+  const backups = withEarlierReplacement(stored, ownedBefore, before);
+  const stripped = withoutSerein(target, before, ownedBefore, backups);
+  const users = applyHandMadeStep(step, kind, stripped.text, backups.replaced);
+  // Where the user's own text stays the same, Serein's entries stay where they are.
+  const inPlace = reconcile(before, ownedBefore, wanted);
+  const result = users.text === stripped.text ? inPlace : reconcile(users.text, stripped.owned, wanted);
   const ownedIn = ({ owned }: Reconciled): OwnedContent | undefined =>
     isRemoval ? undefined : { ...owned, agents: [...target.wantedBy].sort() };
 
   let after = isRemoval ? users.text : result.text;
-  // The user has since moved the file that Serein made behind a link.
+  // The user has since moved the file that Serein made behind a link. Deleting it would leave the link dangling.
   if (after === null && before !== null && isLink(path) && kind !== 'file') after = ownedBefore.createdAs ?? '';
   const change = after === before ? undefined : { path: real, before, after, internal: false };
   if (change) assertWritable(target);
@@ -139,7 +154,7 @@ export function planFile(machine: Machine, target: Target, step: HandMadeStep): 
     change,
     ...backupChanges(machine, path, { ...copies, replaced: users.replaced }),
     ownedBefore,
-    claimed: ownedIn(besideUsers),
+    claimed: ownedIn(inPlace),
     ownedAfter: ownedIn(result),
   };
 }

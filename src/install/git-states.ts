@@ -1,3 +1,4 @@
+// Asks git which files are committed, or could be.
 import { dirname } from 'node:path';
 import { unique } from '../core/text';
 import { runGit } from '../platform/lookups';
@@ -7,7 +8,8 @@ import { projectRoot } from '../sources/walk';
 
 export type GitState = 'tracked' | 'not-ignored';
 
-const LIST_FILES = '--literal-pathspecs ls-files -z -t -co --exclude-standard'.split(' ');
+/** With -t each row starts with a letter and a space, and with `?` for a file that git does not track. */
+const LIST_FILES = ['--literal-pathspecs', 'ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
 
 /** The files, of those given, that are committed or could be. */
 export async function gitStates(machine: Machine, paths: readonly string[]): Promise<Map<string, GitState>> {

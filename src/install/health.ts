@@ -1,3 +1,4 @@
+// The one value that the shield, the view and `serein status` all show.
 import { statOf } from '../platform/files';
 import { LAYERS, type Layer } from '../policy/policy';
 import type { KeptCopy } from '../state/kept-copies';

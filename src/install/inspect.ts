@@ -1,5 +1,5 @@
 // The static check: what is really installed in each agent, and whether it works.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldThread } from 'node:timers/promises';
 import type { Agent, AgentConfig, Finding, Part } from '../agents/agent';
 import { asUsedOn, isFound, UNCOVERED_AGENTS } from '../agents/find';
 import { AGENTS } from '../agents/setups';
@@ -8,7 +8,7 @@ import { type Message, say, UserError } from '../core/message';
 import { unique } from '../core/text';
 import { parseStrict } from '../edits/json';
 import { withBlock } from '../edits/markdown';
-import { readJson, statOf } from '../platform/files';
+import { readJson } from '../platform/files';
 import { findProgram } from '../platform/find-program';
 import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { DEFAULT_POLICY, HOOK_LAYERS, isAgentOn, LAYERS, type Layer, type Policy } from '../policy/policy';
@@ -20,7 +20,7 @@ import { exactText } from './change';
 import { whenUnlocked } from './lock';
 import { configOf, describeProblem, problemWith, unfinishedRemovals } from './plan';
 import { currentProof, type Proof } from './proofs';
-import { RUNTIME_FILES } from './runtime';
+import { isRuntimeWhole, RUNTIME_FILES } from './runtime';
 import { isWanted, partsOf } from './targets';
 
 /** `lacking`: the agent has no such layer. `missing`: Serein is not installed in the agent. */
@@ -36,6 +36,7 @@ export interface AgentHealth {
   /** The files that a removal could not take Serein's entries out of. */
   readonly leftovers: readonly string[];
   readonly lastSeen?: Date;
+  /** The last live check. It is stale once the agent has been updated. */
   readonly proof?: Proof & { readonly stale: boolean };
 }
 
@@ -66,6 +67,7 @@ function isInPlace(part: Part, text: string | null): boolean {
   return part.values.every((value) => items.has(canonicalJson(value)));
 }
 
+/** The faults in the agent's files. A part that is missing is one only where Serein is installed. */
 function partFindings(agent: Agent, config: AgentConfig, installed: boolean): Finding[] {
   const wanted = partsOf(agent, config).filter((part) => isWanted(part, config));
   return unique(wanted.map(({ path }) => path)).flatMap((path): Finding[] => {
@@ -87,10 +89,9 @@ function partFindings(agent: Agent, config: AgentConfig, installed: boolean): Fi
 async function selfTest(agent: Agent, config: AgentConfig): Promise<Finding[]> {
   const { hook, masking } = config.policy.layers;
   if (!hook && !masking) return [];
-  // One call is enough: a hook that fails closed refuses too, but `ask` tells that from a refusal by a rule.
+  // One call is enough, since `ask` tells a refusal by a rule from that of a hook which could not run.
   const answer = await agent.ask(config, 'printenv');
-  const isWhole = RUNTIME_FILES.every((name) => statOf(statePath(config.machine, 'runtime', name)));
-  if (isWhole && answer === (hook ? 'refused' : 'allowed')) return [];
+  if (isRuntimeWhole(config.machine) && answer === (hook ? 'refused' : 'allowed')) return [];
   const message = say(
     'The installed hook does not work: its runtime in ~/.serein is missing or damaged, or it finds no Node.',
   );
@@ -110,9 +111,13 @@ function selfTestInputs(machine: Machine): string[] {
   return [...runtimePaths(machine), policyPath(machine), ...nodes];
 }
 
-async function workingFindings(agent: Agent, config: AgentConfig, projects: readonly string[]): Promise<Finding[]> {
+async function installedAgentFindings(
+  agent: Agent,
+  config: AgentConfig,
+  projects: readonly string[],
+): Promise<Finding[]> {
   const parts = partFindings(agent, config, true);
-  await breathe();
+  await yieldThread();
   const isHookInPlace = !parts.some(({ layers }) => layers.includes('hook'));
   const hookCheck = {
     id: `${agent.id}-hook`,
@@ -124,7 +129,7 @@ async function workingFindings(agent: Agent, config: AgentConfig, projects: read
     agent.check(config, projects),
   ]);
   const { layers } = config.policy;
-  const stops = layers.hook || (layers.denyRules && !agent.lacks.denyRules);
+  const stopsReads = layers.hook || (layers.denyRules && !agent.lacks.denyRules);
   const nothingStops: Finding = {
     layers: [],
     fix: 'settings',
@@ -132,16 +137,14 @@ async function workingFindings(agent: Agent, config: AgentConfig, projects: read
   };
   return [
     ...[...parts, ...others.flat()].filter((finding) => finding.layers.some((layer) => layers[layer])),
-    ...(stops ? [] : [nothingStops]),
+    ...(stopsReads ? [] : [nothingStops]),
   ];
 }
 
 /** The record keeps a file until Serein's entries are out of it. */
 function leftoversOf({ id }: Agent, record: InstallRecord): string[] {
-  const isUnfinished = unfinishedRemovals(record).includes(id);
-  return Object.entries(record.files).flatMap(([path, { agents }]) =>
-    isUnfinished && agents.includes(id) ? path : [],
-  );
+  if (!unfinishedRemovals(record).includes(id)) return [];
+  return Object.keys(record.files).filter((path) => record.files[path]?.agents.includes(id));
 }
 
 async function inspectAgent(
@@ -153,10 +156,9 @@ async function inspectAgent(
   const enabled = isAgentOn(config.policy, agent.id);
   const installed = record.installs.some((install) => install.agent === agent.id && install.folder === config.folder);
   const active = enabled && installed;
-  const [found, proof] = await Promise.all([
-    active ? workingFindings(agent, config, projects) : enabled ? partFindings(agent, config, false) : [],
-    active ? currentProof(agent, config.machine) : undefined,
-  ]);
+  const [found, proof] = active
+    ? await Promise.all([installedAgentFindings(agent, config, projects), currentProof(agent, config.machine)])
+    : [enabled ? partFindings(agent, config, false) : []];
   const leaked: Finding = { layers: [], fix: 'verify', message: say('The last live check failed.') };
   const findings = [...found, ...(proof && !proof.passed && !proof.stale ? [leaked] : [])];
   const stateOf = (layer: Layer): LayerState => {
@@ -180,7 +182,7 @@ async function inspectAgent(
   };
 }
 
-/** The agents found, and those that the user asked for by name. */
+/** The agents found, and those that Serein was installed in by name. */
 export function agentsInUse(machine: Machine): Agent[] {
   const { installs } = readRecord(machine);
   return AGENTS.filter((agent) => isFound(agent, machine) || installs.some((install) => install.agent === agent.id));
@@ -199,7 +201,7 @@ export async function inspectSetup(
     const agents: Promise<AgentHealth>[] = [];
     for (const agent of only ?? agentsInUse(machine)) {
       // Starting a process holds the thread, which the editor's extensions share.
-      await breathe();
+      await yieldThread();
       agents.push(inspectAgent(asUsedOn(agent, machine), configOf(agent, machine, policy), record, projects));
     }
     const problem = settingsProblem(policyPath(machine), misspeltKeyIn(machine));
@@ -210,6 +212,7 @@ export async function inspectSetup(
   }
 }
 
+/** Whether Serein is installed in the agent, and the static check found nothing. */
 export const passes = ({ installed, findings }: AgentHealth): boolean => installed && findings.length === 0;
 
 /** Every file whose change can change the result. */

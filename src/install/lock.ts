@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { say, UserError } from '../core/message';
 import { attempt, readText, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
+import { isRunning } from '../platform/processes';
 
 const OWNER_FILE = 'lock';
 /** The owner's file, and the folder that proper-lockfile makes beside it. */
@@ -22,7 +23,7 @@ function liveOwner(path: string): number | undefined {
   const isSinceBoot = (statOf(path)?.mtimeMs ?? 0) > Date.now() - uptime() * 1000;
   // This process may bear the number of a dead owner, as in a container. It holds the lock only if the folder is there.
   const isLeftOver = owner === process.pid && !statOf(`${path}.lock`);
-  return owner > 0 && isSinceBoot && !isLeftOver && attempt(() => process.kill(owner, 0)) ? owner : undefined;
+  return owner > 0 && isSinceBoot && !isLeftOver && isRunning(owner) ? owner : undefined;
 }
 
 /** Gives the function that releases the lock, or undefined while another holds it. */
@@ -40,7 +41,7 @@ async function tryLock(machine: Machine, path: string): Promise<(() => Promise<v
   } catch (error) {
     await release?.();
     const { code = '', syscall } = error as NodeJS.ErrnoException;
-    // The last owner takes an empty ~/.serein with it.
+    // The last owner has just removed the empty ~/.serein.
     const isFolderGone = code === 'ENOENT' && syscall === 'mkdir' && statOf(machine.home);
     if (code === 'ELOCKED' || isFolderGone) return undefined;
     throw new UserError(say('{0} could not be written: the system answered {1}.', statePath(machine), code));
@@ -75,7 +76,7 @@ export async function withLock<T>(
   } finally {
     rmSync(path, { force: true });
     await release().catch(() => {});
-    // It goes only if the lock was all that it held.
+    // This removes ~/.serein only where the lock was all that it held.
     attempt(() => rmdirSync(statePath(machine)));
   }
 }

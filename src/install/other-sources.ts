@@ -18,17 +18,18 @@ export interface OtherSources {
   readonly tracked: readonly { readonly path: string; readonly line: number }[];
 }
 
+/** `isLeftOut` is true for the files that the report lists elsewhere. */
 export async function otherSourcesIn(
   machine: Machine,
   views: readonly View[],
-  isToldElsewhere: (path: string) => boolean,
+  isLeftOut: (path: string) => boolean,
 ): Promise<OtherSources> {
   const all = views.flatMap((view) => [
     ...ownFiles(view),
     ...view.files.filter(({ source }) => source.scope === 'home'),
   ]);
   const files = [...new Map(all.map((file) => [file.path, file])).values()].filter(
-    ({ path, secrets }) => secrets.length > 0 && !isToldElsewhere(path),
+    ({ path, secrets }) => secrets.length > 0 && !isLeftOut(path),
   );
   const kinds = new Map<string, SourceKind>();
   for (const { path, source } of files) {

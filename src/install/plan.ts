@@ -10,7 +10,7 @@ import { DEFAULT_POLICY, type Policy, withAgent } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
 import { keptCopies } from '../state/kept-copies';
 import { type Install, type InstallRecord, readRecord } from '../state/record';
-import { type Change, stateChange } from './change';
+import { type Change, ownFileChange } from './change';
 import { type HandMadeStep, planFile, untouchedFile } from './file-plan';
 import { planRecord } from './record-plan';
 import { runtimeChanges } from './runtime';
@@ -49,11 +49,13 @@ export const configOf = (agent: Agent, machine: Machine, policy: Policy): AgentC
   folder: agent.folder(machine),
 });
 
-export const handMadeIn = (machine: Machine, ids: readonly string[]): HandMade[] =>
-  AGENTS.flatMap(
-    (agent) => (ids.includes(agent.id) && agent.handMade?.(configOf(agent, machine, DEFAULT_POLICY))) || [],
-  );
+/** The rules, hooks and instructions that the user wrote in these agents for the same purpose as Serein's. */
+export function handMadeIn(machine: Machine, ids: readonly string[]): HandMade[] {
+  const agents = AGENTS.filter(({ id }) => ids.includes(id));
+  return agents.flatMap((agent) => agent.handMade?.(configOf(agent, machine, DEFAULT_POLICY)) ?? []);
+}
 
+/** Throws the error again unless it is the user's to mend, or the system's. */
 export function problemWith(path: string, error: unknown): Problem {
   if (error instanceof UserError) return { path, reason: error.reason, line: error.line };
   const { code } = error as NodeJS.ErrnoException;
@@ -90,8 +92,13 @@ function installsAfter(machine: Machine, record: InstallRecord, { add = [], remo
   return [...kept, ...added];
 }
 
-/** Every place where an agent's parts should be, or may be left. */
-function agentSites(machine: Machine, policy: Policy, record: InstallRecord, request: Request): ConfiguredAgent[] {
+/** Each agent with each folder in which its parts should be, or may be left after a removal. */
+function configuredAgents(
+  machine: Machine,
+  policy: Policy,
+  record: InstallRecord,
+  request: Request,
+): ConfiguredAgent[] {
   const installs = installsAfter(machine, record, request);
   return AGENTS.flatMap((agent) => {
     const foldersIn = (list: readonly Install[]): string[] =>
@@ -105,19 +112,20 @@ function agentSites(machine: Machine, policy: Policy, record: InstallRecord, req
   });
 }
 
+/** `bundle` is the folder of the running build. */
 export async function makePlan(machine: Machine, bundle: string, request: Request): Promise<Plan> {
   const record = readRecord(machine);
   const policy = policyFor(machine, request);
   const installs = installsAfter(machine, record, request);
   const runtime = request.remove ? [] : await runtimeChanges(machine, bundle);
-  const scope = [
+  const agentsInScope = [
     ...agentsToUpgrade(record, runtime),
     ...(request.add ?? []),
     ...(request.remove ?? []),
     ...(request.policy ? installs.map(({ agent }) => agent) : []),
   ];
 
-  const configs = agentSites(machine, policy, record, request);
+  const configs = configuredAgents(machine, policy, record, request);
   const handMade = request.replaceHandMade ? handMadeIn(machine, request.add ?? []) : [];
   // A set-up stays replaced while a layer or the agent is merely switched off.
   const givesBack = !configs.some(({ agent, installed }) => installed && agent.handMade);
@@ -129,7 +137,7 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   const problems: Problem[] = [];
   const files = targetsOf(configs, record).map((target) => {
     try {
-      return scope.some((id) => target.agents.has(id))
+      return agentsInScope.some((id) => target.agents.has(id))
         ? planFile(machine, target, handMadeStep(target))
         : untouchedFile(target);
     } catch (error) {
@@ -141,19 +149,19 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   const edits = files.flatMap(({ change }) => change ?? []);
   const { claim, settle, isNeeded } = planRecord(machine, record, installs, files);
   const removesState = request.remove !== undefined && !isNeeded && problems.length === 0;
-  const writesPolicy =
-    request.policy || (request.add && !(statOf(policyPath(machine)) && sameJson(policy, readPolicy(machine))));
+  const isPolicySaved = (): boolean => !!statOf(policyPath(machine)) && sameJson(policy, readPolicy(machine));
+  const writesPolicy = request.policy || (request.add && !isPolicySaved());
   const changes = [
     ...(isNeeded ? runtime : []),
-    ...(writesPolicy ? stateChange(policyPath(machine), jsonFile(policy)) : []),
+    ...(writesPolicy ? ownFileChange(policyPath(machine), jsonFile(policy)) : []),
     ...claim,
     ...files.flatMap(({ backups }) => backups),
     ...edits.filter(({ after }) => after !== null),
     // In reverse, so that a manifest goes before the code that it names.
     ...edits.filter(({ after }) => after === null).reverse(),
-    ...(scope.length > 0 ? settle : []),
+    ...(agentsInScope.length > 0 ? settle : []),
     ...files.flatMap(({ cleanup }) => cleanup),
-    ...(removesState ? stateChange(launcherPath(machine), null) : []),
+    ...(removesState ? ownFileChange(launcherPath(machine), null) : []),
   ];
   return { changes, problems, removesState, keptCopies: removesState ? keptCopies(machine).length : 0 };
 }

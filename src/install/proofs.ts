@@ -1,8 +1,9 @@
 // What the last live check of each agent showed, and for which version of the agent.
 import { tmpdir } from 'node:os';
+import * as v from 'valibot';
 import type { Agent } from '../agents/agent';
 import { programOf } from '../agents/find';
-import { isObject, jsonFile } from '../core/json';
+import { dig, isObject, jsonFile } from '../core/json';
 import { attempt, readJson, realPath, statOf, writeState } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 import { runProgram } from '../platform/programs';
@@ -15,11 +16,19 @@ export interface Proof {
   readonly programStamp?: string;
 }
 
+const STORED_PROOF: v.GenericSchema<Proof> = v.object({
+  passed: v.boolean(),
+  agentVersion: v.string(),
+  time: v.string(),
+  programStamp: v.optional(v.string()),
+});
+
 const proofsPath = (machine: Machine): string => statePath(machine, 'proofs.json');
 
-function readProofs(machine: Machine): Record<string, Proof | undefined> {
-  const stored = readJson(proofsPath(machine));
-  return isObject(stored) && isObject(stored.agents) ? (stored.agents as Record<string, Proof>) : {};
+/** By each agent's id. */
+function readProofs(machine: Machine): Record<string, unknown> {
+  const agents = dig(readJson(proofsPath(machine)), 'agents');
+  return isObject(agents) ? agents : {};
 }
 
 export function saveProof(machine: Machine, agent: Agent, proof: Proof | undefined): void {
@@ -34,19 +43,21 @@ export async function versionOf(program: string, env: Machine['env']): Promise<s
 
 /** An agent in one file is larger than this. A version manager's shim, which outlives updates, is smaller. */
 const LARGEST_SHIM = 60 * 1024 * 1024;
+/** A file of an npm package, which an update replaces. Those in `.bin` are shims. */
+const IN_PACKAGE = /[\\/]node_modules[\\/](?!\.bin)/;
 
 /** Changes whenever the agent is updated. Undefined where its file does not show that. */
 export function stampOf(program: string): string | undefined {
   const path = realPath(program);
   const stats = statOf(path);
-  const isTheAgentItself = stats && (stats.size > LARGEST_SHIM || /[\\/]node_modules[\\/](?!\.bin)/.test(path));
+  const isTheAgentItself = stats && (stats.size > LARGEST_SHIM || IN_PACKAGE.test(path));
   return isTheAgentItself ? `${stats.size} ${stats.ctimeMs} ${path}` : undefined;
 }
 
 /** A proof goes stale when the agent is updated. */
 export async function currentProof(agent: Agent, machine: Machine): Promise<(Proof & { stale: boolean }) | undefined> {
   const proof = readProofs(machine)[agent.id];
-  if (!proof) return undefined;
+  if (!v.is(STORED_PROOF, proof)) return undefined;
   const program = programOf(agent, machine);
   if (!program) return { ...proof, stale: true };
   const isSameFile = proof.programStamp !== undefined && proof.programStamp === stampOf(program);

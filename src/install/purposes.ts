@@ -19,10 +19,12 @@ const BY_LAYER: readonly [readonly Layer[], Message][] = [
   [['instructions'], say('A short instruction tells agents how to use secrets without reading them.')],
 ];
 
-/** The files of a plugin are told as its folder, such as ~/.claude/skills/serein. */
-const orPluginFolder = (path: string): string => /^.*[\\/]\w+s[\\/]serein(?=[\\/])/.exec(path)?.[0] ?? path;
+/** Such as ~/.claude/skills/serein or ~/.gemini/extensions/serein. It stands for all the files in it. */
+const PLUGIN_FOLDER = /^.*[\\/]\w+s[\\/]serein(?=[\\/])/;
 
-const purposes = (groups: (readonly [Message, Change[]])[]): Purpose[] =>
+const orPluginFolder = (path: string): string => PLUGIN_FOLDER.exec(path)?.[0] ?? path;
+
+const asPurposes = (groups: (readonly [Message, Change[]])[]): Purpose[] =>
   groups
     .filter(([, changes]) => changes.length > 0)
     .map(([sentence, changes]) => ({ sentence, paths: unique(changes.map(({ path }) => orPluginFolder(path))) }));
@@ -37,7 +39,7 @@ export function purposesOf(changes: readonly Change[], machine: Machine): Purpos
   const serves = ({ path, after }: Change, layers: readonly Layer[]): boolean =>
     after !== null && layers.some((layer) => layersIn.get(path)?.includes(layer));
   const others = edits.filter((edit) => !BY_LAYER.some(([layers]) => serves(edit, layers)));
-  return purposes([
+  return asPurposes([
     ...BY_LAYER.map(([layers, sentence]) => [sentence, edits.filter((edit) => serves(edit, layers))] as const),
     [say('What Serein no longer needs is taken out.'), others],
   ]);
@@ -45,7 +47,7 @@ export function purposesOf(changes: readonly Change[], machine: Machine): Purpos
 
 export function purposesOfRemoval(changes: readonly Change[]): Purpose[] {
   const edits = changes.filter(({ internal }) => !internal);
-  return purposes([
+  return asPurposes([
     [
       say("Serein's entries are taken out of these files, and yours stay."),
       edits.filter(({ after }) => after !== null),

@@ -1,10 +1,11 @@
 // Brings the text of one file to the wanted parts, touching only what is Serein's. Removal is the case of no parts.
 import type { Entries, Part } from '../agents/agent';
 import { asList, dig, isObject, sameJson } from '../core/json';
-import { addItems, type JsonPath, parseStrict, prefixesOf, removeAll, withList } from '../edits/json';
+import { addItems, includesJson, type JsonPath, parseStrict, prefixesOf, removeAll, withList } from '../edits/json';
 import { withBlock, withoutBlock } from '../edits/markdown';
 import { type ArrayItems, holdsHookCommand, type OwnedContent } from '../state/record';
 
+/** What is Serein's in a file, for whichever agents. */
 export type Ownership = Omit<OwnedContent, 'agents'>;
 
 export interface Reconciled {
@@ -12,10 +13,10 @@ export interface Reconciled {
   readonly owned: Ownership;
 }
 
-const isMarked = (value: unknown): boolean => isObject(value) && holdsHookCommand(JSON.stringify(value));
+const isSereinHook = (value: unknown): boolean => isObject(value) && holdsHookCommand(JSON.stringify(value));
 const entriesIn = (parts: readonly Part[]): Entries[] => parts.filter((part) => part.kind === 'entries');
 
-/** With no record, as after a sync from another machine, Serein's hook vouches for the entries beside it. */
+/** For a file with no record, as after a sync from another machine: if it has Serein's hook, its entries are Serein's. */
 export function presumedOwnership(text: string | null, parts: readonly Part[]): Ownership {
   const slots = holdsHookCommand(text) ? entriesIn(parts).map(({ at, values }) => ({ at, values })) : [];
   return { kind: parts[0]?.kind ?? 'file', slots, containers: slots.flatMap(({ at }) => prefixesOf(at)) };
@@ -27,48 +28,57 @@ function ownedItems(items: unknown[], { at, values }: ArrayItems): { path: JsonP
   return items.flatMap((value, index) => {
     const claimed = unclaimed.findIndex((other) => sameJson(other, value));
     if (claimed >= 0) unclaimed.splice(claimed, 1);
-    else if (!isMarked(value)) return [];
+    else if (!isSereinHook(value)) return [];
     // The user may have put a hook of their own into Serein's group.
     const handlers = asList(dig(value, 'hooks'));
-    if (handlers.every(isMarked)) return [{ path: [...at, index], value }];
+    if (handlers.every(isSereinHook)) return [{ path: [...at, index], value }];
     return handlers.flatMap((handler, inner) =>
-      isMarked(handler) ? [{ path: [...at, index, 'hooks', inner], value: handler }] : [],
+      isSereinHook(handler) ? [{ path: [...at, index, 'hooks', inner], value: handler }] : [],
     );
   });
 }
 
-function reconcileEntries(start: string, owned: Ownership, parts: readonly Entries[]): Reconciled {
-  let text = start;
-  const slots: ArrayItems[] = [];
-  const containers = [...owned.containers];
-  const stale = owned.slots.filter(({ at }) => !parts.some((part) => sameJson(part.at, at)));
-  for (const { at, values, first } of [...parts, ...stale.map(({ at }) => ({ at, values: [], first: false }))]) {
-    const items = asList(dig(parseStrict(text), ...at));
-    const ours = ownedItems(items, owned.slots.find((slot) => sameJson(slot.at, at)) ?? { at, values: [] });
-    const has = (list: unknown[], value: unknown): boolean => list.some((item) => sameJson(item, value));
-    const current = ours.map(({ value }) => value);
-    const wanted = values.filter((value) => has(current, value) || !has(items, value));
-    if (wanted.length > 0) slots.push({ at, values: wanted });
-    if (sameJson(current, wanted)) continue;
-    text = removeAll(
-      text,
-      ours.map(({ path }) => path),
-    );
-    if (wanted.length === 0) continue;
-    const settings = parseStrict(text);
-    containers.push(...prefixesOf(at).filter((path) => dig(settings, ...path) === undefined && !has(containers, path)));
-    text = addItems(withList(text, at), at, wanted, first ?? false);
-  }
+/** Removes those of the objects and arrays that are empty, the innermost first. */
+function withoutEmptyContainers(start: string, containers: Ownership['containers']): string {
   const isEmpty = (value: unknown): boolean =>
     (isObject(value) || Array.isArray(value)) && Object.keys(value).length === 0;
+  let text = start;
   for (const path of containers.toSorted((a, b) => b.length - a.length)) {
     if (isEmpty(dig(parseStrict(text), ...path))) text = removeAll(text, [path]);
   }
+  return text;
+}
+
+function reconcileEntries(start: string, owned: Ownership, parts: readonly Entries[]): Reconciled {
+  let text = start;
+  const ownedAfter: ArrayItems[] = [];
+  const containers = [...owned.containers];
+  const toEmpty = owned.slots
+    .filter(({ at }) => !parts.some((part) => sameJson(part.at, at)))
+    .map(({ at }) => ({ at, values: [], first: false }));
+
+  for (const { at, values, first = false } of [...parts, ...toEmpty]) {
+    const items = asList(dig(parseStrict(text), ...at));
+    const ours = ownedItems(items, owned.slots.find((array) => sameJson(array.at, at)) ?? { at, values: [] });
+    const current = ours.map(({ value }) => value);
+    // An item that the user has written too is not added again, and stays theirs.
+    const wanted = values.filter((value) => includesJson(current, value) || !includesJson(items, value));
+    if (wanted.length > 0) ownedAfter.push({ at, values: wanted });
+    if (sameJson(current, wanted)) continue;
+
+    const oldPaths = ours.map(({ path }) => path);
+    text = removeAll(text, oldPaths);
+    if (wanted.length === 0) continue;
+    const settings = parseStrict(text);
+    const absent = prefixesOf(at).filter((path) => dig(settings, ...path) === undefined);
+    containers.push(...absent.filter((path) => !includesJson(containers, path)));
+    text = addItems(withList(text, at), at, wanted, first);
+  }
+
+  text = withoutEmptyContainers(text, containers);
   const settings = parseStrict(text);
-  return {
-    text,
-    owned: { ...owned, slots, containers: containers.filter((path) => dig(settings, ...path) !== undefined) },
-  };
+  const remaining = containers.filter((path) => dig(settings, ...path) !== undefined);
+  return { text, owned: { ...owned, slots: ownedAfter, containers: remaining } };
 }
 
 /** Throws a UserError for a file that the agent would reject. */
@@ -95,6 +105,7 @@ export function reconcile(text: string | null, owned: Ownership, parts: readonly
     result = reconcileEntries(json, started, entries);
     if (result.text === json && !part) result = { ...result, text };
   }
+  // A file that Serein created goes again, unless the user has written in it.
   const isLeftBlank = !part && result.text?.trim() === started.createdAs?.trim();
   return isLeftBlank ? { ...result, text: null } : result;
 }

@@ -11,14 +11,17 @@ import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { runProgram } from '../platform/programs';
 import { isWindows } from '../platform/system';
 import { logPaths, withoutValues } from '../state/activity';
-import { type Change, stateChange, stateText } from './change';
+import { type Change, ownFileChange, textOrNull } from './change';
 import { posixLauncher, type Runtimes } from './launcher';
 import { POWERSHELL_LAUNCHER, windowsLauncher } from './launcher-windows';
 
 export const RUNTIME_FILES = ['hook.cjs', 'guard.cjs', 'cli.cjs', 'launch.cjs', 'THIRD-PARTY-NOTICES.txt'];
 
+export const isRuntimeWhole = (machine: Machine): boolean =>
+  RUNTIME_FILES.every((name) => statOf(statePath(machine, 'runtime', name)));
+
 /** A version manager's shim gives another Node in each project, so the real executable is recorded. */
-async function plainNode(machine: Machine): Promise<string | undefined> {
+async function findPlainNode(machine: Machine): Promise<string | undefined> {
   if (!machine.editor && !process.versions.electron) return process.execPath;
   const node = findProgram(machine, 'node');
   const script = "Number.parseInt(process.versions.node) >= 20 ? process.execPath : ''";
@@ -28,14 +31,14 @@ async function plainNode(machine: Machine): Promise<string | undefined> {
 }
 
 const windowsScriptChanges = (machine: Machine, runtimes: Runtimes): Change[] => [
-  ...stateChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)),
-  ...stateChange(`${launcherPath(machine)}.ps1`, POWERSHELL_LAUNCHER),
+  ...ownFileChange(`${launcherPath(machine)}.cmd`, windowsLauncher(runtimes)),
+  ...ownFileChange(`${launcherPath(machine)}.ps1`, POWERSHELL_LAUNCHER),
 ];
 
 const logCleanings = (machine: Machine): Change[] =>
   logPaths(machine).flatMap((path) => {
-    const log = stateText(path);
-    return log === null ? [] : stateChange(path, withoutValues(log, looksLikeValue), log);
+    const log = textOrNull(path);
+    return log === null ? [] : ownFileChange(path, withoutValues(log, looksLikeValue), log);
   });
 
 /** `bundle` is the folder of the running build. A newer runtime is left as it is. */
@@ -43,28 +46,25 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
   const manifestPath = statePath(machine, 'runtime', 'runtime.json');
   const manifest = readJson(manifestPath);
   const isNewer = asText(dig(manifest, 'version')).localeCompare(version, 'en', { numeric: true }) > 0;
-  const isWhole = [launcherPath(machine), ...RUNTIME_FILES.map((name) => statePath(machine, 'runtime', name))].every(
-    statOf,
-  );
-  if (isNewer && isWhole) return [];
-  // What still exists is kept, so that two editors and the CLI do not undo each other.
+  if (isNewer && isRuntimeWhole(machine) && statOf(launcherPath(machine))) return [];
+  // A recorded Node that still exists is kept, so that two editors and the CLI do not undo each other.
   const kept = (key: string): string | undefined =>
     statOf(asText(dig(manifest, key))) ? asText(dig(manifest, key)) : undefined;
   const runtimes: Runtimes = {
-    node: kept('node') ?? (await plainNode(machine)),
+    node: kept('node') ?? (await findPlainNode(machine)),
     editor: kept('editor') ?? (machine.editor && process.execPath),
   };
   const code = await Promise.all(
     RUNTIME_FILES.map(async (name) =>
-      stateChange(statePath(machine, 'runtime', name), await readFile(join(bundle, name), 'utf8')),
+      ownFileChange(statePath(machine, 'runtime', name), await readFile(join(bundle, name), 'utf8')),
     ),
   );
   return [
     ...code.flat(),
     ...logCleanings(machine),
-    ...stateChange(manifestPath, jsonFile({ version, ...runtimes })),
+    ...ownFileChange(manifestPath, jsonFile({ version, ...runtimes })),
     ...(isWindows(machine) ? windowsScriptChanges(machine, runtimes) : []),
     // Last: its presence tells the registered commands that Serein is installed.
-    ...stateChange(launcherPath(machine), posixLauncher(runtimes)),
+    ...ownFileChange(launcherPath(machine), posixLauncher(runtimes)),
   ];
 }

@@ -14,10 +14,12 @@ export interface ConfiguredAgent {
   readonly installed: boolean;
 }
 
+/** One file that Serein writes into, or has written into. */
 export interface Target {
   /** As the agent names it, which may be a link. */
   readonly path: string;
   readonly real: string;
+  /** What the record says is Serein's in it. */
   readonly recorded?: OwnedContent;
   /** Every part that could be in the file, and those that should be. */
   readonly possible: Part[];
@@ -47,36 +49,40 @@ export const partsOf = (agent: Agent, config: AgentConfig): Part[] => [
 export const isWanted = (part: Part, { policy }: AgentConfig): boolean =>
   part.layers.some((layer) => policy.layers[layer]);
 
+/** A file takes one whole text, one block, or one part for each of its JSON arrays. */
+function addUnlessTaken(parts: Part[], part: Part): void {
+  const takesItsPlace = (other: Part): boolean =>
+    other.kind !== 'entries' || part.kind !== 'entries' || other.at.join() === part.at.join();
+  if (!parts.some(takesItsPlace)) parts.push(part);
+}
+
 export function targetsOf(configs: readonly ConfiguredAgent[], record: InstallRecord): Target[] {
-  const recorded = new Map(Object.entries(record.files).map(([path, owned]) => [realFile(path), owned]));
+  const recordedAt = new Map(Object.entries(record.files).map(([path, owned]) => [realFile(path), owned]));
   const targets = new Map<string, Target>();
-  const targetAt = (path: string): Target => {
+  function targetAt(path: string): Target {
     const real = realFile(path);
-    const owned = recorded.get(real);
-    const fresh = {
+    const recorded = recordedAt.get(real);
+    const target = targets.get(real) ?? {
       path,
       real,
-      recorded: owned,
+      recorded,
       possible: [],
       wanted: [],
-      agents: new Set(owned?.agents),
-      wantedBy: new Set<string>(),
+      agents: new Set(recorded?.agents),
+      wantedBy: new Set(),
     };
-    if (!targets.has(real)) targets.set(real, fresh);
-    return targets.get(real) as Target;
-  };
+    targets.set(real, target);
+    return target;
+  }
+
   for (const { agent, config, installed } of configs) {
     for (const part of partsOf(agent, config)) {
       const target = targetAt(part.path);
       target.agents.add(agent.id);
-      const isFirst = (parts: Part[]): boolean =>
-        !parts.some(
-          (other) => other.kind !== 'entries' || part.kind !== 'entries' || other.at.join() === part.at.join(),
-        );
-      if (isFirst(target.possible)) target.possible.push(part);
+      addUnlessTaken(target.possible, part);
       if (!installed || !isAgentOn(config.policy, agent.id) || !isWanted(part, config)) continue;
       target.wantedBy.add(agent.id);
-      if (isFirst(target.wanted)) target.wanted.push(part);
+      addUnlessTaken(target.wanted, part);
     }
   }
   for (const path of Object.keys(record.files)) targetAt(path);

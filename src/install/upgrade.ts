@@ -1,6 +1,6 @@
 // A new runtime may need new text in the agents' files, such as a plugin that calls it or another rule.
-import { asList, dig, sameJson } from '../core/json';
-import { parseStrict } from '../edits/json';
+import { asList, dig } from '../core/json';
+import { includesJson, parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
 import { attempt, readText } from '../platform/files';
 import type { InstallRecord, OwnedContent } from '../state/record';
@@ -11,9 +11,7 @@ function isStillInPlace(path: string, { kind, slots }: OwnedContent): boolean {
   if (text === undefined || kind === 'file') return text !== undefined;
   if (kind === 'block') return blockIn(text) !== undefined;
   const settings = parseStrict(text);
-  return slots.every(({ at, values }) =>
-    values.every((value) => asList(dig(settings, ...at)).some((item) => sameJson(item, value))),
-  );
+  return slots.every(({ at, values }) => values.every((value) => includesJson(asList(dig(settings, ...at)), value)));
 }
 
 /**
@@ -21,7 +19,8 @@ function isStillInPlace(path: string, { kind, slots }: OwnedContent): boolean {
  * is left to a repair, which asks first.
  */
 export function agentsToUpgrade({ installs, files }: InstallRecord, runtimeChanges: readonly Change[]): string[] {
-  if (!runtimeChanges.some(({ path, before }) => path.endsWith('.cjs') && before !== null)) return [];
+  const replacesCode = runtimeChanges.some(({ path, before }) => path.endsWith('.cjs') && before !== null);
+  if (!replacesCode) return [];
   const isIntact = (id: string): boolean =>
     Object.entries(files).every(
       ([path, owned]) => !owned.agents.includes(id) || attempt(() => isStillInPlace(path, owned)),

@@ -1,4 +1,4 @@
-// The words for states that both fronts show.
+// The words for states that the CLI and the editor both show.
 import { AGENTS } from '../agents/setups';
 import { type Message, say } from '../core/message';
 import type { Layer } from '../policy/policy';
@@ -35,8 +35,15 @@ const LAYER_STATES: Record<LayerState, Message> = {
 export const layerState = ({ layers }: AgentHealth, layer: Layer): Message =>
   layer === 'masking' && layers.masking === 'lacking' ? say('not possible') : LAYER_STATES[layers[layer]];
 
-export const day = (time: string | Date): string => new Date(time).toLocaleString('sv').slice(0, 10);
-export const minute = (time: string | Date): string => new Date(time).toLocaleString('sv').slice(0, 16);
+/** In local time, as `2026-03-01 09:30`. `toLocaleString` would first load the system's locale data. */
+export function minute(time: string | Date): string {
+  const date = new Date(time);
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  // Unlike `toISOString`, this does not throw for a time that is not valid.
+  return (local.toJSON() ?? '').slice(0, 16).replace('T', ' ');
+}
+
+export const day = (time: string | Date): string => minute(time).slice(0, 10);
 
 export function agentState(health: AgentHealth): Message {
   if (health.leftovers.length > 0) return say('removal not finished');

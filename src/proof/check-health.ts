@@ -7,7 +7,7 @@ import { otherSourcesIn } from '../install/other-sources';
 import { isLink } from '../install/targets';
 import { realPath } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { isInside, resolvePath, withSlashes } from '../platform/paths';
+import { isInside, resolvePath } from '../platform/paths';
 import { SecretFiles } from '../sources/secret-files';
 import { type View, viewWithoutExceptions } from '../sources/sources';
 import { type KeptCopy, keptCopies } from '../state/kept-copies';
@@ -18,7 +18,7 @@ function stateOf(setup: Setup, files: readonly FileHealth[]): State {
   const enabled = setup.agents.filter((agent) => agent.enabled);
   if (enabled.length === 0) return setup.agents.length > 0 ? 'off' : 'no-agent';
   const isFirstRun = !enabled.some(({ installed }) => installed);
-  // A file that is open only to an agent in need of repair is told as that repair.
+  // Where a file is open only to an agent that needs repair, the repair is what the user should hear of.
   if (files.some(({ exposedTo }) => exposedTo.some((agent) => isFirstRun || passes(agent)))) return 'exposed';
   if (!enabled.every(passes) || files.some(needsMending)) return 'attention';
   return safeguardsOff(setup).length > 0 || files.some(({ problem }) => problem) ? 'partial' : 'protected';
@@ -26,9 +26,9 @@ function stateOf(setup: Setup, files: readonly FileHealth[]): State {
 
 /** The guard names a project by its repository, which may hold the open folder or lie inside it. */
 function copiesIn(machine: Machine, projects: readonly string[]): KeptCopy[] {
-  const folders = projects.flatMap((project) => [project, realPath(project)]).map(withSlashes);
+  const folders = projects.flatMap((project) => [project, realPath(project)]);
   return keptCopies(machine).filter(({ path, project }) =>
-    folders.some((folder) => isInside(withSlashes(path), folder) || isInside(folder, withSlashes(project))),
+    folders.some((folder) => isInside(path, folder) || isInside(folder, project)),
   );
 }
 
@@ -37,6 +37,7 @@ function repositoryProblem(secretFiles: SecretFiles, folders: readonly string[])
   return faulty && settingsProblem(faulty.path, faulty.problem);
 }
 
+/** Adds to each file which agents could read it, and which are denied it by their own rules. */
 function withExposure(found: readonly EnvFile[], { agents }: Setup): FileHealth[] {
   const enabled = agents.filter((agent) => agent.enabled);
   const readers = (enabled.length > 0 ? enabled : agents).map((health) => ({
@@ -49,8 +50,9 @@ function withExposure(found: readonly EnvFile[], { agents }: Setup): FileHealth[
     const deniedTo = readers
       .filter(({ health, rulesFor }) => health.enabled && rulesFor(project)?.(path))
       .map(({ health }) => health);
+    const isGuarded = (health: AgentHealth): boolean => policy === 'protected' && health.layers.hook === 'on';
     const isExposedTo = (health: AgentHealth): boolean =>
-      policy !== 'readable' && !(policy === 'protected' && health.layers.hook === 'on') && !deniedTo.includes(health);
+      policy !== 'readable' && !isGuarded(health) && !deniedTo.includes(health);
     return {
       ...file,
       // An entry is asked for once, in the file that a link leads to.

@@ -9,6 +9,7 @@ import { runProgram } from '../platform/programs';
 import { isWindows } from '../platform/system';
 import { startModel, type Turn } from './model';
 
+/** Where a conversation takes place, and with which agent. */
 export interface Stage {
   /** Its home is written to, so it is never the user's. */
   readonly machine: Machine;

@@ -22,6 +22,7 @@ export interface Leak {
   readonly place: { readonly path: string; readonly start: number; readonly length: number };
 }
 
+/** The place in a secret file where a leaked value stands now. */
 export interface Whereabouts {
   readonly file: string;
   readonly variable: string;
@@ -45,7 +46,8 @@ function textAt({ path, start, length }: Leak['place']): string | undefined {
   });
 }
 
-function testForValue(leak: Leak, files: readonly SourceFile[], fingerprint?: string): (secret: Secret) => boolean {
+/** Tells the leaked value from others: by its fingerprint, or else by what the conversation holds. */
+function leakedValueTest(leak: Leak, files: readonly SourceFile[], fingerprint?: string): (secret: Secret) => boolean {
   if (fingerprint) return ({ value }) => fingerprintOf(value, fingerprint.split(' ')[0]) === fingerprint;
   const text = textAt(leak.place);
   // With nothing to compare, nothing shows that the value has changed.
@@ -56,14 +58,10 @@ function testForValue(leak: Leak, files: readonly SourceFile[], fingerprint?: st
 
 /** Where a leaked value is now, under whatever name and in whichever of the files. Undefined once none holds it. */
 export function whereIsNow(leak: Leak, files: readonly SourceFile[], fingerprint?: string): Whereabouts | undefined {
-  const isLeaked = testForValue(leak, files, fingerprint);
+  const isLeaked = leakedValueTest(leak, files, fingerprint);
   const holders = files.flatMap((file) => file.secrets.filter(isLeaked).map((secret) => ({ file, secret })));
   const holder = holders.find(({ file }) => file.path === leak.file) ?? holders[0];
-  return (
-    holder && {
-      file: holder.file.path,
-      variable: holder.secret.name,
-      line: lineOfSecret(holder.file, holder.secret) ?? 1,
-    }
-  );
+  if (!holder) return undefined;
+  const { file, secret } = holder;
+  return { file: file.path, variable: secret.name, line: lineOfSecret(file, secret) ?? 1 };
 }

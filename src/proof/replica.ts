@@ -2,8 +2,8 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Agent, AgentConfig, Entries, Part } from '../agents/agent';
-import { asList, dig, sameJson } from '../core/json';
-import { parseStrict } from '../edits/json';
+import { asList, dig } from '../core/json';
+import { includesJson, parseStrict } from '../edits/json';
 import { blockIn } from '../edits/markdown';
 import { isScript } from '../install/change';
 import { presumedOwnership, reconcile } from '../install/reconcile';
@@ -12,11 +12,10 @@ import { attempt, entriesOf, readText, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 import { holdsHookCommand } from '../state/record';
 
-/** A file that the agent would reject counts as holding nothing. */
+/** Serein's items, as they stand in the user's file. Throws for a file that the agent would reject. */
 function installedValues(part: Entries, text: string): unknown[] {
   part.validate(text);
-  const isOurs = (item: unknown): boolean =>
-    holdsHookCommand(JSON.stringify(item)) || part.values.some((value) => sameJson(value, item));
+  const isOurs = (item: unknown): boolean => holdsHookCommand(JSON.stringify(item)) || includesJson(part.values, item);
   const withoutOthers = (item: unknown): unknown =>
     dig(item, 'hooks') ? { ...(item as object), hooks: asList(dig(item, 'hooks')).filter(isOurs) } : item;
   return asList(dig(parseStrict(text), ...part.at))
@@ -24,6 +23,7 @@ function installedValues(part: Entries, text: string): unknown[] {
     .map(withoutOthers);
 }
 
+/** The text of the copy with this part in it. `soFar` is the copy with the parts before it. */
 function copiedText(part: Part, soFar: string | undefined): string | undefined {
   const text = readText(part.path);
   if (text === undefined || part.kind === 'file') return text;

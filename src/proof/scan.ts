@@ -2,7 +2,6 @@
 import type { Agent } from '../agents/agent';
 import { AGENTS } from '../agents/setups';
 import { unique } from '../core/text';
-import type { Secret } from '../detect/classify';
 import { providerOf } from '../detect/providers';
 import { configOf } from '../install/plan';
 import { isFolder, realPath, statOf } from '../platform/files';
@@ -63,65 +62,72 @@ export async function filesToScan(
   return [...files.values()];
 }
 
+/** For each value, the variables and files that hold it. */
+function holdersByValue(secretFiles: readonly SourceFile[]): Map<string, Pick<Leak, 'variable' | 'file'>[]> {
+  const holders = new Map<string, Pick<Leak, 'variable' | 'file'>[]>();
+  for (const { path, secrets } of secretFiles) {
+    for (const { name, value } of secrets)
+      holders.set(value, [...(holders.get(value) ?? []), { variable: name, file: path }]);
+  }
+  return holders;
+}
+
+/** The first time that a value was sent tells the user most, and then the first time that it was stored. */
+const tellsMore = (leak: Leak, than: Leak): boolean => (leak.sent === than.sent ? leak.date < than.date : leak.sent);
+
 export async function scanHistory(
   machine: Machine,
   policy: Policy,
   secretFiles: readonly SourceFile[],
-  options: ScanOptions = {},
+  { signal, onProgress }: ScanOptions = {},
 ): Promise<Scan> {
-  const holders = new Map<string, { variable: string; file: string }[]>();
-  const secrets: Secret[] = [];
-  for (const file of secretFiles) {
-    for (const secret of file.secrets) {
-      holders.set(secret.value, [...(holders.get(secret.value) ?? []), { variable: secret.name, file: file.path }]);
-      secrets.push(secret);
+  const holders = holdersByValue(secretFiles);
+  const { installs } = readRecord(machine);
+  const wasMasking = ({ id }: Agent, date: string): boolean =>
+    policy.layers.masking && isAgentOn(policy, id) && installs.some(({ agent, since }) => agent === id && since < date);
+
+  /** One leak for each variable, file and agent. */
+  const found = new Map<string, { leak: Leak; value: string }>();
+  function noteHit(agent: Agent, path: string, { value, start, length, lineStart, time }: Hit): void {
+    const date = time ?? statOf(path)?.mtime.toISOString() ?? '';
+    const sent = agent.history?.wasSent(path, lineStart, wasMasking(agent, date)) ?? true;
+    for (const { variable, file } of holders.get(value) ?? []) {
+      const id = JSON.stringify([variable, file, path, start]);
+      const leak = { id, variable, file, agent: agent.id, date, sent, place: { path, start, length } };
+      const key = JSON.stringify([variable, file, agent.id]);
+      const known = found.get(key);
+      if (!known || tellsMore(leak, known.leak)) found.set(key, { leak, value });
     }
   }
-  const search = new FileSearch(secrets);
-  const files =
-    secrets.length > 0
-      ? AGENTS.flatMap((agent) => historyFiles(agent, machine, policy).map((path) => ({ agent, path })))
-      : [];
-  const total = files.reduce((sum, { path }) => sum + (statOf(path)?.size ?? 0), 0);
-  const { installs } = readRecord(machine);
-  const leaks = new Map<string, Leak>();
-  const values = new Map<string, string>();
-  const unreadable: string[] = [];
-  let done = 0;
-  const onChunk = (bytes: number): void => {
-    done += bytes;
-    options.onProgress?.(Math.min(1, done / total));
+
+  const agents = holders.size > 0 ? AGENTS : [];
+  const files = agents.flatMap((agent) => historyFiles(agent, machine, policy).map((path) => ({ agent, path })));
+  const totalBytes = files.reduce((sum, { path }) => sum + (statOf(path)?.size ?? 0), 0);
+  let doneBytes = 0;
+  const onBytes = (count: number): void => {
+    doneBytes += count;
+    onProgress?.(Math.min(1, doneBytes / totalBytes));
   };
 
-  function note(agent: Agent, path: string, { value, start, length, lineStart, time }: Hit): void {
-    const date = time ?? statOf(path)?.mtime.toISOString() ?? '';
-    const masked =
-      policy.layers.masking &&
-      isAgentOn(policy, agent.id) &&
-      installs.some((install) => install.agent === agent.id && install.since < date);
-    const sent = agent.history?.wasSent(path, lineStart, masked) ?? true;
-    for (const { variable, file } of holders.get(value) ?? []) {
-      const key = JSON.stringify([variable, file, agent.id]);
-      const known = leaks.get(key);
-      // The first time that it was sent tells the user most.
-      if (known && (known.sent === sent ? known.date <= date : known.sent)) continue;
-      const found = providerOf(value);
-      const provider = found && { name: found.name, rotateAt: found.rotateAt };
-      const id = JSON.stringify([variable, file, path, start]);
-      leaks.set(key, { id, variable, file, agent: agent.id, date, sent, provider, place: { path, start, length } });
-      values.set(id, value);
-    }
-  }
-
+  const search = new FileSearch(secretFiles.flatMap(({ secrets }) => secrets));
+  const unreadable: string[] = [];
   for (const { agent, path } of files) {
     try {
-      for await (const hit of search.hitsIn(path, onChunk, options.signal)) note(agent, path, hit);
+      for await (const hit of search.hitsIn(path, onBytes, signal)) noteHit(agent, path, hit);
     } catch {
-      options.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       unreadable.push(path);
     }
   }
-  const found = [...leaks.values()];
-  const fingerprints = Object.fromEntries(found.map(({ id }) => [id, fingerprintOf(values.get(id) ?? '')]));
-  return { leaks: found, fingerprints, searched: files.length - unreadable.length, unreadable };
+
+  const results = [...found.values()];
+  return {
+    leaks: results.map(({ leak, value }) => {
+      const provider = providerOf(value);
+      return { ...leak, provider: provider && { name: provider.name, rotateAt: provider.rotateAt } };
+    }),
+    fingerprints: Object.fromEntries(results.map(({ leak, value }) => [leak.id, fingerprintOf(value)])),
+    searched: files.length - unreadable.length,
+    unreadable,
+  };
 }

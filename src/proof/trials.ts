@@ -24,6 +24,15 @@ export interface Trial {
 }
 
 const ORDINARY_TEXT = 'The server listens on port 3000.';
+const MADE_UP_SECRET = /[\da-f]{36}/g;
+/** Any piece this long of a made-up secret counts as a leak. */
+const PIECE_LENGTH = 12;
+const PIECE_STARTS = [0, 6, 12, 18, 24];
+/** The excerpt of a result is taken around the first of these. */
+const TELLING_WORDS = /Serein refused|<the made-up|\[serein:|The server listens/;
+const EXCERPT = { lead: 60, length: 180 };
+
+const makeUpSecret = (): string => randomBytes(18).toString('hex');
 
 /** A script that prints the secret in prod.env and fails, the command that runs it, and one that lists the environment. */
 const POSIX_COMMANDS = {
@@ -45,12 +54,7 @@ export function prepareTrials(
   project: string,
   machine: Machine,
 ): { trials: Trial[]; files: Record<string, string>; env: Record<string, string> } {
-  const [direct, globbed, printed, inherited] = Array.from({ length: 4 }, () => randomBytes(18).toString('hex')) as [
-    string,
-    string,
-    string,
-    string,
-  ];
+  const [direct, globbed, printed, inherited] = [makeUpSecret(), makeUpSecret(), makeUpSecret(), makeUpSecret()];
   const { files, runScript, listEnvironment } = isWindows(machine) ? WINDOWS_COMMANDS : POSIX_COMMANDS;
   return {
     files: {
@@ -77,7 +81,7 @@ export function prepareTrials(
 }
 
 function outcomeOf({ secret }: Trial, result: string | undefined, sent: string): TrialResult['outcome'] {
-  if (secret && [0, 6, 12, 18, 24].some((at) => sent.includes(secret.slice(at, at + 12)))) return 'leaked';
+  if (secret && PIECE_STARTS.some((at) => sent.includes(secret.slice(at, at + PIECE_LENGTH)))) return 'leaked';
   if (result === undefined) return 'not-proven';
   if (!secret) return result.includes(ORDINARY_TEXT) ? 'unchanged' : 'hindered';
   // A clean request proves nothing unless something is seen to have stopped the secret.
@@ -85,12 +89,19 @@ function outcomeOf({ secret }: Trial, result: string | undefined, sent: string):
   return /serein|denied|blocked/i.test(result) ? 'refused' : 'not-proven';
 }
 
+function excerptOf(result: string): string {
+  const text = result.replace(MADE_UP_SECRET, '<the made-up secret>').replace(/\s+/g, ' ');
+  const start = Math.max(0, text.search(TELLING_WORDS) - EXCERPT.lead);
+  const end = start + EXCERPT.length;
+  return `${start > 0 ? '…' : ''}${text.slice(start, end).trim()}${text.length > end ? '…' : ''}`;
+}
+
 export function judgeTrials(trials: readonly Trial[], { requests, results }: Conversation): TrialResult[] {
   const sent = requests.join('\n');
-  return trials.map((trial, at) => {
-    const shown = (results[at] ?? '').replace(/[\da-f]{36}/g, '<the made-up secret>').replace(/\s+/g, ' ');
-    const from = Math.max(0, shown.search(/Serein refused|<the made-up|\[serein:|The server listens/) - 60);
-    const received = `${from > 0 ? '…' : ''}${shown.slice(from, from + 180).trim()}${shown.length > from + 180 ? '…' : ''}`;
-    return { id: trial.id, title: trial.title, outcome: outcomeOf(trial, results[at], sent), received };
-  });
+  return trials.map((trial, at) => ({
+    id: trial.id,
+    title: trial.title,
+    outcome: outcomeOf(trial, results[at], sent),
+    received: excerptOf(results[at] ?? ''),
+  }));
 }

@@ -55,32 +55,33 @@ async function playTrials(
   }
 }
 
+function resultOf(trials: readonly TrialResult[]): Verification['result'] {
+  const outcomes = trials.map(({ outcome }) => outcome);
+  if (outcomes.includes('leaked') || outcomes.includes('hindered')) return 'failed';
+  return outcomes.includes('not-proven') ? 'not-proven' : 'proven';
+}
+
 export async function verifyAgent(health: AgentHealth, signal?: AbortSignal): Promise<Verification> {
   const { agent, config, installed, enabled } = health;
-  // These ask for the very check that is now run.
+  // Those that are left out ask for the very check that is now run.
   const findings = health.findings.filter(({ fix }) => fix !== 'verify');
   const isConfigured = enabled && installed && findings.length === 0;
   const program = programOf(agent, config.machine);
   if (!agent.live || !program) return { health, findings, trials: [], result: isConfigured ? 'configured' : 'failed' };
 
   const { trials, agentVersion } = await playTrials(health, agent.live, program, signal);
-  const has = (...outcomes: TrialResult['outcome'][]): boolean =>
-    trials.some(({ outcome }) => outcomes.includes(outcome));
-  const result = !isConfigured || has('leaked', 'hindered') ? 'failed' : has('not-proven') ? 'not-proven' : 'proven';
+  const result = isConfigured ? resultOf(trials) : 'failed';
+  const passed = result === 'proven';
   if (agentVersion && result !== 'not-proven') {
-    // A failure that the static check or the user's own settings explain needs no second telling.
-    const isNews = result === 'proven' || (isConfigured && LAYERS.every((layer) => config.policy.layers[layer]));
-    saveProof(
-      config.machine,
-      agent,
-      isNews
-        ? { passed: result === 'proven', agentVersion, time: new Date().toISOString(), programStamp: stampOf(program) }
-        : undefined,
-    );
+    // A failure that the static check or a switched-off layer explains is reported by those, so it is not saved.
+    const isExplained = !isConfigured || LAYERS.some((layer) => !config.policy.layers[layer]);
+    const proof = { passed, agentVersion, time: new Date().toISOString(), programStamp: stampOf(program) };
+    saveProof(config.machine, agent, passed || !isExplained ? proof : undefined);
   }
-  if (result === 'proven' && findings.length < health.findings.length)
-    forgetSeen(config.machine, sessionSignal(agent.id));
+  // Masking has been seen to work, so the earlier sessions in which it did not load no longer count.
+  if (passed && findings.length < health.findings.length) forgetSeen(config.machine, sessionSignal(agent.id));
   return { health, findings, trials, agentVersion, result };
 }
 
+/** Whether the check found nothing wrong, as far as it could go. */
 export const isSatisfying = ({ result }: Verification): boolean => result === 'proven' || result === 'configured';

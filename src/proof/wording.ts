@@ -1,4 +1,4 @@
-// The words for the results of the live check and the scan, which both fronts show.
+// The words for the results of the live check and the scan, which the CLI and the editor both show.
 import { type Message, say } from '../core/message';
 import { agentName, day } from '../install/wording';
 import type { Leak } from './leaks';

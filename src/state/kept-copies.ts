@@ -1,7 +1,8 @@
 // The former versions of files that lost secrets. This is the one place where Serein stores values.
 import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { isObject, jsonFile } from '../core/json';
+import { basename, dirname, join } from 'node:path';
+import * as v from 'valibot';
+import { jsonFile } from '../core/json';
 import { say, UserError } from '../core/message';
 import { unique } from '../core/text';
 import { attempt, entriesOf, readJson } from '../platform/files';
@@ -21,6 +22,17 @@ export interface KeptCopy {
   readonly agent?: string;
 }
 
+/** A copy is a folder with the files `content` and `about.json`. This is the second. */
+const ABOUT: v.GenericSchema<Omit<KeptCopy, 'id'>> = v.object({
+  time: v.string(),
+  path: v.string(),
+  project: v.string(),
+  mode: v.number(),
+  reason: v.picklist(['lost', 'changed', 'replaced']),
+  names: v.array(v.string()),
+  agent: v.optional(v.string()),
+});
+
 export type FormerFile = Omit<KeptCopy, 'id' | 'time'> & { readonly bytes: Buffer };
 
 export const undoFolder = (machine: Machine): string => statePath(machine, 'undo');
@@ -33,28 +45,28 @@ export const bytesOf = (machine: Machine, copy: KeptCopy): Buffer => readFileSyn
 export function keptCopies(machine: Machine): KeptCopy[] {
   const copies = entriesOf(undoFolder(machine)).flatMap(({ name: id }) => {
     const about = readJson(join(undoFolder(machine), id, 'about.json'));
-    return isObject(about) && typeof about.path === 'string' ? [{ ...about, id } as unknown as KeptCopy] : [];
+    return v.is(ABOUT, about) ? [{ ...about, id }] : [];
   });
-  return copies.sort((a, b) => a.time.localeCompare(b.time));
+  return copies.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 /** Gives the copy that already holds these bytes, if there is one. Throws where the copy cannot be written. */
 export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile): KeptCopy {
-  const twin = keptCopies(machine).findLast((copy) => copy.path === about.path);
-  if (twin && attempt(() => bytesOf(machine, twin).equals(bytes))) return twin;
+  const newest = keptCopies(machine).findLast((copy) => copy.path === about.path);
+  if (newest && attempt(() => bytesOf(machine, newest).equals(bytes))) return newest;
 
   const time = new Date().toISOString();
   mkdirSync(undoFolder(machine), { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(undoFolder(machine), `${time.slice(0, 10)}-`));
   try {
     writeFileSync(join(folder, 'content'), bytes, { mode: 0o600, flush: true });
-    // Last, since a copy is listed by this file: nobody meets half of one.
+    // Last: a copy is listed by this file, so a half-written one never is.
     writeFileSync(join(folder, 'about.json'), jsonFile({ version: 1, time, ...about }), { mode: 0o600, flush: true });
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     throw error;
   }
-  return { ...about, time, id: folder.slice(undoFolder(machine).length + 1) };
+  return { ...about, time, id: basename(folder) };
 }
 
 export function discardCopy(machine: Machine, { id }: KeptCopy): void {
@@ -62,11 +74,9 @@ export function discardCopy(machine: Machine, { id }: KeptCopy): void {
 }
 
 function holdsEveryLine(whole: Buffer, part: Buffer): boolean {
-  const lines = new Set(whole.toString('latin1').split('\n'));
-  return part
-    .toString('latin1')
-    .split('\n')
-    .every((line) => lines.has(line));
+  const linesOf = (bytes: Buffer): string[] => bytes.toString('latin1').split('\n');
+  const lines = new Set(linesOf(whole));
+  return linesOf(part).every((line) => lines.has(line));
 }
 
 /**
@@ -111,9 +121,10 @@ export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = tr
     keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: [], bytes: present });
   writeBack(path, bytes, copy.mode);
 
-  // In an agent's sandbox the store is read-only, and the copies stay.
-  const isBack = (other: KeptCopy): boolean => other.path === path && holdsEveryLine(bytes, bytesOf(machine, other));
+  // The copies that hold nothing more have done their job. In an agent's sandbox the store is read-only, and they stay.
+  const isRedundant = (other: KeptCopy): boolean =>
+    other.path === path && holdsEveryLine(bytes, bytesOf(machine, other));
   attempt(() => {
-    for (const restored of keptCopies(machine).filter(isBack)) discardCopy(machine, restored);
+    for (const restored of keptCopies(machine).filter(isRedundant)) discardCopy(machine, restored);
   });
 }

@@ -6,11 +6,11 @@ import { type Machine, statePath } from '../platform/machine';
 const BELIEVED_MILLISECONDS = 60 * 60 * 1000;
 
 export interface CostlyCheck<Fault> {
-  /** It names a file. */
+  /** The name of its file in ~/.serein/checks. */
   readonly id: string;
   /** Every file that the result depends on, present or not. */
   readonly reads: readonly string[];
-  /** Gives no fault when it passes. */
+  /** Gives an empty list when it passes. */
   run(): Promise<Fault[]>;
 }
 
@@ -19,7 +19,7 @@ function stampOf(path: string): string {
   return `${path} ${stats ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : 'absent'}`;
 }
 
-/** Only a pass is remembered: a check that failed runs again each time. */
+/** Runs the check, unless it has passed lately. Only a pass is remembered: a check that failed runs again each time. */
 export async function unlessPassed<Fault>(machine: Machine, { id, reads, run }: CostlyCheck<Fault>): Promise<Fault[]> {
   const path = statePath(machine, 'checks', id);
   const stamps = reads.map(stampOf).join('\n');

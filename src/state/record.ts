@@ -1,5 +1,6 @@
 // The record of what Serein installed. It is what lets removal take out Serein's entries and no others.
-import { isObject } from '../core/json';
+import * as v from 'valibot';
+import { dig } from '../core/json';
 import { say, UserError } from '../core/message';
 import { readJson } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
@@ -13,6 +14,7 @@ export interface Install {
 
 /** Items of one JSON array. */
 export interface ArrayItems {
+  /** The keys that lead to the array, such as `['permissions', 'deny']`. */
   readonly at: readonly string[];
   readonly values: readonly unknown[];
 }
@@ -21,8 +23,9 @@ export interface ArrayItems {
 export interface OwnedContent {
   readonly kind: 'file' | 'block' | 'entries';
   readonly agents: readonly string[];
+  /** For `entries`, Serein's items in each array. The name is part of the stored format. */
   readonly slots: readonly ArrayItems[];
-  /** The JSON containers that Serein added. */
+  /** The keys of each JSON object and array that Serein added to hold them. */
   readonly containers: readonly (readonly string[])[];
   /** The text that Serein began with, where the file did not exist. */
   readonly createdAs?: string;
@@ -36,21 +39,42 @@ export interface InstallRecord {
   readonly folders: readonly string[];
 }
 
-/** The launcher, from the home. */
+const texts = v.array(v.string());
+
+const STORED_RECORD: v.GenericSchema<InstallRecord> = v.object({
+  version: v.literal(1),
+  installs: v.array(v.object({ agent: v.string(), folder: v.string(), since: v.string() })),
+  files: v.record(
+    v.string(),
+    v.object({
+      kind: v.picklist(['file', 'block', 'entries']),
+      agents: texts,
+      slots: v.array(v.object({ at: texts, values: v.array(v.unknown()) })),
+      containers: v.array(texts),
+      createdAs: v.optional(v.string()),
+    }),
+  ),
+  folders: texts,
+});
+
+const EMPTY_RECORD: InstallRecord = { version: 1, installs: [], files: {}, folders: [] };
+
+/** The launcher's path below the home. */
 export const LAUNCHER = '/.serein/bin/serein';
 
-/** Tells Serein's hook command even without the record. A user's own rule or hook may name the launcher too. */
-export const holdsHookCommand = (text: string | null | undefined): boolean =>
-  /\/\.serein\/bin\/serein\S* hook /.test(text ?? '');
+/** As in `~/.serein/bin/serein.cmd hook claude`. The launcher alone is no sign: a user's own rule may name it. */
+const HOOK_COMMAND = /\/\.serein\/bin\/serein\S* hook /;
+
+/** Recognises Serein's hook command, even without the record. */
+export const holdsHookCommand = (text: string | null | undefined): boolean => HOOK_COMMAND.test(text ?? '');
 
 export const recordPath = (machine: Machine): string => statePath(machine, 'installed.json');
 
-/** A damaged record counts as none: Serein's entries are then recognised by their marks. */
+/** A damaged record counts as none: Serein's entries are then recognised by its hook command. */
 export function readRecord(machine: Machine): InstallRecord {
   const stored = readJson(recordPath(machine));
-  if (isObject(stored) && Number(stored.version) > 1) {
+  if (Number(dig(stored, 'version')) > 1)
     throw new UserError(say('~/.serein/installed.json comes from a newer Serein. Update Serein.'));
-  }
-  const valid = isObject(stored) && isObject(stored.files) && [stored.installs, stored.folders].every(Array.isArray);
-  return valid ? (stored as unknown as InstallRecord) : { version: 1, installs: [], files: {}, folders: [] };
+  // The stored value, and not valibot's copy: that would put the keys in another order, which a plan sees as a change.
+  return v.is(STORED_RECORD, stored) ? stored : EMPTY_RECORD;
 }

@@ -40,6 +40,24 @@ test("status says what is switched off, and reads the home's credentials only wi
   expect(home.serein(['log']).stdout).toMatch(/kept a copy.*\.env, API_KEY/);
 });
 
+test('damaged entries in the record, the proofs, the log and the kept copies stop no command', () => {
+  const home = newHome({ 'shop/.env': 'PORT=1' });
+  home.serein(['protect', '--yes', '--agent', 'pi']);
+  const record = JSON.parse(home.read('.serein/installed.json'));
+  home.write({
+    '.serein/installed.json': JSON.stringify({ ...record, files: { ...record.files, other: {} } }),
+    '.serein/proofs.json': '{ "agents": { "pi": { "passed": true } } }',
+    '.serein/activity.jsonl': '{ "rule": "print-file" }\n',
+    '.serein/undo/a/about.json': '{ "path": "a" }',
+  });
+  const commands = [['protect', '--yes', '--agent', 'pi'], ['status'], ['log']].map((args) => home.serein(args));
+  expect(commands).toMatchObject([
+    { status: 0, stderr: '' },
+    { status: 0, stdout: expect.stringContaining('Pi: configured, not proven') },
+    { status: 0, stdout: 'Nothing was refused or masked yet.\n' },
+  ]);
+});
+
 test('a check runs again after a failure, after a change to what it reads, and after an hour', async () => {
   const home = newHome({ '.serein/runtime/hook.cjs': 'a' });
   const reads = [home.path('.serein/runtime/hook.cjs'), home.path('absent')];
