@@ -26,6 +26,7 @@ const KINDS: [start: RegExp, KeyKind][] = [
   [/^-----BEGIN [A-Z ]*PUBLIC KEY/, { label: 'public key', isPublishable: true }],
 ];
 
+/** The group is the payload. */
 const JWT = /^eyJ[\w-]+\.([\w-]+)\.[\w-]+$/;
 
 function claimsOf(value: string): unknown {
@@ -33,8 +34,10 @@ function claimsOf(value: string): unknown {
   return payload && parseOrUndefined(Buffer.from(payload, 'base64url').toString());
 }
 
+const SPACES_AND_QUOTES_AROUND = /^[\s'"‘“]+|[\s'"’”]+$/g;
+
 export function kindOf(value: string): KeyKind | undefined {
-  const bare = value.replace(/^[\s'"‘“]+|[\s'"’”]+$/g, '');
+  const bare = value.replace(SPACES_AND_QUOTES_AROUND, '');
   const known = KINDS.find(([start]) => start.test(bare))?.[1];
   if (known) return known;
   const role = asText(dig(claimsOf(bare), 'role'));
@@ -45,8 +48,22 @@ export function kindOf(value: string): KeyKind | undefined {
   return provider && { label: `${provider.name} key` };
 }
 
-const URL_PARTS =
-  /^(?<scheme>[a-z][\w+:-]*):\/\/(?:(?<login>[^@/?#\s]*)@)?(?<host>[\w.-]+(?::\d{1,5})?|\[[\da-f:]+\](?::\d{1,5})?)(?:\/(?<path>[^?;#@]*))?(?:[?;#][^@]*)?$/i;
+/**
+ * A URL that can be read in one way only, such as `jdbc:postgresql://shop:word@db:5432/shop?ssl=true`. Node's `URL`
+ * would guess at one with a second `@`, or with a `/` in its password.
+ */
+const URL_PARTS = new RegExp(
+  [
+    /^(?<scheme>[a-z][\w+:-]*):\/\//,
+    /(?:(?<login>[^@/?#\s]*)@)?/,
+    /(?<host>(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)/,
+    /(?:\/(?<path>[^?;#@]*))?/,
+    /(?:[?;#][^@]*)?$/,
+  ]
+    .map(({ source }) => source)
+    .join(''),
+  'i',
+);
 const DATABASE_SCHEME = /postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|clickhouse|cockroach/i;
 
 export interface Address {
@@ -67,17 +84,27 @@ export function addressOf(value: string): Address {
   };
 }
 
+/** All up to the last `@`, so also a password that should have been percent-encoded. */
 export const passwordOfUrl = (value: string): string | undefined => /^[\w+:-]+:\/\/[^:/@]*:(.+)@/.exec(value)?.[1];
 
 type Check = [warning: string, applies: (value: string, name: string) => boolean];
 
 const hasExpired = (value: string): boolean => Number(dig(claimsOf(value), 'exp') ?? Number.NaN) * 1000 < Date.now();
 
+/** A quote at the start, a curly one at the end, or a lone one at the end as in `abc";`. */
+const STRAY_QUOTE = /^['"`‘“]|[’”]$|^[^'"`]*['"`][;,]?$/;
+/** No-break and zero-width spaces, which come with text that is copied from a page. */
+const INVISIBLE_CHARACTER = /(^|\w)[\u00A0\u200B-\u200F\u2060\uFEFF]/;
+/** JSON and PEM keys are meant to have several lines. */
+const UNEXPECTED_LINE_BREAK = /^[^{[-].*\n/;
+/** `$NAME`, `${NAME}` or `$$`, with no backslash before it. */
+const EXPANSION = /(?<!\\)\$(?:\{(\w+)\}|(\w+)|\$)/g;
+
 const VALUE_CHECKS: Check[] = [
   ['starts or ends with a space', (value) => /^[ \t]|[ \t]$/.test(value)],
-  ['has a stray quote', (value) => /^['"`‘“]|[’”]$|^[^'"`]*['"`][;,]?$/.test(value)],
-  ['holds an invisible character', (value) => /(^|\w)[\u00A0\u200B-\u200F\u2060\uFEFF]/.test(value)],
-  ['spans several lines', (value, name) => isSecretName(name) && /^[^{[-].*\n/.test(value)],
+  ['has a stray quote', (value) => STRAY_QUOTE.test(value)],
+  ['holds an invisible character', (value) => INVISIBLE_CHARACTER.test(value)],
+  ['spans several lines', (value, name) => isSecretName(name) && UNEXPECTED_LINE_BREAK.test(value)],
   ['holds a mask instead of the real value', (value) => value.includes('[serein:')],
   [
     'has a password with @ / ? or #, which a URL needs percent-encoded',
@@ -107,7 +134,7 @@ export const valueWarnings = (name: string, value: string): string[] =>
 export function spellingWarnings(entry: Entry, text: string, isDefined: (name: string) => boolean): string[] {
   const { value, quote, start, end } = entry;
   const [before, after] = [text.slice(entry.lineStart, start), text.slice(end, end + 200)];
-  const expansions = [...value.matchAll(/(?<!\\)\$(?:\{(\w+)\}|(\w+)|\$)/g)];
+  const expansions = [...value.matchAll(EXPANSION)];
   const checks: [warning: string, applies: boolean][] = [
     ['is followed by a space, which some loaders keep', !quote && /^[ \t]+(\r|\n|$)/.test(after)],
     ['has a space beside the =, which shells and Docker reject', /[ \t]=|=[ \t]/.test(before)],

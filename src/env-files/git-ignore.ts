@@ -11,6 +11,8 @@ import { ancestorsOf, baseName, childOf, parentOf, withSlashes } from '../platfo
 /** `safe`: git ignores the file, or has nothing to do with its folder. */
 export type GitStanding = 'safe' | 'not-ignored' | 'tracked';
 
+const SPECIAL_TO_GIT = /[\\*?[ ]/g;
+
 const ignoreFileBeside = (path: string): string => childOf(parentOf(path), '.gitignore');
 
 /** For where git cannot be asked: it is missing or slow, or the repository is yet to be created. */
@@ -46,8 +48,9 @@ export async function keepOutOfGit(machine: Machine, path: string): Promise<stri
   const ignoreFile = ignoreFileBeside(target);
   const rules = readText(ignoreFile) ?? '';
   const lineEnd = lineEndOf(rules);
-  const pattern = `/${baseName(target).replace(/[\\*?[ ]/g, '\\$&')}`;
-  appendFileSync(ignoreFile, `${/^$|\n$/.test(rules) ? '' : lineEnd}${pattern}${lineEnd}`);
+  const pattern = `/${baseName(target).replace(SPECIAL_TO_GIT, '\\$&')}`;
+  const endsLine = rules === '' || rules.endsWith('\n');
+  appendFileSync(ignoreFile, `${endsLine ? '' : lineEnd}${pattern}${lineEnd}`);
   // Git reads neither a linked .gitignore nor one in UTF-16.
   if ((await gitStanding(machine, path)) !== 'safe')
     throw new UserError(say('Git would commit {0}, although {1} now names it. Mend that first.', path, ignoreFile));

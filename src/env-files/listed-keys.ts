@@ -24,7 +24,7 @@ export interface ListedKey {
 }
 
 /** A file, or the environment, that is loaded together with the listed file. */
-export interface Layer {
+export interface LoadedBeside {
   readonly label: string;
   readonly names: ReadonlySet<string>;
 }
@@ -34,18 +34,21 @@ export interface Surroundings {
   /** The text of the file's template. */
   readonly template: string;
   /** Those that lose to the file, and those that win over it. The later one wins. */
-  readonly below: readonly Layer[];
-  readonly above: readonly Layer[];
+  readonly below: readonly LoadedBeside[];
+  readonly above: readonly LoadedBeside[];
 }
 
-/** Settings that help to debug, and whose loss would still be felt. */
+/** Names whose values are shown, as they help to debug. They are not plainly harmless: their loss would be felt. */
 const DESCRIPTIVE_ENDINGS = [
   ...['APP_NAME', 'SITE_NAME', 'PROJECT_NAME', 'FROM_NAME', 'TITLE', 'THEME', 'CURRENCY', 'FORMAT', 'VERSION'],
   ...['HOST', 'HOSTNAME', 'DOMAIN', 'DATABASE', 'DB', 'DB_NAME', 'DATABASE_NAME', 'SCHEMA', 'BUCKET', 'QUEUE'],
   ...['CONNECTION', 'CHANNEL', 'MAILER', 'STORE', 'DISK', 'CLIENT', 'PROVIDER', 'BACKEND', 'ENGINE', 'ENCRYPTION'],
 ];
 const DESCRIPTIVE_NAME = new RegExp(`(^|_)(${DESCRIPTIVE_ENDINGS.join('|')})$`);
+/** Such as `Café Shop` or `db.internal`. */
 const PLAIN_WORDS = /^[\p{L}\d][\p{L}\p{M}\d ._-]{0,60}$/u;
+/** Each is compared with each other. */
+const MOST_KEYS_COMPARED = 20;
 const CONVENTIONAL_NAME = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/;
 
 function canShow(name: string, value: string, hints: Hints): boolean {
@@ -54,11 +57,12 @@ function canShow(name: string, value: string, hints: Hints): boolean {
   return isDescriptive || isPublicName(name, hints) || isPlainlyHarmless(name, value, hints);
 }
 
-/** No secret, and yet nothing to fill in. */
+/** A switch, `$OTHER`, a secret manager's reference, an encrypted value or a mask: no secret, and nothing to fill in. */
 const SETTING_OR_REFERENCE = /^(true|false|yes|no|on|off|none|null)$|^\$|^(op|vault):\/\/|^encrypted:|^\[serein:/i;
 /** In `MAIL_DRIVER=fake` and `NODE_ENV=test` the word is meant. */
 const MEANT_WORD = /^(test|dummy|fake|mock|example)([-_][a-z]+)*$/i;
 
+/** `https://your-project.example`, `https://<host>` or `https://xxxx.example`. */
 const STAND_IN_HOST = /^https?:\/\/(your[-_]|[<[][a-z -]+[>\]]|x{4,}\.)/i;
 
 /** A stand-in such as `your-key-here`, also as a URL's password, or a secret that is still the template's own. */
@@ -79,15 +83,19 @@ export function describeValue(name: string, value: string, inTemplate: string | 
   return { name, state: 'set', ...details, kind: kindOf(value)?.label, ...(warnings.length > 0 && { warnings }) };
 }
 
-/** A line of a key can read like an assignment, and a token can be a key in JSON. */
+/**
+ * Hides the names and hosts that are pieces of a secret. A line of a PEM key can read like `NAME=`, and a token can be
+ * a key in JSON.
+ */
 export function withoutSecretParts(keys: readonly ListedKey[], secrets: readonly Secret[]): ListedKey[] {
   const values = secrets.flatMap(({ value, kind }) => (kind === 'weak' ? [] : [value])).join('\n');
+  // A short text stands in some secret by chance, so it counts only as the end of a line of base64.
   const isPart = (text = ''): boolean => text.length >= 3 && values.includes(text.length < 6 ? `${text}=` : text);
-  return keys.map((key) => ({
-    ...key,
-    ...((looksLikeValue(key.name) || (!CONVENTIONAL_NAME.test(key.name) && isPart(key.name))) && { name: '(hidden)' }),
-    ...((isPart(key.host) || isPart(key.database)) && { host: undefined, database: undefined }),
-  }));
+  const isValue = (name: string): boolean => looksLikeValue(name) || (!CONVENTIONAL_NAME.test(name) && isPart(name));
+  return keys.map((key) => {
+    const named = isValue(key.name) ? { ...key, name: '(hidden)' } : key;
+    return isPart(key.host) || isPart(key.database) ? { ...named, host: undefined, database: undefined } : named;
+  });
 }
 
 /** Keys of one service, such as STRIPE_SECRET_KEY and NEXT_PUBLIC_STRIPE_PUBLISHABLE_KEY, only work in one mode. */
@@ -112,7 +120,7 @@ export function listEnvKeys(text: string, { hints, template, below, above }: Sur
   }
   const keysWithMode = [...entries.values()]
     .filter(({ value }) => /^[psr]k_/.test(value) && kindOf(value)?.mode)
-    .slice(0, 20);
+    .slice(0, MOST_KEYS_COMPARED);
 
   const listed = [...entries.values()].map((entry): ListedKey => {
     const { name, value } = entry;

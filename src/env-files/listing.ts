@@ -5,7 +5,7 @@ import { table } from '../core/table';
 import { printable } from '../core/text';
 import { fileSecrets } from '../detect/file-secrets';
 import { maskDeep } from '../mask/mask-deep';
-import { createMasker } from '../mask/masker';
+import { createMasker, type Masker } from '../mask/masker';
 import { readText, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, childOf, parentOf, relativeTo } from '../platform/paths';
@@ -16,8 +16,8 @@ import type { View } from '../sources/sources';
 import { isDotenvFile } from './format';
 import {
   describeValue,
-  type Layer,
   type ListedKey,
+  type LoadedBeside,
   listEnvKeys,
   type Surroundings,
   withoutSecretParts,
@@ -33,20 +33,22 @@ export interface Listing {
 
 /** The guard's answer goes into a conversation. */
 const MOST_ROWS_IN_A_REFUSAL = 150;
+/** The group is the mode, such as `test` in `.env.test.local`. */
+const FILE_OF_A_MODE = /^\.env\.(?!local$)([\w-]+)(\.local)?$/;
 
 /** The files that are loaded together with this one: those of its own mode, or else of development. */
-function layersAround(path: string, env: Machine['env']): Pick<Surroundings, 'below' | 'above'> {
+function loadedBeside(path: string, env: Machine['env']): Pick<Surroundings, 'below' | 'above'> {
   const [folder, name] = [parentOf(path), baseName(path)];
-  const mode = /^\.env\.(?!local$)([\w-]+)(\.local)?$/.exec(name)?.[1] ?? 'development';
+  const mode = FILE_OF_A_MODE.exec(name)?.[1] ?? 'development';
   const files = filesOfMode(conventionOf(folder) ?? 'next', mode);
-  const layerOf = (label: string): Layer => ({
+  const namesIn = (label: string): LoadedBeside => ({
     label,
     names: new Set(activeEntries(readText(childOf(folder, label)) ?? '').keys()),
   });
   const environment = { label: 'the environment', names: new Set(Object.keys(env)) };
   const at = files.indexOf(name);
   if (at < 0) return { below: [], above: [environment] };
-  return { below: files.slice(0, at).map(layerOf), above: [...files.slice(at + 1).map(layerOf), environment] };
+  return { below: files.slice(0, at).map(namesIn), above: [...files.slice(at + 1).map(namesIn), environment] };
 }
 
 function noteOn(path: string, text: string | undefined, view: View): string | undefined {
@@ -60,6 +62,15 @@ function noteOn(path: string, text: string | undefined, view: View): string | un
   return problem && inEnglish(problem);
 }
 
+/** Making one takes longer than a listing does, and a command may list many files. */
+const maskers = new WeakMap<View, Masker>();
+
+function maskerFor(view: View): Masker {
+  const masker = maskers.get(view) ?? createMasker(view.secrets, undefined, view.hints);
+  maskers.set(view, masker);
+  return masker;
+}
+
 /** `env` is the environment that commands start with, where that is known. */
 export function listingOf(path: string, view: View, folder: string, env: Machine['env'] = {}): Listing {
   const { hints } = view;
@@ -68,14 +79,16 @@ export function listingOf(path: string, view: View, folder: string, env: Machine
   const note = noteOn(path, text, view);
   if (text === undefined && statOf(path)) return { file, note, keys: [] };
   const content = text ?? '';
-  const template = isDotenvFile(path, content) ? templateOf(path) : undefined;
-  const keys = isDotenvFile(path, content)
-    ? listEnvKeys(content, { hints, template: (template && readText(template)) || '', ...layersAround(path, env) })
+  const isDotenv = isDotenvFile(path, content);
+  const template = isDotenv ? templateOf(path) : undefined;
+  const keys = isDotenv
+    ? listEnvKeys(content, { hints, template: (template && readText(template)) || '', ...loadedBeside(path, env) })
     : entriesOf(path, content).map(({ name, value }) => describeValue(name, value, undefined, hints));
 
   const own = view.files.find((one) => one.path === path)?.secrets ?? fileSecrets(content, hints);
   // A public variable can hold a copy of a secret.
-  const masker = createMasker([...view.secrets, ...own], undefined, hints);
+  const masker = maskerFor(view);
+  masker.add(own);
   const safeKeys = maskDeep(withoutSecretParts(keys, own), masker).value;
   return { file, template: template && relativeTo(folder, template), note, keys: safeKeys };
 }

@@ -1,8 +1,9 @@
-// The environment that `serein run` gives its command.
+// Loads the texts of env files into an environment, and expands their references.
 import { type Entry, parseDotenv } from '../sources/formats/dotenv';
 
 export type Environment = Record<string, string | undefined>;
 
+/** `${NAME}`, `${NAME-default}` or `${NAME:-default}`, where the default may hold one more. Or the `\$` of `\${`. */
 const REFERENCE = /\\\$(?=\{)|\$\{(\w+)(?:(:?-)((?:[^{}]|\{[^{}]*\})*))?\}/g;
 
 /** A later file wins over an earlier one, and a variable that is already set wins over all. */
@@ -16,20 +17,20 @@ export function loadedEnvironment(env: Environment, texts: readonly string[]): E
   }
 
   /** The entry is taken off its list first, so one that refers to itself gets the one before it. */
-  function resolved(name: string): string | undefined {
+  function resolve(name: string): string | undefined {
     const entry = values.has(name) ? undefined : unread.get(name)?.pop();
-    if (entry) values.set(name, entry.quote === "'" ? entry.value : expanded(entry.value));
+    if (entry) values.set(name, entry.quote === "'" ? entry.value : expand(entry.value));
     return values.get(name);
   }
 
-  const expanded = (text: string): string =>
+  const expand = (text: string): string =>
     text.replace(REFERENCE, (reference, name, operator, fallback) => {
       if (!name) return '$';
-      const value = resolved(name);
+      const value = resolve(name);
       const takesDefault = operator === ':-' ? !value : operator === '-' && value === undefined;
-      return takesDefault ? expanded(fallback) : (value ?? reference);
+      return takesDefault ? expand(fallback) : (value ?? reference);
     });
 
-  for (const name of unread.keys()) resolved(name);
+  for (const name of unread.keys()) resolve(name);
   return Object.fromEntries(values);
 }

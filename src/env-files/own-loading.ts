@@ -19,7 +19,9 @@ const TASK_RUNNERS = new Set([
   ...['go', 'cargo', 'dotnet', 'mix', 'mvn', 'mvnw', 'gradle', 'gradlew', 'sbt', 'swift', 'flutter', 'dart'],
   ...['rails', 'rake', 'artisan', 'composer', 'manage.py', 'django-admin', 'hatch', 'poe', 'pdm'],
 ]);
+/** `t`, `test`, `test:e2e` or `unit-tests`. */
 const TEST_TASK = /^t$|(^|[:_-])(tests?|spec|e2e)($|[:_-])/;
+/** `test/a.js`, `a.spec.ts` or `run_tests.py`. */
 const TEST_SCRIPT = /(^|[/._-])(tests?|spec|e2e)([/._-].*)?\.([cm]?[jt]s|py|rb|php|sh)$/;
 const TEST_FILES = ['.env.test', '.env.testing', 'test.env', '.env.test.local'];
 
@@ -29,14 +31,14 @@ const TEST_SETTINGS = [
   ...['jest.setup.js', 'jest.setup.ts', 'vitest.setup.ts', 'test/setup.js', 'test/setup.ts', 'tests/setup.ts'],
 ];
 const SETS_A_DEFAULT = [
-  /<(?:env|server) name="(\w+)"/g,
-  /environ\.setdefault\(\s*["'](\w+)/g,
-  /\bD:(\w+)=/g,
-  /process\.env\.(\w+) *(?:\?\?|\|\|)=/g,
+  /<(?:env|server) name="(\w+)"/g, // PHPUnit: <env name="DB" value="testing"/>
+  /environ\.setdefault\(\s*["'](\w+)/g, // os.environ.setdefault("DB", …)
+  /\bD:(\w+)=/g, // pytest-env: D:DB=testing
+  /process\.env\.(\w+) *(?:\?\?|\|\|)=/g, // process.env.DB ??= …
 ];
 
 const MODE_VARIABLES = ['NODE_ENV', 'APP_ENV', 'RAILS_ENV', 'RACK_ENV', 'FLASK_ENV', 'MIX_ENV'];
-const NAMES_A_MODE = new RegExp(`^(--mode|--env|${MODE_VARIABLES.join('|')})$`);
+const MODE_FLAGS = ['--mode', '--env', ...MODE_VARIABLES];
 const LOADS_BY_MODE = new Map<string, Convention>([
   ...['next', '@next/env', 'react-scripts', 'expo', 'bun', 'rails'].map((name) => [name, 'next'] as const),
   ...['vite', 'vitest', 'astro', 'react-router', 'vue-cli-service'].map((name) => [name, 'vite'] as const),
@@ -47,19 +49,26 @@ const LOADS_PLAIN_FILE = new Set([
   ...['dotenv', 'dotenvx', 'env-cmd', 'load_dotenv', 'Dotenv', 'godotenv'],
   ...['prisma', 'drizzle-kit', 'nuxt', 'compose', 'docker-compose', 'artisan', 'flask', 'pipenv', 'foreman', 'honcho'],
 ]);
+/** These set NODE_ENV by what they are asked to do. */
 const PICKS_ITS_MODE = new Set(['next', 'vite', 'astro', 'nuxt']);
-const ONLY_MENTIONS = /^(test|\[\[?|if|ls|stat|echo|printf)$/;
+/** A command that starts so can name a file or a test, and loads or runs neither. */
+const ONLY_MENTIONS = new Set(['test', '[', '[[', 'if', 'ls', 'stat']);
+/** The word after it is an env file, whatever its name. */
+const ENV_FILE_FLAG = /env[-_]?file|DOTENV_CONFIG_PATH/i;
+/** As in `$ROOT/.env`, where the variable is taken for the step's folder. */
+const LEADING_VARIABLE = /^\$\{?\w+\}?\//;
 
+/** Each word as the name of a program or a loader: `dotenv/config` gives `dotenv`. */
 const toolsOf = ({ words }: Step): string[] =>
   words.map((word) => (word === '@next/env' ? word : programOf(word.replace(/\/config$/, ''))));
 
 function modeOf({ words, isCode }: Step): string | undefined {
-  const mode = isCode ? undefined : valueAfter(words, NAMES_A_MODE);
+  const mode = isCode ? undefined : valueAfter(words, MODE_FLAGS);
   return mode && /^[\w-]+$/.test(mode) ? mode : undefined;
 }
 
 function runsTests(step: Step): boolean {
-  if (step.isCode || ONLY_MENTIONS.test(step.words[0] ?? '')) return false;
+  if (step.isCode || ONLY_MENTIONS.has(step.words[0] ?? '')) return false;
   const tools = toolsOf(step);
   const taskRunnerAt = tools.findIndex((tool) => TASK_RUNNERS.has(tool));
   return (
@@ -70,11 +79,11 @@ function runsTests(step: Step): boolean {
 }
 
 function filesNamedBy({ folder, words, isCode }: Step): string[] {
-  if (!isCode && ONLY_MENTIONS.test(words[0] ?? '')) return [];
-  const followsFlag = (at: number): boolean => /env[-_]?file|DOTENV_CONFIG_PATH/i.test(words[at - 1] ?? '');
+  if (!isCode && ONLY_MENTIONS.has(words[0] ?? '')) return [];
+  const followsFlag = (at: number): boolean => ENV_FILE_FLAG.test(words[at - 1] ?? '');
   return words
     .filter((word, at) => /env|vars/i.test(word) || followsFlag(at))
-    .map((word) => resolvePath(folder, word.replace(/^\$\{?\w+\}?\//, '')))
+    .map((word) => resolvePath(folder, word.replace(LEADING_VARIABLE, '')))
     .filter((path) => hasEnvFile(path) && !isTemplateName(baseName(path)) && isDotenvFile(path, readText(path) ?? ''));
 }
 
@@ -88,7 +97,8 @@ function loadsOf(step: Step, mode: string | undefined): string[][] {
   const inFolder = (names: string[]): string[] => names.map((name) => childOf(step.folder, name)).filter(hasEnvFile);
   const named = filesNamedBy(step).map((path) => [path]);
   // In code, 'next' or 'compose' is just a word.
-  const tools = toolsOf(step).filter((tool) => !step.isCode || tool.includes('env'));
+  const typed = toolsOf(step).filter((tool) => !step.isCode || tool.includes('env'));
+  const tools = unique([...typed, ...step.packageLoaders]);
   const conventions = tools.flatMap((tool) => LOADS_BY_MODE.get(tool) ?? []);
   if (conventions.length > 0)
     return [...named, ...conventions.map((one) => inFolder(filesOfMode(one, mode ?? defaultModeOf(step))))];
@@ -107,36 +117,38 @@ export interface OwnLoading {
   readonly testModeFiles?: readonly string[];
 }
 
+/** The files of these names that exist in a folder where a step runs. */
+function filesBeside(steps: readonly Step[], names: readonly string[]): string[] {
+  const folders = unique(steps.map(({ folder }) => folder));
+  return folders.flatMap((folder) => names.map((name) => childOf(folder, name))).filter(hasEnvFile);
+}
+
+function namesWithTestDefaults(steps: readonly Step[]): string[] {
+  const settings = filesBeside(steps, TEST_SETTINGS).map(readText).join('\n');
+  return SETS_A_DEFAULT.flatMap((pattern) => Array.from(settings.matchAll(pattern), ([, name = '']) => name));
+}
+
 export function ownLoadingOf(folder: string, command: readonly string[], env: Machine['env']): OwnLoading {
   const steps = stepsOf(folder, command);
   const namedMode = steps.map(modeOf).find(Boolean) ?? env.NODE_ENV ?? env.APP_ENV ?? env.RAILS_ENV;
-  const isTest = /^test/.test(namedMode ?? '') || steps.some(runsTests);
+  const isTest = namedMode?.startsWith('test') || steps.some(runsTests);
   const mode = isTest ? 'test' : namedMode;
   const loads = steps.flatMap((step) => loadsOf(step, modeOf(step) ?? mode));
-  const folders = unique(steps.map((step) => step.folder));
-  const inEachFolder = (names: string[]): string[] =>
-    folders.flatMap((one) => names.map((name) => childOf(one, name))).filter(hasEnvFile);
-  if (!isTest) {
-    // A program that is given a mode is likely to load that mode's file, by whatever means.
-    const ofMode = mode && mode !== 'development' ? inEachFolder([`.env.${mode}`]) : [];
-    const picksItsMode = steps.some((step) => !step.isCode && toolsOf(step).some((tool) => PICKS_ITS_MODE.has(tool)));
+  if (isTest) {
+    const convention = conventionOf(folder);
     return {
-      loads: [...loads, ...ofMode.map((path) => [path])],
-      ownNames: picksItsMode ? ['NODE_ENV'] : [],
-      testFiles: [],
+      loads,
+      ownNames: unique([...MODE_VARIABLES, ...namesWithTestDefaults(steps)]),
+      testFiles: filesBeside(steps, TEST_FILES),
+      testModeFiles: convention && filesOfMode(convention, 'test'),
     };
   }
-  const convention = conventionOf(folder);
-  const settings = inEachFolder(TEST_SETTINGS)
-    .map((path) => readText(path))
-    .join('\n');
-  const withDefaults = SETS_A_DEFAULT.flatMap((pattern) =>
-    Array.from(settings.matchAll(pattern), ([, name = '']) => name),
-  );
+  // A program that is given a mode is likely to load that mode's file, by whatever means.
+  const ofMode = mode && mode !== 'development' ? filesBeside(steps, [`.env.${mode}`]) : [];
+  const picksItsMode = steps.some((step) => !step.isCode && toolsOf(step).some((tool) => PICKS_ITS_MODE.has(tool)));
   return {
-    loads,
-    ownNames: unique([...MODE_VARIABLES, ...withDefaults]),
-    testFiles: inEachFolder(TEST_FILES),
-    testModeFiles: convention && filesOfMode(convention, 'test'),
+    loads: [...loads, ...ofMode.map((path) => [path])],
+    ownNames: picksItsMode ? ['NODE_ENV'] : [],
+    testFiles: [],
   };
 }

@@ -26,7 +26,7 @@ export function filesOfMode(convention: Convention, mode: string): string[] {
 /** What a development server loads, by the convention of Next.js. The later one wins. */
 const DEVELOPMENT_FILES = filesOfMode('next', 'development');
 /** Where a new setting goes: the first that the project has. */
-const HOMES_FOR_A_SETTING = [...DEFAULT_FILES, '.env.development.local', '.dev.vars', '.env.development', '.envrc'];
+const FILES_FOR_A_NEW_SETTING = [...DEFAULT_FILES, '.env.development.local', '.dev.vars', '.env.development', '.envrc'];
 const MANIFESTS = ['package.json', 'pyproject.toml', 'Gemfile', 'composer.json', 'go.mod', 'Cargo.toml'];
 
 /** A virtualenv can be named `.env`. A named pipe counts. */
@@ -53,6 +53,7 @@ const CONVENTION_OF_PACKAGE: [name: string, Convention][] = [
 export const conventionOf = (folder: string): Convention | undefined =>
   CONVENTION_OF_PACKAGE.find(([name]) => dependsOn(folder, name))?.[1];
 
+/** The word in `.env.example`, `env-sample` or `.env.dist.local`, or at the start of `example.env`. */
 const TEMPLATE_WORD = /[._-](example|sample|template|dist)(?=$|\.)|^\.?(example|sample|template)(?=\.env$)/i;
 
 /** `.env` for `.env.example`, `env.sample` and `example.env`. Undefined for a name that is no template's. */
@@ -77,29 +78,31 @@ export function templateOf(path: string): string | undefined {
 /** The folder itself, or the nearest above it in the project that has env files, templates or a manifest. */
 export function envFolderFor(machine: Machine, folder: string): string {
   const root = projectRoot(folder, machine.home);
-  const marks = [...HOMES_FOR_A_SETTING, ...MANIFESTS];
+  const marks = [...FILES_FOR_A_NEW_SETTING, ...MANIFESTS];
   const isMarked = (one: string): boolean =>
     visit(one).files.some(({ name }) => marks.includes(nameWithoutTemplateWord(name) ?? name));
   return ancestorsOf(folder).find((one) => isInside(one, root) && isMarked(one)) ?? folder;
 }
 
-/** Files that are loaded only on purpose, and so take no setting unasked. */
+/** A file for production or staging, which no command creates or changes unless it is named. */
 export const isDeploymentName = (name: string): boolean => /prod|staging|preview|live/i.test(name);
+
+/** The group is the file that a package script loads. */
+const LOADS_A_FILE = /(?:--env-file[= ]|dotenv -e |env-cmd -f )([\w./-]+)/g;
+/** `.env.dev`, `app.env` or `.flaskenv`. */
+const ENV_FILE_NAME = /^\.env\.|\.(flask)?env$/;
 
 /** A project's one env file for development under another name, such as `app.env`, also where a script names it. */
 function unusualFileIn(folder: string): string[] {
   const scripts = scriptsTextOf(folder);
-  const inScripts = Array.from(
-    scripts.matchAll(/(?:--env-file[= ]|dotenv -e |env-cmd -f )([\w./-]+)/g),
-    ([, file = '']) => file,
-  );
+  const inScripts = Array.from(scripts.matchAll(LOADS_A_FILE), ([, file = '']) => file);
   const isForDevelopment = (name: string): boolean =>
     !isDeploymentName(name) && !/test|e2e|\bci\b/i.test(name) && !isTemplateName(name) && !isBackupName(name);
   const paths = unique(
     [...inScripts, ...visit(folder).files.map(({ name }) => name)].map((name) => resolvePath(folder, name)),
   )
-    .filter((path) => /^\.env\.|\.(flask)?env$/.test(baseName(path)) && isForDevelopment(baseName(path)))
-    .filter((path) => !HOMES_FOR_A_SETTING.includes(relativeTo(folder, path)))
+    .filter((path) => ENV_FILE_NAME.test(baseName(path)) && isForDevelopment(baseName(path)))
+    .filter((path) => !FILES_FOR_A_NEW_SETTING.includes(relativeTo(folder, path)))
     .filter((path) => statOf(path)?.isFile() && isDotenvFile(path, readText(path) ?? ''));
   return paths.length === 1 ? paths : [];
 }
@@ -131,7 +134,7 @@ export async function envFileFor(machine: Machine, start: string, name: string, 
   const overriding = DEVELOPMENT_FILES.slice(DEVELOPMENT_FILES.indexOf(baseName(holder ?? '')) + 1);
   const candidates = holder
     ? [holder, ...present(overriding)]
-    : [...present(HOMES_FOR_A_SETTING), ...unusualFileIn(folder)];
+    : [...present(FILES_FOR_A_NEW_SETTING), ...unusualFileIn(folder)];
   if (!isSecret) return candidates[0] ?? newEnvFileIn(machine, folder);
 
   const standings = await Promise.all(candidates.map((path) => gitStanding(machine, path)));
@@ -139,7 +142,7 @@ export async function envFileFor(machine: Machine, start: string, name: string, 
   const isUsable = (at: number): boolean =>
     standings[at] === 'safe' || (standings[at] === 'not-ignored' && (!!holder || !standings.includes('safe')));
   const chosen = candidates.find((_, at) => isUsable(at));
-  return (
-    chosen ?? (holder?.endsWith('.env.development') ? childOf(folder, '.env.local') : newEnvFileIn(machine, folder))
-  );
+  if (chosen) return chosen;
+  // Of the files that could be made, only .env.local overrides .env.development.
+  return holder?.endsWith('.env.development') ? childOf(folder, '.env.local') : newEnvFileIn(machine, folder);
 }

@@ -9,6 +9,8 @@ import { activeEntries, type Entry, parseDotenv } from '../sources/formats/doten
 import { isDotenvFile } from './format';
 
 const NEEDS_NO_QUOTES = /^[\w@%+=:,./-]*$/;
+/** A shell reads these, and passes on only what is exported. */
+const SHELL_FILE = /^\.envrc|\.(ba|z)?sh$/i;
 /** As in `export A=1 B=2`, where a shell sees two settings and a dotenv loader one. */
 const SECOND_ASSIGNMENT = /\s[A-Z_][A-Z\d_]*=/;
 
@@ -17,6 +19,7 @@ function quote(value: string): string {
   if (NEEDS_NO_QUOTES.test(value)) return value;
   if (!/['\r\n]/.test(value)) return `'${value}'`;
   if (!/["$`\\\r]/.test(value)) return `"${value}"`;
+  // What is left is a value of several lines, with a sign that a shell would act on between double quotes.
   if (!/['\r]/.test(value)) return `'${value}'`;
   throw new UserError(say('Env file loaders disagree on how to quote this value. It has to be entered by hand.'));
 }
@@ -32,6 +35,7 @@ function refuseSharedLine({ name, value, quote, line }: Entry): void {
     throw new UserError(say('{0} shares line {1} with another setting. It has to be changed by hand.', name, line));
 }
 
+/** The text with another value in the entry's place. A comment after it stays. */
 export function replaceValue(text: string, entry: Entry, value: string): string {
   refuseSharedLine(entry);
   const isEmpty = entry.end === entry.start;
@@ -88,7 +92,7 @@ export function openForEditing(path: string): EditableFile {
 
 /** The file's bytes with `name` set to `value`, or removed for `undefined`. */
 export function bytesWithSetting({ path, bytes, text }: EditableFile, name: string, value: string | undefined): Buffer {
-  const isSourced = /^\.envrc|\.(ba|z)?sh$/i.test(baseName(path));
+  const isSourced = SHELL_FILE.test(baseName(path));
   const changed =
     value === undefined ? withoutSetting(text, name) : withSetting(text, name, value, isSourced ? 'export ' : '');
   // A quote that was left open further up can swallow the new line.

@@ -1,22 +1,30 @@
 // `serein run` never makes a command use another value than it would have loaded itself.
+import { symlinkSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { environmentFor } from '../../src/cli/run-environment';
-import { newHome } from '../support/sandbox.mjs';
+import { IS_WINDOWS, newHome } from '../support/sandbox.mjs';
 
 const BASE = { '.env': 'DB=base\nOTHER=1\n', '.env.local': 'DB=dev\n', '.env.test': 'DB=test\n' };
 const manifest = (scripts, ...packages) => ({
   'package.json': JSON.stringify({ scripts, devDependencies: Object.fromEntries(packages.map((name) => [name, '1'])) }),
 });
+const installed = (name, dependency) => ({
+  [`node_modules/${name}/package.json`]: JSON.stringify({ bin: 'cli.js', dependencies: { [dependency]: '1' } }),
+  [`node_modules/.bin/${name}`]: '#!/bin/sh\n',
+});
 const [LEFT, STOPS] = ['left to the command', 'stops'];
 
 afterEach(() => vi.restoreAllMocks());
 
-function load(command, files, { envFile, env } = {}) {
+function load(command, files, { envFile, env, links = {} } = {}) {
   const inShop = Object.entries({ ...BASE, ...files }).flatMap(([name, text]) =>
     text ? [[`shop/${name}`, text]] : [],
   );
   const home = newHome(Object.fromEntries(inShop), { env });
+  for (const [link, target] of Object.entries(links))
+    symlinkSync(home.path(`shop/${target}`), home.path(`shop/${link}`));
   const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
+  warn.mockClear();
   const words = Array.isArray(command) ? command : command.split(' ');
   return { ...environmentFor(home.machine, home.project, words, { env: true, envFile }), warn };
 }
@@ -67,6 +75,18 @@ test.each([
   ['npm run dev -w web', { ...manifest({}), ...web }, LEFT],
   ['turbo run dev', { ...manifest({}), ...web }, LEFT],
   ['npm --prefix apps/web run dev', web, LEFT],
+  // A package loads for it.
+  [
+    'node a.js',
+    { 'a.js': "import { Settings } from '@acme/settings';", ...installed('@acme/settings', 'dotenv') },
+    LEFT,
+  ],
+  ['node -r settings a.js', { '.env.development': 'DB=mode', ...installed('settings', 'dotenv-flow') }, LEFT],
+  ['npm run up', { ...manifest({ up: 'CI=1 migrate up' }), ...installed('migrate', 'dotenv') }, LEFT],
+  ['node a.js', { 'a.js': "require('settings/types'); log('settings')", ...installed('settings', 'dotenv') }, 'dev'],
+  ['psql -d migrate', installed('migrate', 'dotenv'), 'dev'],
+  ['npx migrate', installed('migrate', 'pg'), 'dev'],
+  // It runs tests by a convention.
   ['npm test', manifest({ test: 'jest' }, 'next'), 'test'],
   ['npx jest', { ...manifest({}, 'next'), '.env.test': '' }, 'base'],
   ['npx vitest run', manifest({}, 'vitest'), 'test'],
@@ -83,6 +103,24 @@ test.each([
   ['vendor/bin/phpunit', { '.env.test': '', '.env.testing': 'DB=test' }, STOPS],
 ])('%s, case %#', (command, files, expected, more = {}) => {
   expect(outcome(command, { ...files, ...more })).toBe(expected);
+});
+
+test.skipIf(IS_WINDOWS)("a linked program, and the code of a workspace's package, are followed", () => {
+  const files = {
+    ...installed('migrator', 'dotenv'),
+    'node_modules/migrator/cli.js': '1',
+    'a.js': "import { env } from 'settings/server';",
+    'b.js': "import 'settings';",
+    'packages/settings/package.json': '{"exports":{".":"./none.js","./server":{"import":"./src/server.ts"}}}',
+    'packages/settings/src/server.ts': "config({ path: '../../../.env.staging' })",
+    '.env.staging': 'DB=stage',
+  };
+  const links = {
+    'node_modules/settings': 'packages/settings',
+    'node_modules/.bin/up': 'node_modules/migrator/cli.js',
+  };
+  const commands = ['node a.js', 'node b.js', 'npx up'];
+  expect(commands.map((command) => outcome(command, files, { links }))).toEqual([LEFT, 'dev', LEFT]);
 });
 
 test("the caller's choice wins", () => {
