@@ -47,8 +47,8 @@ export class OutputMasking {
     private readonly machine: Machine,
     private readonly setting: MaskingSetting,
   ) {
-    this.#sources = new Sources(machine, readPolicy(machine));
-    this.printsSecret = printsSecret(setting.line);
+    this.#sources = new Sources(machine, readPolicy(machine), false);
+    this.printsSecret = printsSecret(setting.line, setting.folder);
     // The nearest files are read now, in case the command's first act is to replace them.
     const nearest = ancestorsOf(setting.folder).flatMap((folder) => this.#sources.files.among(visit(folder)));
     this.#texts = unique([...setting.texts, ...nearest.flatMap((path) => readText(path) ?? [])]);
@@ -66,7 +66,7 @@ export class OutputMasking {
   }
 
   learnFromOutput(output: string): void {
-    this.#add(secretsPrintedBy(this.setting.line, output, this.#current?.view.hints));
+    this.#add(secretsPrintedBy(this.setting.line, output, this.#current?.view.hints, this.setting.folder));
   }
 
   /** Call it before the masks are written: the agent's next call may ask its guard to save one of them. */

@@ -21,7 +21,7 @@ export interface ProjectContext {
 /** `file` is the one that the user named, which may be in another project. */
 export async function readProjectContext(machine: Machine, file = ''): Promise<ProjectContext> {
   const folder = workingFolder();
-  const sources = new Sources(machine, readPolicy(machine));
+  const sources = new Sources(machine, readPolicy(machine), false);
   return {
     machine,
     folder,

@@ -1,5 +1,5 @@
 // Reads a JSON settings file against a schema, and says on which line it is wrong.
-import { findNodeAtLocation, type ParseError, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import * as v from 'valibot';
 import { isObject, parseOrUndefined } from '../core/json';
 import { say, UserError } from '../core/message';
@@ -21,6 +21,11 @@ function syntaxError(text: string, fileName: string): UserError {
     return new UserError(say('{0} has a comma too many on line {1}. Take it out.', fileName, line), line);
   }
   const line = lineAt(text, offset);
+  if (errors[0] && printParseErrorCode(errors[0].error) === 'InvalidCommentToken')
+    return new UserError(
+      say('{0} has a comment on line {1}, which JSON does not allow. Take it out.', fileName, line),
+      line,
+    );
   return new UserError(
     say('{0} is damaged on line {1}. Mend it, or delete it to get the defaults.', fileName, line),
     line,

@@ -1,3 +1,4 @@
+// Reads ~/.serein/policy.json.
 import type { UserError } from '../core/message';
 import { readText, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';

@@ -1,3 +1,4 @@
+// The user's policy: its type, its defaults and its stored form. Nothing here reads a file.
 import * as v from 'valibot';
 import { isObject } from '../core/json';
 import { parseChecked } from './checked-json';
@@ -5,8 +6,9 @@ import { parseChecked } from './checked-json';
 export const LAYERS = ['denyRules', 'hook', 'instructions', 'masking'] as const;
 export type Layer = (typeof LAYERS)[number];
 
-/** The layers that run in a hook, and those that a plugin carries where the agent has no place of its own for them. */
+/** The layers that run in a hook. */
 export const HOOK_LAYERS: readonly Layer[] = ['hook', 'masking'];
+/** Those of a plugin that also brings the instruction, for an agent with no file for one. */
 export const PLUGIN_LAYERS: readonly Layer[] = ['hook', 'instructions', 'masking'];
 
 export interface Policy {
@@ -54,7 +56,7 @@ export function withAgent(policy: Policy, id: string, on: boolean): Policy {
 
 export const POLICY_NAME = '~/.serein/policy.json';
 
-// Valibot's record takes a list too.
+// Valibot's record alone would accept a list.
 const toggles = v.optional(v.pipe(v.custom(isObject), v.record(v.string(), v.boolean())));
 const texts = v.optional(v.array(v.string()));
 const toggle = v.optional(v.boolean());
@@ -86,13 +88,14 @@ const SAFEGUARDS = ['homeCredentials', 'maskInEditor', 'warnUncoveredFiles'] as 
 
 /** The settings, by their names under `serein.`, in which `next` protects less than `current`. */
 export function weakenedSettings(current: Policy, next: Policy): string[] {
-  const hasMore = (a: readonly string[], b: readonly string[]): boolean => a.some((pattern) => !b.includes(pattern));
+  const hasExtra = (list: readonly string[], other: readonly string[]): boolean =>
+    list.some((pattern) => !other.includes(pattern));
   const agentsOff = Object.keys(next.agents).filter((id) => isAgentOn(current, id) && !isAgentOn(next, id));
   return [
     ...LAYERS.filter((layer) => current.layers[layer] && !next.layers[layer]).map((layer) => `layers.${layer}`),
     ...agentsOff.map((id) => `agents.${id}`),
-    ...TIGHTENING_LISTS.filter((key) => hasMore(current[key], next[key])),
-    ...LOOSENING_LISTS.filter((key) => hasMore(next[key], current[key])),
+    ...TIGHTENING_LISTS.filter((key) => hasExtra(current[key], next[key])),
+    ...LOOSENING_LISTS.filter((key) => hasExtra(next[key], current[key])),
     ...SAFEGUARDS.filter((key) => current[key] && !next[key]),
   ];
 }

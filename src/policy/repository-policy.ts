@@ -27,7 +27,10 @@ const STORED = v.object({
   secretNames: v.optional(v.array(v.string())),
 });
 
-const leavesFolder = (pattern: string): boolean => /^\s*(~[\\/]|[a-z]:[\\/])|(^|[\\/])\.\.([\\/]|$)/i.test(pattern);
+/** `~/` or `C:\`. A slash alone stands for the policy's folder. */
+const HOME_OR_DRIVE = /^\s*(~|[a-z]:)[\\/]/i;
+
+const leavesFolder = (pattern: string): boolean => HOME_OR_DRIVE.test(pattern) || pattern.split(/[\\/]/).includes('..');
 
 function problemIn(text: string, path: string): UserError | undefined {
   try {

@@ -31,11 +31,11 @@ describe('policy.json', () => {
 
   test.each([
     ['{\n  "protectedFiles": [\n    "a",\n  ]\n}', 3, /comma too many/],
+    ['{\n  // Ours\n  "protectedFiles": ["a"]\n}', 2, /has a comment/],
     ['{\n  "version": 1,\n  "maskInEditor": "no"\n}', 3, /"maskInEditor" .* wrong type/],
     ['{\n  "layers": {\n    "hook": 0\n  }\n}', 3, /"layers.hook" .* wrong type/],
     ['{\n  "secretNames": [\n    "A",\n    2\n  ]\n}', 4, /"secretNames" .* wrong type/],
     ['{\n  "agents": []\n}', 2, /"agents" .* wrong type/],
-    ['{\n  // mine\n}', 2, /damaged/],
     ['{\n  "version": 2, "layers": 1\n}', 2, /newer Serein/],
     ['', 1, /damaged/],
   ])('%j names line %i', (text, line, message) => {
