@@ -52,7 +52,7 @@ const fromCondaForge = (spec) =>
   );
 
 /** Install scripts get a home of their own, and only npm's settings from the real one. */
-function npmInstall(folder, args, node = process.execPath) {
+export function npmInstall(folder, args, node = process.execPath) {
   mkdirSync(join(TOOLS, 'home'), { recursive: true });
   mkdirSync(folder, { recursive: true });
   if (!existsSync(join(folder, 'package.json'))) writeFileSync(join(folder, 'package.json'), '{"private":true}');
