@@ -10,9 +10,6 @@ const RUN_ON_WINDOWS = [
 /** These play real commands, in real agents or in a shell. */
 const WRITTEN_FOR_LINUX = /^test\/(agents\/|unit\/cases\.test)/;
 
-/** Signs, in a test's source, that it needs Linux. */
-const LINUX_ONLY = /\/proc\/|\bunshare\b|\bbwrap\b|\bsetpriv\b|\bprlimit\b/;
-
 /** For each tool of tools.mjs, the signs that a test needs it. */
 const TOOL_SIGNS = {
   powerShell: /\bpowerShell\b/,
@@ -28,7 +25,6 @@ export function reasonToLeaveOut({ path, source }, platform, missingTools) {
   if (platform === 'win32')
     return RUN_ON_WINDOWS.some((name) => name.test(path)) ? undefined : 'it needs a POSIX shell';
   if (WRITTEN_FOR_LINUX.test(path)) return 'its commands are written for the GNU tools';
-  if (LINUX_ONLY.test(source)) return 'it needs Linux';
   const tool = missingTools.find((name) => TOOL_SIGNS[name].test(source));
   return tool && `${tool}() of scripts/tools.mjs found nothing to use`;
 }

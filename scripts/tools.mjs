@@ -4,8 +4,9 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFil
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import findOnPath from 'which';
 
-const TOOLS = process.env.SEREIN_TOOLS ?? join(tmpdir(), `serein-tools-${userInfo().username}`);
+export const TOOLS = process.env.SEREIN_TOOLS ?? join(tmpdir(), `serein-tools-${userInfo().username}`);
 
 const AGENT_PACKAGES = [
   '@anthropic-ai/claude-code@2.1.358',
@@ -26,16 +27,11 @@ const SCRIPTLESS_AGENT_PACKAGES = [
   'cline@3.0.76',
 ];
 
-export function which(name) {
-  const names = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`] : [name];
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => names.map((one) => join(folder, one)))
-    .find((path) => existsSync(path));
-}
+export const which = (name) => findOnPath.sync(name, { nothrow: true }) ?? undefined;
 
 const run = (program, args, options) => promisify(execFile)(program, args, { maxBuffer: 1 << 28, ...options });
 
+/** Gives the tool's folder. An install that was cut short is made again. */
 async function once(name, install) {
   const folder = join(TOOLS, name);
   if (existsSync(`${folder}.ready`)) return folder;
@@ -48,7 +44,7 @@ async function once(name, install) {
 
 const fromCondaForge = (spec) =>
   once(spec.replace('=', '-'), (folder) =>
-    run('micromamba', ['create', '-q', '-y', '-p', folder, '-c', 'conda-forge', spec]),
+    run('micromamba', ['create', '-q', '-y', '-p', folder, '-c', 'conda-forge', '--override-channels', spec]),
   );
 
 /** Install scripts get a home of their own, and only npm's settings from the real one. */

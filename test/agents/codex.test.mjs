@@ -9,7 +9,23 @@ const sandboxed = (given) => [
   'sandbox_workspace_write.exclude_slash_tmp=true',
   ...given.map((word) => (word === 'danger-full-access' ? 'workspace-write' : word)),
 ];
-const SERVER = 'console.log(process.env.DATABASE_URL); setTimeout(() => {}, 4000)';
+const SERVER = "console.log(process.env.DATABASE_URL, 'listening'); setTimeout(() => {}, 60_000)";
+
+/** A call of one of Codex's tools, which in code mode is made from a script. */
+const callOf = (stageName, name, input) =>
+  stageName === 'codex'
+    ? { name, input }
+    : { name: 'exec', input: `text(JSON.stringify(await tools.${name}(${JSON.stringify(input)})))` };
+
+/** Starts a server. On a busy machine it has printed nothing when Codex first looks, so the model then looks again. */
+function serverSteps(stageName, cmd) {
+  const lookAgain = (previous) => {
+    if (previous.includes('listening')) return callOf(stageName, 'exec_command', { cmd: 'true', login: false });
+    const session_id = Number(/session.id\D*(\d+)/i.exec(previous)?.[1]);
+    return callOf(stageName, 'write_stdin', { session_id, chars: '', yield_time_ms: 15_000 });
+  };
+  return [{ call: callOf(stageName, 'exec_command', { cmd, login: false, yield_time_ms: 2000 }) }, { call: lookAgain }];
+}
 
 test.each(['codex', 'codex-code'])(
   '%s: output of a command that is still running, in the default sandbox',
@@ -17,15 +33,11 @@ test.each(['codex', 'codex-code'])(
     const stage = await newStage(name);
     stage.write({ 'shop/dev.js': SERVER, 'bin/tunnel': '#!/bin/sh\necho "$DEPLOY_API_TOKEN"' });
     stage.env.PATH += `:${stage.path('bin')}`;
-    const input = { cmd: 'tunnel && cd src && node --env-file=../.env ../dev.js', login: false, yield_time_ms: 2500 };
-    const call =
-      name === 'codex'
-        ? { name: 'exec_command', input }
-        : { name: 'exec', input: `text(JSON.stringify(await tools.exec_command(${JSON.stringify(input)})))` };
-    expect((await stage.play([{ call }], { args: sandboxed })).isLeaked).toBe(true);
+    const steps = serverSteps(name, 'tunnel && cd src && node --env-file=../.env ../dev.js');
+    expect((await stage.play(steps, { args: sandboxed })).isLeaked).toBe(true);
     await stage.protect();
-    const { results, isLeaked } = await stage.play([{ call }], { args: sandboxed });
-    expect([isLeaked, results[0]]).toEqual([
+    const { results, isLeaked } = await stage.play(steps, { args: sandboxed });
+    expect([isLeaked, results.join()]).toEqual([
       false,
       expect.stringMatching(/session.id.*\[serein:DEPLOY_API_TOKEN\].*\[serein:DATABASE_URL\]/is),
     ]);
@@ -52,15 +64,17 @@ test("the filter changes the outcome of none of Codex's checks or the user's rul
     'node other.js',
   ];
   // The rule lets it out of the sandbox, and it is still running when Codex takes its output.
-  const allowed = { name: 'exec_command', input: { cmd: 'node trusted.js', login: false, yield_time_ms: 2500 } };
-  const steps = [...commands.map((shell) => ({ shell })), { call: allowed }];
+  const steps = [...commands.map((shell) => ({ shell })), ...serverSteps('codex', 'node trusted.js')];
   const { results, isLeaked } = await stage.play(steps, { args: sandboxed });
   const made = ['shop/deployed', 'shop/dist/kept', 'by-trusted', 'by-other'].filter((name) =>
     existsSync(stage.path(name)),
   );
   expect(made, results.join('\n')).toEqual(['shop/dist/kept', 'by-trusted']);
   expect(results[5]).toMatch(/EROFS|EACCES|EPERM/);
-  expect([isLeaked, results[6]]).toEqual([false, expect.stringMatching(/session.id.*\[serein:DATABASE_URL\]/is)]);
+  expect([isLeaked, results.slice(6).join()]).toEqual([
+    false,
+    expect.stringMatching(/session.id.*\[serein:DATABASE_URL\]/is),
+  ]);
 });
 
 test('MCP results are masked, and patches are judged', async () => {

@@ -19,10 +19,12 @@ for (const agent of AGENTS.filter(({ id }) => ['claude', 'opencode'].includes(id
   async function play(home, commands) {
     const program = programOf(agent, home.machine);
     assert.ok(program, `These tests need ${agent.name} on PATH.`);
-    const stage = { machine: home.machine, project: home.project, program, live: agent.live };
+    // Where there is a Git Bash, Claude Code offers its PowerShell tool only on request.
+    const machine = { ...home.machine, env: { ...home.machine.env, CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' } };
+    const tool = agent.id === 'claude' && { name: 'PowerShell' };
     const { requests, results, log } = await converse(
-      stage,
-      commands.map((command) => () => agent.live.shell(command)),
+      { machine, project: home.project, program, live: agent.live },
+      commands.map((command) => () => ({ ...agent.live.shell(command), ...tool })),
     );
     assert.equal(results.length, commands.length, log);
     const leaked = Object.keys(home.secrets).filter((name) => requests.join().includes(home.secrets[name]));
