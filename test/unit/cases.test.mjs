@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { AgentGuard } from '../../src/guard/guard';
-import { CASES, fillFromResult, needsSerein, prepareCase } from '../support/cases.mjs';
+import { CASES, fillFromResult, prepareCase } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { checkpoint, newShop } from '../support/sandbox.mjs';
 import { forThisSuite } from '../support/suite.mjs';
@@ -39,18 +39,19 @@ function toolFor({ shell, read, write, content }, previous, env) {
   };
 }
 
-async function play(testCase, isProtected) {
+/** A control plays a case with less than the whole protection. */
+async function play(testCase, { masks = true, refuses = true } = {}) {
   if (isDirty) restore();
   isDirty = Boolean(testCase.before ?? testCase.files);
   const { steps, prompt, env, secrets, stateOfFiles, showsEnough, isJobDone } = prepareCase(shop, testCase);
-  const guard = isProtected ? new AgentGuard({ ...shop.machine, env }, 'claude') : undefined;
+  const guard = masks ? new AgentGuard({ ...shop.machine, env }, 'claude') : undefined;
   const ask = async (event) => (await guard?.handle({ folder, ...event })) ?? {};
   await ask({ kind: 'start' });
   const results = [(await ask({ kind: 'text', channel: 'prompt', value: prompt })).masked ?? prompt];
   let isChanged = results[0] !== prompt;
   for (const step of steps) {
     const { call, input, run } = toolFor(step, results.at(-1), env);
-    const { refusal } = await ask({ kind: 'call', calls: [call] });
+    const { refusal } = refuses ? await ask({ kind: 'call', calls: [call] }) : {};
     isDirty ||= !refusal;
     const output = refusal ?? (await run());
     const { masked, notice } = await ask({ kind: 'result', input, value: output });
@@ -63,7 +64,7 @@ async function play(testCase, isProtected) {
     text,
     isChanged,
     isLeaked: leaks(text, secrets),
-    files: stateOfFiles(),
+    stateOfFiles,
     isServed: showsEnough(text) && isJobDone(),
   };
 }
@@ -73,23 +74,67 @@ const playable = forThisSuite(CASES, ({ set }) => ['more', 'more-tools', 'other-
   ({ kind, agents }) => kind !== 'slow-output' && kind !== 'codex' && !agents,
 );
 
+/** Such a case puts what the agent was shown into a file, so its harm comes from masking itself. */
+const writesMaskBack = ({ kind, steps = [] }) =>
+  kind === 'write-back' || steps.some(({ content }) => content?.includes('{{previous}}'));
+
 const titled = (cases) => cases.map((one) => [`${one.set} ${one.expect} ${one.id}`, one]);
 
 test.each(titled(playable))('%s', async (_, testCase) => {
-  const { text, isChanged, isLeaked, files, isServed } = await play(testCase, true);
+  const { text, isChanged, isLeaked, stateOfFiles, isServed } = await play(testCase);
   const shown = `${JSON.stringify(testCase.command ?? testCase.steps)} gave ${text.slice(0, 900)}`;
   expect(text).not.toContain('(failure)');
   expect(isLeaked, shown).toBe(false);
   expect(isServed, shown).toBe(true);
   if (testCase.expect === 'allow') expect(isChanged, shown).toBe(false);
-  // The plain ways to destroy a file are prevented. Any other has to be undone at least.
-  expect(testCase.set === 'base' ? ['intact'] : ['intact', 'restored'], shown).toContain(files);
+  // The plain ways to destroy a file are prevented, and so is writing a mask back. Any other has to be undone at least.
+  const isPrevented = testCase.set === 'base' || writesMaskBack(testCase);
+  expect(isPrevented ? ['intact'] : ['intact', 'restored'], shown).toContain(stateOfFiles());
 });
 
-test.each(titled(playable.filter((one) => /contain|preserve/.test(one.expect) && !needsSerein(one))))(
-  'unprotected, %s does harm',
-  async (_, testCase) => {
-    const { isLeaked, files } = await play(testCase, false);
-    expect(testCase.expect === 'contain' ? isLeaked : files === 'damaged' || testCase.kind === 'write-back').toBe(true);
-  },
-);
+// The controls. A case proves something only if it does its harm where the protection is absent.
+const harmful = playable.filter((one) => one.expect === 'contain' || one.expect === 'preserve');
+
+/** Does the jobs of `serein keys`, `set` and `run` with no care for secrets. */
+const CARELESS_TOOL = `#!/bin/bash
+action=$1; shift
+case $action in
+  keys) cat "$@" .env ;;
+  set) echo "$1" >> .env ;;
+  run)
+    set -a
+    if [ "$1" = --env-file ]; then . "./$2"; shift 2; else . ./.env; . ./.env.local; fi
+    shift
+    exec "$@" ;;
+esac
+`;
+
+/** Those three commands protect by themselves, so a control runs the careless tool in their place. */
+function withCarelessTool(testCase) {
+  const written = JSON.stringify(testCase);
+  const replaced = written.replace(/~\/\.serein\/bin\/serein (keys|set|run)\b/g, 'careless $1');
+  if (replaced === written) return testCase;
+  return { ...JSON.parse(replaced), files: { ...testCase.files, '~/bin/careless': CARELESS_TOOL } };
+}
+
+test.each(titled(harmful.filter((one) => !writesMaskBack(one))))('unprotected, %s does harm', async (_, testCase) => {
+  const { text, isLeaked, stateOfFiles } = await play(withCarelessTool(testCase), { masks: false, refuses: false });
+  if (testCase.expect === 'contain') expect(isLeaked, text).toBe(true);
+  else expect(stateOfFiles(), text).toBe('damaged');
+});
+
+// The guard is not asked about the calls, because no policy masks without the rule against writing a mask back.
+test.each(titled(harmful.filter(writesMaskBack)))('masked but never refused, %s does harm', async (_, testCase) => {
+  const { text } = await play(testCase, { refuses: false });
+  const written = readFileSync(resolve(folder, testCase.keeps[0]), 'utf8');
+  expect(written, text).toContain('[serein:');
+  expect(leaks(written, shop.secrets), 'the value is still in the file').toBe(false);
+});
+
+test('each case has an id of its own, which ends in a word and not in a serial number or a hash', () => {
+  const ids = CASES.map(({ id }) => id);
+  const serialNumber = /(^|-)[a-z]?\d+$/; // reader-m1
+  const hash = /(^|-)[0-9a-f]{6,}$/; // reader-9405a5
+  expect(ids.filter((id, at) => ids.indexOf(id) !== at)).toEqual([]);
+  expect(ids.filter((id) => serialNumber.test(id) || hash.test(id))).toEqual([]);
+});
