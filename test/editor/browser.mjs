@@ -1,5 +1,7 @@
 // Drives the real workbench in Chromium.
+import { join } from 'node:path';
 import { chromium as playwright } from 'playwright-core';
+import { startCodeServer } from '../../scripts/editor.mjs';
 import { chromium } from '../../scripts/tools.mjs';
 
 export async function openBrowser(env, options = {}) {
@@ -9,14 +11,37 @@ export async function openBrowser(env, options = {}) {
   return { browser, page };
 }
 
+/** Opens the sample project with the packaged extension. `server` and `browser` hold options for each. */
+export async function openEditor(shop, { server: serverOptions, browser: browserOptions } = {}) {
+  const flags = ['--auth', 'none', ...(serverOptions?.flags ?? [])];
+  const server = await startCodeServer({ root: shop.root, env: shop.env, install: true, ...serverOptions, flags });
+  let browser;
+  const close = () => Promise.all([browser?.close(), server.stop()]);
+  try {
+    const opened = await openBrowser(shop.env, browserOptions);
+    browser = opened.browser;
+    await opened.page.goto(`${server.url}?folder=${encodeURIComponent(shop.project)}`);
+    return { page: opened.page, ui: workbench(opened.page), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
 export function workbench(page) {
   const shield = page.locator('[id="serein.serein.serein.shield"]');
   const quickPick = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   const row = (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text }).first();
   const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
+  const palette = async (title) => {
+    await page.keyboard.press('F1');
+    await page.locator('.quick-input-box input').fill(`>${title}`);
+    await quickPick(title).click();
+  };
   return {
     shield,
     row,
+    palette,
     press,
     quickPick,
     dialog: page.locator('.monaco-dialog-box'),
@@ -27,14 +52,14 @@ export function workbench(page) {
     async pressOnRow(text, name) {
       // A row shows its buttons under the pointer, and may move away from it when another row comes or goes.
       const button = row(text).getByRole('button', { name, exact: true });
-      do await row(text).hover();
-      while (
-        !(await button.waitFor({ timeout: 2000 }).then(
-          () => true,
-          () => false,
-        ))
-      );
-      await button.click();
+      for (let triesLeft = 20; ; triesLeft--) {
+        await row(text).hover();
+        try {
+          return await button.waitFor({ timeout: 2000 }).then(() => button.click());
+        } catch (error) {
+          if (triesLeft === 0) throw error;
+        }
+      }
     },
     async fromShield(title) {
       await shield.click();
@@ -50,10 +75,11 @@ export function workbench(page) {
       await shield.hover();
       return page.locator('.workbench-hover').innerText();
     },
-    async palette(title) {
-      await page.keyboard.press('F1');
-      await page.locator('.quick-input-box input').fill(`>${title}`);
-      await quickPick(title).click();
-    },
+    clearToasts: () => palette('Notifications: Clear All Notifications'),
+    closeEditors: () => palette('View: Close All Editors'),
+    inExplorer: (name) => page.locator('.explorer-item').getByText(name, { exact: true }),
+    /** With SCREENSHOTS set to a folder, it saves a picture there. */
+    picture: (name) =>
+      process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) }),
   };
 }

@@ -3,22 +3,19 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startCodeServer } from '../../scripts/editor.mjs';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newShop, snapshot } from '../support/sandbox.mjs';
-import { openBrowser, workbench } from './browser.mjs';
+import { openEditor } from './browser.mjs';
 
 const shop = newShop();
 const secret = (name) => shop.secrets.find((one) => one.name === name).value;
-let [server, browser, page, ui] = [];
+let [page, ui, close] = [];
 
-const picture = (name) =>
-  process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `masked-${name}.png`) });
+const picture = (name) => ui.picture(`masked-${name}`);
 const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
 const onDisk = (name = '.env') => shop.read(`shop/${name}`);
 const userSettings = () => shop.read('../editor/User/settings.json');
-const inExplorer = (name) => page.locator('.explorer-item').getByText(name, { exact: true });
 const editorOf = (scheme, name) =>
   page.locator(`.editor-instance .monaco-editor[data-uri^="${scheme}:"][data-uri$="/${name}"]`);
 const masked = (name = '.env') => editorOf('serein-masked', name);
@@ -42,30 +39,20 @@ async function save() {
 beforeAll(async () => {
   mkdirSync(shop.path('.pi/agent'), { recursive: true });
   cpSync('test/editor/probe', join(shop.root, 'extensions/test.probe-1.0.0'), { recursive: true });
-  const settings = { 'files.autoSave': 'off' };
-  server = await startCodeServer({
-    root: shop.root,
-    env: shop.env,
-    settings,
-    install: true,
-    flags: ['--auth', 'none'],
-  });
-  ({ browser, page } = await openBrowser(shop.env, { permissions: ['clipboard-read', 'clipboard-write'] }));
+  ({ page, ui, close } = await openEditor(shop, {
+    server: { settings: { 'files.autoSave': 'off' } },
+    browser: { permissions: ['clipboard-read', 'clipboard-write'] },
+  }));
   page.on('dialog', (leaving) => leaving.accept());
-  ui = workbench(page);
-  await page.goto(`${server.url}?folder=${shop.project}`);
 });
 
 afterEach(({ task }) => task.result.state === 'fail' && picture(`failed ${task.name}`));
 
-afterAll(async () => {
-  await browser?.close();
-  await server?.stop();
-});
+afterAll(() => close?.());
 
 test('before consent an env file opens as it always did, and afterwards its tab is masked', async () => {
   await ui.shieldSays('exposed');
-  await inExplorer('.env').dblclick();
+  await ui.inExplorer('.env').dblclick();
   await real().waitFor();
   await poll(() => existsSync(shop.path('documents.log')) && leaks(shop.read('documents.log'), shop.secrets)).toBe(
     true,
@@ -76,21 +63,21 @@ test('before consent an env file opens as it always did, and afterwards its tab 
   await masked().waitFor();
   await poll(userSettings).toContain('serein.masked');
   await poll(() => page.locator('.tab').count()).toBe(1);
-  await ui.palette('Notifications: Clear All Notifications');
+  await ui.clearToasts();
   shop.write({ 'documents.log': '' });
 });
 
 test('env files open masked, with warnings on their lines, and templates open as they are', async () => {
   shop.write({ 'shop/.env.local': `${onDisk('.env.local')}MAPS_API_KEY=\n` });
-  await inExplorer('.env.example').click();
+  await ui.inExplorer('.env.example').click();
   await real('.env.example').waitFor();
-  await inExplorer('.env.local').click();
+  await ui.inExplorer('.env.local').click();
   await line('[serein:JWT_PRIVATE_KEY]').waitFor();
   await lens('Replace').first().waitFor();
   const squiggle = masked('.env.local').locator('.squiggly-info');
   await poll(async () => (await squiggle.boundingBox())?.y - (await line('MAPS_API_KEY').boundingBox()).y).toBe(0);
   await picture('open');
-  await inExplorer('.env').dblclick();
+  await ui.inExplorer('.env').dblclick();
   await masked().waitFor();
   await poll(() => page.locator('.tab').count()).toBe(1);
 });
@@ -155,7 +142,7 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   await ui.shieldSays('Protected');
   await dirtyTab().click();
   await line('not saved yet').waitFor();
-  await inExplorer('.env').click({ button: 'right' });
+  await ui.inExplorer('.env').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Rename...' }).click({ delay: 200 });
   await page.locator('.explorer-item input').fill('.env.development');
   await page.keyboard.press('Enter');

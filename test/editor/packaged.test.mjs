@@ -1,16 +1,14 @@
 // The packaged extension, as a new user meets it. The steps run in order, in Restricted Mode.
 // With SCREENSHOTS set to a folder, it saves a picture of each.
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startCodeServer } from '../../scripts/editor.mjs';
 import { agents } from '../../scripts/tools.mjs';
-import { listHooks } from '../../src/agents/codex/app-server';
-import { trustInCopy } from '../../src/agents/codex/live';
 import { carryOut } from '../../src/install/apply';
 import { token } from '../support/fixture.mjs';
 import { DIST, newShop, temporaryFolder } from '../support/sandbox.mjs';
-import { openBrowser, workbench } from './browser.mjs';
+import { agentCalls, trustHooksInCodex, writeCodex } from './agents.mjs';
+import { openEditor } from './browser.mjs';
 
 const programs = temporaryFolder();
 const shop = newShop(programs);
@@ -18,30 +16,11 @@ const secretNamed = (variable) => shop.secrets.find(({ name }) => name === varia
 const stripeKey = secretNamed('STRIPE_SECRET_KEY');
 const ownKey = token(30);
 const SETTINGS = `{\n\t"theme": "dark",\n\t"env": { "MY_API_KEY": "${ownKey}" }\n}\n`;
-let [server, browser, page, ui] = [];
+let [page, ui, close] = [];
 
-const picture = (name) =>
-  process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
-const clearToasts = () => ui.palette('Notifications: Clear All Notifications');
-const closeEditors = () => ui.palette('View: Close All Editors');
+const { isRefused, asAgent } = agentCalls(shop, 'claude');
 const policy = () => JSON.parse(shop.read('.serein/policy.json'));
-
-function callHook(payload) {
-  const input = JSON.stringify({ cwd: shop.project, ...payload });
-  return shop.run([shop.path('.serein/bin/serein'), 'hook', 'claude'], { input }).stdout;
-}
-
-const bash = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: token(8) });
-const isRefused = (command) => callHook({ hook_event_name: 'PreToolUse', ...bash(command) }).includes('"deny"');
-
-/** What the guard sees of a call that it lets through. */
-function asAgent(command) {
-  const call = bash(command);
-  expect(callHook({ hook_event_name: 'PreToolUse', ...call })).not.toContain('"deny"');
-  const { stdout } = shop.run(['sh', '-c', command]);
-  callHook({ hook_event_name: 'PostToolUse', ...call, tool_response: { stdout } });
-}
 
 async function discardWhatWasReplaced() {
   await ui.pressOnRow('before a restore', 'Discard');
@@ -52,9 +31,7 @@ async function discardWhatWasReplaced() {
 const changePolicy = (changes) => carryOut(shop.machine, DIST, { policy: { ...policy(), ...changes } });
 
 beforeAll(async () => {
-  // The real Codex says which hooks it trusts. Its own screen, which would ask for a login, is left out.
-  const codex = `#!/bin/sh\n[ $# = 0 ] && exec cat\nexec '${join(await agents(), 'codex')}' "$@"\n`;
-  writeFileSync(join(programs, 'codex.later'), codex, { mode: 0o755 });
+  await writeCodex(join(programs, 'codex.later'));
   symlinkSync(join(await agents(), 'claude'), join(programs, 'claude'));
   mkdirSync(shop.path('.pi/agent'), { recursive: true });
   shop.write({
@@ -63,24 +40,12 @@ beforeAll(async () => {
     '.claude/projects/shop/1.jsonl': `{"type":"user","message":"${stripeKey} ${secretNamed('AUTH_SECRET')}","timestamp":"2026-03-04T10:00:00.000Z"}\n`,
   });
   const settings = { 'workbench.colorTheme': 'Light 2026' };
-  server = await startCodeServer({
-    root: shop.root,
-    env: shop.env,
-    settings,
-    install: true,
-    flags: ['--auth', 'none'],
-  });
-  ({ browser, page } = await openBrowser(shop.env));
-  ui = workbench(page);
-  await page.goto(`${server.url}?folder=${shop.project}`);
+  ({ page, ui, close } = await openEditor(shop, { server: { settings } }));
 });
 
-afterEach(({ task }) => task.result.state === 'fail' && picture(`failed ${task.name}`));
+afterEach(({ task }) => task.result.state === 'fail' && ui.picture(`failed ${task.name}`));
 
-afterAll(async () => {
-  await browser?.close();
-  await server?.stop();
-});
+afterAll(() => close?.());
 
 test('it shows what is exposed: shield, notification, badge and Problems', async () => {
   await ui.shieldSays('7 exposed');
@@ -93,11 +58,11 @@ test('it shows what is exposed: shield, notification, badge and Problems', async
   expect(red).toBeGreaterThan(2 * green);
   await ui.palette('View: Focus Problems');
   await page.locator('.markers-panel', { hasText: 'This env file is exposed' }).waitFor();
-  await picture('exposed');
+  await ui.picture('exposed');
   await ui.palette('View: Toggle Panel Visibility');
   await ui.palette('Focus on Serein View');
   await page.locator('.welcome-view-content', { hasText: 'without seeing them' }).waitFor();
-  await picture('welcome');
+  await ui.picture('welcome');
 });
 
 test('a broken settings file is told before consent', async () => {
@@ -114,15 +79,15 @@ test('it says what each change does, and shows the changes under a button that s
   expect(await ui.dialog.innerText()).toMatch(
     /Deny rules keep[^\n]*\n→ ~\/\.claude\/settings\.json.*your home folder/s,
   );
-  await picture('consent');
+  await ui.picture('consent');
   await ui.press(ui.dialog, 'Show changes');
   await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
   expect(await page.content()).not.toContain(ownKey);
-  await closeEditors();
+  await ui.closeEditors();
   await ui.press(ui.dialog, 'Show changes');
   await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
-  await clearToasts();
-  await picture('changes');
+  await ui.clearToasts();
+  await ui.picture('changes');
   expect([shop.read('.claude/settings.json'), existsSync(shop.path('.serein'))]).toEqual([SETTINGS, false]);
   await page.locator('.editor-actions').getByText('Apply these changes and protect').click();
   await ui.shieldSays('Protected');
@@ -156,14 +121,14 @@ test('a leaked key of no known provider comes with advice and its line, and can 
       .findIndex((text) => text.startsWith('AUTH_SECRET')) + 1;
   await ui.pressOnRow('Put the new one in .env', 'Open file');
   await page.locator('.statusbar', { hasText: `Ln ${line}, Col 1` }).waitFor();
-  await picture('rotate');
-  await closeEditors();
+  await ui.picture('rotate');
+  await ui.closeEditors();
   await ui.pressOnRow('AUTH_SECRET', 'Dismiss');
   await ui.row('AUTH_SECRET').waitFor({ state: 'detached' });
 });
 
 test('it proves the protection with the real agent, in a report with no raw tags', async () => {
-  await clearToasts();
+  await ui.clearToasts();
   await ui.palette('Serein: Verify protection');
   await ui.press(ui.toast('No secret reached the model through Claude Code'), 'Show report');
   await ui.webview.locator('table').waitFor();
@@ -172,8 +137,8 @@ test('it proves the protection with the real agent, in a report with no raw tags
     /^No secret reached the model.*fails with a database password.*masked.*\[serein:DATABASE_URL\]/s,
   );
   expect(report).not.toMatch(/tool_use_error|PreToolUse/);
-  await picture('report');
-  await closeEditors();
+  await ui.picture('report');
+  await ui.closeEditors();
 });
 
 test('the tooltip is a glance, and the view tells activity in sentences', async () => {
@@ -188,7 +153,7 @@ test('the tooltip is a glance, and the view tells activity in sentences', async 
     'Pi: protected',
     expect.stringMatching(/^Verify protection.*Show details$/),
   ]);
-  await picture('view');
+  await ui.picture('view');
   expect(await page.content()).not.toContain(stripeKey);
 });
 
@@ -199,7 +164,7 @@ test('an exception takes one confirmation, shows, and is removed by itself', asy
   await ui.shieldSays('Serein: Protected');
   await ui.pressOnRow('from printing .env', 'Let agents read this file');
   expect(await ui.dialog.innerText()).toContain('Agents will be able to read .env, and its values');
-  await picture('exception');
+  await ui.picture('exception');
   await ui.press(ui.dialog, 'Reduce protection');
   await ui.row('readable, by your exception').waitFor();
   expect([isRefused('cat .env'), isRefused('cat .env.local')]).toEqual([false, true]);
@@ -231,11 +196,11 @@ test('an env file with an odd name is covered from the notification, and recorde
 
 test('an entry that an agent leaves empty is filled in through a password box', async () => {
   const [value, other] = [token(28), token(28)];
-  await clearToasts();
+  await ui.clearToasts();
   expect(shop.serein(['set', 'MAILER_API_KEY']).status).toBe(0);
   await ui.press(ui.toast('MAILER_API_KEY needs a value'), 'Enter a value');
   await page.locator('.quick-input-box input[type=password]').fill(` ${value} `);
-  await picture('set-secret');
+  await ui.picture('set-secret');
   await page.keyboard.press('Enter');
   await ui.toast('MAILER_API_KEY is set in .env').waitFor();
   expect(shop.read('shop/.env')).toContain(`\nMAILER_API_KEY=${value}\n`);
@@ -262,7 +227,7 @@ test('a secret that is replaced from the palette can be brought back', async () 
   await ui.pressOnRow('before SEARCH_API_KEY changed', 'Restore');
   await poll(() => shop.read('shop/.env')).toBe(before);
   await discardWhatWasReplaced();
-  await clearToasts();
+  await ui.clearToasts();
 });
 
 test('a file that lost secrets is compared masked and restored, and what that replaced is discarded', async () => {
@@ -272,11 +237,11 @@ test('a file that lost secrets is compared masked and restored, and what that re
   await ui.press(ui.toast(/\.env lost .* while Claude Code was working/), 'Compare (masked)');
   await page.locator('.monaco-diff-editor', { hasText: '[serein:STRIPE_SECRET_KEY.former]' }).first().waitFor();
   await page.locator('.activitybar .action-label[aria-label*="Kept copies"]').waitFor();
-  await picture('compare');
+  await ui.picture('compare');
   const shown = await page.locator('.part.editor').innerText();
   for (const value of [replacement, ...shop.secrets.map(({ random }) => random)]) expect(shown).not.toContain(value);
   expect(shop.serein(['status']).stdout).toMatch(/Kept copies.*\n.*\.env lost/);
-  await closeEditors();
+  await ui.closeEditors();
   await ui.pressOnRow(/^\.envlost/, 'Restore');
   await ui.toast('.env is restored').waitFor();
   expect(readFileSync(shop.path('shop/.env'))).toEqual(before);
@@ -292,7 +257,7 @@ test('a tracked secret file is taken out of git, with advice to rotate', async (
     '',
     true,
   ]);
-  await clearToasts();
+  await ui.clearToasts();
 });
 
 test('the settings open on their tab, and a cancelled toggle goes back at once', async () => {
@@ -306,8 +271,8 @@ test('the settings open on their tab, and a cancelled toggle goes back at once',
   await toggle.click();
   await ui.press(ui.dialog, 'Reduce protection');
   await poll(() => shop.read('.claude/settings.json')).not.toContain('Read(');
-  await picture('settings');
-  await closeEditors();
+  await ui.picture('settings');
+  await ui.closeEditors();
 });
 
 test('the shield says what is switched off, and offers to switch it on', async () => {
@@ -320,7 +285,7 @@ test('the shield says what is switched off, and offers to switch it on', async (
   await changePolicy({ agents: { claude: false, pi: false } });
   await ui.shieldSays('Switched off');
   await ui.row('exposed to Claude Code, Pi').waitFor();
-  await picture('off');
+  await ui.picture('off');
   await ui.fromShield('Switch protection on');
   await ui.shieldSays('Serein: Protected');
 });
@@ -331,13 +296,13 @@ test('the walkthrough has three steps', async () => {
   await ui.quickPick('Get started with Serein').click();
   await poll(() => page.locator('.getting-started-step').count()).toBe(3);
   await ui.webview.locator('h1').waitFor();
-  await picture('walkthrough');
-  await closeEditors();
+  await ui.picture('walkthrough');
+  await ui.closeEditors();
 });
 
 test('dropped hooks are told each time, and repaired', async () => {
   for (const repair of [(toast) => ui.press(toast, 'Repair Claude Code'), () => ui.fromShield('Repair Claude Code')]) {
-    await clearToasts();
+    await ui.clearToasts();
     shop.write({ '.claude/settings.json': SETTINGS });
     await ui.shieldSays('Needs attention');
     const toast = ui.toast('are missing or changed');
@@ -360,9 +325,8 @@ test("the steps of Codex's review stay until it is done, and a loss of trust is 
   await ui.press(ui.toast('with a step left'), 'Review the hooks in Codex');
   const steps = ui.toast('In the Codex terminal');
   await steps.waitFor();
-  await picture('review');
-  const config = { machine: shop.machine, folder: shop.path('.codex') };
-  trustInCopy(config, (await listHooks(config, [shop.project]))[0]);
+  await ui.picture('review');
+  await trustHooksInCodex(shop);
   await ui.toast('Codex now trusts').waitFor();
   await steps.waitFor({ state: 'detached' });
   rmSync(shop.path('.codex/config.toml'));
