@@ -1,22 +1,22 @@
 // With `import *`, the bundle would copy the whole API for each file, which takes a third of the time to load.
 import vscode = require('vscode');
 
-import { registerCommands } from './vscode/commands';
-import { warnOfCopiedValues } from './vscode/copied-values';
-import { Editor } from './vscode/editor';
+import { finishRemovals } from './vscode/commands/protect';
+import { registerCommands } from './vscode/commands/register';
+import { warnOfCopiedValues } from './vscode/display/copied-values';
+import { showNotices } from './vscode/display/notices';
+import { showShield } from './vscode/display/shield';
+import { showTree } from './vscode/display/tree';
+import { showWarnings } from './vscode/display/warnings';
 import { showEnvFilesMasked } from './vscode/masked/masked-view';
-import { showNotices } from './vscode/notices';
-import { finishRemovals } from './vscode/protect';
+import { Monitor } from './vscode/monitor';
 import { Settings } from './vscode/settings';
-import { showShield } from './vscode/shield';
-import { showTree } from './vscode/tree';
-import { showWarnings } from './vscode/warnings';
 import { watch } from './vscode/watching';
 
 /** The result lets tests read what the shield is drawn from. */
-export function activate(context: vscode.ExtensionContext): Pick<Editor, 'health'> {
-  const editor = new Editor(context);
-  const settings = new Settings(editor);
+export function activate(context: vscode.ExtensionContext): Pick<Monitor, 'health'> {
+  const monitor = new Monitor(context);
+  const settings = new Settings(monitor);
   const features = [
     showEnvFilesMasked,
     showShield,
@@ -26,8 +26,13 @@ export function activate(context: vscode.ExtensionContext): Pick<Editor, 'health
     showTree,
     finishRemovals,
     watch,
-  ].map((start) => start(editor));
-  context.subscriptions.push(editor, settings, vscode.Disposable.from(...features), registerCommands(editor, settings));
-  void editor.start();
-  return editor;
+  ].map((start) => start(monitor));
+  context.subscriptions.push(
+    monitor,
+    settings,
+    vscode.Disposable.from(...features),
+    registerCommands(monitor, settings),
+  );
+  void monitor.start();
+  return monitor;
 }

@@ -12,7 +12,7 @@ import {
 } from '../install/health';
 import { type AgentHealth, passes, type SettingsProblem } from '../install/inspect';
 import { leftoverNote, WITHOUT_SAFEGUARD } from '../install/wording';
-import { linkless, shortPath, translate } from './text';
+import { escapeLinks, shortPath, translate } from './text';
 
 /** What a command acts on. Tree rows are subjects too. */
 export interface Subject {
@@ -33,12 +33,15 @@ export interface Action {
   readonly detail?: string;
 }
 
-export const PROTECT = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
-export const VERIFY = (): Action => ({ title: vscode.l10n.t('Verify protection'), command: 'serein.verify' });
-export const SCAN = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
-export const SHOW_VIEW = (): Action => ({ title: vscode.l10n.t('Show details'), command: 'serein.overview.focus' });
+export const protectAction = (): Action => ({ title: vscode.l10n.t('Protect secrets'), command: 'serein.protect' });
+export const verifyAction = (): Action => ({ title: vscode.l10n.t('Verify protection'), command: 'serein.verify' });
+export const scanAction = (): Action => ({ title: vscode.l10n.t('Scan past conversations'), command: 'serein.scan' });
+export const showViewAction = (): Action => ({
+  title: vscode.l10n.t('Show details'),
+  command: 'serein.overview.focus',
+});
 const SETTINGS = (): Action => ({ title: vscode.l10n.t('Open settings'), command: 'serein.openSettings' });
-export const SET_SECRET = (): Action => ({ title: vscode.l10n.t('Set a secret'), command: 'serein.setSecret' });
+export const setSecretAction = (): Action => ({ title: vscode.l10n.t('Set a secret'), command: 'serein.setSecret' });
 const MANUAL = (): Action => ({ title: vscode.l10n.t('Open the manual'), command: 'serein.openManual' });
 
 export const open = (path: string, line?: number): Action => ({
@@ -64,7 +67,7 @@ export const switchAllOn = (): Action => ({
   command: 'serein.switchAllOn',
 });
 
-export function switchSafeguardOn(safeguard: Safeguard): Action {
+export function switchSafeguardOnAction(safeguard: Safeguard): Action {
   const titles: Record<Safeguard, string> = {
     denyRules: vscode.l10n.t('Switch deny rules on'),
     hook: vscode.l10n.t('Switch the hook on'),
@@ -84,25 +87,25 @@ export const mend = ({ path, line, message }: SettingsProblem): Action => ({
 export const perform = ({ command, subject }: Action): Thenable<unknown> =>
   vscode.commands.executeCommand(command, subject);
 
-export function fixFor({ agent }: AgentHealth, { fix, path, line, message }: Finding): Action {
+export function actionForFinding({ agent }: AgentHealth, { fix, path, line, message }: Finding): Action {
   const subject = { agent: agent.id, path, line };
   const actions: Record<Finding['fix'], Action> = {
     protect: { title: vscode.l10n.t('Repair {0}', agent.name), command: 'serein.protect', subject },
-    edit: path ? open(path, line) : SHOW_VIEW(),
+    edit: path ? open(path, line) : showViewAction(),
     review: { title: vscode.l10n.t('Review the hooks in {0}', agent.name), command: 'serein.review', subject },
-    verify: VERIFY(),
-    settings: switchSafeguardOn('hook'),
+    verify: verifyAction(),
+    settings: switchSafeguardOnAction('hook'),
   };
   return { ...actions[fix], detail: translate(message) };
 }
 
-export function coverFor({ path, policy, exposedTo }: FileHealth): Action {
+export function actionForExposure({ path, policy, exposedTo }: FileHealth): Action {
   if (exposedTo.some(({ enabled }) => !enabled)) return switchAllOn();
   if (policy === 'unknown')
     return { title: vscode.l10n.t('Protect {0}', shortPath(path)), command: 'serein.protectFile', subject: { path } };
-  if (exposedTo.some(({ installed }) => !installed)) return PROTECT();
-  const [repair] = exposedTo.flatMap((health) => health.findings.map((finding) => fixFor(health, finding)));
-  return repair ?? switchSafeguardOn('hook');
+  if (exposedTo.some(({ installed }) => !installed)) return protectAction();
+  const [repair] = exposedTo.flatMap((health) => health.findings.map((finding) => actionForFinding(health, finding)));
+  return repair ?? switchSafeguardOnAction('hook');
 }
 
 const distinct = (actions: Action[]): Action[] =>
@@ -112,7 +115,7 @@ const distinct = (actions: Action[]): Action[] =>
 export function repairsFor(health: Health): Action[] {
   const enabled = health.agents.filter((agent) => agent.enabled);
   const leftovers = health.agents.flatMap((agent) => agent.leftovers);
-  const fixes = enabled.flatMap((agent) => agent.findings.map((finding) => fixFor(agent, finding)));
+  const fixes = enabled.flatMap((agent) => agent.findings.map((finding) => actionForFinding(agent, finding)));
   const isNew = enabled.some(({ installed }) => !installed);
   return distinct([
     ...(health.problem ? [mend(health.problem)] : []),
@@ -120,13 +123,13 @@ export function repairsFor(health: Health): Action[] {
     // A file that needs mending stands in the way of protecting, and of removing.
     ...fixes.filter(({ command }) => command === 'serein.open'),
     ...leftovers.map((path) => mend({ path, message: leftoverNote(path) })),
-    ...(isNew ? [PROTECT()] : []),
+    ...(isNew ? [protectAction()] : []),
     ...fixes,
-    ...exposedFiles(health).slice(0, 5).map(coverFor),
+    ...exposedFiles(health).slice(0, 5).map(actionForExposure),
     ...health.files
       .filter(needsMending)
       .flatMap(({ path, problem }) => (problem ? mend({ path, message: problem }) : [])),
-    ...safeguardsOff(health).map(switchSafeguardOn),
+    ...safeguardsOff(health).map(switchSafeguardOnAction),
   ]);
 }
 
@@ -135,10 +138,10 @@ export function nextActions(health: Health): Action[] {
   const enabled = health.agents.filter((agent) => agent.enabled);
   return distinct([
     ...repairsFor(health),
-    ...(enabled.some(({ installed }) => installed) ? [VERIFY()] : []),
-    SHOW_VIEW(),
-    SET_SECRET(),
-    SCAN(),
+    ...(enabled.some(({ installed }) => installed) ? [verifyAction()] : []),
+    showViewAction(),
+    setSecretAction(),
+    scanAction(),
     ...enabled.filter((agent) => !passes(agent)).map(({ agent }) => switchOff(agent)),
     ...health.agents.filter((agent) => !agent.enabled).map(({ agent }) => switchOn(agent)),
     SETTINGS(),
@@ -152,7 +155,7 @@ export async function offer(
   actions: readonly Action[],
 ): Promise<void> {
   const show = severity === 'warning' ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-  const chosen = await show(linkless(text), ...actions);
+  const chosen = await show(escapeLinks(text), ...actions);
   if (chosen) await perform(chosen);
 }
 

@@ -3,7 +3,7 @@ import vscode = require('vscode');
 
 import { agentName, WITHOUT_SAFEGUARD } from '../install/wording';
 import { type Layer, type Policy, weakenedSettings } from '../policy/policy';
-import { patternLabel } from './exceptions';
+import { patternLabel } from './commands/exceptions';
 import { listOf, translate } from './text';
 
 type ListSetting = 'protectedFiles' | 'readableFiles' | 'harmlessFiles' | 'secretNames' | 'publicNames';

@@ -7,9 +7,9 @@ import { attempt, statOf } from '../platform/files';
 import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
 import { confirm } from './actions';
+import { reportProblems } from './commands/protect';
 import { consequencesOf } from './consequences';
-import type { Editor } from './editor';
-import { reportProblems } from './protect';
+import type { Monitor } from './monitor';
 import { showError } from './text';
 
 const KEYS = [
@@ -49,16 +49,16 @@ export class Settings implements vscode.Disposable {
   #queue: Promise<unknown> = Promise.resolve();
   #followed: Policy | undefined;
 
-  constructor(private readonly editor: Editor) {
+  constructor(private readonly monitor: Monitor) {
     this.#listeners = vscode.Disposable.from(
       vscode.workspace.onDidChangeConfiguration((event) => {
         const keys = KEYS.filter((key) => event.affectsConfiguration(`serein.${key}`));
         if (keys.length > 0) void this.#enqueue(() => this.#adopt(keys));
       }),
-      editor.onDidChange(() => this.#enqueue(() => this.#follow())),
+      monitor.onDidChange(() => this.#enqueue(() => this.#follow())),
     );
     // With no policy yet, settings that were made beforehand count as the user's change.
-    void this.#enqueue(() => (statOf(policyPath(editor.machine)) ? this.#follow() : this.#adopt(KEYS)));
+    void this.#enqueue(() => (statOf(policyPath(monitor.machine)) ? this.#follow() : this.#adopt(KEYS)));
   }
 
   /** For a change made with one of Serein's own actions. */
@@ -81,7 +81,7 @@ export class Settings implements vscode.Disposable {
     try {
       isAdopted = await this.#write(edit, 'settings');
     } finally {
-      if (isAdopted) this.#followed = readPolicy(this.editor.machine);
+      if (isAdopted) this.#followed = readPolicy(this.monitor.machine);
       else await this.#revert();
     }
   }
@@ -94,7 +94,7 @@ export class Settings implements vscode.Disposable {
 
   /** False if the user declined. */
   async #write(edit: (policy: Policy) => Policy, origin: Origin): Promise<boolean> {
-    const { machine } = this.editor;
+    const { machine } = this.monitor;
     const isWeaker = (policy: Policy): boolean => weakenedSettings(policy, edit(policy)).length > 0;
     // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
     if (origin === 'settings' && isWeaker(readPolicy(machine))) await whenFocused();
@@ -103,12 +103,12 @@ export class Settings implements vscode.Disposable {
     const policy = edit(current);
     const consequences = consequencesOf(current, policy);
     if (consequences.length > 0 && !(await confirmWeakening(consequences, origin))) return false;
-    if (!sameJson(policy, current)) reportProblems(await this.editor.apply({ policy }));
+    if (!sameJson(policy, current)) reportProblems(await this.monitor.apply({ policy }));
     return true;
   }
 
   async #follow(always = false): Promise<void> {
-    const policy = attempt(() => readPolicy(this.editor.machine));
+    const policy = attempt(() => readPolicy(this.monitor.machine));
     if (!policy || (!always && sameJson(policy, this.#followed))) return;
     this.#followed = policy;
     for (const key of KEYS) {

@@ -7,7 +7,7 @@ import { thisMachine } from '../platform/machine';
 import { isInside, relativeTo, resolvePath } from '../platform/paths';
 
 /** Paths under the home are shown as ~/… */
-export function tilde(text: string): string {
+export function abbreviateHome(text: string): string {
   const home = resolvePath(thisMachine().home, '.');
   const path = /^([\\/]|[a-z]:)/i.test(text) ? resolvePath(home, text) : '';
   return path && isInside(path, home) ? `~/${relativeTo(home, path)}` : text;
@@ -15,16 +15,18 @@ export function tilde(text: string): string {
 
 /** A plain string is a path or a name, and is shown as it is. */
 export const translate = (message: Message | string): string =>
-  typeof message === 'string' ? printable(tilde(message)) : vscode.l10n.t(message.text, ...message.args.map(translate));
+  typeof message === 'string'
+    ? printable(abbreviateHome(message))
+    : vscode.l10n.t(message.text, ...message.args.map(translate));
 
 /** A notification turns `[text](target)` into a link, and a file can have such a name. */
-export const linkless = (text: string): string => text.replaceAll('](', '] (');
+export const escapeLinks = (text: string): string => text.replaceAll('](', '] (');
 
 /** Labels turn `$(name)` into an icon. */
-export const iconless = (text: string): string => text.replaceAll('$(', '\\$(');
+export const escapeIcons = (text: string): string => text.replaceAll('$(', '\\$(');
 
 export const shortPath = (path: string): string =>
-  printable(tilde(vscode.workspace.asRelativePath(vscode.Uri.file(path))));
+  printable(abbreviateHome(vscode.workspace.asRelativePath(vscode.Uri.file(path))));
 
 /** Today's date is left out, since rows are short of room. */
 export const shortTime = (time: string): string => minute(time).replace(`${day(new Date())} `, '');
@@ -38,5 +40,5 @@ export function showError(error: unknown): void {
     error instanceof UserError
       ? translate(error.reason)
       : vscode.l10n.t('Serein met an unexpected error ({0}).', cause);
-  void vscode.window.showErrorMessage(linkless(text));
+  void vscode.window.showErrorMessage(escapeLinks(text));
 }

@@ -14,13 +14,13 @@ import { isGenerated } from '../sources/project-scout';
 import { SecretFiles } from '../sources/secret-files';
 import { activityPath, readActivity } from '../state/activity';
 import { undoFolder } from '../state/kept-copies';
-import type { Editor } from './editor';
+import type { Monitor } from './monitor';
 
 const SETTLE_MILLISECONDS = 300;
 /** In place of a file's name, it stands for every file of the folder. */
 const ANY_NAME = '*';
 
-export function debounced(action: () => unknown): (() => void) & vscode.Disposable {
+export function debounce(action: () => unknown): (() => void) & vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
   const dispose = (): void => clearTimeout(timer);
   const trigger = (): void => {
@@ -62,8 +62,8 @@ export class PathWatcher implements vscode.Disposable {
 }
 
 /** `possibly`: a Compose file or a script can name a file before it exists, under any name. */
-function affectsSecretFiles(editor: Editor, uri: vscode.Uri, isNew: boolean): 'surely' | 'possibly' | undefined {
-  const { health, machine, projects } = editor;
+function affectsSecretFiles(monitor: Monitor, uri: vscode.Uri, isNew: boolean): 'surely' | 'possibly' | undefined {
+  const { health, machine, projects } = monitor;
   const path = resolvePath(uri.fsPath, '.');
   if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return undefined;
   const known = [...health.files.map((file) => file.path), ...health.sources.kinds.flatMap(({ paths }) => paths)];
@@ -78,32 +78,32 @@ function affectsSecretFiles(editor: Editor, uri: vscode.Uri, isNew: boolean): 's
 }
 
 /** For frequent events that seldom matter. However large the project, checking takes a tenth of the time at most. */
-function atLeisure(editor: Editor): (() => void) & vscode.Disposable {
+function atLeisure(monitor: Monitor): (() => void) & vscode.Disposable {
   let timer: NodeJS.Timeout | undefined;
   const check = (): void => {
     timer = undefined;
-    void editor.refresh('files');
+    void monitor.refresh('files');
   };
   const trigger = (): void => {
-    timer ??= setTimeout(check, Math.max(SETTLE_MILLISECONDS, 10 * editor.walkMilliseconds));
+    timer ??= setTimeout(check, Math.max(SETTLE_MILLISECONDS, 10 * monitor.walkMilliseconds));
   };
   return Object.assign(trigger, { dispose: () => clearTimeout(timer) });
 }
 
-export function watch(editor: Editor): vscode.Disposable {
-  const checkAll = debounced(() => editor.refresh());
-  const checkFiles = debounced(() => editor.refresh('files'));
-  const checkFilesLater = atLeisure(editor);
+export function watch(monitor: Monitor): vscode.Disposable {
+  const checkAll = debounce(() => monitor.refresh());
+  const checkFiles = debounce(() => monitor.refresh('files'));
+  const checkFilesLater = atLeisure(monitor);
   // The guard logs a copy once it is whole.
-  const redraw = debounced(() =>
-    readActivity(editor.machine).at(-1)?.action === 'kept' ? checkFiles() : editor.redraw(),
+  const redraw = debounce(() =>
+    readActivity(monitor.machine).at(-1)?.action === 'kept' ? checkFiles() : monitor.redraw(),
   );
   const [settings, activity] = [new PathWatcher(checkAll), new PathWatcher(redraw)];
   const copies = new PathWatcher(checkFiles);
   const workspace = vscode.workspace.createFileSystemWatcher('**/*');
   let wasFocused = vscode.window.state.focused;
   const onEvent = (isNew: boolean) => (uri: vscode.Uri) => {
-    const effect = affectsSecretFiles(editor, uri, isNew);
+    const effect = affectsSecretFiles(monitor, uri, isNew);
     if (effect === 'surely') checkFiles();
     else if (effect === 'possibly') checkFilesLater();
   };
@@ -121,8 +121,8 @@ export function watch(editor: Editor): vscode.Disposable {
       if (focused && !wasFocused) checkAll();
       wasFocused = focused;
     }),
-    editor.onDidChange(() => {
-      const { machine, health, projects } = editor;
+    monitor.onDidChange(() => {
+      const { machine, health, projects } = monitor;
       const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent.id === agent.id)).map((agent) =>
         agent.folder(machine),
       );

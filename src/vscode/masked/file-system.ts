@@ -7,7 +7,7 @@ import { UserError } from '../../core/message';
 import { attempt, entriesOf, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { childOf } from '../../platform/paths';
-import { linkless, listOf, translate } from '../text';
+import { escapeLinks, listOf, translate } from '../text';
 import { PathWatcher } from '../watching';
 import { pathOf } from './location';
 import type { MaskedFiles } from './masked-files';
@@ -17,7 +17,7 @@ const NOTE_MILLISECONDS = 8000;
 
 /** The editor shows the message. That of any other error could quote a value. */
 function safeToShow(error: unknown): Error {
-  if (error instanceof UserError) return new Error(linkless(translate(error.reason)));
+  if (error instanceof UserError) return new Error(escapeLinks(translate(error.reason)));
   const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
   return new Error(vscode.l10n.t('Serein met an unexpected error ({0}).', cause));
 }

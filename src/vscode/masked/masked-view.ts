@@ -1,7 +1,7 @@
 // Env files open masked: a selection, an inline chat or a completion can send only what an open document holds.
 import vscode = require('vscode');
 
-import type { Editor } from '../editor';
+import type { Monitor } from '../monitor';
 import { showError } from '../text';
 import { setAssociations } from './associations';
 import { MaskedFileSystem } from './file-system';
@@ -48,13 +48,13 @@ function registerCommands(files: MaskedFiles, tabs: MaskedTabs): vscode.Disposab
   }).map(([command, run]) => vscode.commands.registerCommand(command, run));
 }
 
-export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
-  const { machine, context } = editor;
+export function showEnvFilesMasked(monitor: Monitor): vscode.Disposable {
+  const { machine, context } = monitor;
   const book = new MaskBook(context.workspaceState.get<StoredMask[]>(STORED_MASKS));
   const storeBook = (): void => void context.workspaceState.update(STORED_MASKS, book.stored);
   const files = new MaskedFiles(machine, book);
   const fileSystem = new MaskedFileSystem(machine, files, storeBook);
-  const tabs = new MaskedTabs(editor, book);
+  const tabs = new MaskedTabs(monitor, book);
 
   function noteShown(document: vscode.TextDocument): void {
     if (isMasked(document.uri) && book.noteShown(document.getText())) storeBook();
@@ -70,7 +70,7 @@ export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
     await tabs.update();
     const uris = [...opened, ...closed].flatMap((tab) => textUriOf(tab) ?? []);
     // Warnings move between the masked document and the real one.
-    if (uris.some((uri) => uri.scheme === 'file' && opensMasked(machine, pathOf(uri)))) editor.redraw();
+    if (uris.some((uri) => uri.scheme === 'file' && opensMasked(machine, pathOf(uri)))) monitor.redraw();
     // With no masked tab there is no unsaved text, so the next window can start its labels afresh.
     if (uris.some(isMasked) && !allTabs().map(textUriOf).some(isMasked))
       await context.workspaceState.update(STORED_MASKS, undefined);
@@ -104,7 +104,7 @@ export function showEnvFilesMasked(editor: Editor): vscode.Disposable {
     }),
     window.tabGroups.onDidChangeTabs(onTabs),
     window.onDidChangeActiveTextEditor(offerMaskedView),
-    editor.onDidChange(followPolicy),
+    monitor.onDidChange(followPolicy),
   ];
   followPolicy();
   return vscode.Disposable.from(...parts);

@@ -2,7 +2,7 @@
 import vscode = require('vscode');
 
 import { isInside } from '../../platform/paths';
-import type { Editor } from '../editor';
+import type { Monitor } from '../monitor';
 import { showError } from '../text';
 import { HAND_OVER_EDITOR } from './associations';
 import { allTabs, MASKED_SCHEME, maskedUri, pathOf, tabsOf, textUriOf } from './location';
@@ -59,7 +59,7 @@ export class MaskedTabs {
   #queue: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly editor: Editor,
+    private readonly monitor: Monitor,
     private readonly book: MaskBook,
   ) {}
 
@@ -67,7 +67,7 @@ export class MaskedTabs {
   update(): Promise<void> {
     return this.#enqueue(async () => {
       for (const path of this.#revealed) if (tabsOf(vscode.Uri.file(path)).length === 0) this.#revealed.delete(path);
-      const isInScope = filesInScope(this.editor.machine);
+      const isInScope = filesInScope(this.monitor.machine);
       for (const tab of allTabs()) {
         const wanted = allTabs().includes(tab) ? this.#wantedIn(tab, isInScope) : undefined;
         if (wanted) await replaceTab(tab, wanted);
@@ -88,7 +88,7 @@ export class MaskedTabs {
     return this.#enqueue(async () => {
       for (const { tab, uri } of maskedTabsUnder(from)) {
         const path = to + pathOf(uri).slice(from.length);
-        const moved = opensMasked(this.editor.machine, path) ? maskedUri(path) : vscode.Uri.file(path);
+        const moved = opensMasked(this.monitor.machine, path) ? maskedUri(path) : vscode.Uri.file(path);
         this.book.moveFile(pathOf(uri), path);
         await (tab.isDirty ? moveUnsavedText(tab, uri, maskedUri(path)) : replaceTab(tab, moved));
       }

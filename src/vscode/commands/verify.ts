@@ -1,16 +1,16 @@
 // "Verify protection" and "Scan past conversations", with progress and cancel.
 import vscode = require('vscode');
 
-import { unique } from '../core/text';
-import { exposedFiles } from '../install/health';
-import { someOf } from '../install/wording';
-import { filesToScan, scanHistory } from '../proof/scan';
-import { isSatisfying, type Verification, verifyAgent } from '../proof/verify';
-import { verificationSummary } from '../proof/wording';
-import { offer, repairsFor, SHOW_VIEW } from './actions';
-import type { Editor } from './editor';
+import { unique } from '../../core/text';
+import { exposedFiles } from '../../install/health';
+import { someOf } from '../../install/wording';
+import { filesToScan, scanHistory } from '../../proof/scan';
+import { isSatisfying, type Verification, verifyAgent } from '../../proof/verify';
+import { verificationSummary } from '../../proof/wording';
+import { offer, repairsFor, showViewAction } from '../actions';
+import type { Monitor } from '../monitor';
+import { listOf, shortPath, translate } from '../text';
 import type { Report } from './report';
-import { listOf, shortPath, translate } from './text';
 
 type Progress = vscode.Progress<{ message?: string; increment?: number }>;
 
@@ -47,20 +47,20 @@ function successOf(verifications: readonly Verification[]): string {
     .join(' ');
 }
 
-export async function verify(editor: Editor, report: Report, only?: string): Promise<void> {
+export async function verify(monitor: Monitor, report: Report, only?: string): Promise<void> {
   const verifications = await cancellable(vscode.l10n.t('Verifying with made-up secrets'), async (progress, signal) => {
-    await editor.refresh();
-    const agents = editor.health?.agents.filter(({ agent, enabled }) => enabled && (!only || agent.id === only)) ?? [];
+    await monitor.refresh();
+    const agents = monitor.health?.agents.filter(({ agent, enabled }) => enabled && (!only || agent.id === only)) ?? [];
     const done: Verification[] = [];
     for (const health of agents) {
       if (signal.aborted) break;
       progress.report({ message: health.agent.name, increment: done.length > 0 ? 100 / agents.length : 0 });
       done.push(await verifyAgent(health, signal));
     }
-    await editor.refresh();
+    await monitor.refresh();
     return done;
   });
-  const { health } = editor;
+  const { health } = monitor;
   if (!verifications || !health) return;
   if (verifications.length === 0) {
     const reason = health.problem ? translate(health.problem.message) : vscode.l10n.t('No agent was found to verify.');
@@ -78,12 +78,12 @@ export async function verify(editor: Editor, report: Report, only?: string): Pro
   else void offer('information', successOf(verifications), [showReport]);
 }
 
-export async function scan(editor: Editor): Promise<void> {
+export async function scan(monitor: Monitor): Promise<void> {
   const result = await cancellable(
     vscode.l10n.t("Searching saved conversations for this project's values"),
     async (progress, signal) => {
-      await editor.refresh('files');
-      const { health, machine, projects } = editor;
+      await monitor.refresh('files');
+      const { health, machine, projects } = monitor;
       let shown = 0;
       const onProgress = (share: number): void => {
         if (share - shown < 0.01) return;
@@ -96,8 +96,8 @@ export async function scan(editor: Editor): Promise<void> {
     },
   );
   if (!result) return;
-  await editor.leaks.add(result);
-  await editor.refresh('files');
+  await monitor.leaks.add(result);
+  await monitor.refresh('files');
   const variables = unique(result.leaks.map(({ variable }) => variable));
   const unread =
     result.unreadable.length > 0
@@ -110,7 +110,7 @@ export async function scan(editor: Editor): Promise<void> {
         'Past conversations hold {0}. Get new values from their providers, and revoke the old.',
         translate(someOf(variables)),
       ) + unread,
-      [SHOW_VIEW()],
+      [showViewAction()],
     );
   else
     void offer(

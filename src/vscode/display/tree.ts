@@ -1,7 +1,7 @@
 import vscode = require('vscode');
 
-import { sameJson } from '../core/json';
-import type { Editor } from './editor';
+import { sameJson } from '../../core/json';
+import type { Monitor } from '../monitor';
 import type { Row } from './rows/row';
 import { sections } from './rows/sections';
 
@@ -22,7 +22,7 @@ function treeItem({ id, label, description, tooltip, icon, tone, offers, childre
   };
 }
 
-export function showTree(editor: Editor): vscode.Disposable {
+export function showTree(monitor: Monitor): vscode.Disposable {
   const changed = new vscode.EventEmitter<Row | undefined>();
   let shown: Row[] = [];
   const view = vscode.window.createTreeView<Row>('serein.overview', {
@@ -35,7 +35,7 @@ export function showTree(editor: Editor): vscode.Disposable {
 
   /** A click on a row that is being redrawn is lost, so only the sections that changed are redrawn. */
   function draw(): void {
-    const rows = editor.health ? sections(editor, editor.health) : [];
+    const rows = monitor.health ? sections(monitor, monitor.health) : [];
     const labelsOf = (list: Row[]): string[] => list.map(({ label }) => label);
     if (!sameJson(labelsOf(rows), labelsOf(shown))) {
       shown = rows;
@@ -44,11 +44,11 @@ export function showTree(editor: Editor): vscode.Disposable {
     for (const [at, section] of shown.entries())
       if (!sameJson(section, rows[at])) changed.fire(Object.assign(section, rows[at]));
     // The notification of a loss hides after a while, and the user may have been away.
-    const losses = editor.health?.copies.filter(({ reason }) => reason === 'lost').length ?? 0;
+    const losses = monitor.health?.copies.filter(({ reason }) => reason === 'lost').length ?? 0;
     view.badge = { value: losses, tooltip: vscode.l10n.t('Kept copies') };
     // The welcome text and the walkthrough read this.
-    void vscode.commands.executeCommand('setContext', 'serein.state', editor.health?.state);
+    void vscode.commands.executeCommand('setContext', 'serein.state', monitor.health?.state);
   }
 
-  return vscode.Disposable.from(view, changed, editor.onDidChange(draw));
+  return vscode.Disposable.from(view, changed, monitor.onDidChange(draw));
 }

@@ -1,24 +1,24 @@
 // Warns where a template, or an open file that git tracks, holds one of the real values.
 import vscode = require('vscode');
 
-import { gitStates } from '../install/git-states';
-import { templateWarning } from '../install/wording';
-import { strongMasker } from '../mask/masker';
-import { baseName, resolvePath } from '../platform/paths';
-import { isTemplateName } from '../sources/file-names';
-import { secretsOfFile } from '../sources/secret-files';
-import type { Editor } from './editor';
-import { translate } from './text';
+import { gitStates } from '../../install/git-states';
+import { templateWarning } from '../../install/wording';
+import { strongMasker } from '../../mask/masker';
+import { baseName, resolvePath } from '../../platform/paths';
+import { isTemplateName } from '../../sources/file-names';
+import { secretsOfFile } from '../../sources/secret-files';
+import type { Monitor } from '../monitor';
+import { translate } from '../text';
+import { debounce } from '../watching';
 import { diagnostic, wholeLine } from './warnings';
-import { debounced } from './watching';
 
 const LARGEST_DOCUMENT = 1_000_000;
 
-export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
+export function warnOfCopiedValues(monitor: Monitor): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection('serein-values');
 
   async function check(): Promise<void> {
-    const files = editor.health?.files ?? [];
+    const files = monitor.health?.files ?? [];
     const secrets = files.filter(({ policy }) => policy === 'protected').flatMap(({ path }) => secretsOfFile(path));
     const masker = strongMasker(secrets);
     const found: [vscode.Uri, vscode.Diagnostic[]][] = [];
@@ -30,7 +30,7 @@ export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
       await new Promise(setImmediate);
       if (
         spans.length === 0 ||
-        !(isTemplateName(baseName(path)) || (await gitStates(editor.machine, [path])).get(path) === 'tracked')
+        !(isTemplateName(baseName(path)) || (await gitStates(monitor.machine, [path])).get(path) === 'tracked')
       )
         continue;
       const warnings = spans.map(({ start, end, name }) => {
@@ -45,7 +45,7 @@ export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
       found.some(
         ([other, told]) => other.fsPath === uri.fsPath && told.some(({ range }) => range.start.line === line - 1),
       );
-    for (const { path, line, variable } of editor.health?.filledTemplates ?? []) {
+    for (const { path, line, variable } of monitor.health?.filledTemplates ?? []) {
       const uri = vscode.Uri.file(path);
       if (!isTold(uri, line))
         found.push([uri, [diagnostic('real-value', wholeLine(line), translate(templateWarning(variable)))]]);
@@ -54,12 +54,12 @@ export function warnOfCopiedValues(editor: Editor): vscode.Disposable {
     problems.set(found);
   }
 
-  const later = debounced(check);
+  const later = debounce(check);
   const onDocument = ({ uri }: vscode.TextDocument): unknown => uri.scheme === 'file' && later();
   return vscode.Disposable.from(
     problems,
     later,
-    editor.onDidChange(later),
+    monitor.onDidChange(later),
     vscode.workspace.onDidOpenTextDocument(onDocument),
     vscode.workspace.onDidCloseTextDocument(onDocument),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),

@@ -1,5 +1,5 @@
 // A row of the tree view, as plain data.
-import type { Subject } from '../actions';
+import type { Subject } from '../../actions';
 
 export interface Row extends Subject {
   /** For a row that has children, so that it stays open or closed while others come and go. */

@@ -1,17 +1,17 @@
 // Lets agents read one file, and takes that back.
-import { escapeGlob, isGlob, unescapeGlob } from '../core/glob';
-import { printable, unique } from '../core/text';
-import { exposedFiles } from '../install/health';
-import { realPath } from '../platform/files';
-import { withSlashes } from '../platform/paths';
-import type { Policy } from '../policy/policy';
-import { matchesAny } from '../sources/patterns';
-import { SecretFiles } from '../sources/secret-files';
-import { PROTECT, perform } from './actions';
-import type { Editor } from './editor';
-import type { Settings } from './settings';
+import { escapeGlob, isGlob, unescapeGlob } from '../../core/glob';
+import { printable, unique } from '../../core/text';
+import { exposedFiles } from '../../install/health';
+import { realPath } from '../../platform/files';
+import { withSlashes } from '../../platform/paths';
+import type { Policy } from '../../policy/policy';
+import { matchesAny } from '../../sources/patterns';
+import { SecretFiles } from '../../sources/secret-files';
+import { perform, protectAction } from '../actions';
+import type { Monitor } from '../monitor';
+import type { Settings } from '../settings';
+import { shortPath } from '../text';
 import { offerToShare } from './team';
-import { shortPath } from './text';
 
 interface Exception {
   readonly pattern: string;
@@ -50,8 +50,8 @@ export const allowFile = (
   settings.change((policy) => ({ ...policy, [list]: unique([...policy[list], ...namesOf(path).map(escapeGlob)]) }));
 
 /** With no path, it covers every exposed file that the policy does not name. */
-export async function protectFile(editor: Editor, settings: Settings, path?: string): Promise<void> {
-  const { health, machine } = editor;
+export async function protectFile(monitor: Monitor, settings: Settings, path?: string): Promise<void> {
+  const { health, machine } = monitor;
   const unknown = health ? exposedFiles(health).filter(({ policy }) => policy === 'unknown') : [];
   const paths = path ? [withSlashes(path)] : unknown.map((file) => file.path);
   let added: string[] = [];
@@ -62,6 +62,6 @@ export async function protectFile(editor: Editor, settings: Settings, path?: str
     added = paths.filter((one) => !secretFiles.isProtected(one));
     return { ...policy, protectedFiles: unique([...policy.protectedFiles, ...added.map(escapeGlob)]) };
   });
-  if (!health?.agents.some(({ installed }) => installed)) await perform(PROTECT());
-  else void offerToShare(editor, added);
+  if (!health?.agents.some(({ installed }) => installed)) await perform(protectAction());
+  else void offerToShare(monitor, added);
 }

@@ -1,9 +1,9 @@
 import vscode = require('vscode');
 
-import type { Health } from '../../install/health';
-import { SecretFiles } from '../../sources/secret-files';
-import { readActivity } from '../../state/activity';
-import type { Editor } from '../editor';
+import type { Health } from '../../../install/health';
+import { SecretFiles } from '../../../sources/secret-files';
+import { readActivity } from '../../../state/activity';
+import type { Monitor } from '../../monitor';
 import { activityRows } from './activity';
 import { agentRows } from './agents';
 import { copyRows, exceptionRows, fileRows } from './files';
@@ -17,7 +17,7 @@ function section(label: string, rows: Row[], whenEmpty?: string, offers?: string
   return [{ id: label, label, expanded: true, offers, children }];
 }
 
-export function sections({ machine, leaks: { open: leaks } }: Editor, health: Health): Row[] {
+export function sections({ machine, leaks: { open: leaks } }: Monitor, health: Health): Row[] {
   const activity = readActivity(machine);
   const [copies, exceptions] = [copyRows(health), exceptionRows(health)];
   const isFirstRun = health.agents.every(

@@ -3,19 +3,19 @@ import { readFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
-import { copySummary } from '../install/wording';
-import { createMasker } from '../mask/masker';
-import { statOf } from '../platform/files';
-import { readPolicy } from '../policy/policy-file';
-import { PROTECTED_FILES } from '../sources/catalogue/env-files';
-import { textOf } from '../sources/decoding';
-import { readBytes } from '../sources/source-file';
-import { viewWithoutExceptions } from '../sources/sources';
-import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../state/kept-copies';
-import { type Action, confirm, offer, SHOW_VIEW } from './actions';
-import type { Editor } from './editor';
+import { copySummary } from '../../install/wording';
+import { createMasker } from '../../mask/masker';
+import { statOf } from '../../platform/files';
+import { readPolicy } from '../../policy/policy-file';
+import { PROTECTED_FILES } from '../../sources/catalogue/env-files';
+import { textOf } from '../../sources/decoding';
+import { readBytes } from '../../sources/source-file';
+import { viewWithoutExceptions } from '../../sources/sources';
+import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../../state/kept-copies';
+import { type Action, confirm, offer, showViewAction } from '../actions';
+import type { Monitor } from '../monitor';
+import { shortPath, translate } from '../text';
 import type { Preview } from './preview';
-import { shortPath, translate } from './text';
 
 export const copyActions = ({ id: key }: KeptCopy): Action[] => [
   { title: vscode.l10n.t('Restore'), command: 'serein.restoreCopy', subject: { key } },
@@ -23,19 +23,19 @@ export const copyActions = ({ id: key }: KeptCopy): Action[] => [
   { title: vscode.l10n.t('Discard'), command: 'serein.discardCopy', subject: { key } },
 ];
 
-export async function restore(editor: Editor, copy: KeptCopy): Promise<void> {
-  const before = editor.health?.copies ?? [];
-  restoreCopy(editor.machine, copy);
-  await editor.refresh('files');
-  const keptReplaced = editor.health?.copies.some(({ id }) => !before.some((known) => known.id === id));
+export async function restore(monitor: Monitor, copy: KeptCopy): Promise<void> {
+  const before = monitor.health?.copies ?? [];
+  restoreCopy(monitor.machine, copy);
+  await monitor.refresh('files');
+  const keptReplaced = monitor.health?.copies.some(({ id }) => !before.some((known) => known.id === id));
   const file = shortPath(copy.path);
   const text = keptReplaced
     ? vscode.l10n.t('{0} is restored. What it held a moment ago is under Kept copies.', file)
     : vscode.l10n.t('{0} is restored.', file);
-  void offer('information', text, keptReplaced ? [SHOW_VIEW()] : []);
+  void offer('information', text, keptReplaced ? [showViewAction()] : []);
 }
 
-export async function compare({ machine }: Editor, preview: Preview, copy: KeptCopy): Promise<void> {
+export async function compare({ machine }: Monitor, preview: Preview, copy: KeptCopy): Promise<void> {
   const [former, present] = [
     bytesOf(machine, copy),
     (statOf(copy.path)?.isFile() && readFileSync(copy.path)) || Buffer.of(),
@@ -60,10 +60,10 @@ export async function compare({ machine }: Editor, preview: Preview, copy: KeptC
   await vscode.commands.executeCommand('vscode.diff', ...sides, title);
 }
 
-export async function discard(editor: Editor, copy: KeptCopy): Promise<void> {
+export async function discard(monitor: Monitor, copy: KeptCopy): Promise<void> {
   const file = shortPath(copy.path);
   const detail = vscode.l10n.t('{0} The former values may exist nowhere else.', translate(copySummary(copy, file)));
   if (!(await confirm(vscode.l10n.t('Discard the copy of {0}?', file), detail, vscode.l10n.t('Discard')))) return;
-  discardCopy(editor.machine, copy);
-  await editor.refresh('files');
+  discardCopy(monitor.machine, copy);
+  await monitor.refresh('files');
 }

@@ -3,21 +3,21 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
-import { escapeGlob } from '../core/glob';
-import { jsonFile } from '../core/json';
-import { UserError } from '../core/message';
-import { unique } from '../core/text';
-import { withListed } from '../edits/json-list';
-import { exactText } from '../install/change';
-import { describeProblem, problemWith } from '../install/plan';
-import { someOf } from '../install/wording';
-import { statOf } from '../platform/files';
-import { childOf, parentOf, relativeTo } from '../platform/paths';
-import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
-import { projectRoot } from '../sources/walk';
-import { offer, open } from './actions';
-import type { Editor } from './editor';
-import { linkless, shortPath, showError, translate } from './text';
+import { escapeGlob } from '../../core/glob';
+import { jsonFile } from '../../core/json';
+import { UserError } from '../../core/message';
+import { unique } from '../../core/text';
+import { withListed } from '../../edits/json-list';
+import { exactText } from '../../install/change';
+import { describeProblem, problemWith } from '../../install/plan';
+import { someOf } from '../../install/wording';
+import { statOf } from '../../platform/files';
+import { childOf, parentOf, relativeTo } from '../../platform/paths';
+import { REPOSITORY_POLICY_NAME } from '../../policy/repository-policy';
+import { projectRoot } from '../../sources/walk';
+import { offer, open } from '../actions';
+import type { Monitor } from '../monitor';
+import { escapeLinks, shortPath, showError, translate } from '../text';
 
 function addToList(path: string, key: string, item: string, initial: object = {}): void {
   try {
@@ -29,9 +29,9 @@ function addToList(path: string, key: string, item: string, initial: object = {}
   }
 }
 
-export async function offerToShare(editor: Editor, paths: readonly string[]): Promise<void> {
+export async function offerToShare(monitor: Monitor, paths: readonly string[]): Promise<void> {
   const files = paths
-    .map((path) => ({ path, root: projectRoot(parentOf(path), editor.machine.home) }))
+    .map((path) => ({ path, root: projectRoot(parentOf(path), monitor.machine.home) }))
     .filter(({ root }) => statOf(childOf(root, '.git')));
   const [first] = files;
   if (!first) return;
@@ -40,7 +40,7 @@ export async function offerToShare(editor: Editor, paths: readonly string[]): Pr
     '{0} is protected on this machine. Record it in .serein.json, so that it is protected for your whole team?',
     translate(someOf(files.map(({ path }) => shortPath(path)))),
   );
-  const answer = await vscode.window.showInformationMessage(linkless(question), record, recommend);
+  const answer = await vscode.window.showInformationMessage(escapeLinks(question), record, recommend);
   if (!answer) return;
   try {
     for (const { path, root } of files) {
@@ -48,7 +48,7 @@ export async function offerToShare(editor: Editor, paths: readonly string[]): Pr
       addToList(childOf(root, REPOSITORY_POLICY_NAME), 'protectedFiles', pattern, { version: 1 });
     }
     for (const root of answer === recommend ? unique(files.map((file) => file.root)) : [])
-      addToList(childOf(root, '.vscode/extensions.json'), 'recommendations', editor.context.extension.id);
+      addToList(childOf(root, '.vscode/extensions.json'), 'recommendations', monitor.context.extension.id);
   } catch (error) {
     return showError(error);
   }

@@ -1,12 +1,12 @@
 import vscode = require('vscode');
 
-import type { FileHealth, Health } from '../../install/health';
-import type { SourceKind } from '../../install/other-sources';
-import { copySummary, fileCount, fileState, GIT_STATES, minute, someOf, sourcesState } from '../../install/wording';
-import { coverFor } from '../actions';
-import { emptyEntriesOf, needsValue } from '../empty-entries';
-import { exceptionsOf } from '../exceptions';
-import { shortPath, shortTime, translate } from '../text';
+import type { FileHealth, Health } from '../../../install/health';
+import type { SourceKind } from '../../../install/other-sources';
+import { copySummary, fileCount, fileState, GIT_STATES, minute, someOf, sourcesState } from '../../../install/wording';
+import { actionForExposure } from '../../actions';
+import { exceptionsOf } from '../../commands/exceptions';
+import { emptyEntriesOf, needsValue } from '../../empty-entries';
+import { shortPath, shortTime, translate } from '../../text';
 import type { Row } from './row';
 
 function fileRow(file: FileHealth, health: Health): Row {
@@ -32,7 +32,7 @@ function fileRow(file: FileHealth, health: Health): Row {
     tone: isExposed ? 'danger' : (git ?? problem) && 'warning',
     path,
     line: file.secretLine,
-    action: isExposed ? coverFor(file) : undefined,
+    action: isExposed ? actionForExposure(file) : undefined,
     offers: [
       'open',
       ...(isExposed ? ['fix'] : []),

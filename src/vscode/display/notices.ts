@@ -1,14 +1,14 @@
 // Notifications that the user did not ask for: one at a time, and once each time that their cause arises.
 import vscode = require('vscode');
 
-import { exposedFiles, type Health, needsMending } from '../install/health';
-import { passes } from '../install/inspect';
-import { copySummary, someOf } from '../install/wording';
-import { type Action, coverFor, fixFor, mend, offer, SHOW_VIEW } from './actions';
-import type { Editor } from './editor';
-import { type EmptyEntry, NewEmptyEntries, needsValue } from './empty-entries';
-import { copyActions } from './kept-copies';
-import { shortPath, translate } from './text';
+import { exposedFiles, type Health, needsMending } from '../../install/health';
+import { passes } from '../../install/inspect';
+import { copySummary, someOf } from '../../install/wording';
+import { type Action, actionForExposure, actionForFinding, mend, offer, showViewAction } from '../actions';
+import { copyActions } from '../commands/kept-copies';
+import { type EmptyEntry, NewEmptyEntries, needsValue } from '../empty-entries';
+import type { Monitor } from '../monitor';
+import { shortPath, translate } from '../text';
 
 /** About as long as a notification stays on screen. */
 const QUIET_MILLISECONDS = 15_000;
@@ -54,9 +54,9 @@ function exposure(health: Health, isNews: IsNews): Notice[] {
   const [first] = files;
   if (!first) return [];
   const coverAll = { title: vscode.l10n.t('Protect these files'), command: 'serein.protectFile' };
-  const cover = first.policy === 'unknown' && files.length > 1 ? coverAll : coverFor(first);
+  const cover = first.policy === 'unknown' && files.length > 1 ? coverAll : actionForExposure(first);
   const text = vscode.l10n.t('AI agents can read {0}.', translate(someOf(files.map(({ path }) => shortPath(path)))));
-  return [{ keys: files.map(({ path }) => path), text, actions: [cover, SHOW_VIEW()] }];
+  return [{ keys: files.map(({ path }) => path), text, actions: [cover, showViewAction()] }];
 }
 
 function breakages({ agents, problem, files }: Health): Notice[] {
@@ -68,17 +68,17 @@ function breakages({ agents, problem, files }: Health): Notice[] {
     ...[...(problem ? [problem] : []), ...(installed.length > 0 ? fileProblems : [])].map(mend),
     // What the user has switched off is no news to them.
     ...installed.flatMap((agent) =>
-      agent.findings.filter(({ fix }) => fix !== 'settings').map((finding) => fixFor(agent, finding)),
+      agent.findings.filter(({ fix }) => fix !== 'settings').map((finding) => actionForFinding(agent, finding)),
     ),
   ];
   return repairs.map((repair) => {
     const text = repair.detail ?? repair.title;
-    return { keys: [text], text, actions: [repair, SHOW_VIEW()] };
+    return { keys: [text], text, actions: [repair, showViewAction()] };
   });
 }
 
-export function showNotices(editor: Editor): vscode.Disposable {
-  const memory = editor.context.workspaceState;
+export function showNotices(monitor: Monitor): vscode.Disposable {
+  const memory = monitor.context.workspaceState;
   const emptyEntries = new NewEmptyEntries();
   let showing: { notice: Notice; timer: NodeJS.Timeout } | undefined;
   const forgetShown = (): void => {
@@ -98,7 +98,7 @@ export function showNotices(editor: Editor): vscode.Disposable {
   }
 
   function update(): void {
-    const { health } = editor;
+    const { health } = monitor;
     if (!health) return;
     const entries = emptyEntries.among(health);
     const noticesOf = (isNews: IsNews): Notice[] =>
@@ -113,15 +113,15 @@ export function showNotices(editor: Editor): vscode.Disposable {
     const causes = noticesOf(() => true).flatMap(({ keys }) => keys);
     const told = new Set(memory.get<string[]>('told', []).filter((key) => causes.includes(key)));
     if (!showing?.notice.keys.some((key) => causes.includes(key))) forgetShown();
-    if (editor.isQuiet) for (const key of breakages(health).flatMap(({ keys }) => keys)) told.add(key);
+    if (monitor.isQuiet) for (const key of breakages(health).flatMap(({ keys }) => keys)) told.add(key);
 
     const [next] = noticesOf((key) => !told.has(key));
-    if (next && !editor.isQuiet && (!showing || (next.isUrgent && !showing.notice.isUrgent))) {
+    if (next && !monitor.isQuiet && (!showing || (next.isUrgent && !showing.notice.isUrgent))) {
       for (const key of next.keys) told.add(key);
       display(next);
     }
     void memory.update('told', [...told]);
   }
 
-  return vscode.Disposable.from(editor.onDidChange(update), emptyEntries, { dispose: forgetShown });
+  return vscode.Disposable.from(monitor.onDidChange(update), emptyEntries, { dispose: forgetShown });
 }

@@ -1,12 +1,12 @@
 // The status bar item. Its tooltip is a glance: the state, a line for each agent, and the next step.
 import vscode = require('vscode');
 
-import { exposedFiles, type Health, safeguardsOff } from '../install/health';
-import { type AgentHealth, passes } from '../install/inspect';
-import { agentState, SAFEGUARD_NAMES, someOf } from '../install/wording';
-import { type Action, repairsFor, SHOW_VIEW, VERIFY } from './actions';
-import type { Editor } from './editor';
-import { listOf, shortPath, translate } from './text';
+import { exposedFiles, type Health, safeguardsOff } from '../../install/health';
+import { type AgentHealth, passes } from '../../install/inspect';
+import { agentState, SAFEGUARD_NAMES, someOf } from '../../install/wording';
+import { type Action, repairsFor, showViewAction, verifyAction } from '../actions';
+import type { Monitor } from '../monitor';
+import { listOf, shortPath, translate } from '../text';
 
 const escapeMarkdown = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 
@@ -43,7 +43,7 @@ export function glanceAt(health: AgentHealth): { icon: string; text: string } {
 
 function nextStep(health: Health): Action | undefined {
   const canBeProven = health.agents.some((one) => one.enabled && one.agent.live && !isProven(one));
-  return repairsFor(health)[0] ?? (canBeProven ? VERIFY() : undefined);
+  return repairsFor(health)[0] ?? (canBeProven ? verifyAction() : undefined);
 }
 
 function linkTo({ title, command, subject = {} }: Action): string {
@@ -68,7 +68,7 @@ function tooltip(health: Health): vscode.MarkdownString {
     ...health.agents.map((one) => ({ name: one.agent.name, ...glanceAt(one) })),
     ...health.uncovered.map((name) => ({ name, icon: 'question', text: vscode.l10n.t('not covered by Serein') })),
   ].map(({ name, icon, text }) => `$(${icon}) ${escapeMarkdown(vscode.l10n.t('{0}: {1}', name, text))}`);
-  const links = [...(step ? [step] : []), SHOW_VIEW()];
+  const links = [...(step ? [step] : []), showViewAction()];
   const paragraphs = [
     `**${label(health)}**`,
     ...reasons.map((reason) => reason && escapeMarkdown(reason)),
@@ -80,12 +80,12 @@ function tooltip(health: Health): vscode.MarkdownString {
   return markdown;
 }
 
-export function showShield(editor: Editor): vscode.Disposable {
+export function showShield(monitor: Monitor): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('serein.shield', vscode.StatusBarAlignment.Right, 100);
   item.name = 'Serein';
   item.command = 'serein.showActions';
   const draw = (): void => {
-    const { health } = editor;
+    const { health } = monitor;
     item.text = health ? label(health) : `$(question) ${vscode.l10n.t('Serein: Not checked yet')}`;
     item.tooltip = health && tooltip(health);
     item.backgroundColor =
@@ -93,5 +93,5 @@ export function showShield(editor: Editor): vscode.Disposable {
   };
   draw();
   item.show();
-  return vscode.Disposable.from(item, editor.onDidChange(draw));
+  return vscode.Disposable.from(item, monitor.onDidChange(draw));
 }

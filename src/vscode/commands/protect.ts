@@ -1,17 +1,17 @@
 // "Protect secrets" and "Remove protection": plan, consent, apply.
 import vscode = require('vscode');
 
-import type { HandMade } from '../agents/agent';
-import { AGENTS } from '../agents/setups';
-import { agentsInUse } from '../install/inspect';
-import { describeKeptCopies, describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../install/plan';
-import { type Purpose, purposesOf, purposesOfRemoval } from '../install/purposes';
-import { isAgentOn, type Policy } from '../policy/policy';
-import { readPolicy } from '../policy/policy-file';
-import { offer, open, perform, repairsFor, SCAN, SHOW_VIEW, switchAllOn, VERIFY } from './actions';
-import type { Editor } from './editor';
+import type { HandMade } from '../../agents/agent';
+import { AGENTS } from '../../agents/setups';
+import { agentsInUse } from '../../install/inspect';
+import { describeKeptCopies, describeProblem, handMadeIn, makePlan, type Plan, type Request } from '../../install/plan';
+import { type Purpose, purposesOf, purposesOfRemoval } from '../../install/purposes';
+import { isAgentOn, type Policy } from '../../policy/policy';
+import { readPolicy } from '../../policy/policy-file';
+import { offer, open, perform, repairsFor, scanAction, showViewAction, switchAllOn, verifyAction } from '../actions';
+import type { Monitor } from '../monitor';
+import { abbreviateHome, listOf, showError, translate } from '../text';
 import type { Preview, Proposal } from './preview';
-import { listOf, showError, tilde, translate } from './text';
 
 interface Question {
   readonly proposal: Proposal;
@@ -44,7 +44,9 @@ async function consents(plan: Plan, preview: Preview, question: Question): Promi
   // Serein's own runtime needs no second consent.
   if (edits.length === 0) return true;
   const paragraphs = [
-    ...question.purposes.map(({ sentence, paths }) => `${translate(sentence)}\n→ ${paths.map(tilde).join(', ')}`),
+    ...question.purposes.map(
+      ({ sentence, paths }) => `${translate(sentence)}\n→ ${paths.map(abbreviateHome).join(', ')}`,
+    ),
     ...question.notes,
   ];
   const show = vscode.l10n.t('Show changes');
@@ -61,7 +63,7 @@ async function replacesHandMade(handMade: readonly HandMade[]): Promise<boolean 
   const [replace, keep] = [vscode.l10n.t('Replace it'), vscode.l10n.t('Keep both')];
   const detail = vscode.l10n.t(
     'Its deny rules, hook and instruction in {0} also refuse ordinary work, such as reading .env.example. Serein does the same job. Its script stays on disk.',
-    listOf(handMade.map(({ path }) => tilde(path))),
+    listOf(handMade.map(({ path }) => abbreviateHome(path))),
   );
   const answer = await vscode.window.showInformationMessage(
     vscode.l10n.t('Replace your hand-made protection?'),
@@ -73,13 +75,13 @@ async function replacesHandMade(handMade: readonly HandMade[]): Promise<boolean 
 }
 
 /** The caller tells the result, so the notices keep quiet about what the check then finds. */
-const applyWithProgress = (editor: Editor, request: Request, title: string): Thenable<Plan> =>
+const applyWithProgress = (monitor: Monitor, request: Request, title: string): Thenable<Plan> =>
   vscode.window.withProgress({ title, location: vscode.ProgressLocation.Notification }, () =>
-    editor.withoutNotices(() => editor.apply(request)),
+    monitor.withoutNotices(() => monitor.apply(request)),
   );
 
-async function announce({ health, context }: Editor): Promise<void> {
-  const scan = context.globalState.get('scanOffered') ? [] : [SCAN()];
+async function announce({ health, context }: Monitor): Promise<void> {
+  const scan = context.globalState.get('scanOffered') ? [] : [scanAction()];
   await context.globalState.update('scanOffered', true);
   const hasFindings = health?.agents.some(({ findings }) => findings.length > 0);
   const [repair] = health && hasFindings ? repairsFor(health).filter(({ detail }) => detail) : [];
@@ -88,7 +90,7 @@ async function announce({ health, context }: Editor): Promise<void> {
     void offer('information', text, [repair, ...scan]);
   } else {
     const text = vscode.l10n.t('Protection is installed. Restart any agent session that is open.');
-    void offer('information', text, [VERIFY(), ...scan]);
+    void offer('information', text, [verifyAction(), ...scan]);
   }
 }
 
@@ -110,8 +112,8 @@ const notesOnProtection = ({ homeCredentials, maskInEditor }: Policy): string[] 
   vscode.l10n.t('Serein keeps its own files and your backups in ~/.serein.'),
 ];
 
-export async function protect(editor: Editor, preview: Preview, only?: string): Promise<void> {
-  const { machine, bundle } = editor;
+export async function protect(monitor: Monitor, preview: Preview, only?: string): Promise<void> {
+  const { machine, bundle } = monitor;
   const policy = readPolicy(machine);
   const found = agentsInUse(machine);
   const agents = found.filter(({ id }) => (only ? id === only : isAgentOn(policy, id)));
@@ -137,8 +139,8 @@ export async function protect(editor: Editor, preview: Preview, only?: string): 
     notes: notesOnProtection(policy),
   };
   if (!(await goesOnDespiteProblems(plan, afterMending)) || !(await consents(plan, preview, question))) return;
-  const applied = await applyWithProgress(editor, request, vscode.l10n.t('Installing the protection and testing it…'));
-  if (!reportProblems(applied)) await announce(editor);
+  const applied = await applyWithProgress(monitor, request, vscode.l10n.t('Installing the protection and testing it…'));
+  if (!reportProblems(applied)) await announce(monitor);
 }
 
 const notesOnCopies = ({ keptCopies }: Plan): string[] =>
@@ -148,12 +150,12 @@ const announceRemoval = (plan: Plan): Promise<void> =>
   offer(
     'information',
     [vscode.l10n.t('Protection is removed.'), ...notesOnCopies(plan)].join(' '),
-    plan.keptCopies > 0 ? [SHOW_VIEW()] : [],
+    plan.keptCopies > 0 ? [showViewAction()] : [],
   );
 
-export async function unprotect(editor: Editor, preview: Preview): Promise<void> {
+export async function unprotect(monitor: Monitor, preview: Preview): Promise<void> {
   const request = { remove: AGENTS.map(({ id }) => id) };
-  const plan = await makePlan(editor.machine, editor.bundle, request);
+  const plan = await makePlan(monitor.machine, monitor.bundle, request);
   const afterMending = vscode.l10n.t('Serein takes its entries out of this file as soon as it is mended.');
   const question: Question = {
     proposal: 'remove',
@@ -166,27 +168,27 @@ export async function unprotect(editor: Editor, preview: Preview): Promise<void>
     ],
   };
   if (!(await goesOnDespiteProblems(plan, afterMending)) || !(await consents(plan, preview, question))) return;
-  const applied = await applyWithProgress(editor, request, vscode.l10n.t('Removing the protection…'));
+  const applied = await applyWithProgress(monitor, request, vscode.l10n.t('Removing the protection…'));
   if (!reportProblems(applied)) void announceRemoval(applied);
 }
 
 /** The user has agreed to the removal already, so it goes on by itself once the file in its way is mended. */
-export function finishRemovals(editor: Editor): vscode.Disposable {
+export function finishRemovals(monitor: Monitor): vscode.Disposable {
   let tried: unknown;
   async function finish(): Promise<void> {
-    const agents = editor.health?.agents ?? [];
+    const agents = monitor.health?.agents ?? [];
     const remove = agents.flatMap(({ agent, leftovers }) => (leftovers.length > 0 ? agent.id : []));
     if (remove.length === 0 || tried === agents) return;
     tried = agents;
-    if ((await makePlan(editor.machine, editor.bundle, { remove })).problems.length > 0) return;
+    if ((await makePlan(monitor.machine, monitor.bundle, { remove })).problems.length > 0) return;
     try {
-      void announceRemoval(await editor.withoutNotices(() => editor.apply({ remove })));
+      void announceRemoval(await monitor.withoutNotices(() => monitor.apply({ remove })));
     } catch (error) {
       // A failed write would fail again, and each attempt brings a new check.
       listener.dispose();
       throw error;
     }
   }
-  const listener = editor.onDidChange(() => finish().catch(showError));
+  const listener = monitor.onDidChange(() => finish().catch(showError));
   return listener;
 }

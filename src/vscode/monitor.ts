@@ -13,7 +13,7 @@ import { readRecord } from '../state/record';
 import { Leaks } from './leaks';
 import { showError } from './text';
 
-export class Editor implements vscode.Disposable {
+export class Monitor implements vscode.Disposable {
   /** Undefined until the first check ends, and after one that failed. */
   health: Health | undefined;
   /** True while a command that tells its own result is at work. */

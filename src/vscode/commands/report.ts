@@ -1,10 +1,10 @@
 // The result of "Verify protection", as a page: the verdict and its reason, then each trial.
 import vscode = require('vscode');
 
-import type { TrialResult } from '../proof/trials';
-import { isSatisfying, type Verification } from '../proof/verify';
-import { attemptOf, OUTCOMES, verificationSummary, withoutMarkup } from '../proof/wording';
-import { translate } from './text';
+import type { TrialResult } from '../../proof/trials';
+import { isSatisfying, type Verification } from '../../proof/verify';
+import { attemptOf, OUTCOMES, verificationSummary, withoutMarkup } from '../../proof/wording';
+import { translate } from '../text';
 
 const STYLE = `
   body { max-width: 64em; padding: 0 2em 2em; line-height: 1.5; }
@@ -14,7 +14,7 @@ const STYLE = `
   th, td { text-align: left; vertical-align: top; padding: 0.4em 1em 0.4em 0; border-bottom: 1px solid var(--vscode-panel-border); }
   th:nth-child(1) { width: 32%; }
   th:nth-child(2) { width: 13%; }
-  samp { font-family: var(--vscode-editor-font-family); font-size: 0.9em; overflow-wrap: anywhere; }
+  samp { font-family: var(--vscode-monitor-font-family); font-size: 0.9em; overflow-wrap: anywhere; }
   ul { padding: 0; list-style: none; }
   .good { color: var(--vscode-charts-green); }
   .bad { color: var(--vscode-errorForeground); }`;

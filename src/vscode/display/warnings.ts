@@ -1,13 +1,13 @@
 // Secret files in Problems and in the Explorer, with their quick fixes.
 import vscode = require('vscode');
 
-import type { FileHealth, Health } from '../install/health';
-import { GIT_STATES } from '../install/wording';
-import { type Action, coverFor } from './actions';
-import type { Editor } from './editor';
-import { emptyEntriesOf, needsValue } from './empty-entries';
-import { locate, MASKED_SCHEME, pathOf } from './masked/location';
-import { listOf, translate } from './text';
+import type { FileHealth, Health } from '../../install/health';
+import { GIT_STATES } from '../../install/wording';
+import { type Action, actionForExposure } from '../actions';
+import { emptyEntriesOf, needsValue } from '../empty-entries';
+import { locate, MASKED_SCHEME, pathOf } from '../masked/location';
+import type { Monitor } from '../monitor';
+import { listOf, translate } from '../text';
 
 interface Warning {
   readonly path: string;
@@ -39,7 +39,7 @@ function exposureWarning(file: FileHealth): Warning {
     command: 'serein.allowWhileHarmless',
     subject: { path },
   };
-  const fixes = [coverFor(file), ...(filled ? [] : [allow])];
+  const fixes = [actionForExposure(file), ...(filled ? [] : [allow])];
   // A warning would colour the file's name, and the default light theme makes that green.
   const severity = vscode.DiagnosticSeverity.Error;
   return { path, line: secretLine, code: 'exposed', message: exposure(file), severity, fixes };
@@ -77,7 +77,7 @@ function warningsOf({ files, sources, policy }: Health): Warning[] {
   return [...(policy.warnUncoveredFiles ? optional : []), ...unreadable, ...files.flatMap(valueRequests)];
 }
 
-export function showWarnings(editor: Editor): vscode.Disposable {
+export function showWarnings(monitor: Monitor): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection('serein');
   const badgesChanged = new vscode.EventEmitter<undefined>();
   const schemes = ['file', MASKED_SCHEME];
@@ -111,7 +111,7 @@ export function showWarnings(editor: Editor): vscode.Disposable {
   );
 
   function draw(): void {
-    const { health, machine } = editor;
+    const { health, machine } = monitor;
     warnings = health ? warningsOf(health) : [];
     problems.clear();
     problems.set(
@@ -122,5 +122,5 @@ export function showWarnings(editor: Editor): vscode.Disposable {
     );
     badgesChanged.fire(undefined);
   }
-  return vscode.Disposable.from(problems, badgesChanged, badges, fixes, editor.onDidChange(draw));
+  return vscode.Disposable.from(problems, badgesChanged, badges, fixes, monitor.onDidChange(draw));
 }

@@ -1,10 +1,10 @@
 import vscode = require('vscode');
 
-import { agentName, someOf } from '../../install/wording';
-import { baseName, relativeTo } from '../../platform/paths';
-import type { SecretFiles } from '../../sources/secret-files';
-import type { Activity } from '../../state/activity';
-import { shortTime, translate } from '../text';
+import { agentName, someOf } from '../../../install/wording';
+import { baseName, relativeTo } from '../../../platform/paths';
+import type { SecretFiles } from '../../../sources/secret-files';
+import type { Activity } from '../../../state/activity';
+import { shortTime, translate } from '../../text';
 import type { Row } from './row';
 
 const RECENT = 15;

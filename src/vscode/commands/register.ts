@@ -1,31 +1,31 @@
 import vscode = require('vscode');
 
-import type { Agent } from '../agents/agent';
-import { AGENTS } from '../agents/setups';
-import { type Policy, withAgent } from '../policy/policy';
-import { type KeptCopy, keptCopies } from '../state/kept-copies';
-import { nextActions, offer, PROTECT, perform, type Subject } from './actions';
-import type { Editor } from './editor';
+import type { Agent } from '../../agents/agent';
+import { AGENTS } from '../../agents/setups';
+import { type Policy, withAgent } from '../../policy/policy';
+import { type KeptCopy, keptCopies } from '../../state/kept-copies';
+import { nextActions, offer, perform, protectAction, type Subject } from '../actions';
+import { locate } from '../masked/location';
+import type { Monitor } from '../monitor';
+import type { Settings } from '../settings';
+import { escapeIcons, showError } from '../text';
 import { allowFile, protectFile, removeException } from './exceptions';
 import { ignoreInGit, stopTracking } from './git-fixes';
 import { compare, discard, restore } from './kept-copies';
-import { locate } from './masked/location';
 import { Preview } from './preview';
-import { scan, verify } from './proof';
 import { protect, unprotect } from './protect';
 import { Report } from './report';
 import { review } from './review';
 import { setSecret } from './set-secret';
-import type { Settings } from './settings';
-import { iconless, showError } from './text';
+import { scan, verify } from './verify';
 
 type Command = (subject: Subject) => unknown;
 
-async function showActions(editor: Editor): Promise<void> {
-  if (!editor.health) await editor.refresh();
-  const items = (editor.health ? nextActions(editor.health) : []).map((action) => ({
-    label: iconless(action.title),
-    detail: action.detail && iconless(action.detail),
+async function showActions(monitor: Monitor): Promise<void> {
+  if (!monitor.health) await monitor.refresh();
+  const items = (monitor.health ? nextActions(monitor.health) : []).map((action) => ({
+    label: escapeIcons(action.title),
+    detail: action.detail && escapeIcons(action.detail),
     action,
   }));
   const chosen = await vscode.window.showQuickPick(items, { title: 'Serein' });
@@ -33,18 +33,18 @@ async function showActions(editor: Editor): Promise<void> {
 }
 
 /** An env file opens masked, so that its real text is in no document. */
-function openFile({ machine }: Editor, path: string, line = 1): unknown {
+function openFile({ machine }: Monitor, path: string, line = 1): unknown {
   const { uri, range } = locate(machine, path, line);
   return vscode.commands.executeCommand('vscode.open', uri, { selection: range });
 }
 
 /** The settings belong to the machine that Serein runs on, and a remote window shows those on a tab of their own. */
-function openSettings({ context }: Editor): unknown {
+function openSettings({ context }: Monitor): unknown {
   const command = vscode.env.remoteName ? 'workbench.action.openRemoteSettings' : 'workbench.action.openSettings';
   return vscode.commands.executeCommand(command, { query: `@ext:${context.extension.id}` });
 }
 
-const openManual = ({ context }: Editor): unknown =>
+const openManual = ({ context }: Monitor): unknown =>
   vscode.commands.executeCommand(
     'markdown.showPreview',
     vscode.Uri.joinPath(context.extensionUri, 'docs/getting-started.md'),
@@ -55,12 +55,12 @@ const withSafeguard = (policy: Policy, key: string): Policy =>
     ? { ...policy, layers: { ...policy.layers, [key]: true } }
     : { ...policy, homeCredentials: true };
 
-async function switchAllOn(editor: Editor, settings: Settings): Promise<void> {
+async function switchAllOn(monitor: Monitor, settings: Settings): Promise<void> {
   await settings.change((policy) => ({ ...policy, agents: {} }));
-  if (!editor.health?.agents.some(({ installed }) => installed)) await perform(PROTECT());
+  if (!monitor.health?.agents.some(({ installed }) => installed)) await perform(protectAction());
 }
 
-export function registerCommands(editor: Editor, settings: Settings): vscode.Disposable {
+export function registerCommands(monitor: Monitor, settings: Settings): vscode.Disposable {
   const preview = new Preview();
   const report = new Report();
   const forAgent =
@@ -72,41 +72,41 @@ export function registerCommands(editor: Editor, settings: Settings): vscode.Dis
   const forCopy =
     (run: (copy: KeptCopy) => unknown): Command =>
     ({ key }) => {
-      const copy = keptCopies(editor.machine).find(({ id }) => id === key);
+      const copy = keptCopies(monitor.machine).find(({ id }) => id === key);
       return copy
         ? run(copy)
         : void offer('information', vscode.l10n.t('That copy was already restored or discarded.'), []);
     };
   const commands: Record<string, Command> = {
-    protect: ({ agent }) => protect(editor, preview, agent),
-    unprotect: () => unprotect(editor, preview),
+    protect: ({ agent }) => protect(monitor, preview, agent),
+    unprotect: () => unprotect(monitor, preview),
     acceptProtection: () => preview.accept(),
     acceptRemoval: () => preview.accept(),
-    verify: ({ agent }) => verify(editor, report, agent),
-    scan: () => scan(editor),
-    setSecret: (subject) => setSecret(editor, subject),
-    showActions: () => showActions(editor),
+    verify: ({ agent }) => verify(monitor, report, agent),
+    scan: () => scan(monitor),
+    setSecret: (subject) => setSecret(monitor, subject),
+    showActions: () => showActions(monitor),
     showReport: () => report.show(),
-    openSettings: () => openSettings(editor),
-    openManual: () => openManual(editor),
-    open: ({ path, line }) => path && openFile(editor, path, line),
+    openSettings: () => openSettings(monitor),
+    openManual: () => openManual(monitor),
+    open: ({ path, line }) => path && openFile(monitor, path, line),
     fix: ({ action }) => action && perform(action),
     // It lasts for as long as the user takes, so no caller waits for it.
-    review: forAgent((agent) => void review(editor, agent).catch(showError)),
+    review: forAgent((agent) => void review(monitor, agent).catch(showError)),
     switchOn: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, true))),
     switchOff: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, false))),
-    switchAllOn: () => switchAllOn(editor, settings),
+    switchAllOn: () => switchAllOn(monitor, settings),
     switchSafeguardOn: ({ key }) => key && settings.change((policy) => withSafeguard(policy, key)),
-    protectFile: ({ path }) => protectFile(editor, settings, path),
+    protectFile: ({ path }) => protectFile(monitor, settings, path),
     allowFile: ({ path }) => path && allowFile(settings, path, 'readableFiles'),
     allowWhileHarmless: ({ path }) => path && allowFile(settings, path, 'harmlessFiles'),
     removeException: ({ key }) => key && removeException(settings, key),
-    ignoreInGit: ({ path }) => path && ignoreInGit(editor, path),
-    stopTracking: ({ path }) => path && stopTracking(editor, path),
-    restoreCopy: forCopy((copy) => restore(editor, copy)),
-    compareCopy: forCopy((copy) => compare(editor, preview, copy)),
-    discardCopy: forCopy((copy) => discard(editor, copy)),
-    dismissLeak: ({ key }) => key && editor.leaks.dismiss(key).then(() => editor.refresh('files')),
+    ignoreInGit: ({ path }) => path && ignoreInGit(monitor, path),
+    stopTracking: ({ path }) => path && stopTracking(monitor, path),
+    restoreCopy: forCopy((copy) => restore(monitor, copy)),
+    compareCopy: forCopy((copy) => compare(monitor, preview, copy)),
+    discardCopy: forCopy((copy) => discard(monitor, copy)),
+    dismissLeak: ({ key }) => key && monitor.leaks.dismiss(key).then(() => monitor.refresh('files')),
     rotate: ({ link }) => link && vscode.env.openExternal(vscode.Uri.parse(link)),
   };
   const registered = Object.entries(commands).map(([name, run]) =>

@@ -1,12 +1,12 @@
 import vscode = require('vscode');
 
-import { type Health, safeguardsOff } from '../../install/health';
-import { type AgentHealth, type LayerState, passes } from '../../install/inspect';
-import { evidenceOf, layerState, leftoverNote, SAFEGUARD_NAMES } from '../../install/wording';
-import { LAYERS } from '../../policy/policy';
-import { type Action, fixFor, mend, switchSafeguardOn } from '../actions';
+import { type Health, safeguardsOff } from '../../../install/health';
+import { type AgentHealth, type LayerState, passes } from '../../../install/inspect';
+import { evidenceOf, layerState, leftoverNote, SAFEGUARD_NAMES } from '../../../install/wording';
+import { LAYERS } from '../../../policy/policy';
+import { type Action, actionForFinding, mend, switchSafeguardOnAction } from '../../actions';
+import { translate } from '../../text';
 import { glanceAt } from '../shield';
-import { translate } from '../text';
 import type { Row } from './row';
 
 const LAYER_ICONS: Record<LayerState, string> = {
@@ -29,7 +29,7 @@ function agentRow(health: AgentHealth): Row {
   const { agent, enabled, installed, layers, findings, leftovers } = health;
   const { icon, text } = glanceAt(health);
   const repairs = [
-    ...findings.map((finding) => fixFor(health, finding)),
+    ...findings.map((finding) => actionForFinding(health, finding)),
     ...leftovers.map((path) => mend({ path, message: leftoverNote(path) })),
   ];
   const layerRows = LAYERS.map((layer) => ({
@@ -60,7 +60,7 @@ function agentRow(health: AgentHealth): Row {
 export const agentRows = (health: Health): Row[] => [
   ...(health.problem ? [repairRow(mend(health.problem))] : []),
   ...safeguardsOff(health).map(
-    (safeguard): Row => ({ ...repairRow(switchSafeguardOn(safeguard)), icon: 'circle-slash' }),
+    (safeguard): Row => ({ ...repairRow(switchSafeguardOnAction(safeguard)), icon: 'circle-slash' }),
   ),
   ...health.agents.map(agentRow),
   ...health.uncovered.map((label) => ({

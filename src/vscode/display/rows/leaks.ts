@@ -1,9 +1,9 @@
 import vscode = require('vscode');
 
-import { isDotenvFile } from '../../env-files/format';
-import { leakSummary } from '../../proof/wording';
-import type { OpenLeak } from '../leaks';
-import { shortPath, translate } from '../text';
+import { isDotenvFile } from '../../../env-files/format';
+import { leakSummary } from '../../../proof/wording';
+import type { OpenLeak } from '../../leaks';
+import { shortPath, translate } from '../../text';
 import type { Row } from './row';
 
 export function leakRow(leak: OpenLeak): Row {

@@ -3,20 +3,20 @@ import { readFileSync, statSync } from 'node:fs';
 
 import vscode = require('vscode');
 
-import { looksLikeValue } from '../detect/variable-names';
-import { gitStanding, keepOutOfGit } from '../env-files/git-ignore';
-import { envFileFor } from '../env-files/project';
-import { openForEditing, writeSetting } from '../env-files/setting';
-import { readText, realPath } from '../platform/files';
-import type { Machine } from '../platform/machine';
-import { parentOf, resolvePath, withSlashes } from '../platform/paths';
-import { activeEntries } from '../sources/formats/dotenv';
-import { projectRoot } from '../sources/walk';
-import { keepCopy } from '../state/kept-copies';
-import { offer, type Subject } from './actions';
-import type { Editor } from './editor';
-import { emptyEntriesOf } from './empty-entries';
-import { iconless, linkless, shortPath } from './text';
+import { looksLikeValue } from '../../detect/variable-names';
+import { gitStanding, keepOutOfGit } from '../../env-files/git-ignore';
+import { envFileFor } from '../../env-files/project';
+import { openForEditing, writeSetting } from '../../env-files/setting';
+import { readText, realPath } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
+import { parentOf, resolvePath, withSlashes } from '../../platform/paths';
+import { activeEntries } from '../../sources/formats/dotenv';
+import { projectRoot } from '../../sources/walk';
+import { keepCopy } from '../../state/kept-copies';
+import { offer, type Subject } from '../actions';
+import { emptyEntriesOf } from '../empty-entries';
+import type { Monitor } from '../monitor';
+import { escapeIcons, escapeLinks, shortPath } from '../text';
 
 interface Entry {
   readonly path: string;
@@ -25,7 +25,7 @@ interface Entry {
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
-async function askForNewEntry({ machine, projects }: Editor): Promise<Entry | undefined> {
+async function askForNewEntry({ machine, projects }: Monitor): Promise<Entry | undefined> {
   const folder = projects.length > 1 ? (await vscode.window.showWorkspaceFolderPick())?.uri.fsPath : projects[0];
   if (!folder) return undefined;
   const variable = await vscode.window.showInputBox({
@@ -40,13 +40,13 @@ async function askForNewEntry({ machine, projects }: Editor): Promise<Entry | un
   return variable ? { variable, path: await envFileFor(machine, resolvePath(folder, '.'), variable, true) } : undefined;
 }
 
-async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
-  if (editor.projects.length === 0) {
+async function chooseEntry(monitor: Monitor): Promise<Entry | undefined> {
+  if (monitor.projects.length === 0) {
     void offer('information', vscode.l10n.t('Open a folder first: a secret goes into its env file.'), []);
     return undefined;
   }
-  await editor.refresh('files');
-  const files = editor.health?.files.filter(({ policy }) => policy === 'protected') ?? [];
+  await monitor.refresh('files');
+  const files = monitor.health?.files.filter(({ policy }) => policy === 'protected') ?? [];
   const filled = files.flatMap(({ path }) =>
     [...activeEntries(readText(path) ?? '').values()].flatMap(({ name, value }) =>
       value && !looksLikeValue(name) ? { path, variable: name } : [],
@@ -54,7 +54,7 @@ async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
   );
   const group = (label: string, entries: Entry[]): (vscode.QuickPickItem & { entry?: Entry })[] => [
     { label, kind: vscode.QuickPickItemKind.Separator },
-    ...entries.map((entry) => ({ label: entry.variable, description: iconless(shortPath(entry.path)), entry })),
+    ...entries.map((entry) => ({ label: entry.variable, description: escapeIcons(shortPath(entry.path)), entry })),
   ];
   const chosen = await vscode.window.showQuickPick(
     [
@@ -65,7 +65,7 @@ async function chooseEntry(editor: Editor): Promise<Entry | undefined> {
     ],
     { title: vscode.l10n.t('Which secret do you want to set?') },
   );
-  return chosen && (chosen.entry ?? askForNewEntry(editor));
+  return chosen && (chosen.entry ?? askForNewEntry(monitor));
 }
 
 /** The value that is replaced may exist nowhere else. */
@@ -75,9 +75,9 @@ function keepFormerFile(machine: Machine, { path, variable }: Entry): void {
   keepCopy(machine, { ...former, reason: 'changed', names: [variable] });
 }
 
-export async function setSecret(editor: Editor, subject: Subject): Promise<void> {
-  const { machine } = editor;
-  const entry = subject.path && subject.variable ? (subject as Entry) : await chooseEntry(editor);
+export async function setSecret(monitor: Monitor, subject: Subject): Promise<void> {
+  const { machine } = monitor;
+  const entry = subject.path && subject.variable ? (subject as Entry) : await chooseEntry(monitor);
   if (!entry) return;
   const { variable } = entry;
   const hasValue = (path: string): boolean => Boolean(activeEntries(openForEditing(path).text).get(variable)?.value);
@@ -89,7 +89,7 @@ export async function setSecret(editor: Editor, subject: Subject): Promise<void>
     : vscode.l10n.t('It goes straight into {0}, and through no chat.', shortPath(path));
   const value = await vscode.window.showInputBox({
     title: vscode.l10n.t('Value of {0}', variable),
-    prompt: linkless(prompt),
+    prompt: escapeLinks(prompt),
     password: true,
     // The user goes to the provider's page to copy the key.
     ignoreFocusOut: true,
@@ -98,7 +98,7 @@ export async function setSecret(editor: Editor, subject: Subject): Promise<void>
   const ignoreFile = await keepOutOfGit(machine, path);
   if (hasValue(path)) keepFormerFile(machine, { path, variable });
   await writeSetting(path, variable, value.trim());
-  await editor.refresh('files');
+  await monitor.refresh('files');
   const sentences = [
     vscode.l10n.t('{0} is set in {1}.', variable, shortPath(path)),
     ...(ignoreFile ? [vscode.l10n.t('That file is now listed in {0}.', shortPath(ignoreFile))] : []),

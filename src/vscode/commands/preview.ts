@@ -1,9 +1,9 @@
 // Shows texts side by side in the editor's own diff view, from memory.
 import vscode = require('vscode');
 
-import { fileSecrets } from '../detect/file-secrets';
-import type { Change } from '../install/change';
-import { createMasker } from '../mask/masker';
+import { fileSecrets } from '../../detect/file-secrets';
+import type { Change } from '../../install/change';
+import { createMasker } from '../../mask/masker';
 
 const SCHEME = 'serein-preview';
 
