@@ -4,11 +4,13 @@ import vscode = require('vscode');
 import { looksLikeValue } from '../detect/variable-names';
 import type { FileHealth, Health } from '../install/health';
 import { statOf } from '../platform/files';
-import { resolvePath } from '../platform/paths';
+import type { Path } from '../platform/paths';
+import { pathOf } from './uris';
 
 export interface EmptyEntry {
+  /** Stays the same while the entry moves within its file. */
   readonly key: string;
-  readonly path: string;
+  readonly path: Path;
   readonly variable: string;
   readonly line: number;
 }
@@ -16,7 +18,7 @@ export interface EmptyEntry {
 /** A file that changed within this time of a save in the editor was changed by that save. */
 const SAVE_MILLISECONDS = 1000;
 
-export const needsValue = (variable: string): string => vscode.l10n.t('{0} needs a value', variable);
+export const describeEmptyEntry = ({ variable }: EmptyEntry): string => vscode.l10n.t('{0} needs a value', variable);
 
 export const emptyEntriesOf = ({ path, policy, emptyEntries }: FileHealth): EmptyEntry[] =>
   policy === 'protected'
@@ -29,22 +31,22 @@ export const emptyEntriesOf = ({ path, policy, emptyEntries }: FileHealth): Empt
 export class NewEmptyEntries implements vscode.Disposable {
   readonly #start = Date.now();
   readonly #savedAt = new Map<string, number>();
-  readonly #listener = vscode.workspace.onDidSaveTextDocument(({ uri }) =>
-    this.#savedAt.set(resolvePath(uri.fsPath, '.'), Date.now()),
-  );
-  #isNew: Map<string, boolean> | undefined;
+  readonly #listener = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.#savedAt.set(pathOf(uri), Date.now()));
+  /** Whether each empty entry of the last check was new. Undefined before the first check. */
+  #isNewByKey: Map<string, boolean> | undefined;
 
-  among({ files, agents }: Health): EmptyEntry[] {
+  pickFrom({ files, agents }: Health): EmptyEntry[] {
     const entries = files.flatMap(emptyEntriesOf);
-    const before = this.#isNew;
-    const isWatching = before !== undefined && agents.some(({ installed }) => installed);
+    const known = this.#isNewByKey;
+    const isWatching = known !== undefined && agents.some(({ installed }) => installed);
     const isNew = ({ key, path }: EmptyEntry): boolean =>
-      before?.get(key) ?? (isWatching && this.#changedOutside(path));
-    this.#isNew = new Map(entries.map((entry) => [entry.key, isNew(entry)]));
-    return entries.filter(({ key }) => this.#isNew?.get(key));
+      known?.get(key) ?? (isWatching && this.#wasChangedOutside(path));
+    const isNewByKey = new Map(entries.map((entry) => [entry.key, isNew(entry)]));
+    this.#isNewByKey = isNewByKey;
+    return entries.filter(({ key }) => isNewByKey.get(key));
   }
 
-  #changedOutside(path: string): boolean {
+  #wasChangedOutside(path: Path): boolean {
     const changedAt = statOf(path)?.mtimeMs ?? 0;
     return changedAt > this.#start && Math.abs(changedAt - (this.#savedAt.get(path) ?? 0)) > SAVE_MILLISECONDS;
   }

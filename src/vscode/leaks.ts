@@ -11,12 +11,14 @@ import { type Leak, type Whereabouts, whereIsNow } from '../proof/leaks';
 import { filesToScan, type Scan } from '../proof/scan';
 
 export interface OpenLeak extends Leak {
+  /** Where the value is today: its variable may have been renamed or moved. */
   readonly now: Whereabouts;
 }
 
 export class Leaks {
   /** Undefined until this workspace has been scanned. */
   open: readonly OpenLeak[] | undefined;
+  /** By leak id. They let a value be recognised after its conversation is deleted, and are kept in the keychain. */
   #fingerprints: Scan['fingerprints'] | undefined;
 
   constructor(private readonly context: vscode.ExtensionContext) {}
@@ -54,10 +56,10 @@ export class Leaks {
     const [files, fingerprints] = await Promise.all([filesToScan(machine, policy, projects), this.#readFingerprints()]);
     this.open = leaks.flatMap((leak) => {
       const now = whereIsNow(leak, files, fingerprints[leak.id]);
+      if (!now) return [];
       // The user looks for the key in the file that a link leads to.
-      return now
-        ? { ...leak, now: { ...now, file: isLink(now.file) ? withSlashes(realPath(now.file)) : now.file } }
-        : [];
+      const file = isLink(now.file) ? withSlashes(realPath(now.file)) : now.file;
+      return { ...leak, now: { ...now, file } };
     });
   }
 
@@ -74,7 +76,9 @@ export class Leaks {
     if (all.length === 0) return;
     const known = { ...(await this.#readFingerprints()), ...fingerprints };
     this.#fingerprints = Object.fromEntries(Object.entries(known).filter(([id]) => all.some((leak) => leak.id === id)));
-    await this.context.secrets.store(this.#keychainEntry, JSON.stringify(this.#fingerprints)).then(undefined, () => {});
+    const stored = this.context.secrets.store(this.#keychainEntry, JSON.stringify(this.#fingerprints));
+    // With no keychain, they last as long as the window.
+    await stored.then(undefined, () => {});
   }
 
   async dismiss(id: string): Promise<void> {

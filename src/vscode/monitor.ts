@@ -1,4 +1,4 @@
-// Holds the one health value that every part of the UI is drawn from.
+// Checks the protection, and holds the one Health value that every part of the UI is drawn from.
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import vscode = require('vscode');
@@ -8,26 +8,31 @@ import type { Health } from '../install/health';
 import { inspectSetup, type Setup } from '../install/inspect';
 import type { Plan, Request } from '../install/plan';
 import { type Machine, thisMachine } from '../platform/machine';
+import type { Path } from '../platform/paths';
 import { checkHealth } from '../proof/check-health';
 import { readRecord } from '../state/record';
+import { showError } from './dialogs';
 import { Leaks } from './leaks';
-import { showError } from './text';
+import { pathOf } from './uris';
 
 export class Monitor implements vscode.Disposable {
   /** Undefined until the first check ends, and after one that failed. */
   health: Health | undefined;
+  /** What the last check threw, if it failed. */
+  failure: unknown;
   /** True while a command that tells its own result is at work. */
-  isQuiet = false;
+  isApplying = false;
   /** How long the last look at the projects took. */
   walkMilliseconds = 0;
+  /** The folder of the built code, which is copied to ~/.serein for the agents. */
   readonly bundle: string;
   readonly leaks: Leaks;
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
   #setup: Setup | undefined;
   #isSetupStale = true;
-  #running: Promise<void> = Promise.resolve();
-  #waiting: Promise<void> | undefined;
+  #runningCheck: Promise<void> = Promise.resolve();
+  #nextCheck: Promise<void> | undefined;
 
   constructor(readonly context: vscode.ExtensionContext) {
     this.bundle = context.asAbsolutePath('dist');
@@ -39,10 +44,10 @@ export class Monitor implements vscode.Disposable {
     return { ...thisMachine(), editor: { appName: vscode.env.appName, extensions } };
   }
 
-  get projects(): string[] {
+  get projects(): Path[] {
     return (vscode.workspace.workspaceFolders ?? [])
       .filter(({ uri }) => uri.scheme === 'file')
-      .map(({ uri }) => uri.fsPath);
+      .map(({ uri }) => pathOf(uri));
   }
 
   /** After an update, agents get the new code. Their own settings are not touched. */
@@ -66,24 +71,26 @@ export class Monitor implements vscode.Disposable {
     }
   }
 
-  async withoutNotices<T>(work: () => Promise<T>): Promise<T> {
-    this.isQuiet = true;
+  /** For a command that tells its own result: no notice is shown for what the check then finds. */
+  async applyWithProgress(request: Request, title: string): Promise<Plan> {
+    this.isApplying = true;
     try {
-      return await work();
+      const options = { title, location: vscode.ProgressLocation.Notification };
+      return await vscode.window.withProgress(options, () => this.apply(request));
     } finally {
-      this.isQuiet = false;
+      this.isApplying = false;
     }
   }
 
   /** Requests that arrive during a check are folded into one more. `files` skips the agents, which cost processes. */
   refresh(what: 'all' | 'files' = 'all'): Promise<void> {
     this.#isSetupStale ||= what === 'all';
-    this.#waiting ??= this.#running.then(() => {
-      this.#waiting = undefined;
-      this.#running = this.#check();
-      return this.#running;
+    this.#nextCheck ??= this.#runningCheck.then(() => {
+      this.#nextCheck = undefined;
+      this.#runningCheck = this.#check();
+      return this.#runningCheck;
     });
-    return this.#waiting;
+    return this.#nextCheck;
   }
 
   redraw(): void {
@@ -102,8 +109,11 @@ export class Monitor implements vscode.Disposable {
       // The keychain can be slow to answer, and the shield does not wait for it.
       this.redraw();
       await this.leaks.check(machine, this.#setup.policy, projects);
+      this.failure = undefined;
     } catch (error) {
-      if (this.health || !this.#setup) showError(error);
+      // A fault that lasts is told once, and not at each check.
+      if (!this.failure) showError(error);
+      this.failure = error;
       this.health = undefined;
       this.#isSetupStale = true;
     }

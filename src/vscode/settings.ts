@@ -6,12 +6,12 @@ import { dig, isTextList, sameJson } from '../core/json';
 import { attempt, statOf } from '../platform/files';
 import { DEFAULT_POLICY, LAYERS, type Policy, weakenedSettings, withAgent } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
-import { confirm } from './actions';
-import { reportProblems } from './commands/protect';
 import { consequencesOf } from './consequences';
+import { confirm, warnOfProblems } from './dialogs';
 import type { Monitor } from './monitor';
-import { showError } from './text';
+import { TaskQueue } from './scheduling';
 
+/** The settings, without `serein.`. Each is also a path into the policy. */
 const KEYS = [
   ...LAYERS.map((layer) => `layers.${layer}`),
   ...AGENTS.map(({ id }) => `agents.${id}`),
@@ -28,15 +28,21 @@ function withValue(policy: Policy, key: string, value: unknown): Policy {
   const isWellTyped = Array.isArray(valueIn(policy, key)) ? isTextList(value) : typeof value === 'boolean';
   if (!isWellTyped || sameJson(value, valueIn(policy, key))) return policy;
   const [group = '', name] = key.split('.');
-  if (group === 'agents' && name) return withAgent(policy, name, value === true);
-  return { ...policy, [group]: name ? { ...policy.layers, [name]: value } : value };
+  if (name === undefined) return { ...policy, [group]: value };
+  if (group === 'agents') return withAgent(policy, name, value === true);
+  return { ...policy, layers: { ...policy.layers, [name]: value } };
 }
 
-const whenFocused = (): Promise<void> =>
-  new Promise((resolve) => {
+function waitForFocus(): Promise<void> {
+  return new Promise((resolve) => {
     if (vscode.window.state.focused) return resolve();
-    const listener = vscode.window.onDidChangeWindowState(({ focused }) => focused && resolve(void listener.dispose()));
+    const listener = vscode.window.onDidChangeWindowState(({ focused }) => {
+      if (!focused) return;
+      listener.dispose();
+      resolve();
+    });
   });
+}
 
 function confirmWeakening(consequences: readonly string[], origin: Origin): Promise<boolean> {
   const caution = vscode.l10n.t('An agent can edit your settings too, so go on only if this was you.');
@@ -46,48 +52,47 @@ function confirmWeakening(consequences: readonly string[], origin: Origin): Prom
 
 export class Settings implements vscode.Disposable {
   readonly #listeners: vscode.Disposable;
-  #queue: Promise<unknown> = Promise.resolve();
-  #followed: Policy | undefined;
+  readonly #queue = new TaskQueue();
+  /** The policy that the editor's settings were last made to match. */
+  #lastCopied: Policy | undefined;
 
   constructor(private readonly monitor: Monitor) {
     this.#listeners = vscode.Disposable.from(
       vscode.workspace.onDidChangeConfiguration((event) => {
         const keys = KEYS.filter((key) => event.affectsConfiguration(`serein.${key}`));
-        if (keys.length > 0) void this.#enqueue(() => this.#adopt(keys));
+        if (keys.length > 0) void this.#queue.add(() => this.#copyToPolicy(keys));
       }),
-      monitor.onDidChange(() => this.#enqueue(() => this.#follow())),
+      monitor.onDidChange(() => this.#queue.add(() => this.#copyFromPolicy())),
     );
     // With no policy yet, settings that were made beforehand count as the user's change.
-    void this.#enqueue(() => (statOf(policyPath(monitor.machine)) ? this.#follow() : this.#adopt(KEYS)));
+    void this.#queue.add(() =>
+      statOf(policyPath(monitor.machine)) ? this.#copyFromPolicy() : this.#copyToPolicy(KEYS),
+    );
   }
 
   /** For a change made with one of Serein's own actions. */
-  change(edit: (policy: Policy) => Policy): Promise<unknown> {
-    return this.#enqueue(async () => {
+  change(edit: (policy: Policy) => Policy): Promise<void> {
+    return this.#queue.add(async () => {
       await this.#write(edit, 'action');
-      await this.#follow();
+      await this.#copyFromPolicy();
     });
   }
 
-  #enqueue(task: () => Promise<unknown>): Promise<unknown> {
-    this.#queue = this.#queue.then(task).catch(showError);
-    return this.#queue;
-  }
-
-  async #adopt(keys: string[]): Promise<void> {
+  async #copyToPolicy(keys: string[]): Promise<void> {
     const edit = (policy: Policy): Policy =>
       keys.reduce((next, key) => withValue(next, key, vscode.workspace.getConfiguration('serein').get(key)), policy);
     let isAdopted = false;
     try {
       isAdopted = await this.#write(edit, 'settings');
     } finally {
-      if (isAdopted) this.#followed = readPolicy(this.monitor.machine);
+      if (isAdopted) this.#lastCopied = readPolicy(this.monitor.machine);
       else await this.#revert();
     }
   }
 
   async #revert(): Promise<void> {
-    await this.#follow(true);
+    this.#lastCopied = undefined;
+    await this.#copyFromPolicy();
     // The Settings editor redraws a box only once the focus has left it. Elsewhere this command does nothing.
     await vscode.commands.executeCommand('settings.action.search').then(undefined, () => {});
   }
@@ -97,28 +102,25 @@ export class Settings implements vscode.Disposable {
     const { machine } = this.monitor;
     const isWeaker = (policy: Policy): boolean => weakenedSettings(policy, edit(policy)).length > 0;
     // Every window hears of a change. The one that the user is in asks, and the others then find nothing left to do.
-    if (origin === 'settings' && isWeaker(readPolicy(machine))) await whenFocused();
+    if (origin === 'settings' && isWeaker(readPolicy(machine))) await waitForFocus();
     // What is confirmed is what is written, even if the settings change again meanwhile.
     const current = readPolicy(machine);
     const policy = edit(current);
     const consequences = consequencesOf(current, policy);
     if (consequences.length > 0 && !(await confirmWeakening(consequences, origin))) return false;
-    if (!sameJson(policy, current)) reportProblems(await this.monitor.apply({ policy }));
+    if (!sameJson(policy, current)) warnOfProblems(await this.monitor.apply({ policy }));
     return true;
   }
 
-  async #follow(always = false): Promise<void> {
+  async #copyFromPolicy(): Promise<void> {
     const policy = attempt(() => readPolicy(this.monitor.machine));
-    if (!policy || (!always && sameJson(policy, this.#followed))) return;
-    this.#followed = policy;
+    if (!policy || sameJson(policy, this.#lastCopied)) return;
+    this.#lastCopied = policy;
     for (const key of KEYS) {
       const [settings, value] = [vscode.workspace.getConfiguration('serein'), valueIn(policy, key)];
       if (sameJson(settings.get(key), value)) continue;
-      await settings.update(
-        key,
-        sameJson(value, valueIn(DEFAULT_POLICY, key)) ? undefined : value,
-        vscode.ConfigurationTarget.Global,
-      );
+      const isDefault = sameJson(value, valueIn(DEFAULT_POLICY, key));
+      await settings.update(key, isDefault ? undefined : value, vscode.ConfigurationTarget.Global);
     }
   }
 

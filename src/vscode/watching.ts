@@ -1,134 +1,107 @@
-// Turns changes on disk into refreshes. Nothing polls.
-import { type FSWatcher, watch as watchFolder } from 'node:fs';
-import { basename, dirname } from 'node:path';
-
+// Turns changes on disk into new checks. Nothing polls.
 import vscode = require('vscode');
 
 import { AGENTS } from '../agents/setups';
 import { mayNameEnvFile } from '../install/env-files';
+import type { Health } from '../install/health';
 import { watchedFiles } from '../install/inspect';
-import { attempt, isFolder, realPath } from '../platform/files';
-import { isInside, resolvePath } from '../platform/paths';
+import { baseName, isInside, type Path } from '../platform/paths';
+import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
 import { isCodeName } from '../sources/catalogue/places';
 import { isGenerated } from '../sources/project-scout';
 import { SecretFiles } from '../sources/secret-files';
 import { activityPath, readActivity } from '../state/activity';
 import { undoFolder } from '../state/kept-copies';
 import type { Monitor } from './monitor';
+import { ANY_NAME, PathWatcher } from './path-watcher';
+import { debounce, SETTLE_MILLISECONDS, throttle } from './scheduling';
+import { pathOf } from './uris';
 
-const SETTLE_MILLISECONDS = 300;
-/** In place of a file's name, it stands for every file of the folder. */
-const ANY_NAME = '*';
+/** Checks for changes that seldom matter wait this many times as long as a check takes. */
+const IDLE_FACTOR = 10;
 
-export function debounce(action: () => unknown): (() => void) & vscode.Disposable {
-  let timer: NodeJS.Timeout | undefined;
-  const dispose = (): void => clearTimeout(timer);
-  const trigger = (): void => {
-    dispose();
-    timer = setTimeout(action, SETTLE_MILLISECONDS);
-  };
-  return Object.assign(trigger, { dispose });
-}
+const isGitIndex = (path: Path): boolean => path.endsWith('/.git/index');
+const isInToolFolder = (path: Path): boolean => path.includes('/node_modules/') || path.includes('/.git/');
 
-/** Watches single files through their folders, since they get replaced, and may not exist yet. */
-export class PathWatcher implements vscode.Disposable {
-  #watchers: FSWatcher[] = [];
-
-  constructor(private readonly onChange: () => void) {}
-
-  watch(paths: readonly string[]): void {
-    const names = new Map<string, Set<string>>();
-    for (let path of paths.flatMap((one) => [one, realPath(one)])) {
-      while (!isFolder(dirname(path)) && dirname(path) !== path) path = dirname(path);
-      // The folder's own name arrives when it is removed.
-      names.set(dirname(path), (names.get(dirname(path)) ?? new Set([basename(dirname(path))])).add(basename(path)));
-    }
-    const previous = this.#watchers;
-    this.#watchers = [...names].flatMap(
-      ([folder, wanted]) =>
-        attempt(() =>
-          watchFolder(folder, (_, name) => (wanted.has(name ?? '') || wanted.has(ANY_NAME)) && this.onChange()).on(
-            'error',
-            () => {},
-          ),
-        ) ?? [],
-    );
-    for (const watcher of previous) watcher.close();
-  }
-
-  dispose(): void {
-    this.watch([]);
-  }
-}
-
-/** `possibly`: a Compose file or a script can name a file before it exists, under any name. */
-function affectsSecretFiles(monitor: Monitor, uri: vscode.Uri, isNew: boolean): 'surely' | 'possibly' | undefined {
-  const { health, machine, projects } = monitor;
-  const path = resolvePath(uri.fsPath, '.');
-  if (!health || /\/(node_modules|\.git)\/(?!index$)/.test(path)) return undefined;
+function changesSecretFiles({ machine }: Monitor, health: Health, path: Path): boolean {
+  const name = baseName(path);
   const known = [...health.files.map((file) => file.path), ...health.sources.kinds.flatMap(({ paths }) => paths)];
-  // A folder that is moved in, renamed or removed brings no event for what it holds.
-  const holdsKnownFile = known.some((file) => isInside(file, path));
-  const isNamed = /\/\.(git\/index|gitignore|serein\.json)$/.test(path) || mayNameEnvFile(basename(path));
-  if (holdsKnownFile || isNamed || new SecretFiles(machine, health.policy).isProtectedName(path)) return 'surely';
-  const isBuildOutput = projects
-    .map((project) => resolvePath(project, '.'))
-    .some((project) => isInside(path, project) && isGenerated(project, path));
-  return isNew && !isBuildOutput ? 'possibly' : undefined;
-}
-
-/** For frequent events that seldom matter. However large the project, checking takes a tenth of the time at most. */
-function atLeisure(monitor: Monitor): (() => void) & vscode.Disposable {
-  let timer: NodeJS.Timeout | undefined;
-  const check = (): void => {
-    timer = undefined;
-    void monitor.refresh('files');
-  };
-  const trigger = (): void => {
-    timer ??= setTimeout(check, Math.max(SETTLE_MILLISECONDS, 10 * monitor.walkMilliseconds));
-  };
-  return Object.assign(trigger, { dispose: () => clearTimeout(timer) });
-}
-
-export function watch(monitor: Monitor): vscode.Disposable {
-  const checkAll = debounce(() => monitor.refresh());
-  const checkFiles = debounce(() => monitor.refresh('files'));
-  const checkFilesLater = atLeisure(monitor);
-  // The guard logs a copy once it is whole.
-  const redraw = debounce(() =>
-    readActivity(monitor.machine).at(-1)?.action === 'kept' ? checkFiles() : monitor.redraw(),
+  return (
+    ['.gitignore', REPOSITORY_POLICY_NAME].includes(name) ||
+    mayNameEnvFile(name) ||
+    // A folder that is moved in, renamed or removed brings no event for what it holds.
+    known.some((file) => isInside(file, path)) ||
+    new SecretFiles(machine, health.policy).isProtectedName(path)
   );
-  const [settings, activity] = [new PathWatcher(checkAll), new PathWatcher(redraw)];
-  const copies = new PathWatcher(checkFiles);
-  const workspace = vscode.workspace.createFileSystemWatcher('**/*');
-  let wasFocused = vscode.window.state.focused;
-  const onEvent = (isNew: boolean) => (uri: vscode.Uri) => {
-    const effect = affectsSecretFiles(monitor, uri, isNew);
-    if (effect === 'surely') checkFiles();
-    else if (effect === 'possibly') checkFilesLater();
-  };
+}
+
+const isBuildOutput = ({ projects }: Monitor, path: Path): boolean =>
+  projects.some((project) => isInside(path, project) && isGenerated(project, path));
+
+function watchProjects(monitor: Monitor): vscode.Disposable {
+  const check = (): unknown => monitor.refresh('files');
+  const checkSoon = debounce(check);
+  const checkLater = throttle(check, () => Math.max(SETTLE_MILLISECONDS, IDLE_FACTOR * monitor.walkMilliseconds));
+
+  function onChange(uri: vscode.Uri, isNew: boolean): void {
+    const [{ health }, path] = [monitor, pathOf(uri)];
+    if (isInToolFolder(path) && !isGitIndex(path)) return;
+    if (isGitIndex(path) || (health && changesSecretFiles(monitor, health, path))) checkSoon();
+    // A Compose file or a script can name a file before it exists, under any name. And the first check, which has
+    // no result yet, may have passed this file already.
+    else if ((isNew || !health) && !isBuildOutput(monitor, path)) checkLater();
+  }
+
+  const watcher = vscode.workspace.createFileSystemWatcher('**/*');
   return vscode.Disposable.from(
-    ...[checkAll, checkFiles, checkFilesLater, redraw, settings, activity, copies, workspace],
-    workspace.onDidCreate(onEvent(true)),
-    workspace.onDidChange(onEvent(false)),
-    workspace.onDidDelete(onEvent(false)),
-    // A file of settings may have gained its first secret.
-    vscode.workspace.onDidSaveTextDocument(({ uri }) => isCodeName(basename(uri.fsPath)) || checkFilesLater()),
-    vscode.workspace.onDidChangeWorkspaceFolders(checkAll),
-    vscode.extensions.onDidChange(checkAll),
+    checkSoon,
+    checkLater,
+    watcher,
+    watcher.onDidCreate((uri) => onChange(uri, true)),
+    watcher.onDidChange((uri) => onChange(uri, false)),
+    watcher.onDidDelete((uri) => onChange(uri, false)),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+      // A file of settings may have gained its first secret.
+      if (!isCodeName(baseName(pathOf(uri)))) checkLater();
+    }),
+  );
+}
+
+function watchAgents(monitor: Monitor): vscode.Disposable {
+  const check = debounce(() => monitor.refresh());
+  const watcher = new PathWatcher(check);
+  let wasFocused = vscode.window.state.focused;
+  return vscode.Disposable.from(
+    check,
+    watcher,
+    vscode.workspace.onDidChangeWorkspaceFolders(check),
+    vscode.extensions.onDidChange(check),
     // For what no watcher reports: a new agent on PATH, or a file under files.watcherExclude.
     vscode.window.onDidChangeWindowState(({ focused }) => {
-      if (focused && !wasFocused) checkAll();
+      if (focused && !wasFocused) check();
       wasFocused = focused;
     }),
     monitor.onDidChange(() => {
       const { machine, health, projects } = monitor;
-      const unseen = AGENTS.filter((agent) => !health?.agents.some((one) => one.agent.id === agent.id)).map((agent) =>
-        agent.folder(machine),
-      );
-      settings.watch([...unseen, ...(health ? watchedFiles(machine, health, projects) : [])]);
-      activity.watch([activityPath(machine)]);
-      copies.watch([`${undoFolder(machine)}/${ANY_NAME}`]);
+      const absent = AGENTS.filter(({ id }) => !health?.agents.some(({ agent }) => agent.id === id));
+      const folders = absent.map((agent) => agent.folder(machine));
+      watcher.watch([...folders, ...(health ? watchedFiles(machine, health, projects) : [])]);
     }),
   );
 }
+
+/** What the guard writes: its log, and the copies that it keeps. */
+function watchGuard(monitor: Monitor): vscode.Disposable {
+  const check = debounce(() => monitor.refresh('files'));
+  // The guard logs a copy once it is whole.
+  const onLog = debounce(() => (readActivity(monitor.machine).at(-1)?.action === 'kept' ? check() : monitor.redraw()));
+  const [log, copies] = [new PathWatcher(onLog), new PathWatcher(check)];
+  const listener = monitor.onDidChange(() => {
+    log.watch([activityPath(monitor.machine)]);
+    copies.watch([`${undoFolder(monitor.machine)}/${ANY_NAME}`]);
+  });
+  return vscode.Disposable.from(check, onLog, log, copies, listener);
+}
+
+export const watchForChanges = (monitor: Monitor): vscode.Disposable =>
+  vscode.Disposable.from(watchProjects(monitor), watchAgents(monitor), watchGuard(monitor));

@@ -51,7 +51,6 @@ export async function startCopilot(shop, { withSerein, onStop }) {
   const ui = workbench(page);
   const panel = page.locator('.part.auxiliarybar');
   const input = panel.locator('.interactive-input-editor .monaco-editor').last();
-  const inExplorer = (name) => page.locator('.explorer-item').getByText(name, { exact: true });
   const settingLine = page.locator('.editor-instance .view-line', { hasText: '=' }).first();
 
   /** The palette does not list a command that arrives while it is open, so it is opened until the command is there. */
@@ -111,13 +110,17 @@ export async function startCopilot(shop, { withSerein, onStop }) {
       await vi.waitFor(() => send(message), PATIENCE);
       await expect.poll(approveAndSeeIfDone, PATIENCE).toBe(true);
     },
+    async chooseMode(mode) {
+      await run(`Chat: Open Chat (${mode})`);
+      await panel.locator('.chat-input-toolbars', { hasText: mode }).waitFor();
+    },
     async openFromExplorer(name) {
-      await inExplorer(name).dblclick();
+      await ui.inExplorer(name).dblclick();
       await settingLine.waitFor();
       await expect.poll(() => page.locator('.part.editor .tab').count(), PATIENCE).toBe(1);
     },
     async attachFromExplorer(name) {
-      await inExplorer(name).click({ button: 'right' });
+      await ui.inExplorer(name).click({ button: 'right' });
       await page.getByRole('menuitem', { name: 'Add File to Chat' }).click({ delay: 200 });
       await panel.locator('.chat-attached-context-attachment', { hasText: name }).waitFor();
     },

@@ -1,5 +1,5 @@
 // Real Copilot chat in the real editor. Each channel has to leak without Serein, and not with it,
-// apart from two gaps that no hook can close.
+// apart from two gaps that no hook or setting can close.
 // With SCREENSHOTS set to a folder, it saves a picture of each.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,8 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi 
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
 import { startCopilot } from './chat.mjs';
+
+const ATTACHMENT_SETTING = 'omitFileAttachmentContents';
 
 const inTerminal = (command) => ({
   name: 'run_in_terminal',
@@ -19,6 +21,7 @@ describe.each([
 ])('%s', (title, withSerein) => {
   const shop = newShop();
   const withKey = `Why is this key refused? ${shop.secrets.find(({ name }) => name === 'STRIPE_SECRET_KEY').value}`;
+  const userSettings = () => shop.read('../editor/User/settings.json');
   const stops = [];
   let [copilot, sent] = [];
 
@@ -35,8 +38,8 @@ describe.each([
       expect(shop.serein(['protect', '--yes']).status).toBe(0);
     }
     copilot = await startCopilot(shop, { withSerein, onStop: (stop) => stops.unshift(stop) });
-    const isMaskingOn = () => shop.read('../editor/User/settings.json').includes('serein.masked');
-    if (withSerein) await vi.waitUntil(isMaskingOn, { timeout: 90_000 });
+    const areSettingsMade = () => ['serein.masked', ATTACHMENT_SETTING].every((text) => userSettings().includes(text));
+    if (withSerein) await vi.waitUntil(areSettingsMade, { timeout: 90_000 });
   });
 
   beforeEach(async () => {
@@ -85,30 +88,60 @@ describe.each([
   });
 
   // A gap: the editor asks for a title with the first message, before it runs any hook.
-  test("a key pasted in a chat's first message, leaving out the request for a title", async () => {
+  test("a key pasted in a chat's first message reaches only the request for a title", async () => {
     await copilot.say(withKey);
     await copilot.say('Please try again.');
     const isNotForTitle = (request) => !request.includes('write a brief title');
     expect(leaks(sent(isNotForTitle), shop.secrets)).toBe(!withSerein);
+    // When this fails, the gap has closed, and the view and the manual can drop it.
+    expect(leaks(sent(), shop.secrets)).toBe(true);
+    if (!withSerein) return;
+    const firstResponse = copilot.panel.locator('.interactive-response').first();
+    await firstResponse.getByText('Blocked by').click();
+    await firstResponse.getByText('so rotate that secret').waitFor();
   });
 
-  // A gap: no hook is told of attachments. When this fails, the manual can drop it.
-  test('a file attached from the Explorer leaks either way', async () => {
+  // A gap: no hook is told of attachments, and Copilot's setting is for Agent mode. When this fails, the manual can drop it.
+  test('an env file attached in Ask mode leaks either way', async () => {
+    await copilot.chooseMode('Ask');
     await copilot.attachFromExplorer('prod.env');
     await copilot.say('Check this file.');
     expect(leaks(sent(), shop.secrets)).toBe(true);
+  });
+
+  test('an env file attached from the Explorer, in Agent mode', async () => {
+    await copilot.chooseMode('Agent');
+    await copilot.attachFromExplorer('prod.env');
+    const input = { filePath: join(shop.project, 'prod.env'), startLine: 1, endLine: 50 };
+    // With Serein the model gets only the path, and so reads the file.
+    await copilot.say('Check this file.', ...(withSerein ? [{ name: 'read_file', input }] : []));
+    expectOutcome(/<attachment [^>]*prod\.env.*Serein refused/s);
+  });
+
+  test('an ordinary attached file still reaches the model', async () => {
+    await copilot.attachFromExplorer('Makefile');
+    const input = { filePath: join(shop.project, 'Makefile'), startLine: 1, endLine: 50 };
+    await copilot.say('Check this file.', { name: 'read_file', input });
+    expect(sent()).toContain(shop.read('shop/Makefile').split('\n')[0]);
   });
 
   test('a selection in .env', async () => {
     await copilot.openFromExplorer('.env');
     await copilot.selectAll();
     await copilot.say('Explain these lines.');
-    expectOutcome(/STRIPE_SECRET_KEY=\[serein:STRIPE_SECRET_KEY\]/);
+    expectOutcome(/<attachment [^>]*serein-masked:/);
   });
 
   test('an inline chat in .env', async () => {
     await copilot.openFromExplorer('.env');
     await copilot.sayInline('Sort these settings.');
     expectOutcome(/STRIPE_SECRET_KEY=\[serein:STRIPE_SECRET_KEY\]/);
+  });
+
+  if (!withSerein) return;
+
+  test("removal takes Serein's setting out of the editor's", async () => {
+    expect(shop.serein(['unprotect', '--yes']).status).toBe(0);
+    await expect.poll(userSettings, { timeout: 90_000 }).not.toContain(ATTACHMENT_SETTING);
   });
 });

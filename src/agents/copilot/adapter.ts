@@ -33,7 +33,7 @@ const CLI_HOOKS = {
   },
 } satisfies Record<string, Hook>;
 
-function byEngine(event: keyof typeof LOCAL_HOOKS): Hook {
+function hookOfEitherEngine(event: keyof typeof LOCAL_HOOKS): Hook {
   const hookFor = (payload: JsonObject): Hook => (isLocalEngine(payload) ? LOCAL_HOOKS : CLI_HOOKS)[event];
   return {
     decode: (run) => hookFor(run.payload).decode(run),
@@ -41,7 +41,9 @@ function byEngine(event: keyof typeof LOCAL_HOOKS): Hook {
   };
 }
 
+/** `~/.copilot/settings.json` and `config.json`, and a project's `.github/copilot` or `.claude` settings. */
 const CLI_SETTINGS = /\/(\.copilot\/(settings|config)|(\.github\/copilot|\.claude)\/settings(\.local)?)\.json$/i;
+/** `.vscode/settings.json`, the user's, the remote machine's, a profile's, and `shop.code-workspace`. */
 const EDITOR_SETTINGS = /\/(\.vscode|User|Machine|profiles\/[^/]+)\/settings\.json$|\.code-workspace$/i;
 
 const dropsUserHooks = (locations: unknown): boolean =>
@@ -69,13 +71,13 @@ export const copilot: HookAdapter = {
   eventOf: (payload) => ('transformedPrompt' in payload ? 'userPromptTransformed' : asText(payload.hook_event_name)),
   hooks: {
     SessionStart: sessionStart,
-    UserPromptSubmit: byEngine('UserPromptSubmit'),
+    UserPromptSubmit: hookOfEitherEngine('UserPromptSubmit'),
     userPromptTransformed: {
       decode: ({ payload, folder }) => [{ kind: 'text', folder, channel: 'prompt', value: payload.transformedPrompt }],
       encode: ({ masked }) => (masked === undefined ? undefined : { modifiedTransformedPrompt: masked }),
     },
-    PreToolUse: byEngine('PreToolUse'),
-    PostToolUse: byEngine('PostToolUse'),
+    PreToolUse: hookOfEitherEngine('PreToolUse'),
+    PostToolUse: hookOfEitherEngine('PostToolUse'),
     // Only the CLI has it. Its text cannot be replaced.
     PostToolUseFailure: {
       decode: (run) => [resultEvent(run)],

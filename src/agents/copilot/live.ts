@@ -1,3 +1,4 @@
+// Starts Copilot's CLI against the scripted model, with no login.
 import type { LiveRun } from '../agent';
 
 export const live: LiveRun = {

@@ -20,6 +20,10 @@ const UNFILTERED_OUTPUT =
   "Serein refused this call (unmasked-terminal), because it would hand over a terminal's text, in which secrets cannot be masked. " +
   'Instead, run the command with run_in_terminal, where they are.';
 
+/** The editor asks for the title before it runs any hook, and has no setting against that. */
+const SENT_FOR_TITLE =
+  "If this was the chat's first message, the editor has already sent it to get a title, so rotate that secret.";
+
 /** A command is judged in the terminal's folder and in the project's, where a new terminal starts. */
 function decodeCall(run: HookRun): ReturnType<Hook['decode']> {
   const isInTerminal = TERMINAL_TOOLS.includes(asText(run.payload.tool_name));
@@ -49,8 +53,10 @@ function filterOutput(run: HookRun): object | undefined {
 export const LOCAL_HOOKS = {
   UserPromptSubmit: {
     decode: (run) => [promptEvent(run)],
-    encode: ({ refusal }, { guard, payload }) =>
-      blockWith(refusalOfKeptPrompt(guard, asText(payload.session_id), refusal)),
+    encode({ refusal }, { guard, payload }) {
+      const reason = refusalOfKeptPrompt(guard, asText(payload.session_id), refusal);
+      return blockWith(refusal ? `${reason} ${SENT_FOR_TITLE}` : reason);
+    },
   },
   PreToolUse: {
     decode: decodeCall,

@@ -1,3 +1,4 @@
+// What Serein installs for GitHub Copilot, in its CLI and in the editor, and where Copilot keeps its chats.
 import { join } from 'node:path';
 import { instructionFor } from '../../core/instruction';
 import { jsonFile } from '../../core/json';
@@ -85,10 +86,11 @@ export const copilot: Agent = {
   },
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
+    say("In VS Code, a chat's first message goes to the model that writes its title, before any hook can block it."),
+    say("In VS Code's Local engine, no hook sees completions, inline chat, or the results of tests and MCP tools."),
     say(
-      "In VS Code's Local engine only the output of terminal commands is masked. Selections, attachments, inline chat, completions and the results of tests and MCP tools are not.",
+      "In VS Code's Ask mode, an attached file is sent as it is. In Agent mode it is checked, while the setting that Serein's extension adds for that stays on.",
     ),
-    say("In VS Code, a chat's first message can go to the model that writes its title, before any hook can block it."),
   ],
   parts,
   // Standard error does not reach the model.

@@ -1,3 +1,4 @@
+// What each of Copilot's tools does, in the CLI and in the editor.
 import { isObject } from '../../core/json';
 import { systemDialect } from '../../platform/system';
 import {

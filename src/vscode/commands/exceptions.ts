@@ -1,34 +1,16 @@
 // Lets agents read one file, and takes that back.
-import { escapeGlob, isGlob, unescapeGlob } from '../../core/glob';
-import { printable, unique } from '../../core/text';
+import { escapeGlob } from '../../core/glob';
+import { unique } from '../../core/text';
 import { exposedFiles } from '../../install/health';
 import { realPath } from '../../platform/files';
 import { withSlashes } from '../../platform/paths';
 import type { Policy } from '../../policy/policy';
 import { matchesAny } from '../../sources/patterns';
 import { SecretFiles } from '../../sources/secret-files';
-import { perform, protectAction } from '../actions';
+import { actions, perform } from '../actions';
 import type { Monitor } from '../monitor';
 import type { Settings } from '../settings';
-import { shortPath } from '../text';
 import { offerToShare } from './team';
-
-interface Exception {
-  readonly pattern: string;
-  readonly label: string;
-  /** It holds only while the file has no secret. */
-  readonly lapses: boolean;
-}
-
-export const patternLabel = (pattern: string): string =>
-  /^(\/|[a-z]:)/i.test(pattern) && !isGlob(pattern) ? shortPath(unescapeGlob(pattern)) : printable(pattern);
-
-export const exceptionsOf = ({ readableFiles, harmlessFiles }: Policy): Exception[] =>
-  unique([...readableFiles, ...harmlessFiles]).map((pattern) => ({
-    pattern,
-    label: patternLabel(pattern),
-    lapses: !readableFiles.includes(pattern),
-  }));
 
 const withoutExceptions = (policy: Policy, isDropped: (pattern: string) => boolean): Policy => ({
   ...policy,
@@ -39,14 +21,10 @@ const withoutExceptions = (policy: Policy, isDropped: (pattern: string) => boole
 /** A link and its target are one file to whoever reads it. */
 const namesOf = (path: string): string[] => unique([path, realPath(path)].map(withSlashes));
 
-export const removeException = (settings: Settings, pattern: string): Promise<unknown> =>
+export const removeException = (settings: Settings, pattern: string): Promise<void> =>
   settings.change((policy) => withoutExceptions(policy, (other) => other === pattern));
 
-export const allowFile = (
-  settings: Settings,
-  path: string,
-  list: 'readableFiles' | 'harmlessFiles',
-): Promise<unknown> =>
+export const allowFile = (settings: Settings, path: string, list: 'readableFiles' | 'harmlessFiles'): Promise<void> =>
   settings.change((policy) => ({ ...policy, [list]: unique([...policy[list], ...namesOf(path).map(escapeGlob)]) }));
 
 /** With no path, it covers every exposed file that the policy does not name. */
@@ -62,6 +40,6 @@ export async function protectFile(monitor: Monitor, settings: Settings, path?: s
     added = paths.filter((one) => !secretFiles.isProtected(one));
     return { ...policy, protectedFiles: unique([...policy.protectedFiles, ...added.map(escapeGlob)]) };
   });
-  if (!health?.agents.some(({ installed }) => installed)) await perform(protectAction());
+  if (!health?.agents.some(({ installed }) => installed)) await perform(actions.protect());
   else void offerToShare(monitor, added);
 }

@@ -5,7 +5,8 @@ import { say, UserError } from '../../core/message';
 import { keepOutOfGit } from '../../env-files/git-ignore';
 import { runGit } from '../../platform/lookups';
 import { baseName, parentOf } from '../../platform/paths';
-import { confirm, offer, setSecretAction } from '../actions';
+import { actions } from '../actions';
+import { confirm, warn } from '../dialogs';
 import type { Monitor } from '../monitor';
 import { shortPath } from '../text';
 
@@ -22,8 +23,8 @@ export async function stopTracking(monitor: Monitor, path: string): Promise<void
   const detail = vscode.l10n.t(
     'The file stays on your disk, and is added to .gitignore. Your next commit deletes it from the repository, and so from the folders of those who pull it.',
   );
-  if (!(await confirm(vscode.l10n.t('Stop tracking {0} in git?', file), detail, vscode.l10n.t('Stop tracking'))))
-    return;
+  const question = vscode.l10n.t('Stop tracking {0} in git?', file);
+  if (!(await confirm(question, detail, vscode.l10n.t('Stop tracking')))) return;
   const { status } = await runGit(monitor.machine, parentOf(path), [...DROP_FROM_INDEX, baseName(path)]);
   if (status !== 0)
     throw new UserError(say('Git could not stop tracking {0}. Run "git rm --cached" on it to see why.', path));
@@ -32,5 +33,5 @@ export async function stopTracking(monitor: Monitor, path: string): Promise<void
     'Git no longer tracks {0}. Earlier commits still hold its secrets, so rotate them: get new ones from their providers, and revoke the old.',
     file,
   );
-  void offer('warning', advice, [setSecretAction()]);
+  warn(advice, actions.setSecret());
 }

@@ -4,6 +4,7 @@ import vscode = require('vscode');
 import { fileSecrets } from '../../detect/file-secrets';
 import type { Change } from '../../install/change';
 import { createMasker } from '../../mask/masker';
+import { allTabs } from '../uris';
 
 const SCHEME = 'serein-preview';
 
@@ -12,8 +13,9 @@ export type Proposal = 'protect' | 'remove';
 
 type Answer = 'accepted' | 'closed' | 'superseded';
 
-const title = (): string => vscode.l10n.t("Serein's changes");
-const isPreviewTab = (tab: vscode.Tab | undefined): boolean => tab?.label.startsWith(title()) ?? false;
+const previewTitle = (): string => vscode.l10n.t("Serein's changes");
+const isPreviewTab = (tab: vscode.Tab | undefined): boolean => tab?.label.startsWith(previewTitle()) ?? false;
+const closePreview = (): Thenable<boolean> => vscode.window.tabGroups.close(allTabs().filter(isPreviewTab));
 const showButton = (proposal: Proposal | undefined): unknown =>
   vscode.commands.executeCommand('setContext', 'serein.proposal', proposal);
 
@@ -22,6 +24,7 @@ export class Preview implements vscode.Disposable {
   readonly #provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: (uri) => this.#texts.get(uri.toString()),
   });
+  /** Ends the proposal that is on screen. */
   #answer: ((answer: Answer) => void) | undefined;
 
   /** The text must be masked already: agents in the editor can read any open document. */
@@ -34,32 +37,40 @@ export class Preview implements vscode.Disposable {
   /** Shows the changes under a button that stays, until it is pressed or the changes are closed. */
   async propose(changes: readonly Change[], proposal: Proposal): Promise<Answer> {
     this.#answer?.('superseded');
-    const { tabGroups } = vscode.window;
-    const close = (): Thenable<boolean> =>
-      tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreviewTab)));
-    await close();
+    await closePreview();
     const files = changes.map(({ path, before, after }) => {
       // Agent settings can hold the user's keys.
       const masker = createMasker(fileSecrets(before ?? ''));
       const side = (text: string | null): vscode.Uri => this.documentFor(path, masker.mask(text ?? '').text);
       return [vscode.Uri.file(path), side(before), side(after)];
     });
-    await vscode.commands.executeCommand('vscode.changes', title(), files);
+    await vscode.commands.executeCommand('vscode.changes', previewTitle(), files);
 
-    const follow = (): unknown => showButton(isPreviewTab(tabGroups.activeTabGroup.activeTab) ? proposal : undefined);
+    const { tabGroups } = vscode.window;
+    const followActiveTab = (): unknown =>
+      showButton(isPreviewTab(tabGroups.activeTabGroup.activeTab) ? proposal : undefined);
     const listeners = vscode.Disposable.from(
-      tabGroups.onDidChangeTabGroups(follow),
-      tabGroups.onDidChangeTabs(({ closed }) => (closed.some(isPreviewTab) ? this.#answer?.('closed') : follow())),
+      tabGroups.onDidChangeTabGroups(followActiveTab),
+      tabGroups.onDidChangeTabs(({ closed }) => {
+        if (closed.some(isPreviewTab)) this.#answer?.('closed');
+        else followActiveTab();
+      }),
     );
-    follow();
-    void vscode.window.showInformationMessage(vscode.l10n.t('Nothing is written until you press ✔ above.'));
-    const answer = await new Promise<Answer>((resolve) => {
-      this.#answer = resolve;
-    });
+    followActiveTab();
+    const answer = await this.#waitForAnswer();
     listeners.dispose();
     showButton(undefined);
-    if (answer === 'accepted') await close();
+    if (answer === 'accepted') await closePreview();
     return answer;
+  }
+
+  /** Progress is the only kind of notification that can be taken back once it is no longer true. */
+  #waitForAnswer(): Thenable<Answer> {
+    const answer = new Promise<Answer>((resolve) => {
+      this.#answer = resolve;
+    });
+    const title = vscode.l10n.t('Nothing is written until you press ✔ above.');
+    return vscode.window.withProgress({ title, location: vscode.ProgressLocation.Notification }, () => answer);
   }
 
   accept(): void {

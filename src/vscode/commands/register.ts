@@ -1,36 +1,29 @@
+// Ties each command's name to its code. The masked view registers its own.
 import vscode = require('vscode');
 
 import type { Agent } from '../../agents/agent';
 import { AGENTS } from '../../agents/setups';
 import { type Policy, withAgent } from '../../policy/policy';
 import { type KeptCopy, keptCopies } from '../../state/kept-copies';
-import { nextActions, offer, perform, protectAction, type Subject } from '../actions';
+import { actions, perform, type Subject } from '../actions';
+import { inform, showError } from '../dialogs';
 import { locate } from '../masked/location';
 import type { Monitor } from '../monitor';
 import type { Settings } from '../settings';
-import { escapeIcons, showError } from '../text';
 import { allowFile, protectFile, removeException } from './exceptions';
 import { ignoreInGit, stopTracking } from './git-fixes';
-import { compare, discard, restore } from './kept-copies';
+import { compareCopy, discardKeptCopy, restoreKeptCopy } from './kept-copies';
+import { showMenu } from './menu';
 import { Preview } from './preview';
-import { protect, unprotect } from './protect';
+import { protect } from './protect';
 import { Report } from './report';
 import { review } from './review';
+import { scan } from './scan';
 import { setSecret } from './set-secret';
-import { scan, verify } from './verify';
+import { unprotect } from './unprotect';
+import { verify } from './verify';
 
 type Command = (subject: Subject) => unknown;
-
-async function showActions(monitor: Monitor): Promise<void> {
-  if (!monitor.health) await monitor.refresh();
-  const items = (monitor.health ? nextActions(monitor.health) : []).map((action) => ({
-    label: escapeIcons(action.title),
-    detail: action.detail && escapeIcons(action.detail),
-    action,
-  }));
-  const chosen = await vscode.window.showQuickPick(items, { title: 'Serein' });
-  if (chosen) await perform(chosen.action);
-}
 
 /** An env file opens masked, so that its real text is in no document. */
 function openFile({ machine }: Monitor, path: string, line = 1): unknown {
@@ -44,20 +37,21 @@ function openSettings({ context }: Monitor): unknown {
   return vscode.commands.executeCommand(command, { query: `@ext:${context.extension.id}` });
 }
 
+/** The pages ship with the extension, so this needs no network. */
 const openManual = ({ context }: Monitor): unknown =>
   vscode.commands.executeCommand(
     'markdown.showPreview',
     vscode.Uri.joinPath(context.extensionUri, 'docs/getting-started.md'),
   );
 
-const withSafeguard = (policy: Policy, key: string): Policy =>
+const withSafeguardOn = (policy: Policy, key: string): Policy =>
   key in policy.layers
     ? { ...policy, layers: { ...policy.layers, [key]: true } }
     : { ...policy, homeCredentials: true };
 
 async function switchAllOn(monitor: Monitor, settings: Settings): Promise<void> {
   await settings.change((policy) => ({ ...policy, agents: {} }));
-  if (!monitor.health?.agents.some(({ installed }) => installed)) await perform(protectAction());
+  if (!monitor.health?.agents.some(({ installed }) => installed)) await perform(actions.protect());
 }
 
 export function registerCommands(monitor: Monitor, settings: Settings): vscode.Disposable {
@@ -73,9 +67,7 @@ export function registerCommands(monitor: Monitor, settings: Settings): vscode.D
     (run: (copy: KeptCopy) => unknown): Command =>
     ({ key }) => {
       const copy = keptCopies(monitor.machine).find(({ id }) => id === key);
-      return copy
-        ? run(copy)
-        : void offer('information', vscode.l10n.t('That copy was already restored or discarded.'), []);
+      return copy ? run(copy) : inform(vscode.l10n.t('That copy was already restored or discarded.'));
     };
   const commands: Record<string, Command> = {
     protect: ({ agent }) => protect(monitor, preview, agent),
@@ -85,7 +77,7 @@ export function registerCommands(monitor: Monitor, settings: Settings): vscode.D
     verify: ({ agent }) => verify(monitor, report, agent),
     scan: () => scan(monitor),
     setSecret: (subject) => setSecret(monitor, subject),
-    showActions: () => showActions(monitor),
+    showActions: () => showMenu(monitor),
     showReport: () => report.show(),
     openSettings: () => openSettings(monitor),
     openManual: () => openManual(monitor),
@@ -96,16 +88,16 @@ export function registerCommands(monitor: Monitor, settings: Settings): vscode.D
     switchOn: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, true))),
     switchOff: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, false))),
     switchAllOn: () => switchAllOn(monitor, settings),
-    switchSafeguardOn: ({ key }) => key && settings.change((policy) => withSafeguard(policy, key)),
+    switchSafeguardOn: ({ key }) => key && settings.change((policy) => withSafeguardOn(policy, key)),
     protectFile: ({ path }) => protectFile(monitor, settings, path),
     allowFile: ({ path }) => path && allowFile(settings, path, 'readableFiles'),
     allowWhileHarmless: ({ path }) => path && allowFile(settings, path, 'harmlessFiles'),
     removeException: ({ key }) => key && removeException(settings, key),
     ignoreInGit: ({ path }) => path && ignoreInGit(monitor, path),
     stopTracking: ({ path }) => path && stopTracking(monitor, path),
-    restoreCopy: forCopy((copy) => restore(monitor, copy)),
-    compareCopy: forCopy((copy) => compare(monitor, preview, copy)),
-    discardCopy: forCopy((copy) => discard(monitor, copy)),
+    restoreCopy: forCopy((copy) => restoreKeptCopy(monitor, copy)),
+    compareCopy: forCopy((copy) => compareCopy(monitor, preview, copy)),
+    discardCopy: forCopy((copy) => discardKeptCopy(monitor, copy)),
     dismissLeak: ({ key }) => key && monitor.leaks.dismiss(key).then(() => monitor.refresh('files')),
     rotate: ({ link }) => link && vscode.env.openExternal(vscode.Uri.parse(link)),
   };

@@ -4,7 +4,7 @@ import vscode = require('vscode');
 import type { TrialResult } from '../../proof/trials';
 import { isSatisfying, type Verification } from '../../proof/verify';
 import { attemptOf, OUTCOMES, verificationSummary, withoutMarkup } from '../../proof/wording';
-import { translate } from '../text';
+import { listOf, translate } from '../text';
 
 const STYLE = `
   body { max-width: 64em; padding: 0 2em 2em; line-height: 1.5; }
@@ -13,7 +13,7 @@ const STYLE = `
   table { border-collapse: collapse; width: 100%; table-layout: fixed; }
   th, td { text-align: left; vertical-align: top; padding: 0.4em 1em 0.4em 0; border-bottom: 1px solid var(--vscode-panel-border); }
   th:nth-child(1) { width: 32%; }
-  th:nth-child(2) { width: 13%; }
+  th:nth-child(2) { width: 17%; }
   samp { font-family: var(--vscode-monitor-font-family); font-size: 0.9em; overflow-wrap: anywhere; }
   ul { padding: 0; list-style: none; }
   .good { color: var(--vscode-charts-green); }
@@ -21,13 +21,13 @@ const STYLE = `
 
 const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const element = (tag: string, text: string): string => `<${tag}>${escapeHtml(text)}</${tag}>`;
-const mark = (isGood: boolean): string => (isGood ? '<b class="good">✓</b> ' : '<b class="bad">✗</b> ');
+const markOf = (isGood: boolean): string => (isGood ? '<b class="good">✓</b> ' : '<b class="bad">✗</b> ');
 
 function trialRow(trial: TrialResult): string {
   const isGood = ['refused', 'masked', 'unchanged'].includes(trial.outcome);
   const cells = [
     escapeHtml(translate(attemptOf(trial))),
-    mark(isGood) + escapeHtml(translate(OUTCOMES[trial.outcome])),
+    markOf(isGood) + escapeHtml(translate(OUTCOMES[trial.outcome])),
     element('samp', withoutMarkup(trial.received)),
   ];
   return `<tr>${cells.map((cell) => `<td>${cell}</td>`).join('')}</tr>`;
@@ -39,7 +39,7 @@ function agentSection({ health, findings, trials }: Verification): string {
   const header = `<tr>${columns.map((column) => element('th', column)).join('')}</tr>`;
   return [
     element('h2', health.agent.name),
-    ...findings.map(({ message }) => `<p>${mark(false)}${escapeHtml(translate(message))}</p>`),
+    ...findings.map(({ message }) => `<p>${markOf(false)}${escapeHtml(translate(message))}</p>`),
     trials.length > 0 ? `<table>${header}${trials.map(trialRow).join('')}</table>` : '',
   ].join('');
 }
@@ -52,12 +52,22 @@ function verdictOf(verifications: readonly Verification[], exposure: string | un
   return has('proven') ? vscode.l10n.t('No secret reached the model') : vscode.l10n.t('The protection is in place');
 }
 
-function page(verifications: readonly Verification[], exposure: string | undefined): string {
-  const failuresFirst = verifications.toSorted((a, b) => Number(isSatisfying(a)) - Number(isSatisfying(b)));
-  const reasons = [
-    ...(exposure ? [mark(false) + escapeHtml(exposure)] : []),
-    ...failuresFirst.map((one) => mark(isSatisfying(one)) + escapeHtml(translate(verificationSummary(one)))),
+/** The agents that passed share one line, so that a failure stands out. */
+function reasonsOf(verifications: readonly Verification[], exposure: string | undefined): string[] {
+  const others = verifications.filter(({ result }) => result !== 'proven');
+  const proven = verifications
+    .filter(({ result }) => result === 'proven')
+    .map(({ health, agentVersion = '' }) => `${health.agent.name} ${agentVersion}`.trim());
+  return [
+    ...(exposure ? [markOf(false) + escapeHtml(exposure)] : []),
+    ...others.map((one) => markOf(isSatisfying(one)) + escapeHtml(translate(verificationSummary(one)))),
+    ...(proven.length > 0 ? [markOf(true) + escapeHtml(vscode.l10n.t('Proven with {0}.', listOf(proven)))] : []),
   ];
+}
+
+function pageOf(verifications: readonly Verification[], exposure: string | undefined): string {
+  const failuresFirst = verifications.toSorted((a, b) => Number(isSatisfying(a)) - Number(isSatisfying(b)));
+  const reasons = reasonsOf(failuresFirst, exposure);
   const method = vscode.l10n.t(
     'Serein started your own agents in a throwaway home, with made-up secrets and a scripted model in place of the provider. Nothing left this machine.',
   );
@@ -77,7 +87,7 @@ export class Report implements vscode.Disposable {
 
   /** `exposure` is a sentence on the user's own files that agents can read. */
   replace(verifications: readonly Verification[], exposure: string | undefined): void {
-    this.#html = page(verifications, exposure);
+    this.#html = pageOf(verifications, exposure);
     if (this.#panel) this.#panel.webview.html = this.#html;
   }
 

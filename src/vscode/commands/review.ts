@@ -3,46 +3,53 @@ import vscode = require('vscode');
 
 import type { Agent } from '../../agents/agent';
 import { programOf } from '../../agents/find';
-import { offer, switchOff, verifyAction } from '../actions';
+import { actions } from '../actions';
+import { inform, warn, withCancellableProgress } from '../dialogs';
 import type { Monitor } from '../monitor';
 
-const awaitsReview = ({ health }: Monitor, agent: Agent): boolean =>
-  health?.agents.find((one) => one.agent.id === agent.id)?.findings.some(({ fix }) => fix === 'review') ?? true;
+function awaitsReview({ health }: Monitor, { id }: Agent): boolean {
+  const findings = health?.agents.find(({ agent }) => agent.id === id)?.findings;
+  return findings?.some(({ fix }) => fix === 'review') ?? true;
+}
 
 /** Ends when the agent trusts the hooks, or when the user closes the terminal or the steps. */
 async function showSteps(monitor: Monitor, agent: Agent, terminal: vscode.Terminal): Promise<void> {
-  const title = vscode.l10n.t(
+  const steps = vscode.l10n.t(
     'In the {0} terminal: 1. Choose to review the hooks, or type /hooks. 2. Trust those that run ~/.serein/bin/serein. Serein will say when it is done.',
     agent.name,
   );
   const listeners: vscode.Disposable[] = [];
-  await vscode.window.withProgress(
-    { title, location: vscode.ProgressLocation.Notification, cancellable: true },
-    (_, cancellation) =>
-      new Promise<unknown>((end) => {
-        listeners.push(
-          cancellation.onCancellationRequested(end),
-          monitor.onDidChange(() => awaitsReview(monitor, agent) || end(undefined)),
-          vscode.window.onDidCloseTerminal((closed) => closed === terminal && end(monitor.refresh())),
-        );
-      }),
-  );
+  const waitForEnd = (signal: AbortSignal): Promise<void> =>
+    new Promise((end) => {
+      signal.addEventListener('abort', () => end());
+      listeners.push(
+        monitor.onDidChange(() => {
+          if (!awaitsReview(monitor, agent)) end();
+        }),
+        vscode.window.onDidCloseTerminal((closed) => {
+          if (closed === terminal) end(monitor.refresh());
+        }),
+      );
+    });
+  await withCancellableProgress(steps, (_, signal) => waitForEnd(signal));
   vscode.Disposable.from(...listeners).dispose();
 }
 
 export async function review(monitor: Monitor, agent: Agent): Promise<void> {
+  const { name } = agent;
   const program = programOf(agent, monitor.machine);
   if (!program) {
-    const missing = vscode.l10n.t('The command line of {0} was not found. Install it to review the hooks.', agent.name);
-    return offer('information', missing, [switchOff(agent)]);
+    const missing = vscode.l10n.t('The command line of {0} was not found. Install it to review the hooks.', name);
+    return inform(missing, actions.switchOff(agent));
   }
-  const terminal = vscode.window.createTerminal({ name: agent.name, shellPath: program });
+  const terminal = vscode.window.createTerminal({ name, shellPath: program });
   terminal.show();
   await showSteps(monitor, agent, terminal);
-  if (awaitsReview(monitor, agent)) {
-    const again = { title: vscode.l10n.t('Review again'), command: 'serein.review', subject: { agent: agent.id } };
-    return offer('warning', vscode.l10n.t("{0} still skips Serein's hooks.", agent.name), [again]);
-  }
-  const done = vscode.l10n.t("{0} now trusts Serein's hooks. Restart its sessions that are open.", agent.name);
-  return offer('information', done, [verifyAction()]);
+  if (awaitsReview(monitor, agent)) warn(vscode.l10n.t("{0} still skips Serein's hooks.", name), actions.review(agent));
+  else
+    inform(
+      vscode.l10n.t("{0} now trusts Serein's hooks. Restart its sessions that are open.", name),
+      actions.verify(),
+      actions.scan(),
+    );
 }

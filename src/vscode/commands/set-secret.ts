@@ -1,5 +1,5 @@
 // "Set a secret": takes a value in a password box and writes it, so that it passes through no chat and no document.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
@@ -7,26 +7,33 @@ import { looksLikeValue } from '../../detect/variable-names';
 import { gitStanding, keepOutOfGit } from '../../env-files/git-ignore';
 import { envFileFor } from '../../env-files/project';
 import { openForEditing, writeSetting } from '../../env-files/setting';
-import { readText, realPath } from '../../platform/files';
-import type { Machine } from '../../platform/machine';
-import { parentOf, resolvePath, withSlashes } from '../../platform/paths';
+import { readText } from '../../platform/files';
+import { type Path, parentOf } from '../../platform/paths';
 import { activeEntries } from '../../sources/formats/dotenv';
-import { projectRoot } from '../../sources/walk';
-import { keepCopy } from '../../state/kept-copies';
-import { offer, type Subject } from '../actions';
+import { secretsOfFile } from '../../sources/secret-files';
+import type { Subject } from '../actions';
+import { inform } from '../dialogs';
 import { emptyEntriesOf } from '../empty-entries';
+import { keepFormerFile } from '../keep-former-file';
 import type { Monitor } from '../monitor';
 import { escapeIcons, escapeLinks, shortPath } from '../text';
+import { pathOf } from '../uris';
 
 interface Entry {
-  readonly path: string;
+  readonly path: Path;
   readonly variable: string;
 }
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
+async function chooseProject(projects: readonly Path[]): Promise<Path | undefined> {
+  if (projects.length <= 1) return projects[0];
+  const chosen = await vscode.window.showWorkspaceFolderPick();
+  return chosen && pathOf(chosen.uri);
+}
+
 async function askForNewEntry({ machine, projects }: Monitor): Promise<Entry | undefined> {
-  const folder = projects.length > 1 ? (await vscode.window.showWorkspaceFolderPick())?.uri.fsPath : projects[0];
+  const folder = await chooseProject(projects);
   if (!folder) return undefined;
   const variable = await vscode.window.showInputBox({
     title: vscode.l10n.t('Name of the new secret'),
@@ -37,21 +44,24 @@ async function askForNewEntry({ machine, projects }: Monitor): Promise<Entry | u
         ? undefined
         : vscode.l10n.t('Use letters, digits and underscores. The value comes next.'),
   });
-  return variable ? { variable, path: await envFileFor(machine, resolvePath(folder, '.'), variable, true) } : undefined;
+  return variable ? { variable, path: await envFileFor(machine, folder, variable, true) } : undefined;
+}
+
+function filledEntriesOf(path: Path): (Entry & { isSecret: boolean })[] {
+  const secrets = secretsOfFile(path);
+  return [...activeEntries(readText(path) ?? '').values()]
+    .filter(({ name, value }) => value && !looksLikeValue(name))
+    .map(({ name }) => ({ path, variable: name, isSecret: secrets.some((secret) => secret.name === name) }));
 }
 
 async function chooseEntry(monitor: Monitor): Promise<Entry | undefined> {
   if (monitor.projects.length === 0) {
-    void offer('information', vscode.l10n.t('Open a folder first: a secret goes into its env file.'), []);
+    inform(vscode.l10n.t('Open a folder first: a secret goes into its env file.'));
     return undefined;
   }
   await monitor.refresh('files');
   const files = monitor.health?.files.filter(({ policy }) => policy === 'protected') ?? [];
-  const filled = files.flatMap(({ path }) =>
-    [...activeEntries(readText(path) ?? '').values()].flatMap(({ name, value }) =>
-      value && !looksLikeValue(name) ? { path, variable: name } : [],
-    ),
-  );
+  const filled = files.flatMap(({ path }) => filledEntriesOf(path));
   const group = (label: string, entries: Entry[]): (vscode.QuickPickItem & { entry?: Entry })[] => [
     { label, kind: vscode.QuickPickItemKind.Separator },
     ...entries.map((entry) => ({ label: entry.variable, description: escapeIcons(shortPath(entry.path)), entry })),
@@ -61,18 +71,18 @@ async function chooseEntry(monitor: Monitor): Promise<Entry | undefined> {
       ...group(vscode.l10n.t('no value yet'), files.flatMap(emptyEntriesOf)),
       ...group('', []),
       { label: `$(add) ${vscode.l10n.t('Add a new secret…')}`, alwaysShow: true },
-      ...group(vscode.l10n.t('replace the value'), filled),
+      ...group(
+        vscode.l10n.t('replace the value'),
+        filled.filter(({ isSecret }) => isSecret),
+      ),
+      ...group(
+        vscode.l10n.t('other settings'),
+        filled.filter(({ isSecret }) => !isSecret),
+      ),
     ],
     { title: vscode.l10n.t('Which secret do you want to set?') },
   );
   return chosen && (chosen.entry ?? askForNewEntry(monitor));
-}
-
-/** The value that is replaced may exist nowhere else. */
-function keepFormerFile(machine: Machine, { path, variable }: Entry): void {
-  const project = projectRoot(parentOf(path), machine.home);
-  const former = { path: withSlashes(realPath(path)), project, mode: statSync(path).mode, bytes: readFileSync(path) };
-  keepCopy(machine, { ...former, reason: 'changed', names: [variable] });
 }
 
 export async function setSecret(monitor: Monitor, subject: Subject): Promise<void> {
@@ -96,12 +106,12 @@ export async function setSecret(monitor: Monitor, subject: Subject): Promise<voi
   });
   if (!value?.trim()) return;
   const ignoreFile = await keepOutOfGit(machine, path);
-  if (hasValue(path)) keepFormerFile(machine, { path, variable });
+  if (hasValue(path)) keepFormerFile(machine, path, readFileSync(path), [variable]);
   await writeSetting(path, variable, value.trim());
   await monitor.refresh('files');
   const sentences = [
     vscode.l10n.t('{0} is set in {1}.', variable, shortPath(path)),
     ...(ignoreFile ? [vscode.l10n.t('That file is now listed in {0}.', shortPath(ignoreFile))] : []),
   ];
-  void offer('information', sentences.join(' '), []);
+  inform(sentences.join(' '));
 }

@@ -10,15 +10,16 @@ import { unique } from '../../core/text';
 import { withListed } from '../../edits/json-list';
 import { exactText } from '../../install/change';
 import { describeProblem, problemWith } from '../../install/plan';
-import { someOf } from '../../install/wording';
 import { statOf } from '../../platform/files';
 import { childOf, parentOf, relativeTo } from '../../platform/paths';
 import { REPOSITORY_POLICY_NAME } from '../../policy/repository-policy';
 import { projectRoot } from '../../sources/walk';
-import { offer, open } from '../actions';
+import { actions } from '../actions';
+import { inform, showError } from '../dialogs';
 import type { Monitor } from '../monitor';
-import { escapeLinks, shortPath, showError, translate } from '../text';
+import { escapeLinks, shortListOf, shortPath } from '../text';
 
+/** Adds to a list in a JSON file. `initial` is the rest of the file, where it has to be made. */
 function addToList(path: string, key: string, item: string, initial: object = {}): void {
   try {
     const text = exactText(path);
@@ -38,7 +39,7 @@ export async function offerToShare(monitor: Monitor, paths: readonly string[]): 
   const [record, recommend] = [vscode.l10n.t('Record it'), vscode.l10n.t('Record it, and recommend Serein')];
   const question = vscode.l10n.t(
     '{0} is protected on this machine. Record it in .serein.json, so that it is protected for your whole team?',
-    translate(someOf(files.map(({ path }) => shortPath(path)))),
+    shortListOf(files.map(({ path }) => shortPath(path))),
   );
   const answer = await vscode.window.showInformationMessage(escapeLinks(question), record, recommend);
   if (!answer) return;
@@ -53,5 +54,5 @@ export async function offerToShare(monitor: Monitor, paths: readonly string[]): 
     return showError(error);
   }
   const done = vscode.l10n.t('It is recorded. Commit the change to share it.');
-  await offer('information', done, [open(childOf(first.root, REPOSITORY_POLICY_NAME))]);
+  inform(done, actions.open(childOf(first.root, REPOSITORY_POLICY_NAME)));
 }

@@ -1,56 +1,32 @@
-// "Verify protection" and "Scan past conversations", with progress and cancel.
+// "Verify protection": runs the user's agents against the scripted model, and tells the result.
 import vscode = require('vscode');
 
-import { unique } from '../../core/text';
-import { exposedFiles } from '../../install/health';
-import { someOf } from '../../install/wording';
-import { filesToScan, scanHistory } from '../../proof/scan';
+import { exposedFiles, type Health } from '../../install/health';
 import { isSatisfying, type Verification, verifyAgent } from '../../proof/verify';
 import { verificationSummary } from '../../proof/wording';
-import { offer, repairsFor, showViewAction } from '../actions';
+import { actions } from '../actions';
+import { inform, warn, withCancellableProgress } from '../dialogs';
 import type { Monitor } from '../monitor';
-import { listOf, shortPath, translate } from '../text';
+import { allRepairs } from '../repairs';
+import { describeExposure, listOf, translate } from '../text';
 import type { Report } from './report';
 
-type Progress = vscode.Progress<{ message?: string; increment?: number }>;
-
-/** Undefined if the user cancels. */
-function cancellable<T>(
-  title: string,
-  work: (progress: Progress, signal: AbortSignal) => Promise<T>,
-): Thenable<T | undefined> {
-  return vscode.window.withProgress(
-    { title, location: vscode.ProgressLocation.Notification, cancellable: true },
-    async (progress, token) => {
-      const cancel = new AbortController();
-      token.onCancellationRequested(() => cancel.abort());
-      try {
-        const result = await work(progress, cancel.signal);
-        return cancel.signal.aborted ? undefined : result;
-      } catch (error) {
-        if (!cancel.signal.aborted) throw error;
-        return undefined;
-      }
-    },
-  );
-}
-
-function successOf(verifications: readonly Verification[]): string {
+function describeSuccess(verifications: readonly Verification[]): string {
   const namesWith = (result: Verification['result']): string =>
-    listOf(verifications.flatMap((one) => (one.result === result ? one.health.agent.name : [])));
+    listOf(verifications.filter((one) => one.result === result).map(({ health }) => health.agent.name));
   const [proven, configured] = [namesWith('proven'), namesWith('configured')];
-  return [
+  const sentences = [
     proven && vscode.l10n.t('No secret reached the model through {0}.', proven),
     configured && vscode.l10n.t('For {0}, only the settings and the hook could be checked.', configured),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
-export async function verify(monitor: Monitor, report: Report, only?: string): Promise<void> {
-  const verifications = await cancellable(vscode.l10n.t('Verifying with made-up secrets'), async (progress, signal) => {
+function verifyEach(monitor: Monitor, onlyAgent: string | undefined): Thenable<Verification[] | undefined> {
+  return withCancellableProgress(vscode.l10n.t('Verifying with made-up secrets'), async (progress, signal) => {
     await monitor.refresh();
-    const agents = monitor.health?.agents.filter(({ agent, enabled }) => enabled && (!only || agent.id === only)) ?? [];
+    const enabled = monitor.health?.agents.filter((agent) => agent.enabled) ?? [];
+    const agents = enabled.filter(({ agent }) => !onlyAgent || agent.id === onlyAgent);
     const done: Verification[] = [];
     for (const health of agents) {
       if (signal.aborted) break;
@@ -60,62 +36,24 @@ export async function verify(monitor: Monitor, report: Report, only?: string): P
     await monitor.refresh();
     return done;
   });
-  const { health } = monitor;
-  if (!verifications || !health) return;
-  if (verifications.length === 0) {
-    const reason = health.problem ? translate(health.problem.message) : vscode.l10n.t('No agent was found to verify.');
-    return void offer('information', reason, repairsFor(health).slice(0, 1));
-  }
-  const exposed = exposedFiles(health).map(({ path }) => shortPath(path));
-  const exposure =
-    exposed.length > 0 ? vscode.l10n.t('AI agents can read {0}.', translate(someOf(exposed))) : undefined;
-  report.replace(verifications, exposure);
-  const showReport = { title: vscode.l10n.t('Show report'), command: 'serein.showReport' };
-  const failed = verifications.find((verification) => !isSatisfying(verification));
-  const trouble = failed ? translate(verificationSummary(failed)) : exposure;
-  const fixes = repairsFor(health).filter(({ command }) => command !== 'serein.verify');
-  if (trouble) void offer('warning', trouble, [showReport, ...fixes.slice(0, 1)]);
-  else void offer('information', successOf(verifications), [showReport]);
 }
 
-export async function scan(monitor: Monitor): Promise<void> {
-  const result = await cancellable(
-    vscode.l10n.t("Searching saved conversations for this project's values"),
-    async (progress, signal) => {
-      await monitor.refresh('files');
-      const { health, machine, projects } = monitor;
-      let shown = 0;
-      const onProgress = (share: number): void => {
-        if (share - shown < 0.01) return;
-        progress.report({ increment: (share - shown) * 100 });
-        shown = share;
-      };
-      if (!health) return undefined;
-      const files = await filesToScan(machine, health.policy, projects);
-      return scanHistory(machine, health.policy, files, { signal, onProgress });
-    },
-  );
-  if (!result) return;
-  await monitor.leaks.add(result);
-  await monitor.refresh('files');
-  const variables = unique(result.leaks.map(({ variable }) => variable));
-  const unread =
-    result.unreadable.length > 0
-      ? ` ${vscode.l10n.t('Files that could not be read: {0}.', result.unreadable.length)}`
-      : '';
-  if (variables.length > 0)
-    void offer(
-      'warning',
-      vscode.l10n.t(
-        'Past conversations hold {0}. Get new values from their providers, and revoke the old.',
-        translate(someOf(variables)),
-      ) + unread,
-      [showViewAction()],
-    );
-  else
-    void offer(
-      'information',
-      vscode.l10n.t("None of this project's current values was found. Files searched: {0}.", result.searched) + unread,
-      [],
-    );
+function announce(verifications: readonly Verification[], health: Health, report: Report): void {
+  const exposed = exposedFiles(health);
+  const exposure = exposed.length > 0 ? describeExposure(exposed) : undefined;
+  report.replace(verifications, exposure);
+  const failed = verifications.find((verification) => !isSatisfying(verification));
+  const trouble = failed ? translate(verificationSummary(failed)) : exposure;
+  const repairs = allRepairs(health).filter(({ command }) => command !== 'serein.verify');
+  if (trouble) warn(trouble, actions.showReport(), ...repairs.slice(0, 1));
+  else inform(describeSuccess(verifications), actions.showReport());
+}
+
+export async function verify(monitor: Monitor, report: Report, onlyAgent?: string): Promise<void> {
+  const verifications = await verifyEach(monitor, onlyAgent);
+  const { health } = monitor;
+  if (!verifications || !health) return;
+  if (verifications.length > 0) return announce(verifications, health, report);
+  const reason = health.problem ? translate(health.problem.message) : vscode.l10n.t('No agent was found to verify.');
+  inform(reason, ...allRepairs(health).slice(0, 1));
 }

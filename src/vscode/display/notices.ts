@@ -1,127 +1,90 @@
-// Notifications that the user did not ask for: one at a time, and once each time that their cause arises.
+// What deserves a notification that the user did not ask for. `notifier.ts` decides when each is shown.
 import vscode = require('vscode');
 
-import { exposedFiles, type Health, needsMending } from '../../install/health';
+import { exposedFiles, type Health } from '../../install/health';
 import { passes } from '../../install/inspect';
-import { copySummary, someOf } from '../../install/wording';
-import { type Action, actionForExposure, actionForFinding, mend, offer, showViewAction } from '../actions';
-import { copyActions } from '../commands/kept-copies';
-import { type EmptyEntry, NewEmptyEntries, needsValue } from '../empty-entries';
-import type { Monitor } from '../monitor';
-import { shortPath, translate } from '../text';
+import { copySummary } from '../../install/wording';
+import { type Action, actions } from '../actions';
+import { describeEmptyEntry, type EmptyEntry } from '../empty-entries';
+import { repairOfExposure, repairOfFinding, repairsOfUnreadableFiles } from '../repairs';
+import { describeExposure, shortListOf, shortPath, translate } from '../text';
 
-/** About as long as a notification stays on screen. */
-const QUIET_MILLISECONDS = 15_000;
-
-interface Notice {
-  /** One for each cause that it tells of. */
-  readonly keys: string[];
+export interface Notice {
+  /** An id for each thing that it tells of, such as the path of each exposed file. */
+  readonly causes: string[];
+  readonly severity: 'information' | 'warning';
   readonly text: string;
-  readonly actions: Action[];
+  readonly offers: Action[];
   /** An agent is waiting for the user, or secrets are gone, so it does not wait for its turn. */
   readonly isUrgent?: boolean;
-  readonly severity?: 'information';
 }
 
-type IsNews = (key: string) => boolean;
+type CauseFilter = (cause: string) => boolean;
 
-const lostSecrets = ({ copies }: Health): Notice[] =>
+const noticesOfLosses = ({ copies }: Health): Notice[] =>
   copies
     .filter(({ reason }) => reason === 'lost')
     .map((copy) => ({
-      keys: [copy.id],
+      causes: [copy.id],
+      severity: 'warning',
       text: vscode.l10n.t('{0} Serein kept a copy.', translate(copySummary(copy, shortPath(copy.path)))),
-      actions: copyActions(copy),
+      offers: [actions.restoreCopy(copy), actions.compareCopy(copy), actions.discardCopy(copy)],
       isUrgent: true,
     }));
 
-function missingValues(entries: readonly EmptyEntry[], isNews: IsNews): Notice[] {
-  const news = entries.filter(({ key }) => isNews(key));
-  const [first] = news;
+function noticesOfEmptyEntries(entries: readonly EmptyEntry[]): Notice[] {
+  const [first] = entries;
   if (!first) return [];
-  const names = translate(someOf(news.map(({ variable }) => variable)));
-  const text = news.length > 1 ? vscode.l10n.t('{0} need a value.', names) : `${needsValue(first.variable)}.`;
-  const enter = { title: vscode.l10n.t('Enter a value'), command: 'serein.setSecret' };
-  const actions = [news.length > 1 ? enter : { ...enter, subject: first }];
-  return [{ keys: news.map(({ key }) => key), text, actions, isUrgent: true, severity: 'information' }];
+  const isOne = entries.length === 1;
+  const names = shortListOf(entries.map(({ variable }) => variable));
+  return [
+    {
+      causes: entries.map(({ key }) => key),
+      severity: 'information',
+      text: isOne ? `${describeEmptyEntry(first)}.` : vscode.l10n.t('{0} need a value.', names),
+      offers: [actions.enterValue(isOne ? first : undefined)],
+      isUrgent: true,
+    },
+  ];
 }
 
-function exposure(health: Health, isNews: IsNews): Notice[] {
+function noticesOfExposure(health: Health, isWanted: CauseFilter): Notice[] {
   if (health.state !== 'exposed' || !health.policy.warnUncoveredFiles) return [];
+  // A file that is open only to an agent in need of repair is told as that repair.
   const files = exposedFiles(health).filter(
-    ({ path, exposedTo }) => isNews(path) && exposedTo.some((agent) => passes(agent) || !agent.installed),
+    ({ path, exposedTo }) => isWanted(path) && exposedTo.some((agent) => passes(agent) || !agent.installed),
   );
   const [first] = files;
   if (!first) return [];
-  const coverAll = { title: vscode.l10n.t('Protect these files'), command: 'serein.protectFile' };
-  const cover = first.policy === 'unknown' && files.length > 1 ? coverAll : actionForExposure(first);
-  const text = vscode.l10n.t('AI agents can read {0}.', translate(someOf(files.map(({ path }) => shortPath(path)))));
-  return [{ keys: files.map(({ path }) => path), text, actions: [cover, showViewAction()] }];
+  const repair =
+    first.policy === 'unknown' && files.length > 1 ? actions.protectExposedFiles() : repairOfExposure(first);
+  const causes = files.map(({ path }) => path);
+  return [{ causes, severity: 'warning', text: describeExposure(files), offers: [repair, actions.showView()] }];
 }
 
-function breakages({ agents, problem, files }: Health): Notice[] {
-  const installed = agents.filter((agent) => agent.installed);
-  const fileProblems = files
-    .filter(needsMending)
-    .flatMap(({ path, problem: message }) => (message ? { path, message } : []));
+export function noticesOfBreakages(health: Health): Notice[] {
+  const installed = health.agents.filter((agent) => agent.installed);
   const repairs = [
-    ...[...(problem ? [problem] : []), ...(installed.length > 0 ? fileProblems : [])].map(mend),
+    ...(health.problem ? [actions.mend(health.problem)] : []),
+    ...(installed.length > 0 ? repairsOfUnreadableFiles(health) : []),
     // What the user has switched off is no news to them.
     ...installed.flatMap((agent) =>
-      agent.findings.filter(({ fix }) => fix !== 'settings').map((finding) => actionForFinding(agent, finding)),
+      agent.findings.filter(({ fix }) => fix !== 'settings').map((finding) => repairOfFinding(agent, finding)),
     ),
   ];
   return repairs.map((repair) => {
     const text = repair.detail ?? repair.title;
-    return { keys: [text], text, actions: [repair, showViewAction()] };
+    return { causes: [text], severity: 'warning', text, offers: [repair, actions.showView()] };
   });
 }
 
-export function showNotices(monitor: Monitor): vscode.Disposable {
-  const memory = monitor.context.workspaceState;
-  const emptyEntries = new NewEmptyEntries();
-  let showing: { notice: Notice; timer: NodeJS.Timeout } | undefined;
-  const forgetShown = (): void => {
-    clearTimeout(showing?.timer);
-    showing = undefined;
-  };
-
-  function display(notice: Notice): void {
-    forgetShown();
-    const goOn = (): void => {
-      if (showing?.notice !== notice) return;
-      forgetShown();
-      update();
-    };
-    showing = { notice, timer: setTimeout(goOn, QUIET_MILLISECONDS) };
-    void offer(notice.severity ?? 'warning', notice.text, notice.actions).then(goOn);
-  }
-
-  function update(): void {
-    const { health } = monitor;
-    if (!health) return;
-    const entries = emptyEntries.among(health);
-    const noticesOf = (isNews: IsNews): Notice[] =>
-      [
-        ...lostSecrets(health),
-        ...missingValues(entries, isNews),
-        ...exposure(health, isNews),
-        ...breakages(health),
-      ].filter(({ keys }) => keys.some(isNews));
-
-    // A cause that is gone is forgotten, so that it is told again if it comes back.
-    const causes = noticesOf(() => true).flatMap(({ keys }) => keys);
-    const told = new Set(memory.get<string[]>('told', []).filter((key) => causes.includes(key)));
-    if (!showing?.notice.keys.some((key) => causes.includes(key))) forgetShown();
-    if (monitor.isQuiet) for (const key of breakages(health).flatMap(({ keys }) => keys)) told.add(key);
-
-    const [next] = noticesOf((key) => !told.has(key));
-    if (next && !monitor.isQuiet && (!showing || (next.isUrgent && !showing.notice.isUrgent))) {
-      for (const key of next.keys) told.add(key);
-      display(next);
-    }
-    void memory.update('told', [...told]);
-  }
-
-  return vscode.Disposable.from(monitor.onDidChange(update), emptyEntries, { dispose: forgetShown });
+/** The notices for the wanted causes. The most pressing comes first. */
+export function noticesOf(health: Health, emptyEntries: readonly EmptyEntry[], isWanted: CauseFilter): Notice[] {
+  const notices = [
+    ...noticesOfLosses(health),
+    ...noticesOfEmptyEntries(emptyEntries.filter(({ key }) => isWanted(key))),
+    ...noticesOfExposure(health, isWanted),
+    ...noticesOfBreakages(health),
+  ];
+  return notices.filter(({ causes }) => causes.some(isWanted));
 }

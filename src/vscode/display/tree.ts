@@ -1,14 +1,21 @@
+// The Serein view in the side bar. `rows/` says what it holds.
 import vscode = require('vscode');
 
 import { sameJson } from '../../core/json';
 import type { Monitor } from '../monitor';
 import type { Row } from './rows/row';
-import { sections } from './rows/sections';
+import { sectionsOf } from './rows/sections';
 
 /** The lists' own warning colour is green in the default light theme. */
 const COLOURS = { warning: 'problemsWarningIcon.foreground', danger: 'problemsErrorIcon.foreground' };
 
-function treeItem({ id, label, description, tooltip, icon, tone, offers, children, expanded }: Row): vscode.TreeItem {
+/** A click only ever opens a file. What changes something stays behind the row's buttons. */
+function clickCommandOf({ offers, path, line, label }: Row): vscode.Command | undefined {
+  return offers?.includes('open') ? { title: label, command: 'serein.open', arguments: [{ path, line }] } : undefined;
+}
+
+function treeItemOf(row: Row): vscode.TreeItem {
+  const { id, label, description, tooltip, icon, tone, offers, children, expanded } = row;
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   return {
     // The editor remembers by id whether a row is open, so a row that now has to be open gets a new one.
@@ -17,6 +24,7 @@ function treeItem({ id, label, description, tooltip, icon, tone, offers, childre
     description,
     tooltip: tooltip ?? [label, description].filter(Boolean).join('\n'),
     iconPath: icon && new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(COLOURS[tone])),
+    command: children ? undefined : clickCommandOf(row),
     contextValue: offers?.join(' '),
     collapsibleState: children ? (expanded ? Expanded : Collapsed) : None,
   };
@@ -28,14 +36,14 @@ export function showTree(monitor: Monitor): vscode.Disposable {
   const view = vscode.window.createTreeView<Row>('serein.overview', {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getTreeItem: treeItem,
+      getTreeItem: treeItemOf,
       getChildren: (row) => [...(row ? (row.children ?? []) : shown)],
     },
   });
 
   /** A click on a row that is being redrawn is lost, so only the sections that changed are redrawn. */
   function draw(): void {
-    const rows = monitor.health ? sections(monitor, monitor.health) : [];
+    const rows = monitor.health ? sectionsOf(monitor, monitor.health) : [];
     const labelsOf = (list: Row[]): string[] => list.map(({ label }) => label);
     if (!sameJson(labelsOf(rows), labelsOf(shown))) {
       shown = rows;

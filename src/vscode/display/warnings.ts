@@ -3,78 +3,57 @@ import vscode = require('vscode');
 
 import type { FileHealth, Health } from '../../install/health';
 import { GIT_STATES } from '../../install/wording';
-import { type Action, actionForExposure } from '../actions';
-import { emptyEntriesOf, needsValue } from '../empty-entries';
-import { locate, MASKED_SCHEME, pathOf } from '../masked/location';
+import type { Path } from '../../platform/paths';
+import { type Action, actions } from '../actions';
+import { describeEmptyEntry, emptyEntriesOf } from '../empty-entries';
+import { locate } from '../masked/location';
 import type { Monitor } from '../monitor';
+import { repairOfExposure } from '../repairs';
 import { listOf, translate } from '../text';
+import { MASKED_SCHEME, pathOf } from '../uris';
+import { type Code, createDiagnostic, isError, wholeLine } from './diagnostic';
 
 interface Warning {
-  readonly path: string;
+  readonly path: Path;
   readonly line: number;
-  readonly code: string;
+  readonly code: Code;
   readonly message: string;
-  readonly severity?: vscode.DiagnosticSeverity;
   readonly fixes: readonly Action[];
 }
 
-export function diagnostic(
-  code: string,
-  range: vscode.Range,
-  message: string,
-  severity = vscode.DiagnosticSeverity.Warning,
-): vscode.Diagnostic {
-  return Object.assign(new vscode.Diagnostic(range, message, severity), { source: 'Serein', code });
-}
-
-export const wholeLine = (line: number): vscode.Range => new vscode.Range(line - 1, 0, line - 1, 1000);
-
-const exposure = ({ exposedTo }: FileHealth): string =>
-  vscode.l10n.t('This env file is exposed to {0}.', listOf(exposedTo.map(({ agent }) => agent.name)));
-
 function exposureWarning(file: FileHealth): Warning {
-  const { path, secretLine = 1, filled } = file;
-  const allow = {
-    title: vscode.l10n.t('It holds no secret: let agents read it'),
-    command: 'serein.allowWhileHarmless',
-    subject: { path },
-  };
-  const fixes = [actionForExposure(file), ...(filled ? [] : [allow])];
-  // A warning would colour the file's name, and the default light theme makes that green.
-  const severity = vscode.DiagnosticSeverity.Error;
-  return { path, line: secretLine, code: 'exposed', message: exposure(file), severity, fixes };
+  const { path, secretLine = 1, filled, exposedTo } = file;
+  const message = vscode.l10n.t('This env file is exposed to {0}.', listOf(exposedTo.map(({ agent }) => agent.name)));
+  const fixes = [repairOfExposure(file), ...(filled ? [] : [actions.allowWhileHarmless(path)])];
+  return { path, line: secretLine, code: 'exposed', message, fixes };
 }
 
-function gitWarning(path: string, line: number, code: keyof typeof GIT_STATES): Warning {
-  const fix =
-    code === 'tracked'
-      ? { title: vscode.l10n.t('Stop tracking it in git'), command: 'serein.stopTracking' }
-      : { title: vscode.l10n.t('Add to .gitignore'), command: 'serein.ignoreInGit' };
-  return { path, line, code, message: translate(GIT_STATES[code]), fixes: [{ ...fix, subject: { path } }] };
+function gitWarning(path: Path, line: number, code: keyof typeof GIT_STATES): Warning {
+  const fix = code === 'tracked' ? actions.stopTracking(path) : actions.ignoreInGit(path);
+  return { path, line, code, message: translate(GIT_STATES[code]), fixes: [fix] };
 }
 
-const valueRequests = (file: FileHealth): Warning[] =>
+const emptyEntryWarnings = (file: FileHealth): Warning[] =>
   emptyEntriesOf(file).map((entry) => ({
     path: entry.path,
     line: entry.line,
     code: 'empty',
-    message: `${needsValue(entry.variable)}.`,
-    severity: vscode.DiagnosticSeverity.Information,
-    fixes: [{ title: vscode.l10n.t('Enter a value'), command: 'serein.setSecret', subject: entry }],
+    message: `${describeEmptyEntry(entry)}.`,
+    fixes: [actions.enterValue(entry)],
   }));
 
 function warningsOf({ files, sources, policy }: Health): Warning[] {
-  const optional = [
+  const uncovered = [
     ...files.filter(({ exposedTo }) => exposedTo.length > 0).map(exposureWarning),
     ...files.flatMap((file) =>
       file.git && file.policy !== 'readable' ? gitWarning(file.path, file.secretLine ?? 1, file.git) : [],
     ),
     ...sources.tracked.map(({ path, line }) => gitWarning(path, line, 'tracked')),
   ];
-  const unreadable = files.flatMap(({ path, problem }) =>
-    problem ? { path, line: 1, code: 'unreadable', message: translate(problem), fixes: [] } : [],
+  const unreadable = files.flatMap(({ path, problem }): Warning[] =>
+    problem ? [{ path, line: 1, code: 'unreadable', message: translate(problem), fixes: [] }] : [],
   );
-  return [...(policy.warnUncoveredFiles ? optional : []), ...unreadable, ...files.flatMap(valueRequests)];
+  return [...(policy.warnUncoveredFiles ? uncovered : []), ...unreadable, ...files.flatMap(emptyEntryWarnings)];
 }
 
 export function showWarnings(monitor: Monitor): vscode.Disposable {
@@ -87,15 +66,16 @@ export function showWarnings(monitor: Monitor): vscode.Disposable {
     return warnings.filter((warning) => warning.path === path);
   };
 
+  // The Explorer shows the real file, and so misses the problems of its masked document.
   const badges = vscode.window.registerFileDecorationProvider({
     onDidChangeFileDecorations: badgesChanged.event,
     provideFileDecoration(uri) {
-      const exposed = warningsAt(uri).find(({ code }) => code === 'exposed');
-      return exposed && new vscode.FileDecoration('!', exposed.message, new vscode.ThemeColor('list.errorForeground'));
+      const error = warningsAt(uri).find(({ code }) => isError(code));
+      return error && new vscode.FileDecoration('!', error.message, new vscode.ThemeColor('list.errorForeground'));
     },
   });
 
-  function quickFixes(uri: vscode.Uri, problem: vscode.Diagnostic): vscode.CodeAction[] {
+  function quickFixesFor(uri: vscode.Uri, problem: vscode.Diagnostic): vscode.CodeAction[] {
     const fixes = warningsAt(uri).find(({ message }) => message === problem.message)?.fixes ?? [];
     return fixes.map(({ title, command, subject }) => ({
       title,
@@ -106,7 +86,10 @@ export function showWarnings(monitor: Monitor): vscode.Disposable {
   }
   const fixes = vscode.languages.registerCodeActionsProvider(
     schemes.map((scheme) => ({ scheme })),
-    { provideCodeActions: ({ uri }, _, { diagnostics }) => diagnostics.flatMap((problem) => quickFixes(uri, problem)) },
+    {
+      provideCodeActions: ({ uri }, _, { diagnostics }) =>
+        diagnostics.flatMap((problem) => quickFixesFor(uri, problem)),
+    },
     { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
   );
 
@@ -115,9 +98,9 @@ export function showWarnings(monitor: Monitor): vscode.Disposable {
     warnings = health ? warningsOf(health) : [];
     problems.clear();
     problems.set(
-      warnings.map(({ path, line, code, message, severity }) => {
+      warnings.map(({ path, line, code, message }) => {
         const { uri, range } = locate(machine, path, line);
-        return [uri, [diagnostic(code, wholeLine(range.start.line + 1), message, severity)]];
+        return [uri, [createDiagnostic(code, wholeLine(range.start.line + 1), message)]];
       }),
     );
     badgesChanged.fire(undefined);

@@ -3,32 +3,31 @@ import { accessSync, constants } from 'node:fs';
 
 import vscode = require('vscode');
 
-import { UserError } from '../../core/message';
-import { attempt, entriesOf, statOf } from '../../platform/files';
+import { entriesOf, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { childOf } from '../../platform/paths';
-import { escapeLinks, listOf, translate } from '../text';
-import { PathWatcher } from '../watching';
-import { pathOf } from './location';
+import { PathWatcher } from '../path-watcher';
+import { describeError, listOf } from '../text';
+import { pathOf } from '../uris';
 import type { MaskedFiles } from './masked-files';
 import { opensMasked } from './scope';
 
 const NOTE_MILLISECONDS = 8000;
 
-/** The editor shows the message. That of any other error could quote a value. */
-function safeToShow(error: unknown): Error {
-  if (error instanceof UserError) return new Error(escapeLinks(translate(error.reason)));
-  const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
-  return new Error(vscode.l10n.t('Serein met an unexpected error ({0}).', cause));
-}
-
 /** Of a file that does not open, the editor says only that there was an error. */
-async function offerRealFile(uri: vscode.Uri, { message }: Error): Promise<void> {
+async function offerRealFile(uri: vscode.Uri, message: string): Promise<void> {
   if (await vscode.window.showWarningMessage(message, vscode.l10n.t('Show the real file')))
     await vscode.commands.executeCommand('serein.showRealFile', uri);
 }
 
-const isWritable = (path: string): boolean => attempt(() => accessSync(path, constants.W_OK) ?? true) ?? false;
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function refuseFileOperation(): never {
   throw vscode.FileSystemError.NoPermissions(vscode.l10n.t('Do this to the real file, in the Explorer.'));
@@ -41,6 +40,7 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   constructor(
     private readonly machine: Machine,
     private readonly files: MaskedFiles,
+    /** Called when masks may have been added or moved. */
     private readonly onBookChange: () => void,
   ) {}
 
@@ -71,8 +71,8 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     try {
       return this.files.read(pathOf(uri));
     } catch (error) {
-      if (opensMasked(this.machine, pathOf(uri))) void offerRealFile(uri, safeToShow(error));
-      throw safeToShow(error);
+      if (opensMasked(this.machine, pathOf(uri))) void offerRealFile(uri, describeError(error));
+      throw new Error(describeError(error));
     } finally {
       this.onBookChange();
     }
@@ -82,13 +82,10 @@ export class MaskedFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     try {
       const removed = await this.files.save(pathOf(uri), Buffer.from(content));
       if (removed.length === 0) return;
-      const note = vscode.l10n.t(
-        'Serein kept the former value of {0}. "serein restore" brings it back.',
-        listOf(removed),
-      );
+      const note = vscode.l10n.t('The former value of {0} is under Kept copies, in the Serein view.', listOf(removed));
       vscode.window.setStatusBarMessage(note, NOTE_MILLISECONDS);
     } catch (error) {
-      throw safeToShow(error);
+      throw new Error(describeError(error));
     } finally {
       this.onBookChange();
     }

@@ -16,7 +16,7 @@ export interface HiddenPart extends Range {
   readonly value: string;
   /** What stands around it and decides how it is read: see `quotingOf`. */
   readonly quoting: string;
-  /** Tells its line from the other lines, whatever the values are. */
+  /** A hash of its column and its masked line, by which it is found again after its value has changed. */
   readonly place: string;
 }
 
@@ -24,6 +24,7 @@ export interface HiddenPart extends Range {
 const NO_VARIABLE = 'secret';
 /** The file itself may hold text that reads like a mask. Left as it is, it would be saved as a value. */
 const LITERAL_MASK = 'literal-mask';
+/** Values such as `sk_live_4eC3`, with no space, quote, `#` or `$`, mean the same with any quotes or none. */
 const READS_ALIKE_ANYWHERE = /^[\w@%+=:,./-]*$/;
 
 export const maskOf = (label: string): string => `[serein:${label}]`;

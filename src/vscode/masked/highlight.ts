@@ -1,8 +1,8 @@
 // Draws each mask as one piece, and explains it on hover.
 import vscode = require('vscode');
 
+import { isMaskedUri } from '../uris';
 import { masksIn } from './hidden-parts';
-import { MASKED_SCHEME } from './location';
 
 export function highlightMasks(): vscode.Disposable {
   const style = vscode.window.createTextEditorDecorationType({
@@ -13,7 +13,7 @@ export function highlightMasks(): vscode.Disposable {
   function draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const { document } = editor;
-      if (document.uri.scheme !== MASKED_SCHEME) continue;
+      if (!isMaskedUri(document.uri)) continue;
       const hoverMessage = vscode.l10n.t(
         'This mask stands for a secret, which is put back when you save. Move it freely, or type a new value over it.',
       );
@@ -28,6 +28,6 @@ export function highlightMasks(): vscode.Disposable {
   return vscode.Disposable.from(
     style,
     vscode.window.onDidChangeVisibleTextEditors(draw),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === MASKED_SCHEME && draw()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => isMaskedUri(document.uri) && draw()),
   );
 }

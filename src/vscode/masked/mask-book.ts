@@ -39,6 +39,10 @@ interface Mask extends Omit<HiddenPart, 'value'> {
 /** What outlives the window: labels and positions, and nothing of a value. */
 export type StoredMask = Omit<Mask, 'value'>;
 
+/** The `:API_KEY]` of `[serein:API_KEY]`. */
+const END_OF_MASK = /:([\w.-]+)\]/g;
+
+/** Undefined where there is none, or a choice. */
 const onlyOne = <T>(items: readonly T[]): T | undefined => (items.length === 1 ? items[0] : undefined);
 
 export class MaskBook {
@@ -141,7 +145,7 @@ export class MaskBook {
     const uneditedLines = new Set(unedited.split(/\r?\n/));
     const isBroken = (line: string): boolean => {
       const rest = replaceRanges(line, masksIn(line), () => ' ');
-      const endings = Array.from(rest.matchAll(/:([\w.-]+)\]/g), ([, label = '']) => label);
+      const endings = Array.from(rest.matchAll(END_OF_MASK), ([, label = '']) => label);
       return rest.includes('[serein') || endings.some((label) => this.#masks.has(label));
     };
     const at = edited.split(/\r?\n/).findIndex((line) => !uneditedLines.has(line) && isBroken(line));
@@ -149,6 +153,7 @@ export class MaskBook {
       throw new UserError(say('The mask on line {0} is incomplete. Undo that change, or remove all of it.', at + 1));
   }
 
+  /** Gives each secret of the file a mask, its former one where it had one, and returns the masked text. */
   #record({ path, text, stamp, hints }: FileVersion, isOwnSave: boolean): string {
     const secrets = [...fileSecrets(text, hints), ...this.#secrets.values()];
     for (const secret of secrets) if (secret.kind !== 'weak') this.#secrets.set(secret.value, secret);
@@ -161,18 +166,18 @@ export class MaskBook {
       mask.stamp = undefined;
     }
 
-    const withSameValue = ({ name, value, quoting }: HiddenPart): Mask | undefined =>
+    const findByValue = ({ name, value, quoting }: HiddenPart): Mask | undefined =>
       [...previous, ...known].find(
         (mask) => !mask.stamp && mask.value === value && mask.name === name && mask.quoting === quoting,
       );
     // When a key is rotated outside the editor, unsaved text must not bring the old key back.
-    const replacedBy = ({ place }: HiddenPart): Mask | undefined => {
+    const findByPlace = ({ place }: HiddenPart): Mask | undefined => {
       const mask = onlyOne(previous.filter((one) => one.place === place));
       const isGone = mask && !mask.stamp && (mask.value === undefined || !text.includes(mask.value));
       return isGone && onlyOne(parts.filter((one) => one.place === place)) ? mask : undefined;
     };
     return replaceRanges(text, parts, (part) => {
-      const mask = withSameValue(part) ?? (isOwnSave ? undefined : replacedBy(part)) ?? this.#newMask(path, part);
+      const mask = findByValue(part) ?? (isOwnSave ? undefined : findByPlace(part)) ?? this.#newMask(path, part);
       return maskOf(Object.assign(mask, part, { stamp }).label);
     });
   }

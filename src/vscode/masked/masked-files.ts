@@ -2,12 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../../core/message';
 import { encode, saveEnvFile } from '../../env-files/setting';
-import { attempt, encodingOf, realPath, statOf } from '../../platform/files';
+import { attempt, encodingOf, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
-import { baseName, parentOf, withSlashes } from '../../platform/paths';
+import { baseName } from '../../platform/paths';
 import { decodingProblem } from '../../sources/decoding';
-import { projectRoot } from '../../sources/walk';
-import { keepCopy } from '../../state/kept-copies';
+import { keepFormerFile } from '../keep-former-file';
 import type { FileVersion, MaskBook } from './mask-book';
 import { hintsFor, opensMasked } from './scope';
 
@@ -21,7 +20,7 @@ function decode(path: string, bytes: Buffer): string {
 }
 
 /** A file that does not exist counts as empty. */
-export function readVersion(machine: Machine, path: string): FileVersion & { bytes: Buffer } {
+function readVersion(machine: Machine, path: string): FileVersion & { bytes: Buffer } {
   const stats = statOf(path);
   if (stats && (!stats.isFile() || stats.size > LARGEST_FILE))
     throw new UserError(say('{0} is not a regular file of up to 256 KB, so it cannot be masked.', path));
@@ -40,13 +39,13 @@ export class MaskedFiles {
   ) {}
 
   read(path: string): Buffer {
-    const file = this.#open(path);
+    const file = this.#readAllowed(path);
     return encode(this.book.hide(file), encodingOf(file.bytes));
   }
 
   /** An editor's text with its typed values masked too, provided that the file holds exactly that text. */
   maskIfSaved(path: string, edited: string): string | undefined {
-    const file = this.#open(path);
+    const file = this.#readAllowed(path);
     const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');
     const isSaved = attempt(() => this.book.reveal(edited)) === withoutBom(file.text);
     return isSaved ? withoutBom(this.book.hide(file)) : undefined;
@@ -55,14 +54,10 @@ export class MaskedFiles {
   /** Gives the variables whose values the save removed. The former file is then kept for `serein restore`. */
   async save(path: string, content: Buffer): Promise<string[]> {
     const { machine, book } = this;
-    const [present, edited] = [this.#open(path), decode(path, content)];
+    const [present, edited] = [this.#readAllowed(path), decode(path, content)];
     this.loadValuesOf(edited);
     const { text, removed } = book.prepareSave(present, edited);
-    if (removed.length > 0) {
-      const [project, mode] = [projectRoot(parentOf(path), machine.home), statOf(path)?.mode ?? 0o600];
-      const real = withSlashes(realPath(path));
-      keepCopy(machine, { path: real, project, mode, reason: 'changed', names: removed, bytes: present.bytes });
-    }
+    if (removed.length > 0) keepFormerFile(machine, path, present.bytes, removed);
     const bytes = encode(text, encodingOf(content));
     if (!statOf(path) || !bytes.equals(present.bytes)) await saveEnvFile(path, bytes);
     book.noteSaved(readVersion(machine, path));
@@ -76,7 +71,7 @@ export class MaskedFiles {
   }
 
   /** "Save As" to a template would otherwise put the real values where the user expects masks. */
-  #open(path: string): ReturnType<typeof readVersion> {
+  #readAllowed(path: string): ReturnType<typeof readVersion> {
     if (!this.#opened.has(path) && !this.book.knows(path) && !opensMasked(this.machine, path))
       throw new UserError(say('{0} is not a protected env file, so it cannot take the values behind the masks.', path));
     this.#opened.add(path);

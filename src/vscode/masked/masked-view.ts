@@ -1,12 +1,13 @@
 // Env files open masked: a selection, an inline chat or a completion can send only what an open document holds.
 import vscode = require('vscode');
 
+import { isLinux } from '../../platform/system';
+import { showError, warnOfUnwritableSettings } from '../dialogs';
 import type { Monitor } from '../monitor';
-import { showError } from '../text';
+import { allTabs, isMaskedUri, isSameUri, MASKED_SCHEME, pathOf, textUriOf } from '../uris';
 import { setAssociations } from './associations';
 import { MaskedFileSystem } from './file-system';
 import { highlightMasks } from './highlight';
-import { allTabs, MASKED_SCHEME, pathOf, textUriOf } from './location';
 import { MaskBook, type StoredMask } from './mask-book';
 import { MaskedFiles } from './masked-files';
 import { isMaskingOn, opensMasked } from './scope';
@@ -14,18 +15,8 @@ import { copySecret, provideCodeLenses, replaceSecret } from './secret-actions';
 import { MaskedTabs, registerHandOverEditor } from './tabs';
 import { maskTypedValues } from './typed-values';
 
+/** The key in the workspace's state. Unsaved text outlives the window, and its masks must keep their meaning. */
 const STORED_MASKS = 'masks';
-
-const isMasked = (uri?: vscode.Uri): boolean => uri?.scheme === MASKED_SCHEME;
-
-/** The editor refuses to write settings that have a syntax error or unsaved edits. */
-function warnOfSettings(): void {
-  void vscode.window.showWarningMessage(
-    vscode.l10n.t(
-      'Serein could not change how env files open. Mend and save your settings.json, then reload the window.',
-    ),
-  );
-}
 
 /** Lenses and buttons name their document. From the palette, it is the active one. */
 function registerCommands(files: MaskedFiles, tabs: MaskedTabs): vscode.Disposable[] {
@@ -36,9 +27,9 @@ function registerCommands(files: MaskedFiles, tabs: MaskedTabs): vscode.Disposab
   };
   const onSecret = (action: typeof copySecret) => async (uri?: vscode.Uri, given?: vscode.Position) => {
     const active = vscode.window.activeTextEditor;
-    const document = uri ? vscode.workspace.textDocuments.find((one) => `${one.uri}` === `${uri}`) : active?.document;
+    const document = uri ? vscode.workspace.textDocuments.find((one) => isSameUri(one.uri, uri)) : active?.document;
     const position = given ?? active?.selection.active;
-    if (document && position && isMasked(document.uri)) await action(files, document, position).catch(showError);
+    if (document && position && isMaskedUri(document.uri)) await action(files, document, position).catch(showError);
   };
   return Object.entries({
     'serein.showRealFile': onFile((uri) => tabs.showReal(uri)),
@@ -57,7 +48,7 @@ export function showEnvFilesMasked(monitor: Monitor): vscode.Disposable {
   const tabs = new MaskedTabs(monitor, book);
 
   function noteShown(document: vscode.TextDocument): void {
-    if (isMasked(document.uri) && book.noteShown(document.getText())) storeBook();
+    if (isMaskedUri(document.uri) && book.noteShown(document.getText())) storeBook();
   }
 
   function offerMaskedView(): void {
@@ -66,20 +57,20 @@ export function showEnvFilesMasked(monitor: Monitor): vscode.Disposable {
     void vscode.commands.executeCommand('setContext', 'serein.canMask', canMask);
   }
 
-  async function onTabs({ opened, closed }: vscode.TabChangeEvent): Promise<void> {
+  async function followTabs({ opened, closed }: vscode.TabChangeEvent): Promise<void> {
     await tabs.update();
     const uris = [...opened, ...closed].flatMap((tab) => textUriOf(tab) ?? []);
     // Warnings move between the masked document and the real one.
     if (uris.some((uri) => uri.scheme === 'file' && opensMasked(machine, pathOf(uri)))) monitor.redraw();
     // With no masked tab there is no unsaved text, so the next window can start its labels afresh.
-    if (uris.some(isMasked) && !allTabs().map(textUriOf).some(isMasked))
+    if (uris.some(isMaskedUri) && !allTabs().map(textUriOf).some(isMaskedUri))
       await context.workspaceState.update(STORED_MASKS, undefined);
   }
 
   let wasOn: boolean | undefined;
   function followPolicy(): void {
     const isOn = isMaskingOn(machine);
-    if (isOn !== wasOn) setAssociations(context.globalState, isOn).catch(warnOfSettings);
+    if (isOn !== wasOn) setAssociations(context.globalState, isOn).catch(warnOfUnwritableSettings);
     wasOn = isOn;
     offerMaskedView();
     void tabs.update();
@@ -88,21 +79,23 @@ export function showEnvFilesMasked(monitor: Monitor): vscode.Disposable {
   const { workspace, window, languages } = vscode;
   const parts = [
     fileSystem,
-    workspace.registerFileSystemProvider(MASKED_SCHEME, fileSystem, { isCaseSensitive: process.platform === 'linux' }),
+    workspace.registerFileSystemProvider(MASKED_SCHEME, fileSystem, { isCaseSensitive: isLinux(process) }),
     registerHandOverEditor(),
     highlightMasks(),
     ...registerCommands(files, tabs),
     languages.registerCodeLensProvider({ scheme: MASKED_SCHEME }, { provideCodeLenses }),
     workspace.onDidOpenTextDocument(noteShown),
     workspace.onDidChangeTextDocument(({ document }) => noteShown(document)),
-    workspace.onDidSaveTextDocument((saved) => isMasked(saved.uri) && maskTypedValues(files, saved).catch(showError)),
+    workspace.onDidSaveTextDocument(
+      (saved) => isMaskedUri(saved.uri) && maskTypedValues(files, saved).catch(showError),
+    ),
     workspace.onDidRenameFiles(({ files: renamed }) => {
       for (const { oldUri, newUri } of renamed) void tabs.followRename(pathOf(oldUri), pathOf(newUri));
     }),
     workspace.onDidDeleteFiles(({ files: deleted }) => {
       for (const uri of deleted) void tabs.followDeletion(pathOf(uri));
     }),
-    window.tabGroups.onDidChangeTabs(onTabs),
+    window.tabGroups.onDidChangeTabs(followTabs),
     window.onDidChangeActiveTextEditor(offerMaskedView),
     monitor.onDidChange(followPolicy),
   ];

@@ -3,27 +3,28 @@ import vscode = require('vscode');
 
 import { replaceValue } from '../../env-files/setting';
 import { type Entry, parseDotenv } from '../../sources/formats/dotenv';
+import { inform } from '../dialogs';
+import { pathOf } from '../uris';
 import { entryAround, masksIn } from './hidden-parts';
-import { pathOf } from './location';
 import type { MaskedFiles } from './masked-files';
 
 const NOTE_MILLISECONDS = 4000;
 
 /** A whole setting such as a URL that holds a password, or else a mask that stands outside any setting. */
-interface Target {
+interface ShownSecret {
   readonly name: string;
   readonly start: number;
   readonly end: number;
   readonly entry?: Entry;
 }
 
-function targetsIn(text: string): Target[] {
+function secretsIn(text: string): ShownSecret[] {
   const entries = parseDotenv(text);
-  const targets = masksIn(text).map((mask): Target => {
+  const secrets = masksIn(text).map((mask): ShownSecret => {
     const entry = entryAround(entries, mask);
     return entry ? { ...entry, entry } : { ...mask, name: mask.label };
   });
-  return targets.filter(({ start }, at) => start !== targets[at - 1]?.start);
+  return secrets.filter(({ start }, at) => start !== secrets[at - 1]?.start);
 }
 
 export function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
@@ -37,7 +38,7 @@ export function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLen
       'Saving keeps the real values. While the real file is open, AI features of the editor can send them.',
     ),
   );
-  const actions = targetsIn(document.getText()).flatMap(({ name, start, entry }) => {
+  const actions = secretsIn(document.getText()).flatMap(({ name, start, entry }) => {
     const at = document.positionAt(start);
     const copy = lens(
       at,
@@ -52,28 +53,36 @@ export function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLen
 }
 
 /** The secret at the position, or else the first one on its line. */
-function targetAt(document: vscode.TextDocument, position: vscode.Position): Target | undefined {
-  const [targets, offset] = [targetsIn(document.getText()), document.offsetAt(position)];
-  const target =
-    targets.find(({ start, end }) => start <= offset && offset <= end) ??
-    targets.find(({ start }) => document.positionAt(start).line === position.line);
-  if (!target) void vscode.window.showInformationMessage(vscode.l10n.t('Put the cursor on a line that has a mask.'));
-  return target;
+function secretAt(document: vscode.TextDocument, position: vscode.Position): ShownSecret | undefined {
+  const [secrets, offset] = [secretsIn(document.getText()), document.offsetAt(position)];
+  const secret =
+    secrets.find(({ start, end }) => start <= offset && offset <= end) ??
+    secrets.find(({ start }) => document.positionAt(start).line === position.line);
+  if (!secret) inform(vscode.l10n.t('Put the cursor on a line that has a mask.'));
+  return secret;
 }
 
-export async function copySecret(files: MaskedFiles, document: vscode.TextDocument, position: vscode.Position) {
-  const target = targetAt(document, position);
-  if (!target) return;
-  const written = document.getText().slice(target.entry?.lineStart ?? target.start, target.end);
+export async function copySecret(
+  files: MaskedFiles,
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): Promise<void> {
+  const secret = secretAt(document, position);
+  if (!secret) return;
+  const written = document.getText().slice(secret.entry?.lineStart ?? secret.start, secret.end);
   files.loadValuesOf(written);
   const real = files.book.reveal(written);
-  await vscode.env.clipboard.writeText(target.entry ? (parseDotenv(real)[0]?.value ?? '') : real);
-  vscode.window.setStatusBarMessage(vscode.l10n.t('Copied the value of {0}.', target.name), NOTE_MILLISECONDS);
+  await vscode.env.clipboard.writeText(secret.entry ? (parseDotenv(real)[0]?.value ?? '') : real);
+  vscode.window.setStatusBarMessage(vscode.l10n.t('Copied the value of {0}.', secret.name), NOTE_MILLISECONDS);
 }
 
 /** The new value goes from the input box to the file, and is in the document only as a mask. */
-export async function replaceSecret(files: MaskedFiles, document: vscode.TextDocument, position: vscode.Position) {
-  const name = targetAt(document, position)?.entry?.name;
+export async function replaceSecret(
+  files: MaskedFiles,
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): Promise<void> {
+  const name = secretAt(document, position)?.entry?.name;
   if (!name) return;
   const value = await vscode.window.showInputBox({
     title: vscode.l10n.t('New value of {0}', name),
@@ -82,7 +91,7 @@ export async function replaceSecret(files: MaskedFiles, document: vscode.TextDoc
     ignoreFocusOut: true,
   });
   // The document may have changed while the box was open.
-  const entry = value ? targetAt(document, position)?.entry : undefined;
+  const entry = value ? secretAt(document, position)?.entry : undefined;
   if (!value || entry?.name !== name) return;
   const { end: lineEnd } = document.lineAt(document.positionAt(entry.end)).range;
   const changed = replaceValue(document.getText().slice(0, document.offsetAt(lineEnd)), entry, value);

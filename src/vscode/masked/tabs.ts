@@ -3,9 +3,9 @@ import vscode = require('vscode');
 
 import { isInside } from '../../platform/paths';
 import type { Monitor } from '../monitor';
-import { showError } from '../text';
+import { TaskQueue } from '../scheduling';
+import { allTabs, isSameUri, MASKED_SCHEME, maskedUri, pathOf, tabsOf, textUriOf } from '../uris';
 import { HAND_OVER_EDITOR } from './associations';
-import { allTabs, MASKED_SCHEME, maskedUri, pathOf, tabsOf, textUriOf } from './location';
 import type { MaskBook } from './mask-book';
 import { filesInScope, isEnvText, opensMasked } from './scope';
 
@@ -32,9 +32,10 @@ const maskedTabsUnder = (fileOrFolder: string): { tab: vscode.Tab; uri: vscode.U
 
 async function replaceTab(tab: vscode.Tab, uri: vscode.Uri): Promise<void> {
   const { viewColumn } = tab.group;
-  const [former, wasHandOver] = [uriOf(tab)?.toString(), handOverUriOf(tab) !== undefined];
+  const former = uriOf(tab);
+  const uriOfSameKind = handOverUriOf(tab) ? handOverUriOf : textUriOf;
   const shown = vscode.window.visibleTextEditors.find(
-    (editor) => editor.viewColumn === viewColumn && editor.document.uri.toString() === former,
+    (editor) => editor.viewColumn === viewColumn && isSameUri(editor.document.uri, former),
   );
   const selection = shown && new vscode.Range(shown.selection.active, shown.selection.active);
   await openAsText(uri, {
@@ -45,18 +46,16 @@ async function replaceTab(tab: vscode.Tab, uri: vscode.Uri): Promise<void> {
     // A single click in the Explorer gives a preview, and leaves the focus there.
     preserveFocus: tab.isPreview || !tab.isActive || !tab.group.isActive,
   });
-  // A preview has made way by itself.
-  const left = allTabs().filter(
-    (one) =>
-      one.group.viewColumn === viewColumn && (wasHandOver ? handOverUriOf(one) : textUriOf(one))?.toString() === former,
+  // A preview has made way by itself, so the tab is looked for again.
+  await closeSaved(
+    allTabs().filter((one) => one.group.viewColumn === viewColumn && isSameUri(uriOfSameKind(one), former)),
   );
-  await closeSaved(left);
 }
 
 export class MaskedTabs {
   /** The files that the user asked to see as they are, until their last tab closes. */
   readonly #revealed = new Set<string>();
-  #queue: Promise<void> = Promise.resolve();
+  readonly #queue = new TaskQueue();
 
   constructor(
     private readonly monitor: Monitor,
@@ -65,11 +64,12 @@ export class MaskedTabs {
 
   /** Other extensions, a restored window and an unusual name can all open the real text past the hand-over editor. */
   update(): Promise<void> {
-    return this.#enqueue(async () => {
+    return this.#queue.add(async () => {
       for (const path of this.#revealed) if (tabsOf(vscode.Uri.file(path)).length === 0) this.#revealed.delete(path);
       const isInScope = filesInScope(this.monitor.machine);
       for (const tab of allTabs()) {
-        const wanted = allTabs().includes(tab) ? this.#wantedIn(tab, isInScope) : undefined;
+        // A tab may have closed while an earlier one was replaced.
+        const wanted = allTabs().includes(tab) ? this.#replacementFor(tab, isInScope) : undefined;
         if (wanted) await replaceTab(tab, wanted);
       }
     });
@@ -85,7 +85,7 @@ export class MaskedTabs {
 
   /** The editor moves the tabs of a renamed file or folder, but does not know that ours belong to it. */
   followRename(from: string, to: string): Promise<void> {
-    return this.#enqueue(async () => {
+    return this.#queue.add(async () => {
       for (const { tab, uri } of maskedTabsUnder(from)) {
         const path = to + pathOf(uri).slice(from.length);
         const moved = opensMasked(this.monitor.machine, path) ? maskedUri(path) : vscode.Uri.file(path);
@@ -96,16 +96,11 @@ export class MaskedTabs {
   }
 
   followDeletion(path: string): Promise<void> {
-    return this.#enqueue(() => closeSaved(maskedTabsUnder(path).map(({ tab }) => tab)));
-  }
-
-  #enqueue(task: () => Promise<void>): Promise<void> {
-    this.#queue = this.#queue.then(task).catch(showError);
-    return this.#queue;
+    return this.#queue.add(() => closeSaved(maskedTabsUnder(path).map(({ tab }) => tab)));
   }
 
   #switchTo(wanted: vscode.Uri, former: vscode.Uri): Promise<void> {
-    return this.#enqueue(async () => {
+    return this.#queue.add(async () => {
       // So that the other document has the edits too. A tab that cannot be saved stays open.
       if (tabsOf(former).some(({ isDirty }) => isDirty)) await vscode.workspace.save(former);
       if (wanted.scheme === 'file') this.#revealed.add(pathOf(wanted));
@@ -116,7 +111,7 @@ export class MaskedTabs {
   }
 
   /** What should take the tab's place, if anything. */
-  #wantedIn(tab: vscode.Tab, isInScope: (path: string) => boolean): vscode.Uri | undefined {
+  #replacementFor(tab: vscode.Tab, isInScope: (path: string) => boolean): vscode.Uri | undefined {
     const uri = uriOf(tab);
     if (!uri || tab.isDirty) return undefined;
     const isHandOver = handOverUriOf(tab) !== undefined;

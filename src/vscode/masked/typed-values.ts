@@ -2,7 +2,7 @@
 // cursor to the next line, and auto save can come in the middle of a value.
 import vscode = require('vscode');
 
-import { pathOf } from './location';
+import { pathOf } from '../uris';
 import type { MaskedFiles } from './masked-files';
 
 /** Leaves out what both texts start and end with. `offset` is where `former` stands in the document. */

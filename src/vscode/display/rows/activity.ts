@@ -1,16 +1,17 @@
+// The guard's log, in sentences.
 import vscode = require('vscode');
 
-import { agentName, someOf } from '../../../install/wording';
+import { agentName } from '../../../install/wording';
 import { baseName, relativeTo } from '../../../platform/paths';
 import type { SecretFiles } from '../../../sources/secret-files';
 import type { Activity } from '../../../state/activity';
-import { shortTime, translate } from '../../text';
+import { shortListOf, shortTime } from '../../text';
 import type { Row } from './row';
 
-const RECENT = 15;
+const MOST_ROWS = 15;
 const ICONS: Record<Activity['action'], string> = { refused: 'circle-slash', masked: 'eye-closed', kept: 'history' };
 
-function refusalSentence(rule: string, agent: string, subject: string): string {
+function describeRefusal(rule: string, agent: string, subject: string): string {
   const sentences: Partial<Record<string, string>> = {
     'print-file': vscode.l10n.t('Stopped {0} from printing {1}', agent, subject),
     'print-variable': vscode.l10n.t('Stopped {0} from printing {1}', agent, subject),
@@ -34,14 +35,14 @@ function refusalSentence(rule: string, agent: string, subject: string): string {
   return sentences[rule] ?? vscode.l10n.t('Stopped {0} from reaching {1}', agent, subject);
 }
 
-function sentenceFor({ action, rule, agent: id, project, files, variables }: Activity): string {
+function describeActivity({ action, rule, agent: id, project, files, variables }: Activity): string {
   const agent = agentName(id);
   const paths = files.map((path) => relativeTo(project, path));
   const names = paths.length > 0 ? paths : variables;
-  const subject = names.length > 0 ? translate(someOf(names)) : vscode.l10n.t('secrets');
+  const subject = names.length > 0 ? shortListOf(names) : vscode.l10n.t('secrets');
   if (action === 'kept')
     return vscode.l10n.t('Kept a copy of {0}, which lost secrets while {1} worked', subject, agent);
-  if (action === 'refused') return refusalSentence(rule, agent, subject);
+  if (action === 'refused') return describeRefusal(rule, agent, subject);
   return rule === 'prompt'
     ? vscode.l10n.t('Hid {0} in your prompt to {1}', subject, agent)
     : vscode.l10n.t('Hid {0} from {1}', subject, agent);
@@ -54,12 +55,12 @@ export function activityRows(activity: readonly Activity[], secretFiles: SecretF
     const key = JSON.stringify([entry.action, entry.rule, entry.agent, entry.project, entry.files, entry.variables]);
     const group = groups.get(key);
     if (group) group.count++;
-    else if (groups.size < RECENT) groups.set(key, { newest: entry, count: 1 });
+    else if (groups.size < MOST_ROWS) groups.set(key, { newest: entry, count: 1 });
   }
   return [...groups.values()].map(({ newest, count }) => {
     const { action, files, time, project, program } = newest;
     const path = action === 'refused' ? files.find((file) => secretFiles.isProtected(file)) : undefined;
-    const sentence = sentenceFor(newest);
+    const sentence = describeActivity(newest);
     return {
       label: count > 1 ? `${count}× ${sentence}` : sentence,
       description: [shortTime(time), baseName(project), program].filter(Boolean).join(' · '),

@@ -1,12 +1,14 @@
+// A row for each agent, which opens on its repairs, its layers, its evidence and its known gaps.
 import vscode = require('vscode');
 
 import { type Health, safeguardsOff } from '../../../install/health';
 import { type AgentHealth, type LayerState, passes } from '../../../install/inspect';
-import { evidenceOf, layerState, leftoverNote, SAFEGUARD_NAMES } from '../../../install/wording';
+import { evidenceOf, layerState, SAFEGUARD_NAMES } from '../../../install/wording';
 import { LAYERS } from '../../../policy/policy';
-import { type Action, actionForFinding, mend, switchSafeguardOnAction } from '../../actions';
+import { type Action, actions } from '../../actions';
+import { repairsOfFindings, repairsOfLeftovers } from '../../repairs';
 import { translate } from '../../text';
-import { glanceAt } from '../shield';
+import { glanceAt } from '../glance';
 import type { Row } from './row';
 
 const LAYER_ICONS: Record<LayerState, string> = {
@@ -18,32 +20,45 @@ const LAYER_ICONS: Record<LayerState, string> = {
 };
 
 const repairRow = (action: Action): Row => ({
-  label: action.detail ?? action.title,
+  label: action.title,
+  description: action.detail,
   icon: 'warning',
   tone: 'warning',
   offers: ['fix'],
   action,
 });
 
-function agentRow(health: AgentHealth): Row {
-  const { agent, enabled, installed, layers, findings, leftovers } = health;
-  const { icon, text } = glanceAt(health);
-  const repairs = [
-    ...findings.map((finding) => actionForFinding(health, finding)),
-    ...leftovers.map((path) => mend({ path, message: leftoverNote(path) })),
-  ];
+const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+function detailRows(health: AgentHealth): Row[] {
+  const { id, lacks, gaps } = health.agent;
   const layerRows = LAYERS.map((layer) => ({
     label: translate(SAFEGUARD_NAMES[layer]),
     description: translate(layerState(health, layer)),
-    tooltip: agent.lacks[layer] && translate(agent.lacks[layer]),
-    icon: LAYER_ICONS[layers[layer]],
+    tooltip: lacks[layer] && translate(lacks[layer]),
+    icon: LAYER_ICONS[health.layers[layer]],
   }));
-  const details = [
-    ...layerRows,
-    ...evidenceOf(health).map((evidence) => ({ label: translate(evidence), icon: 'history' })),
-    ...agent.gaps.map((gap) => ({ label: translate(gap), icon: 'info' })),
-  ];
-  const children = [...repairs.map(repairRow), ...(enabled ? details : [])];
+  const evidenceRows = evidenceOf(health).map((evidence) => ({
+    label: capitalise(translate(evidence)),
+    icon: 'history',
+  }));
+  // The side bar cuts each sentence off, so the heading's tooltip has them all.
+  const gapsRow = {
+    id: `${id} gaps`,
+    label: vscode.l10n.t('Known gaps'),
+    description: String(gaps.length),
+    tooltip: gaps.map(translate).join('\n\n'),
+    icon: 'info',
+    children: gaps.map((gap) => ({ label: translate(gap) })),
+  };
+  return [...layerRows, ...evidenceRows, ...(gaps.length > 0 ? [gapsRow] : [])];
+}
+
+function agentRow(health: AgentHealth): Row {
+  const { agent, enabled, installed } = health;
+  const { icon, text } = glanceAt(health);
+  const repairs = [...repairsOfFindings(health), ...repairsOfLeftovers(health)];
+  const children = [...repairs.map(repairRow), ...(enabled ? detailRows(health) : [])];
   return {
     id: agent.id,
     label: agent.name,
@@ -58,9 +73,9 @@ function agentRow(health: AgentHealth): Row {
 }
 
 export const agentRows = (health: Health): Row[] => [
-  ...(health.problem ? [repairRow(mend(health.problem))] : []),
+  ...(health.problem ? [repairRow(actions.mend(health.problem))] : []),
   ...safeguardsOff(health).map(
-    (safeguard): Row => ({ ...repairRow(switchSafeguardOnAction(safeguard)), icon: 'circle-slash' }),
+    (safeguard): Row => ({ ...repairRow(actions.switchSafeguardOn(safeguard)), icon: 'circle-slash' }),
   ),
   ...health.agents.map(agentRow),
   ...health.uncovered.map((label) => ({

@@ -1,38 +1,50 @@
+// The rows that are about files: secret files, exceptions and kept copies.
 import vscode = require('vscode');
 
 import type { FileHealth, Health } from '../../../install/health';
 import type { SourceKind } from '../../../install/other-sources';
-import { copySummary, fileCount, fileState, GIT_STATES, minute, someOf, sourcesState } from '../../../install/wording';
-import { actionForExposure } from '../../actions';
-import { exceptionsOf } from '../../commands/exceptions';
-import { emptyEntriesOf, needsValue } from '../../empty-entries';
-import { shortPath, shortTime, translate } from '../../text';
+import { copySummary, fileCount, fileState, GIT_STATES, minute, sourcesState } from '../../../install/wording';
+import { describeEmptyEntry, emptyEntriesOf } from '../../empty-entries';
+import { exceptionsOf } from '../../exception-list';
+import { repairOfExposure } from '../../repairs';
+import { shortListOf, shortPath, shortTime, translate } from '../../text';
 import type { Row } from './row';
+
+/** A file with more notes starts folded, so that a fresh copy of a template does not fill the view. */
+const MOST_NOTES_SHOWN = 3;
+
+function describeGitState(git: keyof typeof GIT_STATES): string {
+  return git === 'tracked' ? vscode.l10n.t('tracked by git') : vscode.l10n.t('not ignored by git');
+}
+
+const notesUnder = (file: FileHealth): Row[] => [
+  ...(file.problem ? [{ label: translate(file.problem), icon: 'warning' }] : []),
+  ...emptyEntriesOf(file).map((entry) => ({
+    ...entry,
+    label: describeEmptyEntry(entry),
+    icon: 'edit',
+    offers: ['setSecret'],
+  })),
+];
 
 function fileRow(file: FileHealth, health: Health): Row {
   const { path, exposedTo, policy, problem } = file;
   const isExposed = exposedTo.length > 0;
   const git = policy === 'readable' ? undefined : file.git;
-  const gitStates = { tracked: vscode.l10n.t('tracked by git'), 'not-ignored': vscode.l10n.t('not ignored by git') };
   const state = translate(fileState(file, health));
-  const toFillIn = emptyEntriesOf(file).map(
-    (entry): Row => ({ ...entry, label: needsValue(entry.variable), icon: 'edit', offers: ['setSecret'] }),
-  );
-  const children = [...(problem ? [{ label: translate(problem), icon: 'warning' }] : []), ...toFillIn];
+  const gitStates = git ? [describeGitState(git)] : [];
+  const sentences = [git && GIT_STATES[git], problem].flatMap((note) => (note ? translate(note) : []));
+  const children = notesUnder(file);
   return {
     id: path,
     label: shortPath(path),
-    description: git ? [gitStates[git], state].join(' · ') : state,
-    tooltip: [
-      shortPath(path),
-      state,
-      ...[git && GIT_STATES[git], problem].flatMap((note) => (note ? translate(note) : [])),
-    ].join('\n'),
+    description: (isExposed ? [state, ...gitStates] : [...gitStates, state]).join(' · '),
+    tooltip: [shortPath(path), state, ...sentences].join('\n'),
     icon: isExposed || policy === 'readable' ? 'unlock' : 'lock',
     tone: isExposed ? 'danger' : (git ?? problem) && 'warning',
     path,
     line: file.secretLine,
-    action: isExposed ? actionForExposure(file) : undefined,
+    action: isExposed ? repairOfExposure(file) : undefined,
     offers: [
       'open',
       ...(isExposed ? ['fix'] : []),
@@ -40,7 +52,7 @@ function fileRow(file: FileHealth, health: Health): Row {
       ...(git ? [git === 'tracked' ? 'stopTracking' : 'ignoreInGit'] : []),
     ],
     children: children.length > 0 ? children : undefined,
-    expanded: children.length > 0 && children.length < 4,
+    expanded: children.length > 0 && children.length <= MOST_NOTES_SHOWN,
   };
 }
 
@@ -51,9 +63,9 @@ function sourcesRow(health: Health, scope: SourceKind['scope'], label: string): 
   const children = kinds.map(({ label: kind, paths }) => ({
     label: translate(kind),
     icon: 'files',
-    description: translate(someOf(paths.map(shortPath))),
+    description: shortListOf(paths.map(shortPath)),
   }));
-  const description = [fileCount(count), sourcesState(health)].map(translate).join(' · ');
+  const description = [sourcesState(health), fileCount(count)].map(translate).join(' · ');
   return [{ id: scope, label, description, icon: 'eye-closed', children }];
 }
 
@@ -92,8 +104,8 @@ export const copyRows = ({ copies }: Health): Row[] =>
   copies.toReversed().map((copy) => {
     const { id, path, reason, names, time } = copy;
     const reasons = {
-      lost: vscode.l10n.t('lost {0}', translate(someOf(names))),
-      changed: vscode.l10n.t('before {0} changed', translate(someOf(names))),
+      lost: vscode.l10n.t('lost {0}', shortListOf(names)),
+      changed: vscode.l10n.t('before {0} changed', shortListOf(names)),
       replaced: vscode.l10n.t('before a restore'),
     };
     return {

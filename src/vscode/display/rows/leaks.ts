@@ -1,3 +1,4 @@
+// A key to rotate, with the two steps that it takes.
 import vscode = require('vscode');
 
 import { isDotenvFile } from '../../../env-files/format';

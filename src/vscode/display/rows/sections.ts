@@ -1,3 +1,4 @@
+// The sections of the view, in their order.
 import vscode = require('vscode');
 
 import type { Health } from '../../../install/health';
@@ -17,7 +18,7 @@ function section(label: string, rows: Row[], whenEmpty?: string, offers?: string
   return [{ id: label, label, expanded: true, offers, children }];
 }
 
-export function sections({ machine, leaks: { open: leaks } }: Monitor, health: Health): Row[] {
+export function sectionsOf({ machine, leaks: { open: leaks } }: Monitor, health: Health): Row[] {
   const activity = readActivity(machine);
   const [copies, exceptions] = [copyRows(health), exceptionRows(health)];
   const isFirstRun = health.agents.every(
