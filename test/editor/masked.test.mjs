@@ -36,6 +36,21 @@ async function save() {
   await dirtyTab().waitFor({ state: 'detached' });
 }
 
+/** The values of a key in each of the editor's databases in the browser. */
+const storedInBrowser = (key) =>
+  page.evaluate(async (wanted) => {
+    const resultOf = (request) =>
+      new Promise((done) => request.addEventListener('success', () => done(request.result)));
+    const values = [];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await resultOf(indexedDB.open(name));
+      if (database.objectStoreNames.contains('ItemTable'))
+        values.push(await resultOf(database.transaction('ItemTable').objectStore('ItemTable').get(wanted)));
+      database.close();
+    }
+    return values;
+  }, key);
+
 beforeAll(async () => {
   mkdirSync(shop.path('.pi/agent'), { recursive: true });
   cpSync('test/editor/probe', join(shop.root, 'extensions/test.probe-1.0.0'), { recursive: true });
@@ -132,8 +147,12 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   const backups = () => Object.values(snapshot(join(shop.root, 'editor/User/Backups'))).join();
   await poll(backups).toContain('not saved yet');
   expect(leaks(backups(), shop.secrets)).toBe(false);
-  // In a browser, the editor saves its list of tabs every few seconds, and cannot count on a last chance.
-  await page.waitForTimeout(6000);
+  // The text is backed up on the server within a second. The tabs and Serein's list of masks go to the browser's
+  // database only every few seconds, and a page that is left cannot count on a last chance to write them.
+  await poll(async () => (await storedInBrowser('serein.serein')).join()).toContain('MAIL_TOKEN.2');
+  await poll(async () => (await storedInBrowser('memento/workbench.parts.editor')).join()).toMatch(
+    /serein-masked:[^"]*\/\.env\\*"/,
+  );
   const { href } = new URL(page.url());
   await page.goto('about:blank');
   const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));

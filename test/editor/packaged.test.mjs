@@ -20,6 +20,7 @@ let [page, ui, close] = [];
 
 const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
 const { isRefused, asAgent } = agentCalls(shop, 'claude');
+const widthOf = (picture) => picture.first().evaluate((image) => image.naturalWidth);
 const policy = () => JSON.parse(shop.read('.serein/policy.json'));
 
 async function discardWhatWasReplaced() {
@@ -86,11 +87,12 @@ test('it says what each change does, and shows the changes under a button that s
   await ui.closeEditors();
   await ui.press(ui.dialog, 'Show changes');
   await page.locator('.monaco-diff-editor', { hasText: 'MY_API_KEY' }).first().waitFor();
-  await ui.clearToasts();
+  await ui.toast('Nothing is written until').waitFor();
   await ui.picture('changes');
   expect([shop.read('.claude/settings.json'), existsSync(shop.path('.serein'))]).toEqual([SETTINGS, false]);
   await page.locator('.editor-actions').getByText('Apply these changes and protect').click();
   await ui.shieldSays('Protected');
+  await ui.toast('Nothing is written until').waitFor({ state: 'detached' });
   expect([isRefused('cat .env'), isRefused('cat .env')]).toEqual([true, true]);
 });
 
@@ -119,7 +121,7 @@ test('a leaked key of no known provider comes with advice and its line, and can 
       .read('shop/.env')
       .split('\n')
       .findIndex((text) => text.startsWith('AUTH_SECRET')) + 1;
-  await ui.pressOnRow('Put the new one in .env', 'Open file');
+  await ui.row('Put the new one in .env').click({ position: { x: 80, y: 10 } });
   await page.locator('.statusbar', { hasText: `Ln ${line}, Col 1` }).waitFor();
   await ui.picture('rotate');
   await ui.closeEditors();
@@ -145,7 +147,7 @@ test('the tooltip is a glance, and the view tells activity in sentences', async 
   asAgent('npm run -s seed 2>&1');
   await ui.row('Hid DATABASE_URL from Claude Code').waitFor();
   await ui.row('2× Stopped Claude Code from printing .env').waitFor();
-  expect(await ui.row('Home folder').innerText()).toMatch(/\d files · values masked/);
+  expect(await ui.row('Home folder').innerText()).toMatch(/values masked · \d files/);
   const lines = (await ui.tooltip()).split('\n').map((line) => line.trim());
   expect(lines.filter(Boolean)).toEqual([
     'Serein: Protected',
@@ -264,7 +266,7 @@ test('the settings open on their tab, and a cancelled toggle goes back at once',
   await ui.fromShield('Open settings');
   const toggle = page.locator('.setting-item-contents[data-key="serein.layers.denyRules"] .setting-value-checkbox');
   await toggle.click();
-  expect(await ui.dialog.innerText()).toContain('nothing guards your env files if an agent skips its hooks');
+  expect(await ui.dialog.innerText()).toContain('Nothing will guard your env files if an agent skips its hooks');
   await ui.press(ui.dialog, 'Cancel');
   await poll(() => toggle.getAttribute('aria-checked')).toBe('true');
   expect(policy().layers.denyRules).toBe(true);
@@ -290,14 +292,30 @@ test('the shield says what is switched off, and offers to switch it on', async (
   await ui.shieldSays('Serein: Protected');
 });
 
-test('the walkthrough has three steps', async () => {
+test('the walkthrough has four steps, and ends with the manual, which opens from the package with its picture', async () => {
   await ui.palette('Welcome: Open Walkthrough');
   await ui.input.fill('Serein');
   await ui.quickPick('Get started with Serein').click();
-  await poll(() => page.locator('.getting-started-step').count()).toBe(3);
+  await poll(() => page.locator('.getting-started-step').count()).toBe(4);
   await ui.webview.locator('h1').waitFor();
   await ui.picture('walkthrough');
+  await page.locator('.getting-started-step').last().click();
+  await poll(() => widthOf(page.locator('.getting-started-media img'))).toBeGreaterThan(0);
+  await page.locator('.getting-started-step').getByText('Open the manual').click();
+  await page.locator('.tab', { hasText: 'getting-started.md' }).waitFor();
+  await poll(() =>
+    widthOf(page.frameLocator('iframe.webview:visible').frameLocator('iframe').locator('img')),
+  ).toBeGreaterThan(0);
   await ui.closeEditors();
+});
+
+test("the extension's page has no broken picture or dead link, and points to the manual", async () => {
+  await ui.palette('Extensions: Show Installed Extensions');
+  await page.locator('.extension-list-item', { hasText: 'Serein' }).click();
+  await ui.webview.getByText('Serein: Open the manual').first().waitFor();
+  expect(await ui.webview.locator('img:not([src]), a:not([href])').count()).toBe(0);
+  await ui.closeEditors();
+  await ui.palette('Focus on Serein View');
 });
 
 test('dropped hooks are told each time, and repaired', async () => {

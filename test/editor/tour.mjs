@@ -1,4 +1,5 @@
 // Visits every screen with six agents, in English and in French, and saves a picture of each in both themes.
+// The English run also makes screenshot.png and masked-view.png, to copy into docs/.
 // Usage: SCREENSHOTS=folder npm run tour [-- -t French]. The steps run in order.
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -55,17 +56,18 @@ describe.each([
   const anyToast = () => page.locator('.notification-toast').first();
   const toastWith = (button) => ui.toast('').filter({ has: page.getByRole('button', { name: button, exact: true }) });
   const pressOnToast = (button) => ui.press(toastWith(button).first(), button);
-  const showView = () => page.locator('.activitybar .action-label[aria-label^="Serein"]').click();
+  const showView = () => ui.palette('Serein View');
   const changePolicy = (changes) =>
     carryOut(shop.machine, DIST, { policy: { ...json(shop.path('.serein/policy.json')), ...changes } });
 
   /** The editor follows the browser's colour scheme, so the screen stays as it is from one theme to the other. */
-  async function look(name, shown) {
+  async function look(name, shown, hover) {
     await shown?.waitFor();
     const number = String(++count).padStart(2, '0');
     for (const scheme of count % 2 ? ['light', 'dark'] : ['dark', 'light']) {
       await page.emulateMedia({ colorScheme: scheme });
       await page.locator(`.monaco-workbench.${scheme === 'dark' ? 'vs-dark' : 'vs'}`).waitFor();
+      await hover?.();
       await page.waitForTimeout(400);
       await ui.picture(`${language} ${scheme} ${number} ${name}`);
     }
@@ -74,9 +76,36 @@ describe.each([
   async function lookAtShield(name, ...label) {
     await ui.shieldSays(t(...label));
     await ui.clearToasts();
-    await ui.tooltip();
-    await look(`shield ${name}`);
+    await look(`shield ${name}`, undefined, ui.tooltip);
     await page.mouse.move(700, 200);
+  }
+
+  /** With a wide side bar and a small window, so that it can be read at the width of a page. */
+  async function pictureOfView() {
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.setViewportSize({ width: 1280, height: 760 });
+    const { x, width } = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(x + width, 400);
+    await page.mouse.down();
+    await page.mouse.move(x + width + 110, 400);
+    await page.mouse.up();
+    await page.waitForTimeout(2000);
+    await ui.tooltip();
+    await ui.picture('screenshot');
+    await page.mouse.dblclick(x + width + 110, 400);
+    await page.setViewportSize({ width: 1440, height: 900 });
+  }
+
+  /** The breadcrumbs would show the temporary folder. */
+  async function pictureOfMaskedFile() {
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await ui.palette('View: Toggle Breadcrumbs');
+    await page.mouse.move(1300, 800);
+    await page.waitForTimeout(2000);
+    const { x, y } = await page.locator('.part.editor').boundingBox();
+    const clip = { x, y, width: 680, height: 300 };
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, 'masked-view.png'), clip });
+    await ui.palette('View: Toggle Breadcrumbs');
   }
 
   async function lookAndCancel(name) {
@@ -189,13 +218,16 @@ describe.each([
     asAgent('npm run -s seed 2>&1');
     await ui.row('DATABASE_URL').waitFor();
     await lookAtShield('verified', 'Serein: Protected');
+    if (language === 'en') await pictureOfView();
     await ui.closeEditors();
   });
 
   test('the details in the view', async () => {
     await ui.row('GitHub Copilot').click();
     await ui.row(t('Home folder')).click();
-    await ui.row(/Local/).hover();
+    await ui.row(t('Known gaps')).click();
+    await page.mouse.move(700, 200);
+    await ui.row(t('Known gaps')).hover();
     await look('agent', page.locator('.workbench-hover, .monaco-hover:visible').first());
     await ui.row(t('Home folder')).click();
     await ui.row('GitHub Copilot').click();
@@ -227,11 +259,11 @@ describe.each([
     shop.write({ 'shop/.env.example': `${template}AUTH_SECRET=${secret('AUTH_SECRET')}\n` });
     await ui.row('.env.example').waitFor();
     await ui.pressOnRow('.dev.vars', t('Open file'));
-    await page.locator('.editor-instance .squiggly-warning').waitFor();
+    await page.locator('.editor-instance .squiggly-error').waitFor();
     await ui.palette('View: Focus Problems');
     await page.locator('.editor-instance .view-line', { hasText: '[serein:' }).first().click();
     await page.keyboard.press('Control+.');
-    await look('quick fix', page.locator('.action-widget'));
+    await look('quick fix', page.locator('.action-widget').first());
     await page.keyboard.press('Enter');
     await look('stop tracking', ui.dialog);
     await ui.press(ui.dialog, t('Stop tracking'));
@@ -259,8 +291,10 @@ describe.each([
     const lens = (title) => page.locator('.codelens-decoration a', { hasText: title }).first();
     const line = page.locator('.editor-instance .view-line', { hasText: 'MAILER_API_KEY' });
     await ui.palette('View: Show Explorer');
-    await ui.inExplorer('.env').dblclick();
+    await ui.inExplorer('smtp.list').waitFor();
+    await ui.inExplorer('.env').click();
     await look('masked view', lens(t('Copy')));
+    if (language === 'en') await pictureOfMaskedFile();
     await lens(t('Replace')).click();
     await look('replace', page.locator('.quick-input-box input[type=password]'));
     await page.keyboard.press('Escape');
@@ -328,8 +362,7 @@ describe.each([
     await ui.closeEditors();
     await ui.palette('Extensions: Show Installed Extensions');
     await page.locator('.extension-list-item', { hasText: 'Serein' }).click();
-    await ui.webview.locator('img').first().scrollIntoViewIfNeeded();
-    await look('extension page');
+    await look('extension page', ui.webview.locator('h1'));
     await ui.closeEditors();
     await showView();
   });

@@ -248,6 +248,16 @@ test('a line moved to another file takes its own value along, also across a rest
   expect(window.onDisk('prod.env')).toBe(`API_KEY=${live}\n#API_KEY=${test}\n`);
 });
 
+test("after a crash that lost the list of masks, unsaved text does not take another file's value", async () => {
+  const files = { '.env': `API_KEY=${token(32)}\n`, 'prod.env': `API_KEY=${token(32)}\n` };
+  const before = openWindow(files);
+  const unsaved = `${before.open()}PORT=1\n`;
+  const after = openWindow({}, before.home);
+  expect(after.open('prod.env')).toBe('API_KEY=[serein:API_KEY]\n');
+  await expect(after.save(unsaved)).rejects.toThrow(UserError);
+  expect(after.onDisk()).toBe(files['.env']);
+});
+
 test('a typed value is masked once it is saved, but text typed during the save is left alone', async () => {
   const window = openWindow({ '.env': '' });
   const typed = `${window.open()}API_KEY=${token(32)}\n`;
