@@ -3,7 +3,7 @@ import { anyOf, endOfMatch, inSequence, matchAt } from './patterns';
 import type { Role } from './variable-names';
 
 /**
- * What ties a value to its role, from the surest:
+ * What says that a value is a secret, from the surest:
  * - `shape`: a provider's prefix.
  * - `place`: nothing but a credential stands there, as in `://user:…@`.
  * - `syntax`: it is assigned to a secret's name.
@@ -11,6 +11,7 @@ import type { Role } from './variable-names';
  */
 export type Evidence = 'shape' | 'place' | 'syntax' | 'nearness';
 
+/** A value as it stands in a text. */
 export interface WrittenValue {
   readonly value: string;
   readonly start: number;
@@ -20,6 +21,7 @@ export interface WrittenValue {
 export interface Candidate extends WrittenValue {
   /** The id of the rule that found it. */
   readonly rule: string;
+  /** The name beside it, or the one that its rule gives it. Its mask takes this name. */
   readonly label: string;
   readonly role: Role;
   readonly evidence: Evidence;
@@ -40,15 +42,18 @@ const STRING_PREFIX = inSequence(
 );
 const OPENING_QUOTE = /\\{0,7}["']|[`“‘]|« ?|&quot;/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '“': '”', '‘': '’', '«': '»', '« ': ' »' };
-const SCHEME = /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|SSWS|OAuth|Splunk|FlyV1|PLAIN)(?: +|%20)(?=\S)/iy;
+const SCHEMES = 'Bearer Basic Token Bot Api-Key ApiKey Key SSWS OAuth Splunk FlyV1 PLAIN'.split(' ');
+const SCHEME = new RegExp(`(?:${SCHEMES.join('|')})(?: +|%20)(?=\\S)`, 'iy');
 /** The longest tokens in use, such as those of AWS sessions and Entra, stay under this. */
 const LONGEST_VALUE = 8192;
 
 const END_OF_BARE_VALUE = anyOf([
   /[\s"'`│]/,
-  /\[?\\[nrt"'\\]/,
-  /<\/|&(?:amp|quot);|%26\w{1,40}%3D/,
-  /[&;,](?=[\w.-]{1,40}(?:=|:(?!\d))|User I[dD]=|[A-Z][a-z]+ [A-Z]\w+=)/, // the next setting of a query or a connection string
+  /\[?\\[nrt"'\\]/, // an escaped line break or quote
+  /<\/|&(?:amp|quot);/, // HTML
+  /%26\w{1,40}%3D/, // the next parameter of a query inside a query
+  /[&;,](?=[\w.-]{1,40}(?:=|:(?!\d)))/, // the next setting of a query or a connection string
+  /[&;,](?=User I[dD]=|[A-Z][a-z]+ [A-Z]\w+=)/, // the same, where its name has two words
 ]);
 /** What ends a sentence or a list, and is no part of its last value. */
 const CLOSERS = ',;.:)]}>';
@@ -63,17 +68,17 @@ function withoutClosers(value: string): string {
   return value.slice(0, end);
 }
 
-const afterScheme = (text: string, at: number): number => endOfMatch(SCHEME, text, at) ?? at;
+const skipScheme = (text: string, at: number): number => endOfMatch(SCHEME, text, at) ?? at;
 
-function readBare(text: string, from: number): WrittenValue {
-  const start = afterScheme(text, from);
+function readBareValue(text: string, from: number): WrittenValue {
+  const start = skipScheme(text, from);
   const rest = text.slice(start, start + LONGEST_VALUE);
   const end = rest.search(END_OF_BARE_VALUE);
   return { value: withoutClosers(end < 0 ? rest : rest.slice(0, end)), start, isQuoted: false };
 }
 
-function readQuoted(text: string, from: number, quote: string): WrittenValue | undefined {
-  const start = afterScheme(text, from);
+function readQuotedValue(text: string, from: number, quote: string): WrittenValue | undefined {
+  const start = skipScheme(text, from);
   const rest = text.slice(start, start + LONGEST_VALUE);
   const closing = CLOSING_QUOTES[quote] ?? quote;
   let end = rest.indexOf(closing);
@@ -86,5 +91,5 @@ function readQuoted(text: string, from: number, quote: string): WrittenValue | u
 export function readValue(text: string, at: number): WrittenValue {
   const start = endOfMatch(STRING_PREFIX, text, at) ?? at;
   const quote = matchAt(OPENING_QUOTE, text, start)?.[0] ?? '';
-  return (quote && readQuoted(text, start + quote.length, quote)) || readBare(text, start + quote.length);
+  return (quote && readQuotedValue(text, start + quote.length, quote)) || readBareValue(text, start + quote.length);
 }

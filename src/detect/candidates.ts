@@ -1,18 +1,19 @@
-// Gathers the candidates of a text from the three searches: by a name, by a place and by a token's shape.
+// Gathers the candidates of a text from all searches: by a name, by a place, by a column in SQL, and by a token's shape.
 import { once } from '../core/text';
 import type { Candidate } from './candidate';
 import { cachedPerList, type Hints } from './hints';
 import { labelledValuesIn } from './labels';
 import { NAME_ENDINGS } from './name-words';
-import { ANCHORS, type Anchor, valueAtAnchor } from './places';
+import { ANCHORS, type Anchor, valueAtAnchor } from './places/places';
 import { type ScannedText, withScan } from './scanned-text';
+import { SQL_STATEMENTS, valuesInSqlRows } from './sql-rows';
 import { tokensIn } from './tokens';
 import { SHORTEST_WORD, WordSearch } from './word-search';
 
 const ANY_NAME = /[\w.-]+/g;
 
-/** What a word of the search is: the end of a secret's word, a part of a name that the user listed, or a place's anchor. */
-type Clue = 'name-ending' | 'listed-part' | Anchor;
+/** What a word of the search is. A `listed-part` is that of a name in the user's `secretNames`. */
+type Clue = 'name-ending' | 'listed-part' | 'sql-statement' | Anchor;
 
 const longestFixedPart = (name: string): string => name.split('*').sort((a, b) => b.length - a.length)[0] ?? '';
 
@@ -28,6 +29,7 @@ function buildSearch(secretNames: readonly string[]): Search {
   const searchable = listedParts.filter((part) => part.length >= SHORTEST_WORD);
   for (const ending of NAME_ENDINGS) words.add(ending, 'name-ending');
   for (const part of searchable) words.add(part, 'listed-part');
+  for (const statement of SQL_STATEMENTS) words.add(statement, 'sql-statement');
   for (const anchor of ANCHORS) words.add(anchor.text, anchor);
   return { words, triesEveryName: searchable.length < listedParts.length };
 }
@@ -55,6 +57,8 @@ export function candidatesInScan(scan: ScannedText, hints?: Hints): Candidate[] 
     if (typeof clue !== 'string') {
       const candidate = valueAtAnchor(clue, text, start);
       if (candidate) inPlaces.push(candidate);
+    } else if (clue === 'sql-statement') {
+      for (const candidate of valuesInSqlRows(text, end, hints)) inPlaces.push(candidate);
     } else if (clue === 'listed-part' || endsWord(bytes, end)) nameParts.push(start);
   });
   const names = triesEveryName ? Array.from(text.matchAll(ANY_NAME), ({ index }) => index) : nameParts;

@@ -1,10 +1,11 @@
 // Which parts of a named value are secret, where a file or the environment is known to hold it.
 import { candidatesIn } from './candidates';
-import { credential, percentDecoded } from './credential';
+import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
 import { isHostOrAddress, isMeantToBeSeen, isPath, REFERENCE } from './look-alikes';
 import { looksChosen } from './passwords';
+import { anyOf } from './patterns';
 import { privateKeysIn } from './private-keys';
 import { looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
@@ -21,28 +22,38 @@ export { distinct, type Secret, UNNAMED } from './secret';
  */
 export type ValueSource = 'file' | 'settings' | 'environment';
 
-const URL = /^(?:[a-z][\w+.:-]*:\/\/|\$\{?\w+\}?[/:?])/i;
+/** `https://…`, or `${HOST}/…`. */
+const URL = anyOf([/^[a-z][\w+.:-]*:\/\//, /^\$\{?\w+\}?[/:?]/], 'i');
+/** The user, and all that follows the host. */
+const URL_PARTS = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s;
+const URL_PARAMETER = /[?&;]([\w-]+)=([^&;]*)/g;
+const SECRET_MANAGER_ADDRESS = /^(op|vault):\/\//;
 const JSON_PAIR = /"([\w.-]{1,80})"\s*:\s*"((?:\\.|[^"\\])*)"/g;
+/** One setting of `Server=db;User Id=sa` or `cache:6380,ssl=True`. */
 const SETTING = /(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
 /** `${API_KEY:-value}`, and Spring's `${API_KEY:value}`. */
 const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
+/** `user:password` or `user/password`, under a name such as `NEO4J_AUTH`. */
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
-const ACCOUNT_NUMBER = /^(?:[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}|\d(?:[ -]?\d){7,})$/;
+const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
+const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/;
+const ACCOUNT_NUMBER = anyOf([IBAN, /^\d(?:[ -]?\d){7,}$/]);
 /** Base64 of a JSON document or of a key's armour. */
 const ENCODED_DOCUMENT = /^(eyJ|ewo|ew0K|LS0tLS1CRUdJT)[\w+/=-]{60,}$/;
 
 /** Credentials that a label, a place or a shape marks inside the value, under any name. */
-function innerSecrets(name: string, value: string, hints?: Hints): Secret[] {
+function secretsMarkedInside(name: string, value: string, hints?: Hints): Secret[] {
   if (value.length < 8) return [];
   return candidatesIn(value, hints).flatMap((candidate) => {
     // Google gives one shape to a server's keys and to those of maps and Firebase.
     if (candidate.value.startsWith('AIza') && isPublicName(name, hints)) return [];
-    const isSure = candidate.evidence === 'place' || (candidate.evidence === 'syntax' && candidate.role === 'password');
-    const counts = isSure
+    const isSurelyCredential =
+      candidate.evidence === 'place' || (candidate.evidence === 'syntax' && candidate.role === 'password');
+    const isSecret = isSurelyCredential
       ? !isPath(candidate.value) && !isMeantToBeSeen(candidate.value)
       : isCredible(candidate, value);
-    if (!counts) return [];
-    return [candidate.value, percentDecoded(candidate.value)].flatMap((reading) => credential(name, reading, hints));
+    if (!isSecret) return [];
+    return [candidate.value, decodePercents(candidate.value)].flatMap((reading) => credential(name, reading, hints));
   });
 }
 
@@ -53,16 +64,16 @@ const isRandomPiece = (piece: string): boolean =>
   !isHostOrAddress(piece) &&
   !isMeantToBeSeen(piece);
 
-const randomPieces = (name: string, pieces: string[], hints?: Hints): Secret[] =>
+const secretsAmongPieces = (name: string, pieces: string[], hints?: Hints): Secret[] =>
   pieces.filter(isRandomPiece).flatMap((piece) => credential(name, piece, hints));
 
 /** Webhook paths, signed queries and DSN users. The host is no secret, and helps the agent to debug. */
 function secretsInUrl(name: string, url: string, hints?: Hints): Secret[] {
-  const [, user = '', rest = url] = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s.exec(url) ?? [];
-  const parameters = [...rest.matchAll(/[?&;]([\w-]+)=([^&;]*)/g)].filter(([, key = '']) => roleOf(key, hints));
+  const [, user = '', rest = url] = URL_PARTS.exec(url) ?? [];
+  const parameters = [...rest.matchAll(URL_PARAMETER)].filter(([, key = '']) => roleOf(key, hints));
   const pieces = [user, ...rest.replace(REFERENCE, '/').split(/[/?&;=#]/)].filter((piece) => !/^\d+$/.test(piece));
   return [
-    ...randomPieces(name, pieces, hints),
+    ...secretsAmongPieces(name, pieces, hints),
     ...parameters.flatMap(([, , text = '']) => credential(name, text, hints)),
   ];
 }
@@ -88,7 +99,7 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 }
 
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
-  const login = /(AUTH|CREDS|CREDENTIALS)$/i.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
+  const login = NAME_OF_LOGIN.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
   const items = value.split(/[\s,;'"]+/).filter((item) => item !== value && item.length >= 8 && looksChosen(item));
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
@@ -104,7 +115,7 @@ function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
   const inner = secretsInStructure(name, value, hints);
   if (inner && (inner.length > 0 || !isNamedSecret)) return inner;
-  const pieces = randomPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints);
+  const pieces = secretsAmongPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints);
   if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];
   return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;
@@ -115,7 +126,7 @@ function secretsByName(name: string, value: string, source: ValueSource, hints?:
   if (isPublicName(name, hints) || value.includes('-----BEGIN')) return [];
   if (source !== 'file' && !roleOf(name, hints) && !/webhook/i.test(name)) return [];
   if (isMeantToBeSeen(value) && !isListed(name, hints?.secretNames)) return [];
-  if (/^(op|vault):\/\//.test(value)) return [];
+  if (SECRET_MANAGER_ADDRESS.test(value)) return [];
   if (URL.test(value)) return secretsInUrl(name, value, hints);
   // The program that uses an encoded service account or key prints it decoded.
   const decoded = ENCODED_DOCUMENT.test(value) ? Buffer.from(value, 'base64').toString() : '';
@@ -132,7 +143,7 @@ export function secretsIn(name: string, text: string, source: ValueSource, hints
   const secrets = distinct([
     ...privateKeysIn(value, name),
     ...fallbacks,
-    ...innerSecrets(name, value, hints),
+    ...secretsMarkedInside(name, value, hints),
     ...secretsByName(name, value, source, hints),
   ]);
   return secrets.map((secret) => ({ ...secret, name: maskName(name) }));

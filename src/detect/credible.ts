@@ -1,7 +1,7 @@
 // Whether a candidate is a secret, in a text that could be anything: code, a manual, a lock file or a log.
 import type { Candidate } from './candidate';
 import { EXCEPTIONS } from './exceptions';
-import { insideBrackets, isLookAlike, isMeantToBeSeen, isPlaceholder, REFERENCE } from './look-alikes';
+import { insideBrackets, isLookAlike, isMeantToBeSeen, isPlaceholder, isUuid, REFERENCE } from './look-alikes';
 import { hasDigitAndSign, isWellKnownDefault, looksChosen, SHORTEST_PASSWORD } from './passwords';
 import { anyOf } from './patterns';
 import { hasGeneratedRun, looksGenerated, oddness, readsAsWords, SHORTEST_KEY, VERY_ODD } from './randomness';
@@ -14,25 +14,38 @@ const EXPRESSION = anyOf([
   /^[([{<]|^[!*&$]+[A-Za-z_]\w*$/, // a group, a negation, a pointer
   /&&|\|\||=>|==.|\?\?|\(\)|\+\+|[)}\]][,;]|\{[\w-]+:/, // operators, and the rest of a minified line
 ]);
+/** Where a value is empty, the next setting follows: `user:shop`, `a,b`. */
 const OTHER_SETTING = /^[A-Za-z_][\w-]*[=:,;][^=]/;
 /** In quotes too, these are no literal. */
-const RECIPE = anyOf([
+const NO_LITERAL = anyOf([
   /^[+.,)].*[+.,(]$/, // what stands between two strings
   /%[sdv]\b|\{\w*\}/, // a format
   /&(?:lt|apos|nbsp|[a-z]{1,2}(?:acute|grave|uml)|#x?[\dA-F]{2,4});|\\u[\da-fA-F]{4}.*\\u/, // escaped prose
   /\\[dwsS]|\[[aA0]-[zZ9]|^\/?\^/, // a pattern
 ]);
 
-function isCode({ value, isQuoted }: Candidate): boolean {
-  if (!isQuoted && /^[A-Za-z_][\w-]*=[^=]/.test(value)) return true;
-  if (!RECIPE.test(value) && (isQuoted || !(EXPRESSION.test(value) || OTHER_SETTING.test(value)))) return false;
-  // A generated secret can hold any sign by chance.
-  const isNoise =
-    isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !/\][{+*]|\\u[\da-f]{4}/i.test(value);
-  return !isNoise && !hasGeneratedRun(value);
+const ASSIGNMENT = /^[A-Za-z_][\w-]*=[^=]/;
+const REPEATED_CLASS_OR_ESCAPE = /\][{+*]|\\u[\da-f]{4}/i;
+const UUID_LENGTH = 36;
+
+function hasSyntaxOfCode({ value, isQuoted }: Candidate): boolean {
+  if (NO_LITERAL.test(value)) return true;
+  if (isQuoted) return false;
+  return EXPRESSION.test(value) || (OTHER_SETTING.test(value) && !isUuid(value.slice(0, UUID_LENGTH)));
 }
 
+/** A generated secret can hold any sign by chance. */
+const isRandomWithSigns = ({ value, isQuoted }: Candidate): boolean =>
+  isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !REPEATED_CLASS_OR_ESCAPE.test(value);
+
+function isCode(candidate: Candidate): boolean {
+  if (!candidate.isQuoted && ASSIGNMENT.test(candidate.value)) return true;
+  return hasSyntaxOfCode(candidate) && !isRandomWithSigns(candidate) && !hasGeneratedRun(candidate.value);
+}
+
+/** Google's passwords for apps: four groups of four letters. */
 const APP_PASSWORD = /^[a-z]{4}(?: [a-z]{4}){3}$/;
+/** A wallet's 12 to 24 words. */
 const RECOVERY_PHRASE = /^[a-z]{3,8}(?: [a-z]{3,8}){11,23}$/;
 /** As WordPress makes its salts: any printable character, the space included. */
 const SALT = /^(?=.{40})[!-~]+(?: +[!-~]+){1,5}$/;
@@ -48,14 +61,23 @@ function isSecretWithSpaces({ value, label, role }: Candidate): boolean {
 const isUnlikeAnId = (value: string): boolean =>
   /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{24,}=*$/.test(value) && oddness(value) >= VERY_ODD;
 
-function isKey({ value, role, evidence, isQuoted, start }: Candidate, text: string): boolean {
+/** A bare "key" is a secret in `?key=…` and `--key …`, and as one of the pair that Azure gives a service. */
+const KEY_AS_OPTION = /(?:[?&]|--)key\W{1,20}$/;
+const isOneOfKeyPair = ({ label, value }: Candidate): boolean =>
+  /^key[12]$/i.test(label) && /^[\da-f]{32}$/.test(value);
+
+function isSecretUnderBareKey(candidate: Candidate, text: string): boolean {
+  const { value, start, evidence } = candidate;
+  if (KEY_AS_OPTION.test(text.slice(Math.max(0, start - 26), start))) return TOKEN_ALPHABET.test(value);
+  return evidence === 'syntax' && (isUnlikeAnId(value) || isOneOfKeyPair(candidate));
+}
+
+function isKey(candidate: Candidate, text: string): boolean {
+  const { value, role, evidence, isQuoted } = candidate;
   if (value.length < SHORTEST_KEY || !/^[!-~]+$/.test(value) || !looksGenerated(value)) return false;
   // A long word of another language is odd too.
   if (/^[A-Z]?[a-z]+$/.test(value) && (evidence === 'nearness' || oddness(value) < VERY_ODD)) return false;
-  if (role === 'bare-key') {
-    const isOption = /(?:[?&]|--)key\W{1,20}$/.test(text.slice(Math.max(0, start - 26), start));
-    return isOption ? TOKEN_ALPHABET.test(value) : evidence === 'syntax' && isUnlikeAnId(value);
-  }
+  if (role === 'bare-key') return isSecretUnderBareKey(candidate, text);
   if (role === 'some-key') return /^[\w+=-]+$/.test(value) || isUnlikeAnId(value);
   return TOKEN_ALPHABET.test(value) || (evidence !== 'nearness' && (isQuoted || hasGeneratedRun(value)));
 }

@@ -2,7 +2,7 @@
 import type { Candidate } from './candidate';
 import { candidatesInScan } from './candidates';
 import { withoutColours } from './colours';
-import { credential, percentDecoded } from './credential';
+import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type IsProtected, secretsFromProtectedFiles } from './env-diffs';
 import { type Hints, isListed } from './hints';
@@ -26,7 +26,7 @@ function isListedValue({ label, evidence, value, isQuoted }: Candidate, hints?: 
 function secretsOf({ label, value }: Candidate, hints?: Hints): Secret[] {
   // One sighting is too little to mask a plain word everywhere.
   const isPlainWord = !looksGenerated(value) && !looksChosen(value) && !value.includes(' ');
-  const readings = value.includes('%') ? [value, percentDecoded(value)] : [value];
+  const readings = value.includes('%') ? [value, decodePercents(value)] : [value];
   return readings
     .flatMap((reading) => credential(label, reading, hints))
     .map((secret) => (isPlainWord ? { ...secret, kind: 'weak' } : secret));

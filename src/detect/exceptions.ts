@@ -8,7 +8,7 @@ interface Exception extends Rule {
   readonly holdsFor: (candidate: Candidate, text: string) => boolean;
 }
 
-const around = (text: string, at: number, before: number, after = 0): string =>
+const textAround = (text: string, at: number, before: number, after = 0): string =>
   text.slice(Math.max(0, at - before), at + after);
 
 /** What a tool puts before a line: its number, or a diff's sign. */
@@ -17,11 +17,19 @@ const LONGEST_SECTION = 8000;
 
 /** The nearest line above that is indented less. */
 function headingAbove(text: string, at: number): string {
-  const lines = around(text, at, LONGEST_SECTION).split('\n');
+  const lines = textAround(text, at, LONGEST_SECTION).split('\n');
   const indentOf = (line: string): number => line.replace(LINE_PREFIX, ' ').search(/\S/);
   const indent = indentOf(lines.pop() ?? '');
   return lines.findLast((line) => indentOf(line) >= 0 && indentOf(line) < indent) ?? '';
 }
+
+const DIGEST_COLUMN = /\b(?:DIGEST|CHECKSUM|HASH|SHA256)\b/;
+/** `FirebaseAuth`, `SwiftJWT`. */
+const NAME_OF_PACKAGE = /^[A-Z]\w*[a-z](?:Auth|JWT)/;
+/** A tool that has made a token says so right before it. */
+const JUST_MADE = /(?:[gG]enerated|[cC]reated)(?: \w+)?:? $/;
+/** A tool that has changed one names it by its id. */
+const JUST_CHANGED = /(?:deleted|removed|revoked|updated) [\w ]+ $/i;
 
 /** Here `matches` are the texts that the exception leaves alone, and `ignores` are masked in spite of it. */
 export const EXCEPTIONS: readonly Exception[] = [
@@ -29,18 +37,18 @@ export const EXCEPTIONS: readonly Exception[] = [
     id: 'firebase-key',
     reason: "Google gives one shape to a server's keys and to Firebase's, which ships to browsers and apps.",
     holdsFor: ({ value, start }, text) =>
-      value.startsWith('AIza') && /firebase|authDomain|current_key|GCM_SENDER_ID/i.test(around(text, start, 300, 300)),
+      value.startsWith('AIza') &&
+      /firebase|authDomain|current_key|GCM_SENDER_ID/i.test(textAround(text, start, 300, 300)),
     matches: ['{ apiKey: "AIza{{alnum35}}", authDomain: "shop.example.com" }'],
     ignores: ['genai.configure(api_key="AIza{{alnum35}}")'],
   },
   {
     id: 'listed-digest',
     reason: 'A listing of secrets or packages may show a digest beside each name.',
-    holdsFor: ({ value, start, rule, label }, text) =>
-      /^[\da-f]+$/.test(value) &&
-      (rule === 'row'
-        ? /\b(?:DIGEST|CHECKSUM|HASH|SHA256)\b/.test(around(text, start, 4000))
-        : isCommitHash(value) && /^[A-Z]\w*[a-z](?:Auth|JWT)/.test(label)),
+    holdsFor: ({ value, start, rule, label }, text) => {
+      if (rule !== 'row') return isCommitHash(value) && NAME_OF_PACKAGE.test(label);
+      return /^[\da-f]+$/.test(value) && DIGEST_COLUMN.test(textAround(text, start, 4000));
+    },
     matches: ['NAME        DIGEST\nAPI_TOKEN   {{hex16}}', '  FirebaseAuth: {{hex40}}'],
     ignores: ['NAME        VALUE\nAPI_TOKEN   {{hex32}}', 'GITHUB_AUTH: {{hex40}}'],
   },
@@ -57,11 +65,18 @@ export const EXCEPTIONS: readonly Exception[] = [
   {
     id: 'id-in-prose',
     reason: 'In a sentence about a token, a commit or a UUID is more often something else.',
-    holdsFor: ({ value, rule }) =>
-      (isCommitHash(value) && ['sentence', 'next-word', 'line-below'].includes(rule)) ||
-      (isUuid(value) && rule === 'sentence'),
-    matches: ['Rotate the token {{hex40}}', 'Token issued for shop: {{uuid}}'],
-    ignores: ['token: {{hex40}}', 'Token issued for shop: {{alnum32}}'],
+    holdsFor: ({ value, start, rule }, text) => {
+      const before = textAround(text, start, 40);
+      if (isUuid(value)) return rule === 'sentence' || (rule === 'next-word' && JUST_CHANGED.test(before));
+      return isCommitHash(value) && ['sentence', 'next-word', 'line-below'].includes(rule) && !JUST_MADE.test(before);
+    },
+    matches: ['Deleted secret {{uuid}}', 'Rotate the token {{hex40}}', 'Token issued for shop: {{uuid}}'],
+    ignores: [
+      'token: {{hex40}}',
+      'Generated token {{hex40}} for alice',
+      'The token was created: {{hex40}}',
+      'Token issued for shop: {{alnum32}}',
+    ],
   },
   {
     id: 'record-key',
@@ -89,7 +104,7 @@ export const EXCEPTIONS: readonly Exception[] = [
     id: 'test-result',
     reason: 'Test runners write PASS before the name of a test, and in prose, pass and pin are verbs.',
     holdsFor: ({ label, evidence, start }, text) =>
-      (label === 'PASS' && !around(text, start, 4).includes('=')) ||
+      (label === 'PASS' && !textAround(text, start, 4).includes('=')) ||
       (/^(?:pass|pin)$/i.test(label) && evidence === 'nearness'),
     matches: ['--- PASS: TestIssue4821 (0.00s)', '[PASS] Ubuntu2204'],
     ignores: ['PASS={{chosen}}', 'pass: {{chosen}}'],

@@ -1,24 +1,32 @@
 // Every secret in a protected file, whatever its format.
 import { unique } from '../core/text';
 import { type Entry, parseDotenv } from '../sources/formats/dotenv';
+import type { Candidate } from './candidate';
 import { candidatesIn } from './candidates';
 import { secretsIn } from './classify';
 import { credential } from './credential';
 import { isCredible } from './credible';
 import type { Hints } from './hints';
+import { inSequence } from './patterns';
 import { privateKeysIn } from './private-keys';
+import { SHORTEST_KEY } from './randomness';
 import { withSafeNames } from './safe-names';
 import { distinct, type Secret, UNNAMED } from './secret';
 
-/** `>>` on a file with no last line break gives `PORT=3000API_KEY=…`. */
-const GLUED_ASSIGNMENT = /^(.*?[^A-Z_?&;, =])((?:[A-Z]+_)+[A-Z][A-Z\d]*|[A-Z]{5,})=([^=].*)$/;
+/** `>>` on a file with no last line break gives `PORT=3000API_KEY=…`. The groups are `3000`, `API_KEY` and the rest. */
+const GLUED_ASSIGNMENT = inSequence([/^(.*?[^A-Z_?&;, =])/, /((?:[A-Z]+_)+[A-Z][A-Z\d]*|[A-Z]{5,})/, /=([^=].*)$/]);
+/** The pattern is slow on a long value, which is a key or a document anyway. */
+const LONGEST_GLUED_VALUE = 2000;
+
+const withoutQuotes = (text: string): string => text.replace(/^(['"])(.*)\1$/, '$2');
 
 function gluedSecrets({ name, value }: Entry, hints?: Hints): Secret[] {
-  const [, first = '', secondName = '', second = ''] = (value.length < 2000 && GLUED_ASSIGNMENT.exec(value)) || [];
-  const unquoted = (text: string): string => text.replace(/^(['"])(.*)\1$/, '$2');
+  const match = value.length < LONGEST_GLUED_VALUE ? GLUED_ASSIGNMENT.exec(value) : null;
+  if (!match) return [];
+  const [, first = '', secondName = '', second = ''] = match;
   // Where the first value ends and the second name starts is a guess, so the second goes by the first one's name.
-  const ofSecond = secretsIn(secondName, unquoted(second), 'file', hints).map((secret) => ({ ...secret, name }));
-  return [...secretsIn(name, unquoted(first), 'file', hints), ...ofSecond];
+  const ofSecond = secretsIn(secondName, withoutQuotes(second), 'file', hints).map((secret) => ({ ...secret, name }));
+  return [...secretsIn(name, withoutQuotes(first), 'file', hints), ...ofSecond];
 }
 
 export function entrySecrets(entry: Entry, hints?: Hints): Secret[] {
@@ -30,39 +38,50 @@ export function entrySecrets(entry: Entry, hints?: Hints): Secret[] {
 }
 
 /** An assignment in JSON, TOML, PHP or a shell script, wherever it stands on its line. */
-const QUOTED_PAIR = /(?<![\w.-])([A-Za-z_][\w.-]{0,80})['"]?[ \t]*(?:=>?|:)[ \t]*(['"])((?:\\.|(?!\2)[^\\\n])*)\2/g;
+const QUOTED_PAIR = inSequence(
+  [
+    /(?<![\w.-])(?<name>[A-Za-z_][\w.-]{0,80})['"]?/,
+    /[ \t]*(?:=>?|:)[ \t]*/,
+    /(?<quote>['"])(?<value>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>/,
+  ],
+  'g',
+);
+const ARMOURED_BLOCK = /-----BEGIN(?:(?!-----BEGIN).)*?-----END/gs;
+
+/** After a colon, a bare word is more likely a note, and a text with brackets is code. */
+function isAssignedLiteral({ value, start, evidence, isQuoted }: Candidate, text: string): boolean {
+  return evidence === 'syntax' && (isQuoted || text[start - 1] === '=' || !/^[A-Za-z]+$|[([{]/.test(value));
+}
 
 function labelledSecrets(text: string, hints?: Hints): Secret[] {
   return candidatesIn(text, hints).flatMap((candidate) => {
-    const { label, value, evidence, rule, isQuoted } = candidate;
+    const { label, value, evidence, rule } = candidate;
     if (evidence === 'place' || isCredible(candidate, text)) return credential(label, value, hints);
-    const isAssigned =
-      evidence === 'syntax' && (isQuoted || !/^[A-Za-z]+$|[([{]/.test(value) || text[candidate.start - 1] === '=');
-    return isAssigned || rule === 'list' ? secretsIn(label, value, 'file', hints) : [];
+    return isAssignedLiteral(candidate, text) || rule === 'list' ? secretsIn(label, value, 'file', hints) : [];
   });
 }
 
 /** What stands outside the assignments: comments, a bare key, or a format other than dotenv. */
-function looseSecrets(text: string, hints?: Hints): Secret[] {
+function secretsOutsideEntries(text: string, hints?: Hints): Secret[] {
   const pairs = [...text.matchAll(QUOTED_PAIR)].flatMap(([, name = '', , value = '']) =>
     secretsIn(name, value, 'file', hints),
   );
   const words = text
     .replace(QUOTED_PAIR, (_, name) => name)
-    .replace(/-----BEGIN(?:(?!-----BEGIN).)*?-----END/gs, '')
+    .replace(ARMOURED_BLOCK, '')
     .split(/[\s'"`,;<>()]+/);
   const bare = words.flatMap((word) =>
-    word.length < 16 ? [] : secretsIn('', word.replace(/^[A-Z_]+=/, ''), 'file', hints),
+    word.length < SHORTEST_KEY ? [] : secretsIn('', word.replace(/^[A-Z_]+=/, ''), 'file', hints),
   );
   return [...pairs, ...labelledSecrets(text, hints), ...privateKeysIn(text, UNNAMED), ...bare];
 }
 
 export function fileSecrets(text: string, hints?: Hints): Secret[] {
   const entries = parseDotenv(text);
-  const between = [...entries, undefined].map((entry, at) => text.slice(entries[at - 1]?.end ?? 0, entry?.lineStart));
+  const gaps = [...entries, undefined].map((entry, at) => text.slice(entries[at - 1]?.end ?? 0, entry?.lineStart));
   const secrets = [
     ...entries.flatMap((entry) => entrySecrets(entry, hints)),
-    ...looseSecrets(between.join('\n'), hints),
+    ...secretsOutsideEntries(gaps.join('\n'), hints),
   ];
   return withSafeNames(distinct(secrets));
 }

@@ -47,10 +47,12 @@ const FIELD_SIGN = /\\*["']?[ \t]*[:=][ \t]*/;
 const VALUE_FIELD = inSequence([/\b(?:[A-Z][a-z]+)?[vV]alue\b/, FIELD_SIGN]);
 /** `name: `, `"Name": "/shop/db/`, `ParameterKey=`. */
 const NAME_FIELD = precededBy(
-  /[nN]ame|NAME|[kK]ey|KEY|[lL]abel|[iI]d|ID|[vV]ariable|[tT]ype|[hH]eader/,
+  /[nN]ame|NAME|[kK]ey|KEY|[lL]abel|[iI]d|ID|[vV]ariable|[tT]ype|[hH]eader|[pP]roperty/,
   FIELD_SIGN,
   /\\*["']?[\w/:-]{0,80}/,
 );
+
+const XML_ATTRIBUTES = /(?: [\w:]{1,20}="[^"<>]{0,200}"){0,3}/;
 
 /** Prose goes on with a word, which is never taken for a secret. */
 const NO_PLAIN_WORD = /(?![A-Z]?[a-z]{0,11}[.,:]?(?:\s|$))/;
@@ -152,7 +154,10 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'element',
     reason: 'XML holds a value in an element of that name, and a property list in the element after it.',
     between: sticky(
-      anyOf([/(?: [\w:]{1,20}="[^"<>]{0,60}"){0,3}"?>/, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)>/]),
+      anyOf([
+        inSequence([XML_ATTRIBUTES, /"?>/]),
+        inSequence([NAME_END, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)/, XML_ATTRIBUTES, />/]),
+      ]),
       /(?:<!\[CDATA\[)?(?=[^<\n]{1,8192}<\/)/,
     ),
     evidence: 'syntax',
@@ -186,7 +191,7 @@ export const SYNTAXES: readonly Syntax[] = [
   {
     id: 'argument',
     reason: 'A call or a list of arguments gives the name first and the value next.',
-    before: /(?<=\( ?\\*["']|["']--?)/y,
+    before: /(?<=\( ?\\*["']#?|["']--?)/y,
     between: sticky(QUOTE, /[ \t]*(?:,|\) ?(?:\|\||\?\?|\?:|or))/, GAP, /(?:default ?[=:] ?)?(?=\\*["'])/),
     evidence: 'syntax',
     matches: [
@@ -224,6 +229,31 @@ export const SYNTAXES: readonly Syntax[] = [
     evidence: 'syntax',
     matches: ['source.setPassword("{{chosen}}");', 'builder().apiKey("{{alnum32}}")'],
     ignores: ['getSecret("{{uuid}}")'],
+  },
+  {
+    id: 'typed-into-field',
+    reason: "A browser's script finds a field by its name, and types the value into it.",
+    between: sticky(/["'\]/i }]{1,8}\)\.(?:fill|type|send_keys|sendKeys)\((?=["'])/),
+    evidence: 'syntax',
+    matches: ["page.getByLabel('Password').fill('{{chosen}}')", `cy.get('[name="password"]').type("{{word}}")`],
+    ignores: ["page.getByLabel('Password').fill('Password123!')"],
+  },
+  {
+    id: 'form-part',
+    reason: 'A form that is sent in parts has a blank line between the name and the value of each.',
+    before: /(?<=form-data; name=\\?")/y,
+    between: sticky(NAME_END, anyOf([inSequence([NEXT_LINE, NEXT_LINE]), /(?:\\r\\n){2}/])),
+    evidence: 'syntax',
+    matches: ['Content-Disposition: form-data; name="password"\n\n{{chosen}}\n------a--'],
+    ignores: ['Content-Disposition: form-data; name="password_hint"\n\n{{word}}\n------a--'],
+  },
+  {
+    id: 'rejected-input',
+    reason: 'Pydantic names a setting on one line, and quotes the value that it rejects on the next.',
+    between: sticky(NEXT_LINE, /[^\r\n[]{1,200}\[type=\w+, input_value=(?=["'])/),
+    evidence: 'syntax',
+    matches: ["mail_api_key\n  Extra inputs are not permitted [type=extra_forbidden, input_value='{{alnum32}}']"],
+    ignores: ["api_key\n  Field required [type=missing, input_value={'build': '{{hex32}}'}]"],
   },
   {
     id: 'value-option',
@@ -303,7 +333,11 @@ export const SYNTAXES: readonly Syntax[] = [
     reason: 'A log line names a secret, says a few words, and gives it.',
     between: sticky(
       NAME_END,
-      anyOf([inSequence([A_FEW_WORDS, / ?:| is| est/]), / (?:is|est|was|[-–—]|(?:set|reset|changed) to)/]),
+      anyOf([
+        inSequence([A_FEW_WORDS, / ?:| is| est/]),
+        / (?:is |was )?(?:set|reset|changed) to/,
+        / (?:is|est|was|[-–—])/,
+      ]),
       /[ \t]+/,
       NO_PLAIN_WORD,
     ),

@@ -91,9 +91,12 @@ function labelAt(text: string, from: number, to: number, hints?: Hints): Label |
 /** In a sentence, unlike in a name, these lead up to the secret: "the password of the user is …". */
 const LEADING_WORDS = wordSet('user in at');
 
+/** As in "(valid for 30 minutes)". */
+const REMARK = /\([^()]*\)/g;
+
 /** "The token's request id: …" gives something else than the token. */
 const namesSomethingElse = (sentence: string): boolean =>
-  wordsOf(sentence).some(
+  wordsOf(sentence.replace(REMARK, '')).some(
     (word) => word === 'request' || word === 'commit' || (DESCRIBING_WORDS.has(word) && !LEADING_WORDS.has(word)),
   );
 

@@ -1,6 +1,6 @@
 // Values that stand where a secret would, or look like one, and are none.
 
-import { anyOf } from './patterns';
+import { anyOf, inSequence } from './patterns';
 import { looksGenerated, looksRandom, oddness } from './randomness';
 import type { PredicateRule } from './rule';
 
@@ -9,13 +9,13 @@ export const REFERENCE = anyOf(
   [
     /\$?\{\{[^{}]{0,200}\}\}/, // GitHub Actions, Helm, Jinja
     /[$#%]\{[^{}]{0,200}\}/, // shells, Spring, Ruby
-    /\$\([^()]{0,200}\)/,
-    /<%.{0,200}?%>/,
-    /%\(\w+\)s/,
-    /(?<![\w$])\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+)(?![^/:@.\s-])/,
+    /\$\([^()]{0,200}\)/, // a command's output, or Make's variable
+    /<%.{0,200}?%>/, // ERB
+    /%\(\w+\)s/, // Python
+    /(?<![\w$])\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+)(?![^/:@.\s-])/, // $TOKEN, $env:TOKEN
     /(?<!\w)%[A-Z_]{2}\w*%/, // cmd
     /^@[\w.-]+@$|^__[A-Z_]+__$/, // Maven, sed
-    /^(?:op|vault|ref\+\w+):\/\/.*/,
+    /^(?:op|vault|ref\+\w+):\/\/.*/, // a secret manager's address
     /\[serein:[\w.-]+\]/,
   ],
   'g',
@@ -53,9 +53,11 @@ export function isPlaceholder(value: string): boolean {
   return WHOLE_PLACEHOLDER.test(value) && !value.split(/x{3,}|X{3,}|[*•.…]{3,}/).some(looksGenerated);
 }
 
+const FILE_ENDINGS =
+  'pem key pub json p8 p12 pfx jks crt txt yml yaml gpg asc js ts py html png jpg jpeg svg pdf csv gz zip';
 const PATH = anyOf([
-  /^(?:~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/]+[\w .@~-]+(?:[\\/][\w .@~-]*)*$/,
-  /^[\w./:-]+\.(?:pem|key|pub|json|p8|p12|pfx|jks|crt|txt|ya?ml|gpg|asc|js|ts|py|html|png|jpe?g|svg|pdf|csv|gz|zip)$/,
+  /^(?:~|\.{1,2}|[A-Z]:|\$\{?\w+\}?)?[\\/]+[\w .@~-]+(?:[\\/][\w .@~-]*)*$/, // /run/a, ~/a, ./a, C:\a, $HOME/a
+  new RegExp(`^[\\w./:-]+\\.(?:${FILE_ENDINGS.replaceAll(' ', '|')})$`),
 ]);
 
 /** Base64 can start with a slash too. */
@@ -68,15 +70,23 @@ export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}
 
 export const isCommitHash = (value: string): boolean => /^[\da-f]{40}$/.test(value);
 
-const ENCRYPTED = /^(?:encrypted:|ENC[[(]|\$ANSIBLE_VAULT|\{cipher\}|vault:v\d+:|AQICAH|Ag[A-D][\w+/]{300})/;
+const ENCRYPTED = anyOf([
+  /^encrypted:/, // dotenvx
+  /^ENC[[(]/, // SOPS, Jasypt
+  /^\$ANSIBLE_VAULT/,
+  /^\{cipher\}/, // Spring Cloud
+  /^vault:v\d+:/,
+  /^AQICAH/, // AWS KMS
+  /^Ag[A-D][\w+/]{300}/, // Sealed Secrets
+]);
 
 const PUBLIC_VALUE = anyOf([
-  /^pk_(?:live|test)_|^sb_publishable_|^phc_|^pk\.eyJ/,
-  /^(?:price|acct|cus|sub|prod|plan|txr|shr|bpc)_(?:1[A-Za-z\d]{15}|1[A-Za-z\d]{23}|[A-Za-z\d]{14})$/,
-  /^AC[\da-f]{32}$|\.apps\.googleusercontent\.com$|^(?:arn|urn):/,
+  /^pk_(?:live|test)_|^sb_publishable_|^phc_|^pk\.eyJ/, // the browser keys of Stripe, Supabase, PostHog and Mapbox
+  inSequence([/^(?:price|acct|cus|sub|prod|plan|txr|shr|bpc)_/, /1[A-Za-z\d]{15}|1[A-Za-z\d]{23}|[A-Za-z\d]{14}/, /$/]), // Stripe's ids
+  /^AC[\da-f]{32}$|\.apps\.googleusercontent\.com$|^(?:arn|urn):/, // the ids of Twilio, Google and AWS
   /^0x[\da-fA-F]{40}$/, // an address on a blockchain
-  /^(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |^AAAA[BCE][23][NV]|^age1[a-z\d]{58}$/,
-  /^MII...ANBgkqhkiG9w0BAQEFAAOC|^MIGfMA0G|^MFkwEwYH|^MCowBQYD|^MII....?CCA/, // public keys and certificates
+  /^(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |^AAAA[BCE][23][NV]|^age1[a-z\d]{58}$/, // the public keys of SSH and age
+  /^MII...ANBgkqhkiG9w0BAQEFAAOC|^MIGfMA0G|^MFkwEwYH|^MCowBQYD|^MII....?CCA/, // other public keys, and certificates
 ]);
 
 /** Supabase's key for browsers, and the sample that manuals copy from jwt.io. */
@@ -89,15 +99,21 @@ function isPublicJwt(value: string): boolean {
 export const isMeantToBeSeen = (value: string): boolean =>
   ENCRYPTED.test(value) || PUBLIC_VALUE.test(value) || isPublicJwt(value);
 
-const HASH =
-  /^(?:\$(?:2[abxy]|argon2\w+|apr1|[156y]|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|(?:sha|SHA|md|MD)\d+[:$-]|\{\w+\}|h1:)/;
+const HASH = anyOf([
+  /^\$(?:2[abxy]|argon2\w+|apr1|[156y]|pbkdf2[\w-]*|scrypt)\$/, // crypt's format, as in $2b$12$…
+  /^pbkdf2[_:]/, // Django, Werkzeug
+  /^(?:sha|SHA|md|MD)\d+[:$-]/,
+  /^\{\w+\}/, // LDAP's {SSHA}…
+  /^h1:/, // Go's modules
+]);
 
 const MEASURE = anyOf([
-  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$|^(?:npm|github|workspace|file|classpath|env):/, // a version or a package
-  /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/,
+  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$/, // a version
+  /^(?:npm|github|workspace|file|classpath|env):/, // where a package or a value comes from
+  /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/, // a date
   /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
-  /^-?[\d.]+e[+-]?\d{1,3}$/,
-  /^#[\da-fA-F]{3,8}$|^0x[\da-fA-F]{1,8}$/,
+  /^-?[\d.]+e[+-]?\d{1,3}$/, // 1.5e-3
+  /^#[\da-fA-F]{3,8}$|^0x[\da-fA-F]{1,8}$/, // a colour, a small number in hex
 ]);
 
 /** Harmless in a text that could be anything. In a secret file, a hash or a number may be the secret itself. */

@@ -30,7 +30,7 @@ export const FALSE_FRIENDS = wordSet(`
 export const SECRET_KEY_KINDS = wordSet(`
   api secret access private priv signing sign encryption encrypt enc crypto cipher aes hmac jwt master admin root auth
   app application account client consumer server service role shared subscription license licence deploy stream write
-  unseal recovery webhook preshared integration ingest functions
+  unseal recovery webhook preshared integration ingest functions certificate
 `);
 
 /** Before "key", these make it the key of a table or a keyboard, or one that is meant to be seen. */

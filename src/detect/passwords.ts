@@ -19,6 +19,7 @@ const STOCK_WORDS = wordSet(`
   bcrypt scrypt argon pbkdf sha md aes rsa hmac hs rs base utf uint int varchar char oauth id v x
 `);
 const LONGEST_STOCK_WORD = 13;
+/** Signs and digits that stand for letters, as in `P@ssw0rd`. */
 const LEET: Readonly<Record<string, string>> = { '@': 'a', '4': 'a', '3': 'e', '1': 'i', '0': 'o', $: 's', '5': 's' };
 /** Digits that people add without a thought, and those of `sha256` and `base64`. */
 const STOCK_NUMBER = /^(?:(\d)\1*|321|456|789|16|32|64|128|255|256|512)$/;

@@ -13,13 +13,15 @@ const LONGEST_KEY = 40_000;
 const LINE_BREAK = /(?:\\+[nr]|[\r\n]|&#1[03];)+/;
 /** The base64 that ends a line, behind a line number, a file's name or a diff's sign, and before the syntax of a string. */
 const LINE_OF_KEY = /(?<![A-Za-z\d+/=])([A-Za-z\d+/=]+)(?:["'`,\s\\]|(?<=["'] ?)[+.])*$/;
+/** What may stand between the armour and the key. */
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): /;
 /** Armour wraps at 64 to 76 characters. */
 const FULL_LINE = 40;
 /** An editor or a narrow terminal may wrap it again. */
 const NARROW_LINE = 12;
+const MOST_HEADER_LINES = 6;
 
-function linesOfWidth(block: string, fullLine: number): string[] {
+function bodyLinesOfWidth(block: string, fullLine: number): string[] {
   const written = block.split(LINE_BREAK);
   // An unquoted variable puts a whole key on one line, with spaces.
   const lines = written.length > 2 ? written : block.split(/\s+|\\+[nr]/);
@@ -31,16 +33,16 @@ function linesOfWidth(block: string, fullLine: number): string[] {
     const isFull = digits.length >= fullLine;
     if (isFull || (digits && body.length > 0)) body.push(digits);
     // The first short line ends the key. Before it, only headers and blank lines may stand.
-    if (!isFull && (body.length > 0 || at > 6)) break;
+    if (!isFull && (body.length > 0 || at > MOST_HEADER_LINES)) break;
   }
   return body;
 }
 
 function bodyLines(block: string): string[] {
-  const usual = linesOfWidth(block, FULL_LINE);
+  const usual = bodyLinesOfWidth(block, FULL_LINE);
   if (usual.length > 0) return usual;
   // Code that builds a key puts names of this length after the armour, so narrow lines must prove more.
-  const narrow = linesOfWidth(block, NARROW_LINE);
+  const narrow = bodyLinesOfWidth(block, NARROW_LINE);
   return narrow.join('').length >= FULL_LINE && looksGenerated(narrow.join('')) ? narrow : [];
 }
 

@@ -36,15 +36,19 @@ export const PROMPT_RULE: Rule = {
 };
 
 const PASSWORD_MENTION = anyOf([
-  /pass(?:word|phrase|code|wd)?s?|pwd?|credentials?|creds|log(?:in| in|ged in) (?:with|as|using)|login(?= ?:| is)|sign in (?:with|as)/,
-  /(?:mots?|phrase)[ -]de[ -]passe?|phrase secr[èe]te|code (?:secret|d['’ ]acc[èe]s)|mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
+  /pass(?:word|phrase|code|wd)?s?|pwd?|credentials?|creds/,
+  /log(?:in| in|ged in) (?:with|as|using)|login(?= ?:| is)|sign in (?:with|as)/,
+  /(?:mots?|phrase)[ -]de[ -]passe?|phrase secr[èe]te|code (?:secret|d['’ ]acc[èe]s)/,
+  /mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
 ]);
 const KEY_MENTION = /(?:api[ _-]?)?keys?|tokens?|secrets?|pat|bearer|cl[ée]f?s?|jetons?/;
+/** Either of them as a whole word. The group is that of a password. */
 const MENTION = new RegExp(
   `(?<![\\p{L}\\d_./-])(?:(${PASSWORD_MENTION.source})|${KEY_MENTION.source})(?![\\p{L}\\d_/-])`,
   'giu',
 );
 
+/** These make a key or a token one that is no secret. */
 const OTHER_KEY_BEFORE = /(?:primary|foreign|cache|public|publishable|idempotency|object|page|csrf|host|gpg|s3) $/i;
 const OTHER_KEY_AFTER = /^ (?:primaire|[ée]trang[èe]re|publique|de cache|de pagination|id\b)/i;
 
@@ -65,24 +69,29 @@ const INTRODUCTION = anyOf(
 );
 /** What says which key is meant, between the noun and the value: "clé secrète de prod", "token for Mailjet". */
 const QUALIFIER = anyOf([
-  /secr[èe]te?|priv[ée]e?|suivante?|actuel(?:le)?|temporaire|provisoire|personnel(?:le)?|partag[ée]e?|ma[îi]tre(?:sse)?/,
-  /api|admin|root|acc[èe]s|signature|chiffrement|authentification|d[ée]ploiement|webhook|bot|wifi|base|github|gitlab|npm|stripe|aws|ci-dessous|que voici/,
+  /secr[èe]te?|priv[ée]e?|suivante?|actuel(?:le)?|temporaire|provisoire/,
+  /personnel(?:le)?|partag[ée]e?|ma[îi]tre(?:sse)?|ci-dessous|que voici/,
+  /api|admin|root|acc[èe]s|signature|chiffrement|authentification|d[ée]ploiement/,
+  /webhook|bot|wifi|base|github|gitlab|npm|stripe|aws/,
   /prod(?:uction)?|pr[ée]prod|staging|recette|test|dev|sandbox|live|value|string|below|here/,
-  /\p{Lu}\p{L}+/u,
+  /\p{Lu}\p{L}+/u, // a service's name
 ]);
 const ONLY_QUALIFIERS = new RegExp(
   `^(?: (?:(?:de|du|pour|for) |d['’ ])?(?:l['’]|la )?(?:${QUALIFIER.source})){0,4},? $`,
   'u',
 );
+/** All that stands between the word and the value in "the password is …". */
 const STATEMENT = /^ ?(?:is|est|c['’]est|:|=) $/;
 /** From a value to the word that names it: "… is my", "… as the", "… comme". */
 const NAMED_AFTERWARDS = /^\S+,? \(?(?:is|as|for|est|c['’]est|comme|pour) (?:\p{L}+ ){0,3}$/iu;
-const LOGIN = /^[\w.@-]{1,60}[:/](?=[^/:])/;
+/** The user in `admin:hunter2` or `admin/hunter2`. */
+const USER_OF_LOGIN = /^[\w.@-]{1,60}[:/](?=[^/:])/;
 /** A long sentence or two short ones after the word, and the longest tokens before it. */
 const [REACH_AFTER, REACH_BEFORE] = [160, 300];
 /** The start of a word that could be a value: it is quoted, or holds more than small letters after its first. */
 const UNUSUAL_WORD = /(?<=^|[\s(])(?:["'`«“‘]|(?=[^\s(]{6})(?!\p{L}\p{Ll}{0,14}[.,:;?)]*(?:\s|$))[^\s(])/gu;
 
+/** A word such as "password" or "clé", where it stands in the prompt. */
 interface Mention {
   readonly start: number;
   readonly end: number;
@@ -92,7 +101,7 @@ interface Mention {
 function candidateAt(text: string, at: number, { start, end, isOfPassword }: Mention): Candidate[] {
   const before = text.slice(Math.max(0, at - 30), at);
   if (OTHER_THINGS.has(LAST_WORD.exec(before)?.[1]?.toLowerCase() ?? '')) return [];
-  const login = isOfPassword ? (LOGIN.exec(text.slice(at, at + 62))?.[0] ?? '') : '';
+  const login = isOfPassword ? (USER_OF_LOGIN.exec(text.slice(at, at + 62))?.[0] ?? '') : '';
   const written = readValue(text, at + login.length);
   const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
   const isIntroduced = at < start || INTRODUCTION.test(before) || ONLY_QUALIFIERS.test(text.slice(end, at));
@@ -114,6 +123,17 @@ function mentionsIn(text: string): Mention[] {
   });
 }
 
+/** The next mention if the wording points to it, or else the first of `earlier` that is near enough. */
+function mentionNaming(
+  text: string,
+  at: number,
+  earlier: readonly (Mention | undefined)[],
+  next?: Mention,
+): Mention | undefined {
+  if (next && next.start - at <= REACH_BEFORE && NAMED_AFTERWARDS.test(text.slice(at, next.start))) return next;
+  return earlier.find((mention) => mention && at - mention.end <= REACH_AFTER);
+}
+
 export function valuesInSentences(text: string): Candidate[] {
   const mentions = mentionsIn(text);
   if (mentions.length === 0) return [];
@@ -122,10 +142,7 @@ export function valuesInSentences(text: string): Candidate[] {
   return [...text.matchAll(UNUSUAL_WORD)].flatMap(({ index: at }) => {
     for (let mention = mentions[passed]; mention && mention.end <= at; mention = mentions[++passed])
       if (mention.isOfPassword) lastOfPassword = mention;
-    const earlier = [lastOfPassword, mentions[passed - 1]].find((one) => one && at - one.end <= REACH_AFTER);
-    const next = mentions[passed];
-    const isNamedByNext = next && next.start - at <= REACH_BEFORE && NAMED_AFTERWARDS.test(text.slice(at, next.start));
-    const mention = isNamedByNext ? next : earlier;
+    const mention = mentionNaming(text, at, [lastOfPassword, mentions[passed - 1]], mentions[passed]);
     return mention ? candidateAt(text, at, mention) : [];
   });
 }

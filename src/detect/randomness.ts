@@ -1,4 +1,5 @@
 // Tells generated tokens from words, host names and versions.
+import { wordSet } from './rule';
 
 /** For each letter from a to z, the letters that commonly follow it in English and in code. */
 const FOLLOWERS = (
@@ -12,7 +13,7 @@ const FOLLOWER_BITS = FOLLOWERS.map((letters) =>
   [...letters].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) - CODE_OF_A)), 0),
 );
 
-/** Takes two ASCII codes, in any letter case. */
+/** Takes two ASCII codes, in any letter case: `| 32` lowers a capital. */
 function commonlyFollows(first: number, second: number): boolean {
   const row = (first | 32) - CODE_OF_A;
   const column = (second | 32) - CODE_OF_A;
@@ -49,6 +50,7 @@ export const VERY_ODD = 0.42;
 export const SHORTEST_KEY = 16;
 /** In a shorter text, a few odd pairs prove nothing. */
 const SHORTEST_RANDOM = 12;
+/** `abcabcabcab`. */
 const REPEATED = /^(.{1,6}?)\1+.{0,5}$/s;
 
 /** Hex has too few kinds of character to measure as odd, so it counts by its alphabet. */
@@ -70,11 +72,14 @@ function hasRun(text: string, isRandom: (run: string) => boolean): boolean {
 export const looksRandom = (text: string): boolean => hasRun(text, isRandomRun);
 
 const CAMEL_WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
-const SHORT_WORD = /^(id|db|to|of|is|in|on|by|as|at|or|my|no|up|js|io|ui|os|api|url|jwt|aws|ssl|tls|ssh|sql|xml|rsa)$/i;
+const SHORT_WORDS = wordSet(
+  'id db to of is in on by as at or my no up js io ui os api url jwt aws ssl tls ssh sql xml rsa',
+);
 
 /** It has a vowel, and one odd pair in four at most. */
 const isWord = (letters: string): boolean =>
-  SHORT_WORD.test(letters) || (letters.length >= 3 && /[aeiouy]/i.test(letters) && oddness(letters) <= 1 / 4);
+  SHORT_WORDS.has(letters.toLowerCase()) ||
+  (letters.length >= 3 && /[aeiouy]/i.test(letters) && oddness(letters) <= 1 / 4);
 
 /** True for `OAuth2ClientSecret` and `color-brand-500`: words make up three quarters of its letters, and digits are few. */
 export function readsAsWords(text: string): boolean {

@@ -54,7 +54,7 @@ export function withScan<T>(text: string, use: (scan: ScannedText) => T): T {
 
 /**
  * The matches of a sticky pattern that starts with the text `start`. Where the first character of `start` is rare,
- * this is ten times as fast as the pattern's own search.
+ * this is many times as fast as the pattern's own search.
  */
 export function matchesStartingWith(start: string, pattern: RegExp, { text, bytes }: ScannedText): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];

@@ -1,3 +1,5 @@
+// A secret value, with the name that its mask shows.
+
 export interface Secret {
   readonly name: string;
   readonly value: string;

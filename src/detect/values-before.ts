@@ -1,6 +1,6 @@
 // The few ways in which a value stands before its name.
 import type { Evidence, WrittenValue } from './candidate';
-import { endOfMatch, matchAt } from './patterns';
+import { inSequence, matchAt, matchesAt, precededBy } from './patterns';
 import type { Rule } from './rule';
 
 interface RuleBefore extends Rule {
@@ -11,13 +11,18 @@ interface RuleBefore extends Rule {
   readonly evidence: Evidence;
 }
 
+const lookingBack = (...parts: RegExp[]): RegExp => inSequence([precededBy(...parts)], 'dy');
+
 export const RULES_BEFORE: readonly RuleBefore[] = [
   {
     id: 'comment-after',
     reason: 'A short comment after a value can be its only name.',
     after: /[ \t]*(?:[\r\n]|$)/y,
-    before:
-      /(?<=(?:^|[\s"'=])([\w+/.~-]{16,500}={0,2})["']?[),;]{0,3}[ \t]{1,40}(?:#|\/\/|--) ?(?:[a-z]{1,20} ){0,2})/diy,
+    before: lookingBack(
+      /(?:^|[\s"'=])([\w+/.~-]{16,500}={0,2})["']?[),;]{0,3}/,
+      /[ \t]{1,40}(?:#|\/\/|--) ?/,
+      /(?:[A-Za-z]{1,20} ){0,2}/,
+    ),
     evidence: 'nearness',
     matches: [
       'client = Client("{{alnum32}}")  # API key',
@@ -30,10 +35,19 @@ export const RULES_BEFORE: readonly RuleBefore[] = [
     id: 'value-and-name',
     reason: 'A record may give the value first and the name after it.',
     after: /"/y,
-    before: /(?<="[vV]alue": ?"([^"\n]{1,4000})",[^{}]{0,200}"(?:[nN]ame|[kK]ey)": ?")/dy,
+    before: lookingBack(/"[vV]alue": ?"([^"\n]{1,4000})",/, /[^{}]{0,200}/, /"(?:[nN]ame|[kK]ey)": ?"/),
     evidence: 'syntax',
     matches: ['{"value": "{{alnum32}}", "type": "plain", "key": "MAILER_TOKEN"}'],
     ignores: ['[{"value": "{{hex32}}", "key": "BUILD"}, {"key": "MAILER_TOKEN"}]'],
+  },
+  {
+    id: 'rejected-value',
+    reason: 'An error quotes a value, and then says what it should have been.',
+    after: /\.?["']?(?:[\r\n]|$)/y,
+    before: lookingBack(/["'`]([\w+/=.~-]{16,500})["'`]/, / is (?:not a valid|an invalid) /, /(?:\w{1,20} ){0,2}/),
+    evidence: 'nearness',
+    matches: ["'{{alnum32}}' is not a valid API key"],
+    ignores: ["'{{uuid}}' is not a valid token id", "'refresh_token_rotation' is not a valid secret"],
   },
 ];
 
@@ -41,7 +55,7 @@ export const RULES_BEFORE: readonly RuleBefore[] = [
 export function valuesBefore(text: string, start: number, end: number): { rule: RuleBefore; written: WrittenValue }[] {
   const values: { rule: RuleBefore; written: WrittenValue }[] = [];
   for (const rule of RULES_BEFORE) {
-    const match = endOfMatch(rule.after, text, end) === undefined ? null : matchAt(rule.before, text, start);
+    const match = matchesAt(rule.after, text, end) ? matchAt(rule.before, text, start) : null;
     const from = match?.indices?.[1]?.[0];
     if (from !== undefined) values.push({ rule, written: { value: match?.[1] ?? '', start: from, isQuoted: true } });
   }

@@ -6,6 +6,7 @@ import type { PredicateRule } from './rule';
 import { detachedCopy } from './secret';
 
 /**
+ * What kind of secret a name stands for.
  * - `password`: a person may have chosen the value.
  * - `secret`: a program made it, as a rule.
  * - `some-key`: a key of a kind that no list knows, such as `payKey`.
@@ -14,11 +15,14 @@ import { detachedCopy } from './secret';
 export type Role = 'password' | 'secret' | 'some-key' | 'bare-key';
 
 const PUBLIC_PREFIX = /^((NEXT|NUXT|EXPO)_PUBLIC|PUBLIC|VITE|REACT_APP|VUE_APP|GATSBY|STORYBOOK)_/;
+/** That of `keys` and `ids`, but not of `pass` or `aws`. */
+const PLURAL_ENDING = /(?<=..[^s])s$|(?<=^id)s$/;
+/** A word in any style of name. `S3` and `i18n` keep their digits. */
 const WORD = /(?:[sS]3|[iI]18[nN])(?![a-z])|[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g;
 
 /** `dbAPIKeys2` gives db, api, key. */
 export const wordsOf = (name: string): string[] =>
-  (name.match(WORD) ?? []).map((word) => word.toLowerCase().replace(/(?<=..[^s])s$|(?<=^id)s$/, ''));
+  (name.match(WORD) ?? []).map((word) => word.toLowerCase().replace(PLURAL_ENDING, ''));
 
 const isAmong = (word: string | undefined, list: ReadonlySet<string>): boolean =>
   word !== undefined && (list.has(word) || list.has(`${word}s`));
@@ -26,7 +30,7 @@ const isAmong = (word: string | undefined, list: ReadonlySet<string>): boolean =
 const GLUED_KEYS = Array.from(lists.SECRET_KEY_KINDS, (kind) => `${kind}key`);
 
 /** Parts a word such as `secretkey` or `pgpassword`, as its writer might have. */
-function unglued(word: string): string[] {
+function splitGluedWord(word: string): string[] {
   if (lists.FALSE_FRIENDS.has(word) || lists.PASSWORD_WORDS.has(word)) return [word];
   const isKey = word.endsWith('key') && GLUED_KEYS.some((key) => word.endsWith(key));
   if (isKey) return ['secret', 'key'];
@@ -52,11 +56,13 @@ function roleOfWord(words: readonly string[], at: number): Role | undefined {
     return 'password';
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));
   if (word === 'token' && isAmong(before, lists.OTHER_TOKEN_KINDS)) return undefined;
-  return lists.SECRET_WORDS.has(word) || (isLast && lists.SECRET_ENDINGS.has(word)) ? 'secret' : undefined;
+  // `authString` says no more than `auth`.
+  const endsName = isLast || (at === words.length - 2 && /^(?:string|value)$/.test(words[at + 1] ?? ''));
+  return lists.SECRET_WORDS.has(word) || (endsName && lists.SECRET_ENDINGS.has(word)) ? 'secret' : undefined;
 }
 
 function roleOfWords(written: readonly string[]): Role | undefined {
-  const words = written.flatMap(unglued);
+  const words = written.flatMap(splitGluedWord);
   if (lists.SECRET_PAIRS.has(words.slice(-2).join('_'))) return 'password';
   // DB_PASSWORD_READ_USER is that user's password.
   const isOfUser = words.at(-1) === 'user' && words.includes('password');
@@ -100,7 +106,7 @@ function roleOfName(name: string): Role | undefined {
 /** False for `PasswordResetResult` and `x-pw-overlay`, which are about a secret. In `DB_PW_ADMIN`, the last word says whose it is. */
 function endsInSecretWord(name: string): boolean {
   if (/^[A-Z\d_]+$/.test(name) || APP_ROLE_SECRET.test(name)) return true;
-  const words = wordsOf(name).flatMap(unglued);
+  const words = wordsOf(name).flatMap(splitGluedWord);
   const last = words.findLastIndex((word) => !lists.NEUTRAL_SUFFIXES.has(word));
   return roleOfWords(words.slice(Math.max(0, last), last + 1)) !== undefined || !roleOfWords(words.slice(0, last));
 }
@@ -143,7 +149,7 @@ export const isSecretName = (name: string, hints?: Hints): boolean => roleOf(nam
 export function isIdentifierName(name: string): boolean {
   const words = wordsOf(name);
   const namesAnId = isAmong(words.at(-1), lists.IDENTIFIER_ENDINGS) || words.slice(1).includes('id');
-  return namesAnId && !words.flatMap(unglued).some((word) => lists.SECRET_ID_WORDS.has(word));
+  return namesAnId && !words.flatMap(splitGluedWord).some((word) => lists.SECRET_ID_WORDS.has(word));
 }
 
 /** The heading of a list of checksums, such as `SPEC CHECKSUMS:`. A lone `hash` may head a hasher's settings. */
@@ -190,6 +196,7 @@ export const NAME_RULES: readonly PredicateRule[] = [
       'JIRA_PAT',
       '_authToken',
       'NEO4J_AUTH',
+      'authString',
     ],
     ignores: ['TOKEN_TTL', 'nextPageToken', 'PublicKeyToken', 'lookup_key', 'secretName', 'AUTH_DOMAIN', 'monkey'],
   },

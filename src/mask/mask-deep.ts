@@ -1,14 +1,20 @@
+// Masks every text in a JSON value, such as a tool's result or a request to the model.
 import { isObject } from '../core/json';
 import { unique } from '../core/text';
-import type { Secret } from '../detect/classify';
+import { inSequence } from '../detect/patterns';
+import type { Secret } from '../detect/secret';
 import { FRAGMENT } from './forms';
 import type { Masker, MaskOptions } from './masker';
 
 /** Providers reject a signed reasoning block that was changed. */
 const SIGNED_TYPES = new Set(['thinking', 'redacted_thinking', 'reasoning']);
 const SIGNED_KEYS = new Set(['thoughtSignature', 'thinkingSignature', 'encrypted_content']);
-/** PNG, JPEG, GIF, WebP or PDF in base64. A picture is told by its data, since a tool may call anything an image. */
-const PICTURE = /^(data:[\w/]+;base64,)?(iVBORw0KGgo|\/9j\/|R0lGOD|UklGR|JVBERi0)[A-Za-z\d+/]*=*$/;
+/** How PNG, JPEG, GIF, WebP and PDF start in base64. */
+const PICTURE_START = /iVBORw0KGgo|\/9j\/|R0lGOD|UklGR|JVBERi0/;
+/** A picture is told by its data, since a tool may call anything an image. */
+const PICTURE = inSequence([/^(?:data:[\w/]+;base64,)?/, PICTURE_START, /[A-Za-z\d+/]*=*$/]);
+/** The keys whose texts give a value its shape. */
+const TAG_KEYS = new Set(['type', 'mode', 'role', 'status', 'model', 'tool_use_id', 'media_type', 'mimeType']);
 
 const isSigned = (value: unknown, key: string): boolean =>
   SIGNED_KEYS.has(key) || (isObject(value) && SIGNED_TYPES.has(value.type as string));
@@ -25,17 +31,20 @@ function mapTexts<T>(
   { isRequest }: DeepOptions,
   rename = (key: string): string => key,
 ): T {
-  function mapped(value: unknown, key: string): unknown {
+  function mapValue(value: unknown, key: string): unknown {
     if (isRequest && isSigned(value, key)) return value;
     if (typeof value === 'string') return PICTURE.test(value) ? value : change(value, key);
     if (typeof value !== 'object' || !value || ArrayBuffer.isView(value)) return value;
-    const entries = Object.entries(value);
-    const changed = entries.map(([inner, item]) => [rename(inner), mapped(item, inner)] as const);
-    if (changed.every(([inner, item], at) => inner === entries[at]?.[0] && Object.is(item, entries[at][1])))
-      return value;
-    return Array.isArray(value) ? changed.map(([, item]) => item) : Object.fromEntries(changed);
+    let hasChanged = false;
+    const entries = Object.entries(value).map(([itemKey, item]) => {
+      const entry = [rename(itemKey), mapValue(item, itemKey)] as const;
+      hasChanged ||= entry[0] !== itemKey || !Object.is(entry[1], item);
+      return entry;
+    });
+    if (!hasChanged) return value;
+    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
   }
-  return mapped(root, '') as T;
+  return mapValue(root, '') as T;
 }
 
 export interface MaskedValue<T> {
@@ -51,19 +60,14 @@ export function maskDeep<T>(value: T, masker: Masker, options: DeepOptions = {})
     for (const secret of result.secrets) secrets.add(secret);
     return result.text;
   };
-  // A tool's result can be a table by token. Shorter keys are the format's own.
+  // A result can have tokens as its keys. Short keys belong to the format, and renaming one would break it.
   const masked = mapTexts(value, mask, options, (key) => (key.length < FRAGMENT ? key : mask(key)));
   return { value: masked, names: unique([...secrets].map(({ name }) => name)), secrets: [...secrets] };
 }
 
 /** Replaces every text but the tags that give the value its shape: an agent ignores a replacement of another shape. */
 export const withheld = <T>(value: T, notice: string, options: DeepOptions = {}): T =>
-  mapTexts(
-    value,
-    (text, key) =>
-      !text || /^(type|mode|role|status|model|tool_use_id|media_type|mimeType)$/.test(key) ? text : notice,
-    options,
-  );
+  mapTexts(value, (text, key) => (!text || TAG_KEYS.has(key) ? text : notice), options);
 
 export function textsIn(value: unknown): string[] {
   const texts: string[] = [];

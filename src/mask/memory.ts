@@ -16,10 +16,11 @@ export class Memory {
   #foundLength = 0;
   #finder = new ValueFinder();
   /** Indexed at the first search, which many maskers never come to. */
-  #pending: Secret[] = [];
+  #unindexed: Secret[] = [];
   /** It starts at random, so that two processes seldom give one name to two values. */
   #lastNumber = 1000 + Math.floor(Math.random() * 8000);
-  readonly #checkedNames = new Set<string>();
+  /** Names that were seen to hold no known value. A new value voids that. */
+  readonly #safeNames = new Set<string>();
   holdsWeakValues = false;
 
   get(value: string): Secret | undefined {
@@ -30,7 +31,8 @@ export class Memory {
     return [...this.#byValue.values()].filter((secret) => secret.name === name);
   }
 
-  #numbered({ name, value, kind }: Secret): Secret {
+  /** The number is never one that the value holds, so that a mask shows no part of it. */
+  #withNumber({ name, value, kind }: Secret): Secret {
     do this.#lastNumber++;
     while (value.includes(String(this.#lastNumber)));
     return { name: `${name}-${this.#lastNumber}`, value, kind };
@@ -38,24 +40,31 @@ export class Memory {
 
   #keep(secret: Secret): void {
     this.#byValue.set(secret.value, secret);
-    this.#pending.push(secret);
+    this.#unindexed.push(secret);
     this.holdsWeakValues ||= secret.kind === 'weak';
-    this.#checkedNames.clear();
+    this.#safeNames.clear();
   }
 
   /** Values from files and the environment are never forgotten. */
   add(secrets: readonly Secret[]): void {
     for (const secret of secrets) {
       const known = this.#byValue.get(secret.value);
-      if (known) {
-        if (known.name !== secret.name && this.#found.delete(secret.value)) this.#foundLength -= secret.value.length;
-        if (STRENGTH[secret.kind] > STRENGTH[known.kind]) this.#keep({ ...known, kind: secret.kind });
-      } else if (secret.value) {
-        const name = maskName(secret.name);
-        if (name === UNNAMED) this.#keep(this.#numbered({ ...secret, name }));
-        else this.#keep(name === secret.name ? secret : { ...secret, name });
-      }
+      if (known) this.#confirm(known, secret);
+      else if (secret.value) this.#keep(this.#withMaskName(secret));
     }
+  }
+
+  /** A value that is given again keeps its name, and takes the stronger of its two kinds. */
+  #confirm(known: Secret, given: Secret): void {
+    // Under the name of its own mask, a found value has only come back from a caller, and may still be forgotten.
+    if (known.name !== given.name && this.#found.delete(known.value)) this.#foundLength -= known.value.length;
+    if (STRENGTH[given.kind] > STRENGTH[known.kind]) this.#keep({ ...known, kind: given.kind });
+  }
+
+  #withMaskName(secret: Secret): Secret {
+    const name = maskName(secret.name);
+    if (name === UNNAMED) return this.#withNumber({ ...secret, name });
+    return name === secret.name ? secret : { ...secret, name };
   }
 
   /** A part or another spelling of a known value is no new one. */
@@ -63,24 +72,24 @@ export class Memory {
     return this.#byValue.has(value) || this.finder.find(value).some(({ start, end }) => end - start === value.length);
   }
 
-  /** Learns the values that were found in a text. Those that do not fit are sought in that text only. */
+  /** Learns the values that were found in a text. Those that do not fit are sought in that text only, and returned. */
   learn(secrets: readonly Secret[], text: string): Occurrence[] {
-    const overflow: Secret[] = [];
+    const unremembered: Secret[] = [];
     let length = 0;
     for (const { name, value, kind } of secrets.filter((secret) => !this.#isKnown(secret))) {
       length += value.length;
       if (length > FOUND_BUDGET / 2) {
-        overflow.push(this.#numbered({ name: maskName(name), value, kind }));
+        unremembered.push(this.#withNumber({ name: maskName(name), value, kind }));
         continue;
       }
-      const secret = this.#numbered({ name: detachedCopy(maskName(name)), value: detachedCopy(value), kind });
+      const secret = this.#withNumber({ name: detachedCopy(maskName(name)), value: detachedCopy(value), kind });
       this.#keep(secret);
       this.#found.add(secret.value);
       this.#foundLength += value.length;
     }
-    if (overflow.length === 0) return [];
+    if (unremembered.length === 0) return [];
     const finder = new ValueFinder();
-    finder.add(overflow, plainFormsOf);
+    finder.add(unremembered, plainFormsOf);
     return finder.find(text);
   }
 
@@ -94,25 +103,25 @@ export class Memory {
       this.#foundLength -= value.length;
     }
     this.#finder = new ValueFinder();
-    this.#pending = [...this.#byValue.values()];
+    this.#unindexed = [...this.#byValue.values()];
   }
 
   get finder(): ValueFinder {
-    if (this.#pending.length > 0) this.#finder.add(this.#pending.splice(0), formsOf);
+    if (this.#unindexed.length > 0) this.#finder.add(this.#unindexed.splice(0), formsOf);
     return this.#finder;
   }
 
   /** The secret under the name that its mask shows. A name that holds a known value gives way to a number. */
-  withSafeName(sighted: Secret): Secret {
-    const known = this.#byValue.get(sighted.value);
-    const secret = known ?? sighted;
+  withSafeName(found: Secret): Secret {
+    const known = this.#byValue.get(found.value);
+    const secret = known ?? found;
     const label = secret.name.replace(/-\d+$/, '');
-    if (this.#checkedNames.has(label) || label === UNNAMED) return secret;
+    if (this.#safeNames.has(label) || label === UNNAMED) return secret;
     if (this.finder.find(label).length === 0) {
-      this.#checkedNames.add(label);
+      this.#safeNames.add(label);
       return secret;
     }
-    const renamed = this.#numbered({ ...secret, name: UNNAMED });
+    const renamed = this.#withNumber({ ...secret, name: UNNAMED });
     if (known) this.#byValue.set(known.value, renamed);
     return renamed;
   }

@@ -1,5 +1,6 @@
-import type { Secret } from '../detect/classify';
-import { applyMasks, type Masker } from './masker';
+// Masks output that arrives in chunks, as `serein run` passes it on.
+import type { Secret } from '../detect/secret';
+import { applyMasks, type Masker, type Span } from './masker';
 
 /** Text already passed on is searched again, so that a value split between chunks is still seen whole. */
 const CONTEXT = 4096;
@@ -7,7 +8,9 @@ const CONTEXT = 4096;
 const LOOKAHEAD = 128;
 const LONGEST_LINE = 65_536;
 
-/** Masks text that arrives in chunks. Each method returns what may be passed on now. */
+const moveBack = (span: Span, by: number): Span => ({ ...span, start: span.start - by, end: span.end - by });
+
+/** Each method returns what may be passed on now. */
 export class MaskingStream {
   /** The variables masked so far. */
   readonly names = new Set<string>();
@@ -22,9 +25,10 @@ export class MaskingStream {
 
   push(chunk: string): string {
     this.#held += chunk;
-    const safe = this.#held.length - LOOKAHEAD;
-    const lineStart = safe > 0 ? this.#held.lastIndexOf('\n', safe) + 1 : 0;
-    return this.#release(safe - lineStart > LONGEST_LINE ? safe - CONTEXT : lineStart);
+    const settled = this.#held.length - LOOKAHEAD;
+    const lineStart = settled > 0 ? this.#held.lastIndexOf('\n', settled) + 1 : 0;
+    // Whole lines are passed on, since a name and its value share one, unless a line never ends.
+    return this.#release(settled - lineStart > LONGEST_LINE ? settled - CONTEXT : lineStart);
   }
 
   /** For a pause in the output, such as a prompt: keeps only what reads like the start of a secret. */
@@ -37,23 +41,29 @@ export class MaskingStream {
     return this.#release(this.#held.length);
   }
 
+  /** The spans that start in the first `count` held characters, or reach into them. Offsets count from the first. */
+  #spansWithin(count: number): Span[] {
+    const offset = this.#passed.length;
+    return this.masker
+      .find(this.#passed + this.#held)
+      .map((span) => moveBack(span, offset))
+      .filter(({ start, end }) => end > 0 && start < count);
+  }
+
+  /** Passes on `count` held characters, or more where a secret goes on past them. */
   #release(count: number): string {
     if (count <= 0) return '';
-    const from = this.#passed.length;
-    const text = this.#passed + this.#held;
-    const spans = this.masker
-      .find(text)
-      .map((span) => ({ ...span, start: span.start - from, end: span.end - from }))
-      .filter(({ start, end }) => end > 0 && start < count);
+    const spans = this.#spansWithin(count);
     const cut = Math.max(count, spans.at(-1)?.end ?? 0);
     // The rest of a value whose mask is already out needs no second one.
-    const skip = this.#endsMasked && spans[0] && spans[0].start < 0 ? (spans.shift()?.end ?? 0) : 0;
-    const shifted = spans.map((span) => ({ ...span, start: Math.max(0, span.start - skip), end: span.end - skip }));
-    const released = applyMasks(this.#held.slice(skip, cut), shifted);
+    const continuesLastMask = this.#endsMasked && (spans[0]?.start ?? 0) < 0;
+    const skipped = continuesLastMask ? (spans.shift()?.end ?? 0) : 0;
+    const inReleased = spans.map((span) => moveBack({ ...span, start: Math.max(skipped, span.start) }, skipped));
+    const released = applyMasks(this.#held.slice(skipped, cut), inReleased);
     for (const name of released.names) this.names.add(name);
     for (const secret of released.secrets) this.secrets.add(secret);
-    this.#endsMasked = (spans.at(-1)?.end ?? skip) === cut;
-    this.#passed = text.slice(Math.max(0, from + cut - CONTEXT), from + cut);
+    this.#endsMasked = (spans.at(-1)?.end ?? skipped) === cut;
+    this.#passed = (this.#passed + this.#held.slice(Math.max(0, cut - CONTEXT), cut)).slice(-CONTEXT);
     this.#held = this.#held.slice(cut);
     return released.text;
   }

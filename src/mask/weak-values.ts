@@ -5,13 +5,13 @@ import type { Memory } from './memory';
 import type { Occurrence } from './value-finder';
 
 const LONGEST_LINE = 500;
-/** Behind a line number, a file's name or a diff's sign. */
-const TEMPLATE_LINE = /[A-Z\d]=["']?(.*?)["']?(?:\s+#.*)?\s*$/;
+/** The value of `NAME="value" # comment`, whatever stands before the name. */
+const ASSIGNED_VALUE = /[A-Z\d]=["']?(.*?)["']?(?:\s+#.*)?\s*$/;
 
 function isOnTemplateLine(text: string, { start }: Candidate, hints?: Hints): boolean {
   const before = text.slice(Math.max(0, start - LONGEST_LINE), start);
   const [after = ''] = text.slice(start, start + LONGEST_LINE).split('\n', 1);
-  const value = TEMPLATE_LINE.exec(before.slice(before.lastIndexOf('\n') + 1) + after)?.[1];
+  const value = ASSIGNED_VALUE.exec(before.slice(before.lastIndexOf('\n') + 1) + after)?.[1];
   return value !== undefined && isFromTemplate(value, hints);
 }
 

@@ -5,10 +5,11 @@ import { EXCEPTIONS } from '../../src/detect/exceptions';
 import { SYNTAXES } from '../../src/detect/label-syntaxes';
 import { LOOK_ALIKE_RULES } from '../../src/detect/look-alikes';
 import { PASSWORD_RULES } from '../../src/detect/passwords';
-import { PLACES } from '../../src/detect/places';
+import { PLACES } from '../../src/detect/places/places';
 import { PRIVATE_KEY_RULE } from '../../src/detect/private-keys';
 import { PROMPT_RULE } from '../../src/detect/prompts';
 import { PROVIDERS, providerOf } from '../../src/detect/providers';
+import { SQL_RULE } from '../../src/detect/sql-rows';
 import { COLUMN_RULE } from '../../src/detect/tables';
 import { JWT_RULE } from '../../src/detect/tokens';
 import { RULES_BEFORE } from '../../src/detect/values-before';
@@ -18,7 +19,7 @@ import { exampleFiller } from '../support/rule-examples.mjs';
 
 const fill = exampleFiller(Number(process.env.SEED ?? 1));
 const mask = (text, options) => createMasker([], () => false).mask(text, options).text;
-const TEXT_RULES = [...SYNTAXES, ...PLACES, ...RULES_BEFORE, COLUMN_RULE];
+const TEXT_RULES = [...SYNTAXES, ...PLACES, ...RULES_BEFORE, COLUMN_RULE, SQL_RULE];
 const TESTS_OF_ONE_TEXT = [...NAME_RULES, ...PASSWORD_RULES, ...LOOK_ALIKE_RULES];
 
 function expectHidden({ text, values }, options) {
