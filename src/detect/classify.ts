@@ -36,6 +36,7 @@ const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
 /** `user:password` or `user/password`, under a name such as `NEO4J_AUTH`. */
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
 const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
+const ONE_WORD = /^\w+$/;
 const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/;
 const ACCOUNT_NUMBER = anyOf([IBAN, /^\d(?:[ -]?\d){7,}$/]);
 /** Base64 of a JSON document or of a key's armour. */
@@ -140,12 +141,11 @@ export function secretsIn(name: string, text: string, source: ValueSource, hints
   const fallbacks = [...value.matchAll(FALLBACK)].flatMap(([reference, variable = '', fallback = '']) =>
     secretsIn(reference === value && !roleOf(variable, hints) ? name : variable, fallback, source, hints),
   );
-  const secrets = distinct([
-    ...privateKeysIn(value, name),
-    ...fallbacks,
-    ...secretsMarkedInside(name, value, hints),
-    ...secretsByName(name, value, source, hints),
-  ]);
+  const byName = secretsByName(name, value, source, hints);
+  // The search inside a value is slow at its first use, and has nothing to add where one word is secret as a whole.
+  const isSettled = ONE_WORD.test(value) && byName.some((secret) => secret.value === value);
+  const inside = isSettled ? [] : secretsMarkedInside(name, value, hints);
+  const secrets = distinct([...privateKeysIn(value, name), ...fallbacks, ...inside, ...byName]);
   return secrets.map((secret) => ({ ...secret, name: maskName(name) }));
 }
 

@@ -6,7 +6,7 @@ import { hasDigitAndSign, isWellKnownDefault, looksChosen, SHORTEST_PASSWORD } f
 import { anyOf } from './patterns';
 import { hasGeneratedRun, looksGenerated, oddness, readsAsWords, SHORTEST_KEY, VERY_ODD } from './randomness';
 
-const TOKEN_ALPHABET = /^[\w+/=.~:|%-]+$/;
+const TOKEN_ALPHABET = /^[\w+/=.~:|%!-]+$/;
 
 /** Without quotes, these are expressions. */
 const EXPRESSION = anyOf([

@@ -65,7 +65,9 @@ export const EXCEPTIONS: readonly Exception[] = [
   {
     id: 'id-in-prose',
     reason: 'In a sentence about a token, a commit or a UUID is more often something else.',
-    holdsFor: ({ value, start, rule }, text) => {
+    holdsFor: ({ value, start, rule, label }, text) => {
+      // A variable's name is no word of a sentence.
+      if (rule === 'next-word' && /^[A-Z\d]+_\w+$/.test(label)) return false;
       const before = textAround(text, start, 40);
       if (isUuid(value)) return rule === 'sentence' || (rule === 'next-word' && JUST_CHANGED.test(before));
       return isCommitHash(value) && ['sentence', 'next-word', 'line-below'].includes(rule) && !JUST_MADE.test(before);
@@ -73,6 +75,7 @@ export const EXCEPTIONS: readonly Exception[] = [
     matches: ['Deleted secret {{uuid}}', 'Rotate the token {{hex40}}', 'Token issued for shop: {{uuid}}'],
     ignores: [
       'token: {{hex40}}',
+      'set-env CI_TOKEN {{hex40}}',
       'Generated token {{hex40}} for alice',
       'The token was created: {{hex40}}',
       'Token issued for shop: {{alnum32}}',

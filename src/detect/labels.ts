@@ -41,10 +41,12 @@ function withWordBefore(text: string, start: number, name: string): string {
 /** The word before these can change what they mean. */
 const HALF_A_NAME = /^(?:key|token|secret|password|passe)$/i;
 
+/** To a shell PWD is a folder, and to ODBC a password. */
+const NO_FOLDER_FOLLOWS = /[ \t]*=[ \t]*["']?(?![\s"'/\\~.$]|[A-Za-z]:)/y;
+
 function labelOfName(text: string, start: number, end: number, hints?: Hints): Label | undefined {
   const name = text.slice(start, end);
-  // In a connection string, PWD is no folder.
-  const role = name === 'PWD' && text[start - 1] === ';' ? 'password' : roleOfLabel(name, hints);
+  const role = name === 'PWD' && matchesAt(NO_FOLDER_FOLLOWS, text, end) ? 'password' : roleOfLabel(name, hints);
   const standsByItself =
     name.length > 'password'.length || !HALF_A_NAME.test(name) || isListed(name, hints?.secretNames);
   if (standsByItself) return role && { name, role, start, end };

@@ -82,6 +82,9 @@ export const PUBLIC_ENDINGS = wordSet('sha commit revision digest checksum versi
 
 export const PUBLIC_KEY_KINDS = wordSet('public publishable anon site');
 
+/** These may stand between "public" and "key". */
+export const KEY_ALGORITHMS = wordSet('rsa dsa ec ecdsa ed ssh');
+
 /** Services whose keys are made to ship to browsers. */
 export const BROWSER_SERVICES = wordSet(`
   firebase map mapbox maptiler posthog mixpanel amplitude segment analytic sentry bugsnag datadog search recaptcha

@@ -21,6 +21,7 @@ export const PROVIDERS: readonly Provider[] = [
   provider('1Password', /ops_eyJ[\w+/=-]{60,}/, 'ops_eyJ{{alnum80}}'),
   provider('age', /AGE-SECRET-KEY-1[A-Z\d]{50,}/, 'AGE-SECRET-KEY-1{{upper58}}'),
   provider('Airtable', /pat[A-Za-z\d]{14}\.[\da-f]{40,}/, 'pat{{alnum14}}.{{hex64}}'),
+  provider('Aiven', /AVNS_[\w-]{19,}/, 'AVNS_{{alnum19}}'),
   provider('Anthropic', /sk-ant-[\w-]{24,}/, 'sk-ant-api03-{{alnum93}}', 'https://console.anthropic.com/settings/keys'),
   provider('Apify', /apify_api_[A-Za-z\d]{30,}/, 'apify_api_{{alnum36}}'),
   provider(

@@ -54,6 +54,7 @@ function roleOfWord(words: readonly string[], at: number): Role | undefined {
   if (word === 'pw' && at === 0 && !isLast) return undefined;
   if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast) || (word === 'passe' && before === 'de'))
     return 'password';
+  if (word === 'key' && words[at - 2] === 'public' && isAmong(before, lists.KEY_ALGORITHMS)) return undefined;
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));
   if (word === 'token' && isAmong(before, lists.OTHER_TOKEN_KINDS)) return undefined;
   // `authString` says no more than `auth`.
@@ -198,7 +199,16 @@ export const NAME_RULES: readonly PredicateRule[] = [
       'NEO4J_AUTH',
       'authString',
     ],
-    ignores: ['TOKEN_TTL', 'nextPageToken', 'PublicKeyToken', 'lookup_key', 'secretName', 'AUTH_DOMAIN', 'monkey'],
+    ignores: [
+      'TOKEN_TTL',
+      'nextPageToken',
+      'PublicKeyToken',
+      'lookup_key',
+      'secretName',
+      'AUTH_DOMAIN',
+      'monkey',
+      'SUPublicEDKey',
+    ],
   },
   {
     id: 'public-name',

@@ -3,7 +3,7 @@
 //
 // It reads a window of four bytes at every second offset, and asks a table whether a word may stand there. Only
 // around the few windows that pass does it compare whole words.
-import { viewOf } from './bytes';
+import { lowBytes, viewOf } from './bytes';
 
 /** A shorter word would make every window pass. */
 export const SHORTEST_WORD = 2;
@@ -12,12 +12,13 @@ const WINDOW = 4;
 /** Drops the bit that tells `a` from `A`, and the one above ASCII. Callers confirm a hit where that matters. */
 const CASELESS = 0x5f;
 const CASELESS_BYTES = Array.from({ length: CASELESS + 1 }, (_, byte) => byte).filter((byte) => !(byte & ~CASELESS));
-/** The table has 2 ** 20 bits, of which the built-in words set 1 in 100. */
+/** A window's last three bytes pick a slot of the table, and its first byte one of the slot's 32 bits. */
 const TABLE_LENGTH = 2 ** 15;
+const EVERY_BIT = -1;
 
-/** The mask is `CASELESS` for each byte. It has no name, since V8 would load a module's constant for each window. */
-function bitOf(window: number): number {
-  return Math.imul(window & 0x5f5f5f5f, 0x9e3779b1) >>> 12;
+/** The mask is `CASELESS` for three bytes. It has no name, since V8 would load a module's constant for each window. */
+function slotOf(window: number): number {
+  return Math.imul((window >>> 8) & 0x5f5f5f, 0x9e3779b1) >>> 17;
 }
 
 /** The hot loop: the next offset at which this window or the one after it passes, or the first near the end. */
@@ -25,24 +26,32 @@ function nextPassingWindows(view: DataView, from: number, table: Int32Array): nu
   const last = view.byteLength - 6;
   let at = from;
   for (; at <= last; at += 4) {
-    const first = bitOf(view.getInt32(at, true));
-    const second = bitOf(view.getInt32(at + 2, true));
-    if ((((table[first >>> 5] as number) >> first) | ((table[second >>> 5] as number) >> second)) & 1) break;
+    const first = view.getInt32(at, true);
+    const second = view.getInt32(at + 2, true);
+    // A shift takes only the low five bits of its count, which are those of the window's first byte.
+    if ((((table[slotOf(first)] as number) >> first) | ((table[slotOf(second)] as number) >> second)) & 1) break;
   }
   return at;
 }
 
-/** Each window that shows the word from `offset` on. Any byte may stand before the word and after it. */
-function windowsOf(word: Uint8Array, offset: number): number[] {
-  let windows = [0];
-  for (let at = 0; at < WINDOW; at++) {
-    const known = word[offset + at];
-    const longer: number[] = [];
-    for (const byte of known === undefined ? CASELESS_BYTES : [known])
-      for (const window of windows) longer.push(window | (byte << (8 * at)));
-    windows = longer;
-  }
-  return windows;
+/** Lets each window pass that shows the word from `offset` on, whatever stands before the word and after it. */
+function markWindows(table: Int32Array, word: Uint8Array, offset: number): void {
+  const first = word[offset];
+  const bits = first === undefined ? EVERY_BIT : 1 << first;
+  for (const b of choicesFor(word[offset + 1]))
+    for (const c of choicesFor(word[offset + 2]))
+      for (const d of choicesFor(word[offset + 3])) {
+        const slot = slotOf((b << 8) | (c << 16) | (d << 24));
+        table[slot] = (table[slot] as number) | bits;
+      }
+}
+
+const choicesFor = (byte: number | undefined): readonly number[] => (byte === undefined ? CASELESS_BYTES : [byte]);
+
+/** Where two windows stand in a word, for when it starts at an even offset and at an odd one. Each shows most of it. */
+function windowOffsets(length: number): [number, number] {
+  if (length === SHORTEST_WORD) return [-2, -1];
+  return length <= WINDOW ? [0, -1] : [0, 1];
 }
 
 function standsAt(word: Uint8Array, bytes: Uint8Array, start: number): boolean {
@@ -66,16 +75,11 @@ export class WordSearch<T> {
 
   /** A hit on this word will carry `item`. */
   add(text: string, item: T): void {
-    const word = Uint8Array.from(Buffer.from(text, 'latin1'), (byte) => byte & CASELESS);
+    const word = lowBytes(text).map((byte) => byte & CASELESS);
     const pair = firstPairAt(word, 0);
     this.#groupOfPair[pair] ||= this.#groups.push([]) - 1;
     this.#groups[this.#groupOfPair[pair] as number]?.push({ word, item });
-    // A word at an odd offset is seen from its second byte on, or from the byte before it if it is too short for that.
-    const oddOffset = word.length > WINDOW ? 1 : -1;
-    for (const window of windowsOf(word, 0).concat(windowsOf(word, oddOffset))) {
-      const bit = bitOf(window);
-      this.#table[bit >>> 5] = (this.#table[bit >>> 5] as number) | (1 << bit);
-    }
+    for (const offset of windowOffsets(word.length)) markWindows(this.#table, word, offset);
   }
 
   /** The hits come in the order of the text. */
@@ -83,9 +87,10 @@ export class WordSearch<T> {
     const view = viewOf(bytes);
     const lastStart = bytes.length - SHORTEST_WORD;
     for (let at = 0, start = 0; start <= lastStart; at += WINDOW) {
-      at = nextPassingWindows(view, at, this.#table);
-      // The two windows show the words that start from the byte before the first to the byte after the second.
-      const lastShown = Math.min(at + 3, lastStart);
+      // No window stands before the first bytes, so those are always compared.
+      if (at > 0) at = nextPassingWindows(view, at, this.#table);
+      // The two windows show the words that start from the byte before the first to the third byte of the second.
+      const lastShown = Math.min(at + WINDOW, lastStart);
       for (start = Math.max(start, at - 1); start <= lastShown; start++) {
         const group = this.#groupOfPair[firstPairAt(bytes, start)];
         if (!group) continue;

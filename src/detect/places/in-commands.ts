@@ -122,10 +122,14 @@ export const PLACES_IN_COMMANDS: readonly Place[] = [
   {
     ...keyCalled('token'),
     id: 'login-argument',
-    reason: 'These commands take a token as their last argument.',
-    anchors: ['vault login ', 'wandb login ', 'cargo login ', 'mc alias set '],
-    rest: /(?<=login )(?:--?\S+ ){0,3}|(?:\S+ ){3}/y,
-    matches: ['wandb login --relogin {{hex40}}', 'mc alias set local http://localhost:9000 admin {{alnum20}}'],
+    reason: 'These commands take a token as a plain argument.',
+    anchors: ['vault login ', 'wandb login ', 'cargo login ', 'mc alias set ', '-setcookie '],
+    rest: /(?<=login |cookie )(?:--?\S+ ){0,3}|(?:\S+ ){3}/y,
+    matches: [
+      'erl -setcookie {{upper20}}',
+      'wandb login --relogin {{hex40}}',
+      'mc alias set local http://localhost:9000 admin {{alnum20}}',
+    ],
     ignores: ['vault login -method=oidc role=dev2', 'cargo login "$CRATES_TOKEN"'],
   },
   {
