@@ -1,6 +1,7 @@
 // Every secret in a protected file, whatever its format.
 import { unique } from '../core/text';
 import { type Entry, parseDotenv } from '../sources/formats/dotenv';
+import { quotedPairs } from '../sources/formats/lines';
 import type { Candidate } from './candidate';
 import { candidatesIn } from './candidates';
 import { secretsIn } from './classify';
@@ -37,15 +38,7 @@ export function entrySecrets(entry: Entry, hints?: Hints): Secret[] {
   return [...secrets.filter(({ kind }) => !isNote || kind === 'random'), ...gluedSecrets(entry, hints)];
 }
 
-/** An assignment in JSON, TOML, PHP or a shell script, wherever it stands on its line. */
-const QUOTED_PAIR = inSequence(
-  [
-    /(?<![\w.-])(?<name>[A-Za-z_][\w.-]{0,80})['"]?/,
-    /[ \t]*(?:=>?|:)[ \t]*/,
-    /(?<quote>['"])(?<value>(?:\\.|(?!\k<quote>)[^\\\n])*)\k<quote>/,
-  ],
-  'g',
-);
+const BETWEEN_WORDS = /[\s'"`,;<>()]+/;
 const ARMOURED_BLOCK = /-----BEGIN(?:(?!-----BEGIN).)*?-----END/gs;
 
 /** After a colon, a bare word is more likely a note, and a text with brackets is code. */
@@ -63,17 +56,15 @@ function labelledSecrets(text: string, hints?: Hints): Secret[] {
 
 /** What stands outside the assignments: comments, a bare key, or a format other than dotenv. */
 function secretsOutsideEntries(text: string, hints?: Hints): Secret[] {
-  const pairs = [...text.matchAll(QUOTED_PAIR)].flatMap(([, name = '', , value = '']) =>
-    secretsIn(name, value, 'file', hints),
-  );
-  const words = text
-    .replace(QUOTED_PAIR, (_, name) => name)
+  const pairs = quotedPairs(text);
+  const inPairs = pairs.flatMap(({ keys, value }) => secretsIn(keys[0] ?? '', value, 'file', hints));
+  const judgedWords = new Set(pairs.flatMap(({ value }) => value.split(BETWEEN_WORDS)));
+  const bare = text
     .replace(ARMOURED_BLOCK, '')
-    .split(/[\s'"`,;<>()]+/);
-  const bare = words.flatMap((word) =>
-    word.length < SHORTEST_KEY ? [] : secretsIn('', word.replace(/^[A-Z_]+=/, ''), 'file', hints),
-  );
-  return [...pairs, ...labelledSecrets(text, hints), ...privateKeysIn(text, UNNAMED), ...bare];
+    .split(BETWEEN_WORDS)
+    .filter((word) => word.length >= SHORTEST_KEY && !judgedWords.has(word))
+    .flatMap((word) => secretsIn('', word.replace(/^[A-Z_]+=/, ''), 'file', hints));
+  return [...inPairs, ...labelledSecrets(text, hints), ...privateKeysIn(text, UNNAMED), ...bare];
 }
 
 export function fileSecrets(text: string, hints?: Hints): Secret[] {

@@ -27,9 +27,9 @@ const TABLE_AND_COLUMNS = inSequence(
   [/[\w."`[\]]{1,200} ?/, /\(([\w\s,"`[\]]{1,4000})\)\s*/, /(VALUES|FROM stdin;)/],
   'iy',
 );
-const ROW_START = /\s*,?\s*(?:\d+[\t→]\s*)?\(/y;
+const ROW_START = /,?\s*(?:\d+[\t→]\s*)?\(/y;
 const STRING = anyOf([/'((?:[^'\\]|''|\\.){0,8000})'/, /"([^"]{0,8000})"/]);
-const NUMBER_OR_CALL = /[^,()'"]{1,100}(?:\([^()]{0,200}\))?/;
+const NUMBER_OR_CALL = /[^\s,()'"]{1,100}(?:\([^()]{0,200}\))?/;
 /** The groups are the string in either kind of quotes, and the sign after the cell. */
 const CELL = inSequence([/\s*/, anyOf([inSequence([/N?/, STRING, /(?:::\w+)?/]), NUMBER_OR_CALL]), /\s*([,)])/], 'dy');
 const COPIED_ROW = /\r?\n(?!\\\.|[^\r\n]*COPY )([^\r\n]+)/y;

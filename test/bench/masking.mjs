@@ -1,10 +1,19 @@
 // Usage: node test/bench/masking.mjs [--hostile] [MASKER_FILE]
 // The speed of a warm masker that knows 300 secrets, detection included, in MB for each second of processor time.
+// It runs with the V8 options of a guard.
 // --hostile times texts that are made to slow its searches down. MASKER_FILE is another masker.ts to time.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { loadSource } from './load-source.mjs';
+
+const GUARD_OPTIONS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+if (!process.execArgv.includes(GUARD_OPTIONS[0])) {
+  execFileSync(process.execPath, [...GUARD_OPTIONS, ...process.argv.slice(1)], { stdio: 'inherit' });
+  process.exit();
+}
+setFlagsFromString('--optimize-for-size');
 
 const MB = 1e6;
 const maskerFile = process.argv.slice(2).find((argument) => !argument.startsWith('--')) ?? 'src/mask/masker.ts';
@@ -49,7 +58,7 @@ function milliseconds(work, rounds) {
 function speedOn(text, size, options) {
   const input = `${secrets[0].value}\n${sized(text, size)}`;
   if (masker.mask(input, options).names.length === 0) throw new Error('The secret was not masked.');
-  return size / 1000 / milliseconds(() => masker.mask(input, options), size > MB ? 2 : 9);
+  return size / 1000 / milliseconds(() => masker.mask(input, options), size > MB ? 3 : 15);
 }
 
 function ordinary() {
@@ -85,66 +94,26 @@ function ordinary() {
 }
 
 function hostile() {
+  // Each is repeated. A bar parts them, and ¦ stands for a bar.
   const units = [
-    ...[
-      'a',
-      'aB3',
-      ' ',
-      '\n',
-      '\\',
-      '%',
-      '"',
-      '\x1b[',
-      '\x1b[0m',
-      '0000000 ',
-      'eyJa.',
-      'eyJ-aB1',
-      'sk-',
-      '-----BEGIN ',
-      '${',
-      '{{',
-    ],
-    ...[
-      'token=',
-      'token="',
-      'token:\n',
-      'token,',
-      'token  ',
-      'key ',
-      'password ',
-      'password": {',
-      'name: token ',
-      '<token>',
-    ],
-    ...[
-      'token: [" ',
-      'token|a\n',
-      '://a:',
-      '://a:b@',
-      'mysql ',
-      'curl ',
-      ' login ',
-      'Cookie: ',
-      '"d": "',
-      'sudo -S',
-      '@tcp(',
-    ],
-    ...[
-      'A=',
-      'a:AAA=',
-      '\n@@',
-      '+++ .env\n@@\n',
-      `-----BEGIN ${'private key'.toUpperCase()}-----`,
-      'token = a1(',
-      'QUJD',
-    ],
-  ];
+    'a|aB3| |\n|\\|%|"|\x1b[|\x1b[0m|\\u001b[|0000000 |eyJa.|eyJ-aB1|sk-|-----BEGIN |${|{{',
+    'token=|token="|token:\n|token,|token  |key |password |password": {|name: token |<token>|token: [" |token¦a\n',
+    '://a:|://a:b@|mysql |curl | login |Cookie: |"d": "|sudo -S|@tcp(| -u a -p |httpOnly|"random_password"|New value: ',
+    'INSERT INTO a (token) VALUES (|COPY a (token) FROM stdin;\n|AKIA|rtmp://|> PASS |) 0x|@@|token\n- -\n',
+    `A=|a:AAA=|\n@@|+++ .env\n@@\n|-----BEGIN ${'private key'.toUpperCase()}-----|token = a1(|QUJD`,
+  ].flatMap((list) => list.split('|').map((unit) => unit.replace('¦', '|')));
   const texts = [
     ...units.map((unit) => [JSON.stringify(unit), unit]),
     ...['key ', 'token: ', '--token', 'name: token', 'password is'].map((name) => [
       `${name} and spaces`,
       `${name}${' '.repeat(MB)}`,
     ]),
+    ...[' ', '\\', '.', 'a'].flatMap((filler) =>
+      ['token', 'token:\n', 'name: token ', 'token: {value', 'INSERT INTO a (token) VALUES ('].map((start) => [
+        JSON.stringify(`${start}${filler.repeat(3)}`),
+        `${start}${filler.repeat(MB)}`,
+      ]),
+    ),
     ['a new key on each line', lines(() => `token=${token(32)}`)],
   ];
   console.log(
