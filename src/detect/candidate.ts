@@ -5,7 +5,7 @@ import type { Role } from './variable-names';
 /**
  * What says that a value is a secret, from the surest:
  * - `shape`: a provider's prefix.
- * - `place`: nothing but a credential stands there, as in `://user:…@`.
+ * - `place`: nothing but a credential stands there, as in `://user:…@` and `DB_PASSWORD=…`.
  * - `syntax`: it is assigned to a secret's name.
  * - `nearness`: it only stands next to one.
  */

@@ -19,7 +19,7 @@ const READS_A_VARIABLE = /[([]|^[a-z_$]+(\.\w+)+$/i;
 
 /** Under a name that the user listed, any literal counts, but code that reads the variable does not. */
 function isListedValue({ label, evidence, value, isQuoted }: Candidate, hints?: Hints): boolean {
-  if (evidence !== 'syntax' || !isListed(label, hints?.secretNames) || isPlaceholder(value)) return false;
+  if (evidence === 'nearness' || !isListed(label, hints?.secretNames) || isPlaceholder(value)) return false;
   return isQuoted || !READS_A_VARIABLE.test(value);
 }
 

@@ -23,6 +23,7 @@ function headingAbove(text: string, at: number): string {
   return lines.findLast((line) => indentOf(line) >= 0 && indentOf(line) < indent) ?? '';
 }
 
+const PASSWORD_SETTING = /passw\w*=\S+/gi;
 const DIGEST_COLUMN = /\b(?:DIGEST|CHECKSUM|HASH|SHA256)\b/;
 /** `FirebaseAuth`, `SwiftJWT`. */
 const NAME_OF_PACKAGE = /^[A-Z]\w*[a-z](?:Auth|JWT)/;
@@ -80,6 +81,16 @@ export const EXCEPTIONS: readonly Exception[] = [
       'The token was created: {{hex40}}',
       'Token issued for shop: {{alnum32}}',
     ],
+  },
+  {
+    id: 'name-as-password',
+    reason: 'A development setup often takes the name of its service, user or database as the password.',
+    holdsFor: ({ value, start, rule }, text) =>
+      rule === 'literal-password' &&
+      /^[a-z]+$/.test(value) &&
+      textAround(text, start, 500, 500).replace(PASSWORD_SETTING, '').includes(value),
+    matches: ['- MYSQL_USER=nextcloud\n- MYSQL_PASSWORD=nextcloud\n'],
+    ignores: ['MYSQL_USER=nextcloud MYSQL_PASSWORD={{lower12}}'],
   },
   {
     id: 'record-key',

@@ -112,6 +112,28 @@ export const SYNTAXES: readonly Syntax[] = [
     ignores: ['secrets:\n  shop-db-password-v2:\n', 'token:\n  commit={{hex40}}\n'],
   },
   {
+    id: 'literal-password',
+    reason:
+      'In the environment, a flag or a connection string, a bare word is no variable, so even a plain one is the password.',
+    between: sticky(
+      /=/,
+      precededBy(/PASSWORD|PASSWD|--(?:[a-z]+-)?password|; ?Password/, /=/),
+      followedBy(/["']?[A-Za-z\d]+["']?/, /[\s;]|(?<=["'])[,\]]|$/),
+    ),
+    evidence: 'place',
+    matches: [
+      '"Env": ["DB_PASSWORD={{lower10}}", "A=1"]',
+      'app --password={{digits8}} -v',
+      'Server=db;Password={{lower10}};',
+    ],
+    ignores: [
+      'POSTGRES_PASSWORD=postgres',
+      'connect(password=sunshine)',
+      'DB_PASSWORD=$sunshine',
+      'DB_PASSWORD=changeme',
+    ],
+  },
+  {
     id: 'assignment',
     reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
     between: sticky(anyOf([TYPE, inSequence([NAME_END, AFTER_NAME, SPACES, SIGN, SPACES, YAML_TAG])])),
@@ -122,7 +144,7 @@ export const SYNTAXES: readonly Syntax[] = [
       'export API_TOKEN="{{alnum32}}" # work',
       "{'host': 'db', 'password': '{{chosen}}'}",
       '{\\"client_secret\\":\\"{{alnum32}}\\"}',
-      'Server=db;Password={{word}};Encrypt=true',
+      'Server=db;Password={{chosen}};Encrypt=true',
       'UID = report\nPWD = {{chosen}}',
       'GET /v1?q=Lyon&api_key={{hex32}}&units=metric',
       '> Authorization: Bearer {{alnum40}}',

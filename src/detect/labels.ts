@@ -145,7 +145,7 @@ function addCandidates(candidates: Candidate[], text: string, label: Label): voi
     if (syntax.evidence === 'nearness' && isNameByChance(label.name)) return;
     const role = syntax.needsGenerated && label.role === 'password' ? 'secret' : label.role;
     add(valuesFrom(text, valueStart, syntax), syntax.id, syntax.evidence, role);
-    if (syntax.evidence === 'syntax') return;
+    if (syntax.evidence !== 'nearness') return;
   }
   if (label.role === 'bare-key') return;
   add(valuesInColumn(text, label.start, label.end), COLUMN_RULE.id, 'nearness');

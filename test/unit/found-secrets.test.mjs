@@ -50,3 +50,17 @@ test('wrapped base64, as in certificates and attachments, stays as it is', () =>
   const { text } = fill('{{base64_64}}\n'.repeat(8000));
   expect(mask(text).match(MASK)).toBeNull();
 });
+
+test('a plain word is masked where it is assigned as a password, and nowhere else', () => {
+  const masked = mask(`DB_PASSWORD=sunshine ROOT_PASSWORD=sunshine\n${' '.repeat(600)}a day of sunshine`);
+  expect(masked.replace(MASK, '■').replace(/ +/g, ' ')).toBe('DB_PASSWORD=■ ROOT_PASSWORD=■\n a day of sunshine');
+});
+
+test('a masker that is given other hints keeps its values and their masks', () => {
+  const { text: key } = fill('{{alnum32}}');
+  const masker = createMasker([], () => false);
+  const [first] = masker.mask(`token=${key} a=1`).text.match(MASK);
+  expect(masker.mask('VENDOR=northwind').names).toEqual([]);
+  masker.detectWith(() => false, { secretNames: ['V*'] });
+  expect(masker.mask(`${key} VENDOR=northwind`).text.replace(/R-\d+/, 'R')).toBe(`${first} VENDOR=[serein:VENDOR]`);
+});
