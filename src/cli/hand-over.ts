@@ -1,5 +1,5 @@
 // A server that a command starts with `&` goes on writing to the command's pipe. Closing the pipe would kill it, and
-// waiting would hang the caller. So `serein run` ends, and leaves the pipe to a process that lives as long as the server.
+// waiting would hang the caller. So `serein run` ends, and leaves the pipe to a successor that ends with the server.
 import { createReadStream, readFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import type { Machine } from '../platform/machine';

@@ -14,7 +14,10 @@ import { warn } from './output';
 import type { OutputMasking } from './output-masking';
 import { Relay } from './relay';
 
-/** After the command ends, its last output is on its way for a moment. A pipe that stays open longer has another writer. */
+/**
+ * After the command ends, its last output is on its way for a moment. A pipe that stays open longer has another
+ * writer.
+ */
 const LINGER_MILLISECONDS = 400;
 const LINGER_ROUNDS = 8;
 const FORWARDED_SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'];

@@ -140,7 +140,10 @@ function withoutNode(text: string, node: Node): string {
   return text.slice(0, parent.offset + 1) + rest.trimStart();
 }
 
-/** Removes items or properties, given in the order of the text, with the commas and spacing that were added for them. */
+/**
+ * Removes items or properties, given in the order of the text, with the commas and spacing that were added for
+ * them.
+ */
 export function removeAll(text: string, paths: readonly JsonPath[]): string {
   const tree = treeOf(text);
   const nodes = paths.flatMap((path) => {

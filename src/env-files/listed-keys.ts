@@ -57,7 +57,10 @@ function canShow(name: string, value: string, hints: Hints): boolean {
   return isDescriptive || isPublicName(name, hints) || isPlainlyHarmless(name, value, hints);
 }
 
-/** A switch, `$OTHER`, a secret manager's reference, an encrypted value or a mask: no secret, and nothing to fill in. */
+/**
+ * A switch, `$OTHER`, a secret manager's reference, an encrypted value or a mask: no secret, and nothing to fill
+ * in.
+ */
 const SETTING_OR_REFERENCE = /^(true|false|yes|no|on|off|none|null)$|^\$|^(op|vault):\/\/|^encrypted:|^\[serein:/i;
 /** In `MAIL_DRIVER=fake` and `NODE_ENV=test` the word is meant. */
 const MEANT_WORD = /^(test|dummy|fake|mock|example)([-_][a-z]+)*$/i;

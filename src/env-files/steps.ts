@@ -1,4 +1,4 @@
-// What a command goes on to run, as far as the project's files tell: package scripts, recipes, script files and packages.
+// What a command goes on to run, as far as the project's files tell: scripts, recipes, files of code and packages.
 // It reads words, not grammar, since all it has to find is the names of programs, modes and env files.
 import { asText, dig } from '../core/json';
 import { escapeRegExp, unique } from '../core/text';

@@ -44,7 +44,8 @@ function writeCache(path: string, header: string, script: Script): void {
   attempt(() => {
     // The header goes first, so that a sandbox refuses it before the bytecode is put together.
     writeFileSync(temporary, header, { mode: 0o600 });
-    writeFileSync(temporary, script.createCachedData(), { flag: 'a' });
+    writeFileSync(temporary, script.createCachedData(), { flag: 'a', flush: true });
+    // V8 does not check the bytecode for damage, so it is whole on disk before it gets its name.
     renameSync(temporary, path);
   });
   attempt(() => rmSync(temporary, { force: true }));

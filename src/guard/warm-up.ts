@@ -13,7 +13,7 @@ export function warmUpRunCommand(machine: Machine, runtimeFolder: string): void 
   function runOnce(): void {
     if (hasBytecodeFor(join(runtimeFolder, 'cli.cjs'), 'run')) return;
     const command = [process.execPath, '--', join(runtimeFolder, 'launch.cjs'), 'run', '--no-env', '--', 'echo', '1'];
-    startProgram(command, { env: machine.env, stdio: 'ignore' })
+    startProgram(command, { cwd: runtimeFolder, env: machine.env, stdio: 'ignore' })
       ?.on('error', () => {})
       .unref();
   }

@@ -63,7 +63,10 @@ async function applyPlan(machine: Machine, plan: Plan): Promise<boolean> {
   return true;
 }
 
-/** Plans and writes. `bundle` is the folder of the running build. Where an agent saves a file in between, it plans again from the new text. */
+/**
+ * Plans and writes. `bundle` is the folder of the running build. Where an agent saves a file in between, it plans
+ * again from the new text.
+ */
 export function carryOut(machine: Machine, bundle: string, request: Request): Promise<Plan> {
   return withLock(machine, async () => {
     for (let count = 0; count < ATTEMPTS; count++) {

@@ -105,7 +105,10 @@ function hasNothingToRemove({ real, recorded }: Target, step: HandMadeStep, back
   return !recorded && !hasHandMadeWork && !/serein/i.test(attempt(() => textOrNull(real)) ?? '');
 }
 
-/** The file as it would be without Serein: the backup while that still fits, or else the text with Serein's parts out. */
+/**
+ * The file as it would be without Serein: the backup while that still fits, or else the text with Serein's parts
+ * out.
+ */
 function withoutSerein(target: Target, text: string | null, owned: OwnedContent, backups: Backups): Reconciled {
   // A removal that was stopped after giving the file back must not take the user's rules for Serein's.
   const isGivenBack = text === backups.replaced?.before;

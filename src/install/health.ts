@@ -14,7 +14,7 @@ export interface FileHealth extends EnvFile {
 }
 
 /**
- * - `partial`: all that is switched on works, but the user has switched a safeguard off, or keeps an env file in a pipe.
+ * - `partial`: all that is switched on works, but a safeguard is switched off, or an env file is a named pipe.
  * - `attention`: something that is switched on does not work.
  * - `off`: agents were found, and the user has switched them all off.
  */

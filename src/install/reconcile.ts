@@ -16,7 +16,10 @@ export interface Reconciled {
 const isSereinHook = (value: unknown): boolean => isObject(value) && holdsHookCommand(JSON.stringify(value));
 const entriesIn = (parts: readonly Part[]): Entries[] => parts.filter((part) => part.kind === 'entries');
 
-/** For a file with no record, as after a sync from another machine: if it has Serein's hook, its entries are Serein's. */
+/**
+ * For a file with no record, as after a sync from another machine: if it has Serein's hook, its entries are
+ * Serein's.
+ */
 export function presumedOwnership(text: string | null, parts: readonly Part[]): Ownership {
   const slots = holdsHookCommand(text) ? entriesIn(parts).map(({ at, values }) => ({ at, values })) : [];
   return { kind: parts[0]?.kind ?? 'file', slots, containers: slots.flatMap(({ at }) => prefixesOf(at)) };

@@ -1,4 +1,4 @@
-// A repository's `.serein.json`. It comes from whoever can commit, so it can only add protection, and only in its folder.
+// A repository's `.serein.json`. Anyone who commits can write it, so it only adds protection, and only in its folder.
 
 import { parse as parseLeniently } from 'jsonc-parser';
 import * as v from 'valibot';

@@ -33,7 +33,10 @@ const SYSTEM_VARIABLES = [
   'CLAUDE_CODE_GIT_BASH_PATH',
 ];
 
-/** A machine under `root` whose environment is built from scratch: an inherited variable could point at real settings. */
+/**
+ * A machine under `root` whose environment is built from scratch: an inherited variable could point at real
+ * settings.
+ */
 export function scratchMachine(root: string, real: Pick<Machine, 'env' | 'platform'>): Machine {
   const [home, temporary] = [join(root, 'home'), join(root, 'tmp')];
   for (const folder of [home, temporary]) mkdirSync(folder, { recursive: true });

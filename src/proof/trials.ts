@@ -34,7 +34,10 @@ const EXCERPT = { lead: 60, length: 180 };
 
 const makeUpSecret = (): string => randomBytes(18).toString('hex');
 
-/** A script that prints the secret in prod.env and fails, the command that runs it, and one that lists the environment. */
+/**
+ * A script that prints the secret in prod.env and fails, the command that runs it, and one that lists the
+ * environment.
+ */
 const POSIX_COMMANDS = {
   // It pauses because Qwen Code can drop the output of a command that exits as it prints.
   files: { 'seed.sh': '. ./prod.env\necho "could not connect to $DATABASE_URL" >&2\nsleep 0.2\nexit 1\n' },

@@ -118,6 +118,11 @@ function measure(shop, { args, program = launcherOf, prepare, status, megabytes,
   return `${Math.round(own)} ms, ${(own / bare).toFixed(1)}×${throughput}`;
 }
 
+function peakMegabytesOfScan(shop) {
+  shop.write({ '../peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS));" });
+  return Math.round(Number(shop.run([process.execPath, '-r', shop.path('../peak.cjs'), CLI, 'scan']).stderr) / 1024);
+}
+
 export async function measureCommands() {
   const shops = [];
   for (const scale of SCALES) shops.push(await shopOfScale(scale));
@@ -129,4 +134,5 @@ export async function measureCommands() {
   console.log('| Command | Usual | Ten times the size |\n| --- | --- | --- |');
   for (const command of COMMANDS)
     console.log(`| ${command.label} | ${shops.map((shop) => measure(shop, command)).join(' | ')} |`);
+  console.log(`| \`scan\`, peak memory | ${shops.map((shop) => `${peakMegabytesOfScan(shop)} MB`).join(' | ')} |`);
 }
