@@ -15,7 +15,11 @@ const ANY_NAME = /[\w.-]+/g;
 /** What a word of the search is. A `listed-part` is that of a name in the user's `secretNames`. */
 type Clue = 'name-ending' | 'listed-part' | 'sql-statement' | Anchor;
 
-const longestFixedPart = (name: string): string => name.split('*').sort((a, b) => b.length - a.length)[0] ?? '';
+const longestFixedPart = (name: string): string =>
+  name
+    .trim()
+    .split('*')
+    .sort((a, b) => b.length - a.length)[0] ?? '';
 
 interface Search {
   readonly words: WordSearch<Clue>;

@@ -22,7 +22,7 @@ export function cachedPerList<T>(compute: (list: readonly string[]) => T): (list
 }
 
 const patternOf = cachedPerList((names) => {
-  const alternatives = names.map((name) => name.split(/\*+/).map(escapeRegExp).join('.*'));
+  const alternatives = names.map((name) => name.trim().split(/\*+/).map(escapeRegExp).join('.*'));
   return new RegExp(`^(?:${alternatives.join('|')})$`, 'i');
 });
 const lowerCaseSetOf = cachedPerList((words) => new Set(words.map((word) => word.toLowerCase())));

@@ -61,6 +61,6 @@ test('a masker that is given other hints keeps its values and their masks', () =
   const masker = createMasker([], () => false);
   const [first] = masker.mask(`token=${key} a=1`).text.match(MASK);
   expect(masker.mask('VENDOR=northwind').names).toEqual([]);
-  masker.detectWith(() => false, { secretNames: ['V*'] });
+  masker.detectWith(() => false, { secretNames: [' V* '] });
   expect(masker.mask(`${key} VENDOR=northwind`).text.replace(/R-\d+/, 'R')).toBe(`${first} VENDOR=[serein:VENDOR]`);
 });
