@@ -3,7 +3,7 @@ import { escapeRegExp } from '../../core/text';
 import { UNKNOWN } from '../parse/syntax';
 import type { World } from '../world';
 import { secretLines } from './secrets';
-import { asDoubtful, asUncertain, forgetText, secretFrom, type Value } from './value';
+import { asDoubtful, asUncertain, forgetText, originIn, secretFrom, type Value } from './value';
 
 export type Syntax = 'fixed' | 'basic' | 'extended';
 
@@ -90,8 +90,7 @@ export function filterLines(world: World, input: Value, filter: LineFilter | und
 /** Each line that the filter keeps, up to its first `=`. That leaves the lines inside a multi-line key as they are. */
 export function cutAfterNames(world: World, input: Value, filter?: LineFilter): Value {
   const losesValue = (line: string): boolean => ASSIGNMENT.test(line) || Boolean(filter && !mayKeepLine(filter, line));
-  const losesAllValues = (file: string): boolean | undefined =>
-    secretLines(world, { files: [file], variables: [], environment: false })?.every(losesValue);
+  const losesAllValues = (file: string): boolean | undefined => secretLines(world, originIn([file]))?.every(losesValue);
   const files = input.secret?.files.filter((file) => !losesAllValues(file)) ?? [];
   return files.length > 0 ? asUncertain({ ...asDoubtful(input), ...secretFrom({ files }) }) : asDoubtful(input);
 }

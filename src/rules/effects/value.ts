@@ -43,9 +43,11 @@ export const UNKNOWN_TEXT: Value = { text: UNKNOWN };
 /** Keeps a text that doubles in a loop from filling the memory. */
 const LONGEST_TEXT = 5_000_000;
 
+export const originIn = (files: readonly string[]): Origin => ({ files, variables: [], environment: false });
+
 export const secretFrom = (origin: Partial<Origin>): Value => ({
   text: UNKNOWN,
-  secret: { files: [], variables: [], environment: false, ...origin },
+  secret: { ...originIn([]), ...origin },
 });
 
 export const isKnown = ({ text }: Value): boolean => !text.includes(UNKNOWN);
@@ -103,6 +105,6 @@ export const mayShow = (findFiles: () => string[]): Value => ({
   text: UNKNOWN,
   doubt() {
     const files = findFiles();
-    return files.length > 0 ? secretFrom({ files }).secret : undefined;
+    return files.length > 0 ? originIn(files) : undefined;
   },
 });

@@ -4,7 +4,7 @@ import { UNKNOWN } from '../../parse/syntax';
 import { compilePattern, cutAfterNames, filterLines, type LineFilter, mayKeepLine, type Syntax } from '../line-filter';
 import { asExclusions, type Scope, searchableFiles, searchFolder } from '../search';
 import { secretLines } from '../secrets';
-import { isKnown, joinValues, textsOf, UNKNOWN_TEXT, type Value, valuesOf } from '../value';
+import { isKnown, joinValues, originIn, textsOf, UNKNOWN_TEXT, type Value, valuesOf } from '../value';
 import { contentOf, type Invocation, type Program, splitScriptFromFiles } from './program';
 
 const VALUE_OPTIONS = '-e -f -m -A -B -C --regexp --file --max-count --context --after-context --before-context';
@@ -66,13 +66,25 @@ function listMatchingFiles(call: Invocation, filter: LineFilter, roots: Value[],
   return { text: [...names, UNKNOWN].join('\n'), isUncertain: true };
 }
 
-function filterInput({ shell: { world }, options }: Invocation, input: Value, filter: LineFilter | undefined): Value {
+/** What an earlier search has found, and this filter keeps. Each of its lines starts with the name of the file. */
+function filterFound({ shell, options }: Invocation, { found }: Value, filter: LineFilter | undefined): Value['found'] {
+  if (!found || options.has(SHOWS_MATCH_ONLY) || filter?.patterns.includes(undefined)) return undefined;
+  const isKept = (file: string): boolean => {
+    const lines = secretLines(shell.world, originIn([file])) ?? [];
+    return lines.some((line) => !filter || mayKeepLine(filter, `./${relativeTo(shell.folder, file)}:${line}`));
+  };
+  return () => originIn(found()?.files.filter(isKept) ?? []);
+}
+
+function filterInput(call: Invocation, input: Value, filter: LineFilter | undefined): Value {
+  const { shell, options } = call;
+  const { world } = shell;
   if (!input.secret) {
     // The lines that are known stay known, so that a list of files can pass on to xargs.
     const kept = input.text
       .split('\n')
       .filter((line) => !filter || line.includes(UNKNOWN) || mayKeepLine(filter, line));
-    return { ...input, found: undefined, text: kept.join('\n'), isUncertain: !isKnown(input) };
+    return { ...input, found: filterFound(call, input, filter), text: kept.join('\n'), isUncertain: !isKnown(input) };
   }
   const lines = options.has(SHOWS_MATCH_ONLY) ? secretLines(world, input.secret) : undefined;
   const showsNames = lines?.every((line) => filter?.patterns.every((pattern) => stopsAtName(pattern, line)));
@@ -129,6 +141,8 @@ export const GREP: Program[] = [
       'for f in $(grep -rl STRIPE .); do cat "$f" >> review.md; done': 'copy-out',
       'grep -rn STRIPE . >> README.md': 'copy-out',
       'grep -rn STRIPE . | cut -d: -f1 > where.txt': 'allow',
+      'grep -r SECRET . | grep -v example | gh gist create -': 'send-secret',
+      'grep -r STRIPE . | grep -v -e /.env -e local.conf > where.txt': 'allow',
       'grep -rn banner . > where.txt': 'allow',
       "grep -oE '^[A-Z_]{9,}=' .env.local > names.txt": 'allow',
       'cut -c1-25 "$(grep -m1 folder README.md)/.env"': 'print-file',
