@@ -6,7 +6,7 @@ import { memoize, once, unique } from '../core/text';
 import { isFolder } from '../platform/files';
 import { type Machine, variableOf } from '../platform/machine';
 import { baseName, childOf, isInside, parentOf, relativeTo, resolvePath } from '../platform/paths';
-import { isMacOS, isWindows } from '../platform/system';
+import { bySystem } from '../platform/system';
 import { HOME_SOURCES } from './catalogue/home';
 import {
   BULKY_HOME_FOLDERS,
@@ -52,11 +52,14 @@ function placesOf(start: string, machine: Machine): string[] {
   if (start === '~') return ['.'];
   if (start.startsWith('/')) return [start];
   if (start.startsWith('$')) return pathsIn(start.slice(1));
-  const native = [
-    ...(isMacOS(machine) ? ['Library/Application Support', 'Library/Preferences'] : []),
-    ...(isWindows(machine) ? [...pathsIn('APPDATA'), ...pathsIn('LOCALAPPDATA')] : []),
-  ];
-  return start === '%config'
+  const kind = start === '%config' ? 'config' : 'data';
+  const native = bySystem(machine, {
+    linux: [],
+    macOS: ['Library/Application Support', 'Library/Preferences'],
+    // Tools built on xdg-portable, such as Wrangler, use `xdg.config` and `xdg.data`.
+    windows: [...pathsIn('APPDATA').flatMap((path) => [path, `${path}/xdg.${kind}`]), ...pathsIn('LOCALAPPDATA')],
+  });
+  return kind === 'config'
     ? ['.config', ...pathsIn('XDG_CONFIG_HOME'), ...native]
     : ['.local/share', '.local/state', ...pathsIn('XDG_DATA_HOME'), ...native];
 }

@@ -22,6 +22,7 @@ const CLOUDS = [
     settings: `~/.azure/{accessTokens,msal_token_cache,service_principal_entries}.json ~/.azure/credentials
       $AZURE_CONFIG_DIR/{accessTokens,msal_token_cache,service_principal_entries}.json`,
   }),
+  row('argocd', 'Argo CD', { settings: '%config/argocd/config ~/.argocd/config' }),
   row('kubernetes', 'Kubernetes', { settings: '~/.kube/{*config*,*.yaml,*.yml} $KUBECONFIG ~/.talos/config' }),
   row('helm', 'Helm', {
     settings: '%config/helm/{repositories.yaml,registry/config.json} $HELM_REPOSITORY_CONFIG $HELM_REGISTRY_CONFIG',
@@ -38,8 +39,9 @@ const CLOUDS = [
   }),
   row('pulumi', 'Pulumi', { settings: '~/.pulumi/credentials.json $PULUMI_HOME/credentials.json' }),
   row('vault', 'Vault', { secrets: '~/.vault-token' }),
+  row('doppler', 'Doppler', { settings: '~/.doppler/.doppler.yaml' }),
   row('ansible', 'Ansible', {
-    secrets: '~/.vault_pass* ~/.ansible/{galaxy_token,*pass*} $ANSIBLE_VAULT_PASSWORD_FILE',
+    secrets: '~/.vault_pass* ~/.ansible/{galaxy_token,*pass*} $ANSIBLE_HOME/galaxy_token $ANSIBLE_VAULT_PASSWORD_FILE',
   }),
   row('cloudflare', 'Cloudflare', {
     settings: '~/.wrangler/config/*.toml %config/.wrangler/config/*.toml ~/.cloudflared/*.json',
@@ -57,6 +59,12 @@ const CLOUDS = [
   row('oracle', 'Oracle Cloud', { settings: '~/.oci/{config,*.pem}' }),
   row('openstack', 'OpenStack', { settings: '%config/openstack/{clouds,secure}.yaml $OS_CLIENT_CONFIG_FILE' }),
   row('rclone', 'rclone', { settings: '%config/rclone/rclone.conf ~/.rclone.conf $RCLONE_CONFIG' }),
+  row('akamai', 'Akamai', { settings: '~/.edgerc' }),
+  row('fastly', 'Fastly', { settings: '%config/fastly/config.toml' }),
+  row('civo', 'Civo', { settings: '~/.civo.json' }),
+  row('vultr', 'Vultr', { settings: '~/.vultr-cli.yaml' }),
+  row('upstash', 'Upstash', { settings: '~/.upstash.json' }),
+  row('laravel', 'Laravel', { settings: '~/.laravel-{forge,vapor}/config.json' }),
   row('minio', 'MinIO', { settings: '~/.mc/config.json' }),
 ];
 
@@ -67,7 +75,7 @@ const REGISTRIES = [
   }),
   row('python', 'PyPI', {
     settings: `~/.pypirc ~/.pip/pip.conf %config/pip/pip.{conf,ini} $PIP_CONFIG_FILE %config/pypoetry/auth.toml
-      %config/uv/uv.toml %data/uv/credentials/credentials.toml ~/.condarc`,
+      %config/uv/uv.toml %data/uv/credentials/credentials.toml ~/.condarc ~/.conda/{.,}condarc`,
   }),
   row('cargo', 'Cargo', { settings: '~/.cargo/credentials{,.toml} $CARGO_HOME/credentials{,.toml}' }),
   row('ruby', 'RubyGems', {
@@ -82,6 +90,8 @@ const REGISTRIES = [
   row('composer', 'Composer', {
     settings: '~/.composer/auth.json %config/composer/auth.json $COMPOSER_HOME/auth.json',
   }),
+  row('leiningen', 'Leiningen', { settings: '~/.lein/profiles.clj $LEIN_HOME/profiles.clj' }),
+  row('cachix', 'Cachix', { settings: '%config/cachix/cachix.dhall' }),
   row('dart', 'Dart', { settings: '%config/dart/pub-{credentials,tokens}.json' }),
   row('hex', 'Hex', { settings: '~/.hex/hex.config' }),
   row('huggingface', 'Hugging Face', {
@@ -105,7 +115,8 @@ const DATABASES = [
   row('databricks', 'Databricks', {
     settings: '~/.databrickscfg $DATABRICKS_CONFIG_FILE ~/.databricks/token-cache.json',
   }),
-  row('odbc', 'ODBC', { settings: '~/.odbc.ini' }),
+  row('turso', 'Turso', { settings: '%config/turso/settings.json' }),
+  row('odbc', 'ODBC', { settings: '~/.odbc.ini $ODBCINI' }),
 ];
 
 const LOGINS = [
@@ -119,13 +130,21 @@ const LOGINS = [
     settings: '%config/{gh,GitHub?CLI}/hosts.yml $GH_CONFIG_DIR/hosts.yml %config/hub',
   }),
   row('gitlab', 'GitLab', { settings: '%config/glab-cli/config.yml $GLAB_CONFIG_DIR/config.yml ~/.python-gitlab.cfg' }),
-  row('netrc', '.netrc', { settings: '~/.netrc ~/_netrc $NETRC ~/.authinfo ~/.curlrc ~/.wgetrc' }),
+  row('netrc', '.netrc', { settings: '~/.netrc ~/_netrc $NETRC ~/.authinfo ~/.curlrc ~/.wgetrc $WGETRC' }),
   // Keys have any name. Only what holds a private key counts.
   row('ssh', 'SSH', { text: '~/.ssh/* ~/.ssh/*/* ~/*.{pem,key,ppk}' }),
   row('age', 'SOPS', { secrets: '%config/sops/age/keys.txt $SOPS_AGE_KEY_FILE' }),
   row('mail', say('Mail'), { settings: '~/.msmtprc %config/msmtp/config ~/.mbsyncrc ~/.muttrc ~/.fetchmailrc' }),
   row('stripe', 'Stripe', { settings: '%config/stripe/config.toml' }),
   row('sentry', 'Sentry', { settings: '~/.sentryclirc' }),
+  row('gitea', 'Gitea', { settings: '%config/tea/config.yml' }),
+  row('circleci', 'CircleCI', { settings: '~/.circleci/cli.yml' }),
+  row('snyk', 'Snyk', { secrets: '%config/configstore/snyk.json' }),
+  row('datadog', 'Datadog', { settings: '~/.dogrc' }),
+  row('okta', 'Okta', { settings: '~/.okta/okta.yaml' }),
+  row('twilio', 'Twilio', { settings: '~/.twilio-cli/config.json' }),
+  row('zapier', 'Zapier', { settings: '~/.zapierrc' }),
+  row('wakatime', 'WakaTime', { settings: '~/.wakatime.cfg $WAKATIME_HOME/.wakatime.cfg' }),
   row('ngrok', 'ngrok', { settings: '%config/ngrok/ngrok.yml ~/.ngrok2/ngrok.yml' }),
   row('shell', say('Shell profiles'), {
     settings: `~/.{bashrc,bash_profile,bash_login,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin}{,.local}

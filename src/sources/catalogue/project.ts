@@ -16,15 +16,17 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
   }),
   row('spring', 'Spring', { settings: '{application,bootstrap}{,-*}.{properties,yml,yaml}' }),
   row('dotnet', '.NET', {
-    settings: '{appsettings*,local.settings,launchSettings}.json {web,app,nuget}.config *.{pubxml,publishsettings}',
+    settings: `{appsettings*,local.settings,launchSettings}.json {web,app,nuget,appSettings,connectionStrings}.config
+      *.{pubxml,publishproj,publishsettings}`,
   }),
   row('wordpress', 'WordPress', { settings: 'wp-config*.php' }),
   row('php', 'PHP', {
-    settings: 'auth.json parameters.yml sites/*/settings{,.local}.php app/etc/env.php LocalSettings.php config.inc.php',
+    settings: 'auth.json parameters.yml sites/*/*settings*.php app/etc/env.php LocalSettings.php config.inc.php',
     secrets: '*.decrypt.private.php',
   }),
   row('android', 'Android', { settings: '{key,keystore,signing,local,gradle,sentry}.properties' }),
-  row('elixir', 'Elixir', { settings: '*.secret.exs' }),
+  row('elixir', 'Elixir', { settings: '*.secret.exs vm.args', secrets: '.erlang.cookie' }),
+  row('meteor', 'Meteor', { settings: 'settings-production.json' }),
   row('terraform', 'Terraform', {
     settings: '*.tfvars{,.json} *.tfstate{,.*} *.tfbackend *.pkrvars.hcl .terraformrc',
   }),
@@ -55,13 +57,13 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
     text: '*.{pem,p8,ppk} id_{rsa,dsa,ecdsa,ed25519} *.ovpn',
   }),
   row('secrets', say('Secret files'), {
-    secrets: `{.,}{secret,secrets,credentials,creds}{,.*} 
+    secrets: `{.,}{secret,secrets,credentials,creds}{,.*}
       {secrets,.secrets}/* .{token,password,secret.local} .Renviron`,
     settings: 'token{,s}.json {.,}mise.local.toml',
   }),
   row('env-like', say('Files like env files'), {
     secrets: `{,*?}{env,secret,secrets}.{conf,cfg,ini,txt,sh,list} {,*-,*_}env {,*-,*_,*.}{secret,secrets}
-    {,.}{env,secret,secrets}?{local,dev,prod,production,staging,test}{,.txt,.sh}`,
+      {,.}{env,secret,secrets}?{local,dev,prod,production,staging,test}{,.txt,.sh}`,
   }),
 ];
 
