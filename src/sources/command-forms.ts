@@ -3,6 +3,7 @@ import { once } from '../core/text';
 import { ANY_TOOL, COMMAND_SOURCES, type CommandSource, TAKES_TEXT, WRAPPERS } from './catalogue/commands';
 import { matchesName } from './name-globs';
 import { programName } from './pipelines';
+import { factsOfKey } from './setting-names';
 
 /**
  * - `bare`: it can print the secret alone.
@@ -12,9 +13,9 @@ import { programName } from './pipelines';
 export type PrintingKind = 'bare' | 'listing' | 'likely';
 
 const ASKS_FOR_HELP = ['--help', '-h', '--version'];
-/** With any `key` but a public one, a database's, and words such as `keyboard`. */
+/** With any `key` but a public one, a cache's, a database's, and words such as `keyboard`. */
 const SECRET_NOUN =
-  /passw(?:or)?d|passphrase|secret|token|credential|(?<!pub|public.|foreign.|primary.)key(?!word|board|cloak|map)/;
+  /passw(?:or)?d|passphrase|secret|token|credential|(?<!pub|public.|cache.|foreign.|primary.)key(?!word|board|cloak|map)/;
 const MAKES_OR_SHOWS =
   /create|gen|new|add|issue|mint|reset|rotate|renew|refresh|show|print|get|read|reveal|export|view/;
 const FILE_VIEWER = /^(?:head|tail|less|more|bat|nl|diff|wc|jq|yq|ag)\b/;
@@ -22,8 +23,10 @@ const TEST_OR_LINT = /\b(?:test|pytest|jest|vitest|rspec|phpunit|eslint|tsc)\b/;
 /** A longer word is data. */
 const LONGEST_NAME = 60;
 
-const matchesWord = (choices: string, word: string): boolean =>
-  choices.split('|').some((choice) => matchesName(choice, word));
+function matchesWord(choices: string, word: string): boolean {
+  if (choices === 'NAME') return !word.startsWith('-') && !factsOfKey(word).isHarmless;
+  return choices.split('|').some((choice) => matchesName(choice, word));
+}
 
 function hasForm(form: string, args: readonly string[]): boolean {
   let from = 0;

@@ -7,6 +7,7 @@ import { looksChosen } from '../detect/passwords';
 import { maskName } from '../detect/safe-names';
 import { distinct, type Secret } from '../detect/secret';
 import { baseName, parentOf } from '../platform/paths';
+import { mayHoldSettings } from './catalogue/places';
 import type { Contents, Role } from './catalogue/source';
 import { candidateSettings, type Format, formatOf } from './formats/entries';
 import { namesNoSecret } from './setting-names';
@@ -22,8 +23,9 @@ const NAMED_FOR_SECRETS =
 /** An assignment, a heading or a public key, rather than a value by itself. */
 const NO_BARE_VALUE = /^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<]|^ssh-/;
 const SCRIPT_OR_KEY_BLOCK = /^#!|-----BEGIN/;
+const LONG_WORD = /[a-z\d]{20}/i;
 const LONG_HEX = /[\da-f-]{32,}/gi;
-const NAMED_FOR_STATE = /lock|cache|state/i;
+const NAMED_FOR_STATE = /lock|cache|state|build|version|stats|hash/i;
 /** `.vercel/project.json`: a tool's own folder in a project. */
 const IN_HIDDEN_FOLDER = /\/\.[^/]+\/[^/]+$/;
 const HAND_WRITTEN_FORMATS: readonly Format[] = ['yaml', 'toml', 'ini'];
@@ -72,6 +74,12 @@ function holdsProgramState(path: string, format: Format, { source }: Origin): bo
   return format === 'json' && (source?.scope !== 'project' || IN_HIDDEN_FOLDER.test(path));
 }
 
+/** In these, a token counts under any name. */
+function isHandWritten(path: string, format: Format, origin: Origin): boolean {
+  if (format === 'code') return origin.source?.scope === 'project' && mayHoldSettings(baseName(path));
+  return format === 'json' ? !holdsProgramState(path, format, origin) : HAND_WRITTEN_FORMATS.includes(format);
+}
+
 function mayHoldHexKeys(path: string, text: string, format: Format, origin: Origin): boolean {
   const isUnknownText = format === 'text' && origin.contents === 'unknown';
   if (origin.isShared || isUnknownText || holdsProgramState(path, format, origin)) return false;
@@ -81,7 +89,8 @@ function mayHoldHexKeys(path: string, text: string, format: Format, origin: Orig
 
 function isWorthParsing(text: string, trust: Trust, hints?: Hints): boolean {
   if (trust.contents === 'text') return false;
-  return Boolean(isPrivate(trust) || trust.mayHoldHexKeys || hints?.secretNames?.length || MENTIONS_SECRET.test(text));
+  if (isPrivate(trust) || trust.mayHoldHexKeys || hints?.secretNames?.length) return true;
+  return MENTIONS_SECRET.test(text) || Boolean(trust.isHandWritten && !trust.isShared && LONG_WORD.test(text));
 }
 
 export function maskedFileSecrets(path: string, text: string, origin: Origin, hints?: Hints): Secret[] {
@@ -89,7 +98,7 @@ export function maskedFileSecrets(path: string, text: string, origin: Origin, hi
   const trust: Trust = {
     contents: contentsByName(path, format, origin.contents),
     isShared: origin.isShared,
-    isHandWritten: HAND_WRITTEN_FORMATS.includes(format),
+    isHandWritten: isHandWritten(path, format, origin),
     mayHoldHexKeys: mayHoldHexKeys(path, text, format, origin),
   };
   const settings = isWorthParsing(text, trust, hints) ? candidateSettings(format, text) : [];

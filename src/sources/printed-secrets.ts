@@ -26,8 +26,8 @@ const TOOL_MESSAGE = new RegExp(String.raw`\b(${MESSAGE_WORDS.join('|')})\b|: |\
 const NAMED_LINE = /^[\w.-]+(:$|=(?!=?$))|^[[{<=-]/;
 /** `-field=username`, `op://…/username` and `--query name`. */
 const ASKS_FOR_NAME = /(?:fields?[= ]|query |op:\/\/.*\/)(?:label=)?(?:user|username|login|name)\b(?![/-])/i;
-/** How npm, Yarn and Bun announce a script: `> shop@1.0.0 token` and `$ gh auth token`. */
-const SCRIPT_BANNER = /^(?:[>$] |yarn run v)/;
+/** How npm, Yarn, Bun and make announce a script: `> shop@1.0.0 token`, `$ gh auth token`, `make: Entering…`. */
+const SCRIPT_BANNER = /^(?:[>$] |yarn run v|make(\[\d+\])?: )/;
 const COMMIT = /^[\da-f]{7,40}$/;
 const HEX_OR_UUID = /^[\da-f-]+$/i;
 

@@ -26,14 +26,14 @@ const endingIn = (words: string): RegExp => new RegExp(`(?:^|_)${anyOf(words)}s?
 const holding = (words: string): RegExp => new RegExp(`(?:^|_)${anyOf(words)}(?:_|$)`);
 
 const SECRET_PLACE = endingIn(`secret token auth auth_ident oauth authorization credential cred password bearer jwt
-  cookie access refresh key_data api_key webhook connection_string`);
+  pwd cookie setcookie access refresh key_data api_key webhook connection_string`);
 const HOLDS_SECRETS = endingIn('env environment header');
 const IDENTIFIER = endingIn(`id uid uuid guid sid name user username account email arn ref reference path file dir host
-  hostname region version tag image context cluster namespace project lineage time at`);
+  hostname region version tag image context cluster namespace project lineage commit time at`);
 /** Git's `signingkey` is the id of a public key. */
 const PUBLIC_OR_DERIVED = holding(String.raw`public pub cert certificate checksum sha\d* hash digest fingerprint
   thumbprint etag integrity signingkey`);
-const KNOWN_BY_HEX = endingIn(`id md commit rev revision release build key cache zone tenant subscription org
+const KNOWN_BY_HEX = endingIn(`id md page rev revision release build key cache zone tenant subscription org
   organization team workspace database client app application machine device instance container trace tx transaction
   block address signature`);
 const PASSWORD = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;

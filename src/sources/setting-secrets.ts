@@ -17,7 +17,7 @@ import { hexKeysIn, isGeneratedKey, isPlainlyGenerated, looksLikePassword, textI
 
 /** How far the values of a file are believed to be secret. */
 export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
-  /** True for a format that people write. Programs keep their state, which is full of ids, in JSON. */
+  /** True for settings that people write, unlike a program's state, which is full of ids. */
   readonly isHandWritten?: boolean;
   /** True for private settings with few hex values, where one is more likely a key than a hash or an id. */
   readonly mayHoldHexKeys?: boolean;
@@ -61,6 +61,8 @@ const isFileName = (name: string): boolean => name.includes('/') || isCodeName(n
 
 function nameOf({ keys }: Setting): string {
   const key = keys.at(-1) ?? '';
+  // A saved cookie is a login, even one that is called `sid` or `session_id`.
+  if (/^cookies$/i.test(keys.at(-2) ?? '')) return 'cookie';
   // In Consul, `SecretID` is the secret. Elsewhere `SecretId` is a secret's name.
   if (key === 'SecretID') return 'secret_id';
   // `//registry.example.com/:_authToken` gives `_authToken`.

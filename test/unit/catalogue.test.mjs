@@ -255,6 +255,7 @@ describe('scripts', () => {
     }),
     'shop/Makefile':
       'all: t\r\n\r\nt:\r\n\t@echo "Bearer $$(heroku auth:token)"\r\n\r\nsha:\r\n\tgit rev-parse HEAD\r\n',
+    'shop/ops/Makefile': 'db:\n\top read op://a/b/password\n',
     'shop/ops/justfile': 'db name="shop":\n    pass show {{name}}\n',
     'shop/bin/login': '#!/usr/bin/env bash\nset -e\necho Logging in\nvault print token\n',
     'shop/bin/notes': '#!/usr/bin/env python3\n"\ngh auth token\n"',
@@ -266,6 +267,10 @@ describe('scripts', () => {
     ['cd ops && pnpm t | tail -1', '«HEX»'],
     ['make all', 'Bearer «TOKEN»'],
     ['make -C ../shop t', 'Bearer «TOKEN»'],
+    [
+      'make -C ops db',
+      "make: Entering directory 'ops'\nop read op://a/b/password\n«WORD»\nmake: Leaving directory 'ops'",
+    ],
     ['cd ops; just db', 'pass show shop\n«WORD»'],
     ['bin/login', 'Logging in\n«HEX»'],
     ['timeout 9 bash bin/login', 'Logging in\n«HEX»'],

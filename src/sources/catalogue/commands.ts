@@ -5,7 +5,7 @@ export interface CommandSource extends Source {
   readonly programs: readonly string[];
   /**
    * Each form lists words that must follow the program, in this order. `a|b` is either word, `*` any characters,
-   * and `$` the end of the command.
+   * `NAME` the name of a value, unless it says that the value is an id or the like, and `$` the end of the command.
    * A `bare` form can print the secret alone. A `listing` prints it under a name, among other values.
    */
   readonly bare: readonly string[];
@@ -30,6 +30,10 @@ const row = (label: string, programs: string, bare: string, listing = '', unless
   listing: forms(listing),
   unless: forms(unless),
 });
+
+/** Reading a secret inside a container, where Serein cannot see its file or its variable. */
+const IN_CONTAINER = `exec cat /run/secrets/*|/var/run/secrets/*|*/secrets/*password*,
+  exec printenv *secret*|*token|*password|*_key`;
 
 const PASSWORD_MANAGERS = [
   row('1Password', 'op', 'read, item get --field*|--otp, signin --raw, document get', 'item get, inject'),
@@ -76,8 +80,8 @@ const SECRET_MANAGERS = [
   row('Conjur', 'conjur', 'variable get'),
   row('credstash', 'credstash berglas', 'get|access', 'getall'),
   row('Teller', 'teller', '', 'env|sh|export'),
-  row('Pulumi', 'pulumi esc', 'config get, stack output --show-secrets', '--show-secrets, env open'),
-  row('Terraform', 'terraform tofu terragrunt', 'output *', 'state pull'),
+  row('Pulumi', 'pulumi esc', 'config get NAME, stack output --show-secrets', '--show-secrets, env open'),
+  row('Terraform', 'terraform tofu terragrunt', 'output NAME, output -json', 'state pull'),
   row('Consul', 'consul nomad', 'kv get *secret*|*pass*|*token*, keygen', 'acl bootstrap|token, var get'),
 ];
 
@@ -102,25 +106,29 @@ const CLOUDS = [
   row(
     'Kubernetes',
     'kubectl oc k kubecolor',
-    'get secret|secrets|secret/*|secrets/* *jsonpath*|*template*, create token, view-secret, whoami -t|--show-token',
+    `get secret|secrets|secret/*|secrets/* *jsonpath*|*template*, create token, view-secret, whoami -t|--show-token,
+      ${IN_CONTAINER}`,
     'get secret|secrets|secret/*|secrets/* -o*|--output*, exec printenv|env $, config view --raw|--flatten',
   ),
   row('kubeadm', 'kubeadm', 'token create|generate', 'token list'),
   row('Argo CD', 'argocd', 'generate-token|create-token, admin initial-password'),
   row('Docker', 'docker-credential-*', '', 'get'),
-  row('Docker', 'docker', 'swarm join-token|unlock-key', 'exec printenv|env $'),
+  row('Docker', 'docker podman docker-compose', `swarm join-token|unlock-key, ${IN_CONTAINER}`, 'exec printenv|env $'),
   row('crane', 'crane', 'auth token', 'auth get'),
   row('Teleport', 'tsh', '', 'kube credentials'),
-  row('Heroku', 'heroku', 'auth:token, config:get', 'config, *:credentials*, authorizations:create'),
+  row('Heroku', 'heroku', 'auth:token, config:get NAME', 'config, *:credentials*, authorizations:create'),
+  row('Dokku', 'dokku', 'config:get NAME', 'config:show|config:export'),
+  row('Azure Developer CLI', 'azd', 'env get-value NAME, auth token', 'env get-values'),
+  row('Expo', 'eas eas-cli', '', 'env:list|env:get'),
   row('Fly.io', 'fly flyctl', 'auth token, tokens create', 'ssh console printenv|env $'),
   row('Vercel', 'vercel vc', '', 'env pull /dev/stdout'),
-  row('Netlify', 'netlify netlify-cli ntl', 'env:get', 'env:list'),
+  row('Netlify', 'netlify netlify-cli ntl', 'env:get NAME', 'env:list'),
   row('Railway', 'railway', '', 'variables|variable|vars'),
   row('Supabase', 'supabase', '', 'status|start, api-keys'),
   row('Firebase', 'firebase firebase-tools', '*secrets:access, login:ci', 'functions:config:get'),
   row('Cloudflare', 'wrangler cloudflared', 'auth|tunnel|access token'),
   row('DigitalOcean', 'doctl', 'auth token', 'databases connection|user, docker-config'),
-  row('Convex', 'convex', 'env get', 'env list'),
+  row('Convex', 'convex', 'env get NAME', 'env list'),
   row('Turso', 'turso', 'auth token, tokens create, api-tokens mint'),
   row('Databricks', 'databricks', 'auth token, secrets get-secret'),
   row('OpenStack', 'openstack', 'token issue, secret get'),
@@ -161,7 +169,7 @@ export const ANY_TOOL = row(
   'Other tools',
   'any-tool',
   'auth|get|print|show token|password, secret|secrets get|show|read|reveal|access, print-*token|get-token|get-password',
-  '--show-secret*|--reveal|--show-token|--show-password*',
+  '--show-secret*|--reveal|--show-token|--show-password*|--show-sensitive|--include-sensitive|--allow-sensitive',
 );
 
 export const COMMAND_SOURCES: readonly CommandSource[] = [

@@ -81,7 +81,10 @@ const REGISTRIES = [
   row('ruby', 'RubyGems', {
     secrets: '~/.gem/credentials %data/gem/credentials ~/.bundle/config $BUNDLE_USER_CONFIG',
   }),
-  row('maven', 'Maven', { settings: '~/.m2/settings{,-security}.xml ~/.sbt/.credentials ~/.ivy2/.credentials' }),
+  row('maven', 'Maven', {
+    settings: '~/.m2/settings{,-security}.xml ~/.sbt/.credentials ~/.ivy2/.credentials',
+    secrets: '~/.sbt/{,*/}{credentials,sonatype}*.sbt',
+  }),
   row('gradle', 'Gradle', { settings: '~/.gradle/gradle.properties $GRADLE_USER_HOME/gradle.properties' }),
   row('nuget', '.NET', {
     settings: '~/.nuget/NuGet/NuGet.Config %config/NuGet/NuGet.Config',

@@ -53,6 +53,8 @@ export const SETTINGS_LANGUAGES = wordSet('py php rb exs');
 export const PUBLISHED_ENDINGS = wordSet('enc gpg asc age pub crt baseline md mdx html css svg png rst');
 const SCRIPT_ENDINGS = wordSet('sh bash ps1');
 const NAMED_LIKE_SETTINGS = anyPart('config setting secret cred key token passw local private env auth constants');
+/** `cli.conf.v6` and `config.v2`. */
+const VERSIONED_SETTINGS = /conf(ig)?\.v\d+$/i;
 const DATABASE_ENDINGS = wordSet('db sqlite sqlite3');
 const NAMED_LIKE_LOGINS = anyPart('secret cred token');
 const NEVER_SETTINGS = anyPart(
@@ -80,7 +82,10 @@ export function mayHoldSettings(name: string): boolean {
   const ending = endingOf(name);
   if (DATABASE_ENDINGS.has(ending)) return NAMED_LIKE_LOGINS.test(name);
   const isLikely =
-    !ending || SETTINGS_ENDINGS.has(ending) || (CODE_ENDINGS.has(ending) && NAMED_LIKE_SETTINGS.test(name));
+    !ending ||
+    SETTINGS_ENDINGS.has(ending) ||
+    VERSIONED_SETTINGS.test(name) ||
+    (CODE_ENDINGS.has(ending) && NAMED_LIKE_SETTINGS.test(name));
   return isLikely && !NEVER_SETTINGS.test(name);
 }
 

@@ -6,12 +6,13 @@ import { baseName } from '../../platform/paths';
 import { endingOf, isCodeName } from '../catalogue/places';
 import { originalName } from '../file-names';
 import { flatten } from './data';
-import { labelledValues, netrcValues, pgpassValues, quotedPairs, svnValues } from './lines';
+import { cookieJarValues, labelledValues, netrcValues, pgpassValues, quotedPairs, svnValues } from './lines';
 import type { Setting } from './setting';
 import { xmlValues } from './xml';
 import { parseYaml } from './yaml';
 
-export type Format = 'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'svn' | 'code' | 'text';
+export type Format =
+  'json' | 'yaml' | 'toml' | 'ini' | 'xml' | 'pgpass' | 'netrc' | 'svn' | 'cookies' | 'code' | 'text';
 
 const FORMAT_OF_ENDING: Readonly<Record<string, Format>> = {
   json: 'json',
@@ -42,6 +43,7 @@ const SIGNS_OF_FORMAT: readonly (readonly [Format, RegExp])[] = [
   ['json', /^\s*(\{|\[\s*[{"])/],
   ['xml', /^\s*</],
   ['svn', /^K \d+\r?\n/],
+  ['cookies', /^# (Netscape )?HTTP Cookie File/i],
   // A line `---`, `apiVersion: …` or `name:`
   ['yaml', /^(---|apiVersion: .*|[\w.-]+:)[ \t]*\r?$/m],
   // A line `[name]`
@@ -76,6 +78,7 @@ const PARSERS: Readonly<Record<Format, (text: string) => Setting[] | undefined>>
   pgpass: pgpassValues,
   netrc: netrcValues,
   svn: svnValues,
+  cookies: cookieJarValues,
   code: quotedPairs,
   text: () => undefined,
 };

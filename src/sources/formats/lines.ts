@@ -18,9 +18,9 @@ const QUOTED_PAIR = new RegExp(
 /** `host ansible_ssh_pass=value`: a pair that does not start its line. */
 const INLINE_PAIR = new RegExp(String.raw`(?<=\S[ \t])(${NAME})=([^\s'"]{1,4000})`, 'g');
 const SET_COMMAND = String.raw`set(?:env)? +(?:-\w+ +)*`;
-/** `requirepass value`, as servers write it, and `set -gx NAME value`, as fish does. */
+/** `requirepass value` and `-setcookie value`, as servers write them, and `set -gx NAME value`, as fish does. */
 const SPACED_PAIR = new RegExp(
-  String.raw`^[ \t]*(?:${SET_COMMAND})?(${NAME})[ \t]+(['"]?)([^\s=:'"][^\s'"]*)\2[ \t]*$`,
+  String.raw`^[ \t]*(?:${SET_COMMAND}|--?)?(${NAME})[ \t]+(['"]?)([^\s=:'"][^\s'"]*)\2[ \t]*$`,
   'gm',
 );
 /** `host:port:database:user:password`, with `\` before a `:` or a `\` in a field. */
@@ -29,6 +29,9 @@ const PGPASS_LINE = /^(?!#)(?:(?:\\.|[^\\:\r\n])*:){4}(.+)$/gm;
 const NETRC_PASSWORD = /(?<!\S)password\s+(?:"([^"]*)"|(\S+))/g;
 /** Four lines: `K 8`, the key, `V 12` and the value. The numbers are their lengths. */
 const SVN_PAIR = /^K \d+\r?\n(.*)\r?\nV \d+\r?\n(.*)/gm;
+
+/** Seven fields between tabs, of which the last is the cookie's value. */
+const COOKIE_LINE = /^(?:[^\t\n]*\t){6}(\S+)/gm;
 
 export const quotedPairs = (text: string): Setting[] =>
   Array.from(text.matchAll(QUOTED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value }));
@@ -56,3 +59,7 @@ export const netrcValues = (text: string): Setting[] =>
 /** The logins that Subversion saves. */
 export const svnValues = (text: string): Setting[] =>
   Array.from(text.matchAll(SVN_PAIR), ([, name = '', value = '']) => ({ keys: [name], value }));
+
+/** The cookie files of curl and wget. */
+export const cookieJarValues = (text: string): Setting[] =>
+  Array.from(text.matchAll(COOKIE_LINE), ([, value = '']) => ({ keys: ['cookie'], value }));
