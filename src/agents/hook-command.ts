@@ -19,9 +19,11 @@ export const posixHook = (id: string): string => `test ! -f ${LAUNCHER_WORD} && 
 /** Codex's trust covers this text, so any change to it sends every user back to Codex's review. */
 export const CODEX_HOOK = `test -f ${LAUNCHER_WORD} && ${execLauncher('codex')}; ${WARN}`;
 
-/** It holds no `$` and no double quote, so that any shell can pass it on unchanged. Codex's trust covers it too. */
-export function powerShellHook(id: string): string {
-  const launcher = `~${LAUNCHER}.cmd`;
+/** For `Test-Path`, where a `$` is safe. In Windows PowerShell 5.1, `~` can be a company's network drive instead. */
+export const BATCH_LAUNCHER_ARGUMENT = `-LiteralPath $env:USERPROFILE${LAUNCHER}.cmd`;
+
+/** By default it holds no `$` and no double quote, so that any shell can pass it on. Codex's trust covers that text. */
+export function powerShellHook(id: string, launcher = `~${LAUNCHER}.cmd`): string {
   const call = `& (Convert-Path ${launcher}) hook ${id}; exit (Get-Variable LASTEXITCODE -ValueOnly)`;
   return `if (Test-Path ${launcher}) { ${call} }; ConvertTo-Json -Compress @{systemMessage='${ABSENT_WARNING}'}`;
 }
@@ -50,7 +52,7 @@ export function claudeHook(machine: Machine): string {
   // Git Bash's HOME may be a network drive. Without the batch file, these settings may have been synced to a Mac.
   const batchFile = `"$USERPROFILE${LAUNCHER}.cmd"`;
   const inBash = `test -f ${batchFile} && exec ${batchFile} hook claude; ${posixHook('claude')}`;
-  return inEitherShell(inBash, powerShellHook('claude'));
+  return inEitherShell(inBash, powerShellHook('claude', BATCH_LAUNCHER_ARGUMENT));
 }
 
 /** The program and arguments that run an agent's hook as that agent does. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reasonToLeaveOut } from '../../scripts/test-selection.mjs';
-import { ABSENT_WARNING, claudeHook } from '../../src/agents/hook-command';
+import { ABSENT_WARNING, claudeHook, windowsHook } from '../../src/agents/hook-command';
 import { POWERSHELL_LAUNCHER } from '../../src/install/launcher-windows';
 import { newHome } from '../support/sandbox.mjs';
 
@@ -19,6 +19,14 @@ test.each(['sh', 'bash'])("in %s, Claude Code's command from Windows takes the l
   expect(runHook()).toBe('sh hook claude\n');
   home.write({ 'on Windows/.serein/bin/serein.cmd': '#!/bin/sh\necho batch "$@"' });
   expect(runHook()).toBe('batch hook claude\n');
+});
+
+test("Codex's command for Windows is that of 0.1.0, which its users have trusted", () => {
+  expect(windowsHook('codex')).toBe(
+    'powershell -NoProfile -Command "if (Test-Path ~/.serein/bin/serein.cmd) { & (Convert-Path ~/.serein/bin/serein.cmd) hook codex; ' +
+      'exit (Get-Variable LASTEXITCODE -ValueOnly) }; ConvertTo-Json -Compress ' +
+      `@{systemMessage='Serein is not installed on this machine, so secrets are not protected here.'}"`,
+  );
 });
 
 test.each([
