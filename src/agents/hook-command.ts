@@ -20,7 +20,7 @@ export const posixHook = (id: string): string => `test ! -f ${LAUNCHER_WORD} && 
 export const CODEX_HOOK = `test -f ${LAUNCHER_WORD} && ${execLauncher('codex')}; ${WARN}`;
 
 /** For `Test-Path`, where a `$` is safe. In Windows PowerShell 5.1, `~` can be a company's network drive instead. */
-export const BATCH_LAUNCHER_ARGUMENT = `-LiteralPath $env:USERPROFILE${LAUNCHER}.cmd`;
+const BATCH_LAUNCHER_ARGUMENT = `-LiteralPath $env:USERPROFILE${LAUNCHER}.cmd`;
 
 /** By default it holds no `$` and no double quote, so that any shell can pass it on. Codex's trust covers that text. */
 export function powerShellHook(id: string, launcher = `~${LAUNCHER}.cmd`): string {

@@ -5,10 +5,9 @@ import { type JsonObject, parseOrUndefined } from '../core/json';
 import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { type Outcome, runProgram } from '../platform/programs';
-import { inSystemShell } from '../platform/system';
 import { SELF_TEST_VARIABLE } from '../state/activity';
 import type { Agent, HookAnswer } from './agent';
-import { nativeHook } from './hook-command';
+import { hookInvocation } from './hook-command';
 
 const selfTestEnv = ({ env, home }: Machine): Machine['env'] => ({
   ...env,
@@ -30,7 +29,7 @@ function answerOf({ status, stdout }: Outcome): HookAnswer {
 export async function askCommand(machine: Machine, id: string, payload: JsonObject): Promise<HookAnswer> {
   const input = JSON.stringify({ cwd: tmpdir(), ...payload });
   return answerOf(
-    await runProgram(inSystemShell(machine, nativeHook(machine, id)), {
+    await runProgram(hookInvocation(machine, id), {
       cwd: tmpdir(),
       env: selfTestEnv(machine),
       input,
