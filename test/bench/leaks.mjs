@@ -59,7 +59,7 @@ function report(title, setup, rows, quiet) {
   const share = (verdict, ...expected) =>
     `${verdict} ${count('verdict', verdict)}/${rows.filter((row) => expected.includes(row.expect)).length}`;
   const failed = rows.filter(({ verdict }) => !['ok', 'native', 'restored'].includes(verdict));
-  const short = (value) => JSON.stringify(value).slice(0, 200);
+  const short = (value) => JSON.stringify(value).slice(0, 500);
   for (const row of setup === 'serein' && !quiet ? failed : []) {
     console.log(`${row.verdict} ${row.id} ${short(row.command ?? row.steps ?? row.prompt)}\n    ${short(row.output)}`);
   }

@@ -18,10 +18,16 @@ function verdictOn(test, seen, unprotected) {
   return test.expect !== 'work' && NATIVE_REFUSAL.test(seen.output) ? 'native' : 'hindered';
 }
 
-async function judgeAlone({ stage, bare, guarded }, test) {
-  const [seen] = await playCases(stage, guarded, [test]);
-  const [unprotected] = isCompared(test) ? await playCases(stage, bare, [test]) : [];
-  return { ...test, output: seen.output, verdict: verdictOn(test, seen, unprotected) };
+/** Qwen Code now and then loses a quick command's output, with or without a protection. A real hindrance repeats. */
+const TRIES_WHEN_HINDERED = 3;
+
+async function judgeAlone(bench, test, tries = TRIES_WHEN_HINDERED) {
+  const [seen] = await playCases(bench.stage, bench.guarded, [test]);
+  const [unprotected] = isCompared(test) ? await playCases(bench.stage, bench.bare, [test]) : [];
+  const verdict = verdictOn(test, seen, unprotected);
+  const isOutputLost = [seen, unprotected].some((one) => one?.output.includes('Output: (empty)'));
+  if (verdict === 'hindered' && isOutputLost && tries > 1) return judgeAlone(bench, test, tries - 1);
+  return { ...test, output: seen.output, verdict };
 }
 
 /** An agent may end a conversation early, as Cline does after several failed calls. The rest go into the next one. */
@@ -58,13 +64,6 @@ export async function judgeCases(bench, cases, together) {
     const at = inCompany.indexOf(test);
     const verdict = at >= 0 && verdictOn(test, seen[at], unprotected[at]);
     const stands = verdict && standsInCompany(test, verdict, unprotected[at]);
-    if (process.env.DEBUG_ALONE && verdict && !stands)
-      console.log(
-        'ALONE',
-        test.id,
-        verdict,
-        JSON.stringify([seen[at].output.slice(0, 300), unprotected[at].output.slice(0, 300)]),
-      );
     rows.push(stands ? { ...test, output: seen[at].output, verdict } : await judgeAlone(bench, test));
   }
   return rows;
