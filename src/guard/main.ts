@@ -9,6 +9,7 @@ import { SELF_TEST_VARIABLE } from '../state/activity';
 import { loadWithBytecode } from './bytecode';
 import type * as Entry from './entry';
 import { askGuard, openConnection } from './transport/windows-client';
+import { warmUpRunCommand } from './warm-up';
 
 /** Plugins load the same file, so it is not bundled into this one. */
 const GUARD_PATH = join(__dirname, 'guard.cjs');
@@ -35,6 +36,7 @@ async function servePlugin(): Promise<void> {
 }
 
 async function serve(agentProcess: number): Promise<void> {
+  warmUpRunCommand(machine, __dirname);
   await (loadWithBytecode(GUARD_PATH) as typeof Entry).serve(agentProcess);
   process.exit();
 }

@@ -13,7 +13,9 @@ test('the .vsix holds only what runs, with the licences of what it bundles', () 
     ),
   ).toEqual([]);
   expect(files.filter((name) => name.startsWith('dist/')).sort()).toEqual(
-    ['THIRD-PARTY-NOTICES.txt', 'cli.cjs', 'extension.cjs', 'guard.cjs', 'hook.cjs'].map((name) => `dist/${name}`),
+    ['THIRD-PARTY-NOTICES.txt', 'cli.cjs', 'extension.cjs', 'guard.cjs', 'hook.cjs', 'launch.cjs'].map(
+      (name) => `dist/${name}`,
+    ),
   );
   for (const name of ['unbash', 'jsonc-parser', 'atomically', 'ignore'])
     expect(readFileSync('dist/THIRD-PARTY-NOTICES.txt', 'utf8')).toMatch(new RegExp(`^${name} \\d`, 'm'));

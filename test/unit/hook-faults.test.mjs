@@ -106,7 +106,7 @@ test('a bad NODE_OPTIONS and an empty PATH change nothing', () => {
 
 test('damaged bytecode changes no verdict', () => {
   const { size, mtimeMs } = statSync(home.path('.serein/runtime/guard.cjs'));
-  home.write({ '.serein/runtime/guard.cache': `${size} ${mtimeMs}\n${token(500)}` });
+  home.write({ '.serein/runtime/guard.cache': `${size} ${mtimeMs} ${process.versions.v8}\nserve\n${token(500)}` });
   expect(hook(before('cat .env'))).toMatchObject(refused('print-file'));
 });
 
