@@ -2,7 +2,6 @@
 import { say, UserError } from '../core/message';
 import { looksLikeValue } from '../detect/variable-names';
 import { type EditableFile, openForEditing } from '../env-files/setting';
-import { strongMasker } from '../mask/masker';
 import { statOf } from '../platform/files';
 import { baseName, type Path } from '../platform/paths';
 import { isTemplateName } from '../sources/file-names';
@@ -15,12 +14,9 @@ const VALID_NAME = /^[A-Za-z_][\w.-]*$/;
 /** Short capital words joined by underscores, such as `S3_BUCKET_2`. No token looks like that. */
 const CONVENTIONAL_NAME = /^[A-Z][A-Z\d]{0,15}(_[A-Z\d]{1,15})+$/;
 
-export const holdsKnownSecret = ({ view }: ProjectContext, text: string): boolean =>
-  strongMasker(view.secrets).find(text).length > 0;
-
 /** Messages quote the name, so a value that was typed in its place must not pass for one. */
 export function requireName(context: ProjectContext, name: string, usage: string): void {
-  const isValue = (!CONVENTIONAL_NAME.test(name) && looksLikeValue(name)) || holdsKnownSecret(context, name);
+  const isValue = (!CONVENTIONAL_NAME.test(name) && looksLikeValue(name)) || context.holdsKnownSecret(name);
   if (!VALID_NAME.test(name) || isValue) throw new UsageError(usage);
 }
 

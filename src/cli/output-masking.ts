@@ -1,7 +1,7 @@
 // The values that `serein run` masks. They grow while its command runs.
 import { unique } from '../core/text';
-import type { Secret } from '../detect/classify';
 import { fileSecrets } from '../detect/file-secrets';
+import type { Secret } from '../detect/secret';
 import { tellGuards } from '../guard/tell';
 import { createMasker, type Masker } from '../mask/masker';
 import { readText } from '../platform/files';

@@ -1,4 +1,6 @@
 // What the commands that work on env files know of the project in which they were started.
+import { once } from '../core/text';
+import { strongMasker } from '../mask/masker';
 import type { Machine } from '../platform/machine';
 import { type Path, relativeTo } from '../platform/paths';
 import { readPolicy } from '../policy/policy-file';
@@ -16,18 +18,23 @@ export interface ProjectContext {
   readonly serein: string;
   /** A path as it would be typed here. */
   relativePath(path: Path): string;
+  /** Whether the text holds one of the view's values, in any form. */
+  holdsKnownSecret(text: string): boolean;
 }
 
 /** `file` is the one that the user named, which may be in another project. */
 export async function readProjectContext(machine: Machine, file = ''): Promise<ProjectContext> {
   const folder = workingFolder();
   const sources = new Sources(machine, readPolicy(machine), false);
+  const view = await sources.view(folder, file);
+  const masker = once(() => strongMasker(view.secrets));
   return {
     machine,
     folder,
     files: sources.files,
-    view: await sources.view(folder, file),
+    view,
     serein: sereinCommand(machine),
     relativePath: (path) => relativeTo(folder, path),
+    holdsKnownSecret: (text) => masker().find(text).length > 0,
   };
 }

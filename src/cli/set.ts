@@ -16,7 +16,7 @@ import type { Machine } from '../platform/machine';
 import { baseName, parentOf, resolvePath } from '../platform/paths';
 import { activeEntries } from '../sources/formats/dotenv';
 import { askHidden } from './asking';
-import { holdsKnownSecret, openEnvFile, requireName } from './entry-checks';
+import { openEnvFile, requireName } from './entry-checks';
 import { withFolderLock } from './folder-lock';
 import { ignoreFileNote } from './named-file';
 import { print } from './output';
@@ -96,12 +96,12 @@ function lossFromReplacing(
 function isSecretValue(context: ProjectContext, name: string, value: string | undefined): boolean {
   const { hints } = context.view;
   if (!value) return isSecretName(name, hints);
-  return hasMask(value) || secretsIn(name, value, 'file', hints).length > 0 || holdsKnownSecret(context, value);
+  return hasMask(value) || secretsIn(name, value, 'file', hints).length > 0 || context.holdsKnownSecret(value);
 }
 
 function refusePublicName(context: ProjectContext, name: string, value: string): void {
   const isPublic = isPublicName(name, context.view.hints);
-  const movesSecret = hasMask(value) || (holdsKnownSecret(context, value) && !kindOf(value)?.isPublishable);
+  const movesSecret = hasMask(value) || (context.holdsKnownSecret(value) && !kindOf(value)?.isPublishable);
   // Under a name that counts as public the value would be shown, and no longer masked.
   if (movesSecret && (isPublic || hasPublicPrefix(name)))
     throw new UserError(

@@ -12,10 +12,6 @@ import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
 import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
 
-export { credential } from './credential';
-export { isPlaceholder } from './look-alikes';
-export { distinct, type Secret, UNNAMED } from './secret';
-
 /**
  * In a protected `file`, a random-looking value is secret under any name but a public one or an id's. Among `settings`
  * and in the `environment`, it takes a secret's name, a known shape, or a credential inside the value.

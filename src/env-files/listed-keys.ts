@@ -1,8 +1,11 @@
 // The names in a secret file, with values only where they are plainly no secret.
-import { isPlaceholder, type Secret, secretsIn } from '../detect/classify';
+
+import { secretsIn } from '../detect/classify';
 import { isPlainlyHarmless } from '../detect/harmless';
 import type { Hints } from '../detect/hints';
+import { isPlaceholder } from '../detect/look-alikes';
 import { looksRandom } from '../detect/randomness';
+import type { Secret } from '../detect/secret';
 import { isPublicName, isSecretName, looksLikeValue } from '../detect/variable-names';
 import { activeEntries, type Entry, parseDotenv } from '../sources/formats/dotenv';
 import { addressOf, kindOf, passwordOfUrl, spellingWarnings, valueWarnings } from './diagnosis';

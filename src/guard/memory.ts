@@ -1,7 +1,7 @@
 // Every value that the guard has met, in files or in output, for as long as its agent runs. None of it is stored.
 import { sameJson } from '../core/json';
-import type { Secret } from '../detect/classify';
 import type { Hints } from '../detect/hints';
+import type { Secret } from '../detect/secret';
 import { createMasker, type Masker } from '../mask/masker';
 import type { View } from '../sources/sources';
 

@@ -1,7 +1,7 @@
 // How a `serein` command reaches the guards that run. It works from inside Codex's sandbox too.
 import { closeSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Secret } from '../detect/classify';
+import type { Secret } from '../detect/secret';
 import { attempt, entriesOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { hasReader, INBOX_ENDING, openToWrite, runFolder } from './transport/run-folder';

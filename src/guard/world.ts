@@ -2,7 +2,7 @@
 
 import { instructionFor } from '../core/instruction';
 import { memoize, once, unique } from '../core/text';
-import type { Secret } from '../detect/classify';
+import type { Secret } from '../detect/secret';
 import { textsIn } from '../mask/mask-deep';
 import { attempt, entriesOf, readText, realPath, statOf } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';

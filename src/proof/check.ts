@@ -1,9 +1,9 @@
 // Finds secrets in files that are meant to be shared. It needs no agent, and nothing installed.
 import type { UserError } from '../core/message';
 import { lineAt } from '../core/text';
-import { type Secret, UNNAMED } from '../detect/classify';
 import type { Hints } from '../detect/hints';
 import { providerOf } from '../detect/providers';
+import { type Secret, UNNAMED } from '../detect/secret';
 import { isSecretName, looksLikeValue } from '../detect/variable-names';
 import { type Masker, strongMasker } from '../mask/masker';
 import { readText } from '../platform/files';

@@ -1,8 +1,8 @@
 // A value that was found in a saved conversation, and whether it is still in use.
 import { createHmac, randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
-import type { Secret } from '../detect/classify';
 import type { Provider } from '../detect/providers';
+import type { Secret } from '../detect/secret';
 import { strongMasker } from '../mask/masker';
 import { attempt } from '../platform/files';
 import { lineOfSecret, type SourceFile } from '../sources/source-file';

@@ -5,7 +5,7 @@ import { closeSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { isObject, parseOrUndefined } from '../../core/json';
-import type { Secret } from '../../detect/classify';
+import type { Secret } from '../../detect/secret';
 import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { isWindows } from '../../platform/system';

@@ -1,7 +1,8 @@
 // Questions about secrets that both the effects and the verdicts ask.
 import { memoize } from '../../core/text';
-import { environmentSecrets, type Secret, secretsIn } from '../../detect/classify';
+import { environmentSecrets, secretsIn } from '../../detect/classify';
 import { fileSecrets } from '../../detect/file-secrets';
+import type { Secret } from '../../detect/secret';
 import { isSecretName } from '../../detect/variable-names';
 import { createMasker } from '../../mask/masker';
 import { baseName, childOf, isSamePath, parentOf } from '../../platform/paths';

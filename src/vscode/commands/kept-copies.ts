@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
-import type { Secret } from '../../detect/classify';
 import type { Hints } from '../../detect/hints';
+import type { Secret } from '../../detect/secret';
 import { copySummary } from '../../install/wording';
 import { createMasker } from '../../mask/masker';
 import { statOf } from '../../platform/files';

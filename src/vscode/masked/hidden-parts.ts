@@ -1,6 +1,6 @@
 // Says which parts of an env file's text the masked view hides.
 import { createHash } from 'node:crypto';
-import type { Secret } from '../../detect/classify';
+import type { Secret } from '../../detect/secret';
 import { looksLikeValue } from '../../detect/variable-names';
 import { createMasker, MASK } from '../../mask/masker';
 import { type Entry, parseDotenv } from '../../sources/formats/dotenv';

@@ -2,9 +2,9 @@
 // one file to another. A label is never given out twice: undo, the clipboard and unsaved text can all hold old masks.
 import { say, UserError } from '../../core/message';
 import { lineAt, unique } from '../../core/text';
-import type { Secret } from '../../detect/classify';
 import { fileSecrets } from '../../detect/file-secrets';
 import type { Hints } from '../../detect/hints';
+import type { Secret } from '../../detect/secret';
 import { parseDotenv } from '../../sources/formats/dotenv';
 import {
   findHiddenParts,
