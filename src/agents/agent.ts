@@ -116,7 +116,7 @@ export interface Agent {
   watched(config: AgentConfig, projects: readonly string[]): string[];
   /** Whether the deny rules, as really installed, stop an agent started in `project` from reading a file. */
   denies?(config: AgentConfig, project: string): (path: string) => boolean;
-  handMade?(config: AgentConfig): HandMade[];
+  findHandMade?(config: AgentConfig): HandMade[];
   /** Finds the agent's program where PATH may not have it. */
   locate?(machine: Machine): string | undefined;
   readonly live?: LiveRun;

@@ -5,7 +5,7 @@ import { ancestorsOf, baseName, resolvePath } from '../platform/paths';
 import { innerCommands } from '../rules/shell/inner-commands';
 
 /** A file of this name in the folder and in each of its parents. */
-export const upFrom = (folder: string, ...names: string[]): string[] =>
+export const pathsInAncestors = (folder: string, ...names: string[]): string[] =>
   ancestorsOf(resolvePath(folder, '.')).flatMap((ancestor) => names.map((name) => join(ancestor, name)));
 
 /** The end of `git push:*` and of `git push *`. */

@@ -2,7 +2,7 @@
 import { asList, dig, isObject, type JsonObject } from '../core/json';
 import { HOOK_LAYERS, type Layer } from '../policy/policy';
 import type { Entries, Part } from './agent';
-import { expecting } from './settings-files';
+import { settingChecker } from './settings-files';
 
 const isHandler = (handler: unknown): boolean =>
   isObject(handler) &&
@@ -29,7 +29,7 @@ export const hookGroups = (
   });
 
 export function validateHookGroups(text: string, settings: JsonObject): void {
-  const expect = expecting(text, settings);
+  const expect = settingChecker(text, settings);
   expect(['hooks'], isObject);
   for (const event of Object.keys(GROUP_EVENTS)) {
     expect(['hooks', event], Array.isArray);

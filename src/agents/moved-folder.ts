@@ -15,7 +15,10 @@ interface FolderSetting {
   folderIn(value: unknown): string;
 }
 
-export function movedFolders({ machine }: AgentConfig, { agent, key, variable, folderIn }: FolderSetting): Finding[] {
+export function findMovedFolders(
+  { machine }: AgentConfig,
+  { agent, key, variable, folderIn }: FolderSetting,
+): Finding[] {
   const isProtected = (folder: string): boolean =>
     readRecord(machine).installs.some((one) => one.agent === agent && realPath(one.folder) === realPath(folder));
   return editorSettingsFiles(machine).flatMap((path): Finding[] => {

@@ -24,7 +24,7 @@ export interface Switch extends OffSwitch {
 }
 
 /** A setting that switches `layers` off when it is `off`. */
-export const offWhen = (file: RegExp, at: JsonPath, off: boolean, layers = HOOK_LAYERS): Switch => ({
+export const offSwitch = (file: RegExp, at: JsonPath, off: boolean, layers = HOOK_LAYERS): Switch => ({
   file,
   text: new RegExp(`${escapeRegExp(String(at.at(-1)))}\\W+${off}`, 'i'),
   setting: { at, layers, isOff: (value) => value === off },

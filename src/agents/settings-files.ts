@@ -24,7 +24,7 @@ export function projectFiles({ machine }: AgentConfig, projects: readonly string
 }
 
 /** Finds the settings that are off in one file. */
-export function settingsOff(path: string, settings: readonly Setting[], scope: SwitchScope): Finding[] {
+export function findOffSettings(path: string, settings: readonly Setting[], scope: SwitchScope): Finding[] {
   const text = readText(path) ?? '';
   const tree = parseTree(text);
   return settings.flatMap(({ at, isOff, layers }): Finding[] => {
@@ -38,17 +38,17 @@ export function settingsOff(path: string, settings: readonly Setting[], scope: S
 }
 
 /** Finds an agent's off-switches that are set in any of its files. */
-export function switchedOff(paths: readonly string[], switches: readonly Switch[], scope: SwitchScope): Finding[] {
+export function findOffSwitches(paths: readonly string[], switches: readonly Switch[], scope: SwitchScope): Finding[] {
   return unique(paths).flatMap((path) => {
     const forFile = switches.filter(({ file }) => file.test(withSlashes(path)));
     // A config folder that the user has moved can have any name.
     const settings = (forFile.length > 0 ? forFile : switches).flatMap(({ setting }) => setting ?? []);
-    return settingsOff(path, settings, scope);
+    return findOffSettings(path, settings, scope);
   });
 }
 
 /** Finds the variables that are set, among those that keep an agent from loading Serein. */
-export const variablesOff = ({ env }: Machine, names: readonly string[]): Finding[] =>
+export const findOffVariables = ({ env }: Machine, names: readonly string[]): Finding[] =>
   names
     .filter((name) => /^(1|true)$/i.test(env[name] ?? ''))
     .map((name) => ({
@@ -58,7 +58,7 @@ export const variablesOff = ({ env }: Machine, names: readonly string[]): Findin
     }));
 
 /** Returns a check that throws, with the line, unless the value at a path is absent or passes the test. */
-export function expecting(
+export function settingChecker(
   text: string,
   settings: JsonObject,
 ): (path: JsonPath, test: (value: unknown) => boolean) => void {

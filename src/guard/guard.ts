@@ -5,7 +5,7 @@ import { goesOnInBackground } from '../agents/background';
 import type { CallEvent, DenialEvent, Guard, GuardEvent, Outcome, ResultEvent, TextEvent } from '../agents/event';
 import { sereinCommandOn } from '../core/instruction';
 import { UserError } from '../core/message';
-import { maskDeep, textsIn, withheld } from '../mask/mask-deep';
+import { maskDeep, textsIn, withholdTexts } from '../mask/mask-deep';
 import type { Masker } from '../mask/masker';
 import { attempt } from '../platform/files';
 import type { Machine } from '../platform/machine';
@@ -48,7 +48,9 @@ function failClosed(event: GuardEvent, error: unknown): Outcome {
   if (event.kind === 'call' || (event.kind === 'text' && event.canReplace === false))
     return { refusal: refusalText(refusal('failure', [causeOf(error)])) };
   const notice = `[Serein withheld this text, because it could not check it for secrets. ${causeOf(error)}]`;
-  return { masked: withheld(event.value, notice, { isRequest: event.kind === 'text' && event.channel === 'request' }) };
+  return {
+    masked: withholdTexts(event.value, notice, { isRequest: event.kind === 'text' && event.channel === 'request' }),
+  };
 }
 
 function refusalOfText(channel: TextEvent['channel'], names: readonly string[], { platform }: Machine): string {

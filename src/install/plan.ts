@@ -52,7 +52,7 @@ export const configOf = (agent: Agent, machine: Machine, policy: Policy): AgentC
 /** The rules, hooks and instructions that the user wrote in these agents for the same purpose as Serein's. */
 export function handMadeIn(machine: Machine, ids: readonly string[]): HandMade[] {
   const agents = AGENTS.filter(({ id }) => ids.includes(id));
-  return agents.flatMap((agent) => agent.handMade?.(configOf(agent, machine, DEFAULT_POLICY)) ?? []);
+  return agents.flatMap((agent) => agent.findHandMade?.(configOf(agent, machine, DEFAULT_POLICY)) ?? []);
 }
 
 /** Throws the error again unless it is the user's to mend, or the system's. */
@@ -128,7 +128,7 @@ export async function makePlan(machine: Machine, bundle: string, request: Reques
   const configs = configuredAgents(machine, policy, record, request);
   const handMade = request.replaceHandMade ? handMadeIn(machine, request.add ?? []) : [];
   // A set-up stays replaced while a layer or the agent is merely switched off.
-  const givesBack = !configs.some(({ agent, installed }) => installed && agent.handMade);
+  const givesBack = !configs.some(({ agent, installed }) => installed && agent.findHandMade);
   const handMadeStep = ({ real }: Target): HandMadeStep => ({
     takeOut: handMade.find(({ path }) => realFile(path) === real),
     givesBack,

@@ -66,7 +66,7 @@ export function maskDeep<T>(value: T, masker: Masker, options: DeepOptions = {})
 }
 
 /** Replaces every text but the tags that give the value its shape: an agent ignores a replacement of another shape. */
-export const withheld = <T>(value: T, notice: string, options: DeepOptions = {}): T =>
+export const withholdTexts = <T>(value: T, notice: string, options: DeepOptions = {}): T =>
   mapTexts(value, (text, key) => (!text || TAG_KEYS.has(key) ? text : notice), options);
 
 export function textsIn(value: unknown): string[] {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { environmentSecrets } from '../../src/detect/classify';
 import { fileSecrets } from '../../src/detect/file-secrets';
-import { maskDeep, withheld } from '../../src/mask/mask-deep';
+import { maskDeep, withholdTexts } from '../../src/mask/mask-deep';
 import { createMasker } from '../../src/mask/masker';
 import { MaskingStream } from '../../src/mask/stream';
 import { token } from '../support/fixture.mjs';
@@ -245,7 +245,7 @@ test('a value keeps its shape when it is masked or withheld, and signed blocks a
     ...value,
     file: { content: '[serein:KEY]', lines: 1 },
   });
-  expect(withheld(value, 'gone', { isRequest: true })).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
+  expect(withholdTexts(value, 'gone', { isRequest: true })).toEqual({ ...value, file: { content: 'gone', lines: 1 } });
 });
 
 test('keys are masked, and so is what only calls itself an image; a real picture stays whole', () => {
@@ -257,7 +257,7 @@ test('keys are masked, and so is what only calls itself an image; a real picture
     { [key]: { uses: 3 } },
   ];
   expect(maskDeep(value(random), maskerOf(`KEY=${random}`)).value).toEqual(value('[serein:KEY]'));
-  expect(withheld(picture, 'gone')).toBe(picture);
+  expect(withholdTexts(picture, 'gone')).toBe(picture);
 });
 
 describe('a password that a person chose', () => {

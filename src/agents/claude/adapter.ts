@@ -4,9 +4,9 @@ import { readJson } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { markSeen, sessionSignal } from '../../state/activity';
 import type { HookAdapter } from '../adapter';
-import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
 import { blockingPrompt, callEvent, denyToolUse, resultEvent, sessionStart } from '../common-hooks';
-import { offWhen } from '../off-switches';
+import { offSwitch } from '../off-switches';
 import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -20,7 +20,7 @@ export const managedPath = ({ platform }: Machine): string =>
   join(MANAGED_FOLDERS[platform] ?? '/etc/claude-code', 'managed-settings.json');
 
 function restrictedCommands(machine: Machine, folder: string): string[] {
-  const inProject = upFrom(folder, '.claude/settings.json', '.claude/settings.local.json');
+  const inProject = pathsInAncestors(folder, '.claude/settings.json', '.claude/settings.local.json');
   const settings = [join(claudeHome(machine), 'settings.json'), managedPath(machine), ...inProject].map(readJson);
   const rules = settings.flatMap((one) => ['deny', 'ask'].flatMap((list) => asList(dig(one, 'permissions', list))));
   return commandsIn(rules, /^(Bash|PowerShell)$/);
@@ -49,11 +49,11 @@ const MANAGED_SETTINGS = /\/managed-settings\.json$/i;
 export const claude: HookAdapter = {
   id: 'claude',
   offSwitches: [
-    offWhen(SETTINGS, ['disableAllHooks'], true),
-    offWhen(SETTINGS, ['enabledPlugins', 'serein@skills-dir'], false, ['masking']),
-    offWhen(MANAGED_SETTINGS, ['allowManagedHooksOnly'], true),
-    offWhen(MANAGED_SETTINGS, ['allowManagedModsOnly'], true, ['masking']),
-    offWhen(MANAGED_SETTINGS, ['allowManagedPermissionRulesOnly'], true, ['denyRules']),
+    offSwitch(SETTINGS, ['disableAllHooks'], true),
+    offSwitch(SETTINGS, ['enabledPlugins', 'serein@skills-dir'], false, ['masking']),
+    offSwitch(MANAGED_SETTINGS, ['allowManagedHooksOnly'], true),
+    offSwitch(MANAGED_SETTINGS, ['allowManagedModsOnly'], true, ['masking']),
+    offSwitch(MANAGED_SETTINGS, ['allowManagedPermissionRulesOnly'], true, ['denyRules']),
   ],
   hooks: {
     SessionStart: sessionStart,

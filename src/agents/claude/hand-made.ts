@@ -112,7 +112,7 @@ function withoutPassage(text: string): string {
   return lines.filter((_, at) => !dropped.includes(at)).join('');
 }
 
-export function handMade({ machine, folder }: AgentConfig): HandMade[] {
+export function findHandMade({ machine, folder }: AgentConfig): HandMade[] {
   const [settings, instructions] = [join(folder, 'settings.json'), join(machine.home, 'AGENTS.md')];
   const hasHook = attempt(() => scriptEntries(readText(settings) ?? '{}').length > 0);
   const passage = readText(instructions) ?? '';

@@ -86,7 +86,7 @@ async function maskBlock($, name, block) {
   return { ...block, content };
 }
 
-const withheld = (content) =>
+const withholdTexts = (content) =>
   typeof content === 'string'
     ? WITHHELD
     : content.map((block) =>
@@ -106,7 +106,7 @@ export function register(on) {
     const name = e.door === 'prompt' || e.door === 'queue' ? 'prompt' : 'tool output';
     const masked = await (Array.isArray(content) ? Promise.all(content.map((block) => maskBlock($, name, block))) : mask($, name, content));
     return next({ ...e, message: { ...e.message, content: masked } });
-  }).catch(($, e, next) => next({ ...e, message: { ...e.message, content: withheld(e.message.content) } }));
+  }).catch(($, e, next) => next({ ...e, message: { ...e.message, content: withholdTexts(e.message.content) } }));
 
   on('prompt.submit', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
     .catch(($, e, next) => (next.called ? next(e) : { drop: WITHHELD }));

@@ -13,13 +13,13 @@ import { editorSettingsFiles } from '../editor-settings';
 import { bundledProgram } from '../find';
 import { claudeHook } from '../hook-command';
 import { hookGroups } from '../hook-groups';
-import { movedFolders } from '../moved-folder';
+import { findMovedFolders } from '../moved-folder';
 import type { Setting } from '../off-switches';
 import { askPreToolUse } from '../self-test';
-import { projectFiles, settingsOff, switchedOff } from '../settings-files';
+import { findOffSettings, findOffSwitches, projectFiles } from '../settings-files';
 import { claude as adapter, claudeHome, managedPath } from './adapter';
 import { denyRules, readDenied } from './deny-rules';
-import { handMade } from './hand-made';
+import { findHandMade } from './hand-made';
 import { live } from './live';
 import { modSource } from './mod';
 import { validate } from './validate';
@@ -75,7 +75,7 @@ function checkPermissionMode(config: AgentConfig): Finding[] {
   if (lastHookCall(config) > timeOf(statOf(settingsPath(config))?.mtime)) return [];
   const isOff = (mode: unknown): boolean => !PERMISSION_MODES.includes(asText(mode));
   const mode: Setting = { at: ['permissions', 'defaultMode'], layers: ['denyRules', 'hook'], isOff };
-  return settingsOff(settingsPath(config), [mode], { ...config, projects: [] });
+  return findOffSettings(settingsPath(config), [mode], { ...config, projects: [] });
 }
 
 /** The mod sees each tool call before the hook does, so a hook that ran well after it ran without it. */
@@ -116,8 +116,8 @@ export const claude: Agent = {
   parts,
   ask: askPreToolUse('claude'),
   check: async (config, projects) => [
-    ...switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
-    ...movedFolders(config, {
+    ...findOffSwitches(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    ...findMovedFolders(config, {
       agent: 'claude',
       key: 'claudeCode.environmentVariables',
       variable: 'CLAUDE_CONFIG_DIR',
@@ -136,7 +136,7 @@ export const claude: Agent = {
     return readDenied(asList(rules).map(asText), config.machine.home, project);
   },
   locate: (machine) => findProgram(machine, 'claude') ?? bundledProgram(machine, EXTENSION, 'resources', 'claude'),
-  handMade,
+  findHandMade,
   live,
   history: {
     places: ({ folder }) => ['projects', 'history.jsonl', 'paste-cache'].map((name) => join(folder, name)),

@@ -2,7 +2,7 @@
 import { dig, isObject, isTextList } from '../../core/json';
 import { parseStrict } from '../../edits/json';
 import { validateHookGroups } from '../hook-groups';
-import { expecting } from '../settings-files';
+import { settingChecker } from '../settings-files';
 
 /** A test checks these against `claude doctor`. */
 export const TYPED_KEYS: readonly [isRight: (value: unknown) => boolean, keys: string][] = [
@@ -62,7 +62,7 @@ export const TYPED_KEYS: readonly [isRight: (value: unknown) => boolean, keys: s
 
 export function validate(text: string): void {
   const settings = parseStrict(text);
-  const expect = expecting(text, settings);
+  const expect = settingChecker(text, settings);
   for (const [isRight, keys] of TYPED_KEYS) for (const key of keys.split(/\s+/)) expect(key.split('.'), isRight);
   expect(['statusLine'], (line) => dig(line, 'type') !== undefined && dig(line, 'command') !== undefined);
   expect(['enabledPlugins'], (plugins) => Object.values(plugins as object).every((state) => typeof state !== 'string'));

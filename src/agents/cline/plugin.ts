@@ -1,6 +1,6 @@
 // The plugin, which only Cline's CLI loads.
 import { asText, dig, type JsonObject } from '../../core/json';
-import { withheld } from '../../mask/mask-deep';
+import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
 import type { Guard, GuardEvent, Outcome } from '../event';
 import { toolCalls } from '../tool-calls';
@@ -48,7 +48,7 @@ function attach({ api, context }: Host, guard: Guard): object {
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
       const event = { kind: 'result', folder, id: toolCall.toolCallId, input, value: result } as const;
-      const { masked, notice } = (await handleInTime(guard, event)) ?? { masked: withheld(result, TOO_SLOW) };
+      const { masked, notice } = (await handleInTime(guard, event)) ?? { masked: withholdTexts(result, TOO_SLOW) };
       return { result: masked, appendContext: notice };
     },
     async beforeModel({ request }: { request: JsonObject }) {

@@ -12,7 +12,7 @@ import { editorDataFolders } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askCommand, askPlugin } from '../self-test';
-import { switchedOff } from '../settings-files';
+import { findOffSwitches } from '../settings-files';
 import { cline as adapter, cancelWith, EXTENSION_EVENTS } from './adapter';
 import { live } from './live';
 
@@ -143,7 +143,7 @@ export const cline: Agent = {
   failure: cancelWith,
   ask,
   check: async (config, projects) => [
-    ...switchedOff(settingsFiles(config), adapter.offSwitches, { ...config, projects }),
+    ...findOffSwitches(settingsFiles(config), adapter.offSwitches, { ...config, projects }),
     ...hooksInTheWay(config),
   ],
   watched: (config) => [...settingsFiles(config), ...hookFiles(config)],

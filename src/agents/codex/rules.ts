@@ -5,7 +5,7 @@ import { type Machine, variableOf } from '../../platform/machine';
 import { isWindows } from '../../platform/system';
 import { programName } from '../../rules/effects/programs/table';
 import { innerCommands } from '../../rules/shell/inner-commands';
-import { upFrom } from '../command-rules';
+import { pathsInAncestors } from '../command-rules';
 
 export const codexHome = ({ env, home }: Machine): string => env.CODEX_HOME || join(home, '.codex');
 
@@ -59,7 +59,11 @@ function rulesIn(source: string): Rule[] {
 
 export function userRules(machine: Machine, folder: string): Rule[] {
   const system = codexSystemFolder(machine);
-  const folders = [join(codexHome(machine), 'rules'), join(system, 'rules'), ...upFrom(folder, '.codex/rules')];
+  const folders = [
+    join(codexHome(machine), 'rules'),
+    join(system, 'rules'),
+    ...pathsInAncestors(folder, '.codex/rules'),
+  ];
   const texts = folders.flatMap((rules) => entriesOf(rules).map(({ name }) => readText(join(rules, name)) ?? ''));
   const pinsPaths = texts.some((text) => text.includes('host_executable('));
   const rules = texts.flatMap(rulesIn).map((rule) => ({ ...rule, pinsPaths }));

@@ -13,7 +13,7 @@ import { type Agent, type AgentConfig, allChannels, type Finding, type Part } fr
 import { editorSettingsFiles } from '../editor-settings';
 import { CODEX_HOOK, windowsHook } from '../hook-command';
 import { hookGroups, validateHookGroups } from '../hook-groups';
-import { movedFolders } from '../moved-folder';
+import { findMovedFolders } from '../moved-folder';
 import { askPreToolUse } from '../self-test';
 import { projectFiles } from '../settings-files';
 import { CODEX_EXTENSION, findCodex, type ListedHook, listHooks } from './app-server';
@@ -101,7 +101,7 @@ async function check(config: AgentConfig, projects: readonly string[]): Promise<
   ];
   return [
     ...(await unlessPassed(config.machine, { id: 'codex-trust', reads, run: () => checkTrust(config, projects) })),
-    ...movedFolders(config, {
+    ...findMovedFolders(config, {
       agent: 'codex',
       key: 'chat.agentHost.codexAgent.codexHome',
       variable: 'CODEX_HOME',

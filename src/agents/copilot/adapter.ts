@@ -3,7 +3,7 @@ import { asText, dig, isObject, type JsonObject } from '../../core/json';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { Hook, HookAdapter } from '../adapter';
 import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
-import { offWhen, type Switch } from '../off-switches';
+import { offSwitch, type Switch } from '../off-switches';
 import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
 import { CLI_TOOLS } from './tools';
 
@@ -51,15 +51,15 @@ const dropsUserHooks = (locations: unknown): boolean =>
   Object.entries(locations).some(([path, isUsed]) => isUsed === false && /\.copilot[\\/]hooks[\\/]?$/.test(path));
 
 const OFF_SWITCHES: Switch[] = [
-  offWhen(CLI_SETTINGS, ['disableAllHooks'], true),
-  offWhen(EDITOR_SETTINGS, ['chat.useHooks'], false),
-  offWhen(EDITOR_SETTINGS, ['chat.hooks.allowManagedOnly'], true),
+  offSwitch(CLI_SETTINGS, ['disableAllHooks'], true),
+  offSwitch(EDITOR_SETTINGS, ['chat.useHooks'], false),
+  offSwitch(EDITOR_SETTINGS, ['chat.hooks.allowManagedOnly'], true),
   {
     file: EDITOR_SETTINGS,
     text: /\.copilot\W+hooks\W+false/,
     setting: { at: ['chat.hookFilesLocations'], layers: HOOK_LAYERS, isOff: dropsUserHooks },
   },
-  offWhen(/\/vscode\/policy\.json$/, ['ChatHooks'], false),
+  offSwitch(/\/vscode\/policy\.json$/, ['ChatHooks'], false),
 ];
 
 export const copilot: HookAdapter = {

@@ -11,7 +11,7 @@ import { blockWith } from '../common-hooks';
 import { editorDataFolders, editorSettingsFiles, foldersIn, workspaceFiles } from '../editor-settings';
 import { posixHook, powerShellHook } from '../hook-command';
 import { askPreToolUse } from '../self-test';
-import { projectFiles, switchedOff } from '../settings-files';
+import { findOffSwitches, projectFiles } from '../settings-files';
 import { copilot as adapter, deny } from './adapter';
 import { live } from './live';
 
@@ -97,7 +97,7 @@ export const copilot: Agent = {
   failure: (message) => ({ ...deny(message), ...blockWith(message) }),
   ask: askPreToolUse('copilot'),
   check: async (config, projects) =>
-    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    findOffSwitches(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: {

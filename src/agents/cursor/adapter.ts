@@ -9,7 +9,7 @@ import type { Machine } from '../../platform/machine';
 import { childOf, isInside, resolvePath, withSlashes } from '../../platform/paths';
 import { systemDialect } from '../../platform/system';
 import type { Hook, HookAdapter, HookRun } from '../adapter';
-import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
 import { callEvent, promptEvent, resultEvent } from '../common-hooks';
 import type { GuardEvent, Outcome } from '../event';
 import { fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
@@ -36,7 +36,9 @@ export const deny = (reason: string): object => ({ permission: 'deny', user_mess
 const permission = ({ refusal }: Outcome): object => (refusal ? deny(refusal) : {});
 
 function deniedCommands({ home }: Machine, folder: string): string[] {
-  const settings = [join(home, '.cursor', 'cli-config.json'), ...upFrom(folder, '.cursor/cli.json')].map(readJson);
+  const settings = [join(home, '.cursor', 'cli-config.json'), ...pathsInAncestors(folder, '.cursor/cli.json')].map(
+    readJson,
+  );
   return commandsIn(
     settings.flatMap((one) => asList(dig(one, 'permissions', 'deny'))),
     /^Shell$/,

@@ -8,7 +8,7 @@ import { HOOK_LAYERS, type Layer } from '../../policy/policy';
 import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { posixHook, windowsHook } from '../hook-command';
 import { askCommand } from '../self-test';
-import { expecting } from '../settings-files';
+import { settingChecker } from '../settings-files';
 import { deny } from './adapter';
 
 const EVENTS: Record<string, readonly Layer[]> = {
@@ -48,7 +48,7 @@ const OPTIONAL_KEYS: Record<string, (value: unknown) => boolean> = {
 
 function validate(text: string): void {
   const settings = parseStrict(text);
-  const expect = expecting(text, settings);
+  const expect = settingChecker(text, settings);
   if (settings.version === undefined) throw new UserError(say('it lacks "version": 1, so Cursor ignores it'));
   expect(['version'], isPositiveInteger);
   expect(['hooks'], isObject);

@@ -6,7 +6,7 @@ import type { Machine } from '../../platform/machine';
 import { systemDialect } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
-import { upFrom } from '../command-rules';
+import { pathsInAncestors } from '../command-rules';
 import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
@@ -71,7 +71,7 @@ export const gemini: HookAdapter = {
         {
           ...callEvent(run, TOOLS),
           isRestricted: (words) =>
-            isRestrictedBy([geminiHome(run.guard.machine), ...upFrom(run.folder, '.gemini')], words),
+            isRestrictedBy([geminiHome(run.guard.machine), ...pathsInAncestors(run.folder, '.gemini')], words),
         },
       ],
       encode: ({ refusal }) => denyWith(refusal),

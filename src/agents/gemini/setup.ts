@@ -3,7 +3,7 @@ import { say } from '../../core/message';
 import { type Agent, type AgentConfig, allChannels, type Part } from '../agent';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
-import { projectFiles, switchedOff } from '../settings-files';
+import { findOffSwitches, projectFiles } from '../settings-files';
 import { gemini as adapter, geminiHome } from './adapter';
 import { enablementPath, extensionParts } from './extension';
 import { live } from './live';
@@ -49,7 +49,7 @@ export const gemini: Agent = {
       tool_input: { command },
     }),
   check: async (config, projects) =>
-    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    findOffSwitches(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: { places: ({ folder }) => [join(folder, 'tmp')], wasSent: (_path, _lineStart, masked) => !masked },

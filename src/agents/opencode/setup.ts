@@ -6,7 +6,7 @@ import { PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, type AgentConfig, allChannels } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';
-import { variablesOff } from '../settings-files';
+import { findOffVariables } from '../settings-files';
 import { liveWith } from './live';
 
 // The plugin carries the instruction: a global AGENTS.md would hide the user's ~/.claude/CLAUDE.md.
@@ -48,7 +48,7 @@ function agentNamed(id: string, name: string, extension: string): Agent {
     gaps: [],
     parts: (config) => [{ kind: 'file', layers: PLUGIN_LAYERS, path: pluginPath(config), content: pluginFor(id) }],
     ask,
-    check: async ({ machine }) => variablesOff(machine, [`${id.toUpperCase()}_PURE`]),
+    check: async ({ machine }) => findOffVariables(machine, [`${id.toUpperCase()}_PURE`]),
     watched: () => [],
     live: liveWith(id.toUpperCase()),
     history: {

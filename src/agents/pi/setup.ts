@@ -5,7 +5,7 @@ import { PLUGIN_LAYERS } from '../../policy/policy';
 import { type Agent, type AgentConfig, allChannels } from '../agent';
 import { PLUGIN_LOADER } from '../plugin-loader';
 import { askPlugin } from '../self-test';
-import { projectFiles, switchedOff } from '../settings-files';
+import { findOffSwitches, projectFiles } from '../settings-files';
 import { pi as adapter, extensionPath } from './adapter';
 import { live } from './live';
 
@@ -43,7 +43,7 @@ export const pi: Agent = {
       return handlers.tool_call({ toolName: 'bash', input: { command: ${JSON.stringify(command)} } }, { cwd: process.cwd() });`,
     ),
   check: async (config, projects) =>
-    switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    findOffSwitches(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
   watched: settingsFiles,
   live,
   history: {

@@ -8,7 +8,7 @@ import { expandHome } from '../../platform/paths';
 import type { Dialect } from '../../rules/call';
 import type { Hook, HookAdapter, HookRun } from '../adapter';
 import { blockChat, refusalOfChat } from '../blocked-chats';
-import { commandsIn, namesCommand, upFrom } from '../command-rules';
+import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
 import {
   addContext,
   blockWith,
@@ -21,7 +21,7 @@ import {
 } from '../common-hooks';
 import type { GuardEvent } from '../event';
 import { disabledExtension } from '../gemini/extension';
-import { offWhen } from '../off-switches';
+import { offSwitch } from '../off-switches';
 import { filteredCommand } from '../output-filter';
 import { toolCalls } from '../tool-calls';
 import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
@@ -48,7 +48,9 @@ const TOOLS: ToolTable = {
 };
 
 function restrictedCommands(machine: Machine, folder: string): string[] {
-  const settings = [join(qwenHome(machine), 'settings.json'), ...upFrom(folder, '.qwen/settings.json')].map(readJson);
+  const settings = [join(qwenHome(machine), 'settings.json'), ...pathsInAncestors(folder, '.qwen/settings.json')].map(
+    readJson,
+  );
   const rules = settings.flatMap((one) =>
     [dig(one, 'permissions', 'deny'), dig(one, 'permissions', 'ask'), dig(one, 'tools', 'exclude')].flatMap(asList),
   );
@@ -99,7 +101,7 @@ const afterBatch: Hook = {
 
 export const qwen: HookAdapter = {
   id: 'qwen',
-  offSwitches: [offWhen(/\/\.qwen\/settings\.json$/i, ['disableAllHooks'], true), disabledExtension('.qwen')],
+  offSwitches: [offSwitch(/\/\.qwen\/settings\.json$/i, ['disableAllHooks'], true), disabledExtension('.qwen')],
   hooks: {
     SessionStart: sessionStart,
     UserPromptSubmit: {

@@ -6,7 +6,7 @@ import { blockWith, denyToolUse } from '../common-hooks';
 import { enablementPath, extensionParts } from '../gemini/extension';
 import { nativeHook } from '../hook-command';
 import { askCommand } from '../self-test';
-import { projectFiles, switchedOff, variablesOff } from '../settings-files';
+import { findOffSwitches, findOffVariables, projectFiles } from '../settings-files';
 import { qwen as adapter, qwenHome, replaceResult } from './adapter';
 import { live } from './live';
 
@@ -45,8 +45,8 @@ export const qwen: Agent = {
       tool_input: { command },
     }),
   check: async (config, projects) => [
-    ...switchedOff(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
-    ...variablesOff(config.machine, ['QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE']),
+    ...findOffSwitches(settingsFiles(config, projects), adapter.offSwitches, { ...config, projects }),
+    ...findOffVariables(config.machine, ['QWEN_CODE_SAFE_MODE', 'QWEN_CODE_SIMPLE']),
   ],
   watched: settingsFiles,
   live,
