@@ -13,8 +13,9 @@ import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newHome } from '../support/sandbox.mjs';
 
+const INSTALL = { agent: 'pi', folder: '/agent', since: '2026-01-01T00:00:00.000Z' };
 const AGREED = {
-  '.serein/installed.json': JSON.stringify({ version: 1, installs: [{ agent: 'pi' }], files: {}, folders: [] }),
+  '.serein/installed.json': JSON.stringify({ version: 1, installs: [INSTALL], files: {}, folders: [] }),
 };
 const armour = (edge) => `-----${edge} ${'private key'.toUpperCase()}-----`;
 const pem = (body) => [armour('BEGIN'), ...body.match(/.{1,48}/g), armour('END')].join('\n');

@@ -173,7 +173,14 @@ test('a kept copy can be neither read nor removed by an agent, and outlives unpr
 
 test('a value that 0.1.0 logged as a name is taken out of the log', async () => {
   const [key, password] = [`k${token(32)}`, 'Marseille13'];
-  const entry = { time: '2026-01-01T00:00:00.000Z', agent: 'pi', action: 'masked', rule: 'prompt', files: [] };
+  const entry = {
+    time: '2026-01-01T00:00:00.000Z',
+    agent: 'pi',
+    project: '/shop',
+    action: 'masked',
+    rule: 'prompt',
+    files: [],
+  };
   const { home, guard } = setUp({
     'shop/.env': `DB_PASSWORD=${password}\n`,
     '.serein/activity.jsonl': `${JSON.stringify({ ...entry, variables: [key, 'API_KEY', password] })}\n`,
