@@ -1,5 +1,5 @@
 // A text that stands where a secret would. Whether it is one depends on what it looks like, and on who asks.
-import { anyOf, endOfMatch, inSequence, matchAt } from './patterns';
+import { anyOf, endOfMatch, inSequence, matchAt, optional } from './patterns';
 import type { Role } from './variable-names';
 
 /**
@@ -27,12 +27,22 @@ export interface Candidate extends WrittenValue {
   readonly evidence: Evidence;
 }
 
+/** A type around a string, up to its bracket. A pretty-printer starts a new line after it. */
+const WRAPPER = inSequence([
+  anyOf([
+    /(?:new )?(?:Secret\w*|ApiKey|Password|Token|\w{0,30}Credential|sensitive)/, // says what the string is
+    /Some|Ok|Optional(?:\.of|\.some)?|String(?:::from)?|\[\]byte/, // holds any value
+  ]),
+  /\(\s{0,80}/,
+]);
+
 /** What code puts around a string and leaves it a literal: `b'…'`, `Some("…")`, `SecretStr('…')`, `<<"…">>`, `"\"…\""`. */
 const STRING_PREFIX = inSequence(
   [
     anyOf([
       /[bruLNE@$]|u8|r#|~[csS]|<<|""(?="[^"\s])|''(?='[^'\s])/, // a language's own kinds of string
-      /(?:new )?(?:Some|Secret\w*|ApiKey|\w{0,30}Credential|String(?:::from)?|sensitive|\[\]byte)\(/, // a wrapper
+      inSequence([WRAPPER, optional(WRAPPER), optional(WRAPPER)]),
+      /Just /, // Haskell's and Elm's wrapper
       /(?:Buffer\.from|atob|[bB]ase64[._](?:b64)?decode|bytes\.fromhex)\(/, // a decoder
       /string\(\d+\) |"(?=\\"[^"\n]{1,500}\\"")/, // PHP's dump, and a string in a string
     ]),
@@ -49,6 +59,7 @@ const LONGEST_VALUE = 8192;
 
 const END_OF_BARE_VALUE = anyOf([
   /[\s"'`│]/,
+  /[\u3000-\ud7ff\uff00-\uffef]/, // East Asian text, which has no spaces
   /\[?\\[nrt"'\\]/, // an escaped line break or quote
   /<\/|&(?:amp|quot);/, // HTML
   /%26\w{1,40}%3D/, // the next parameter of a query inside a query

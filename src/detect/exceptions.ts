@@ -27,6 +27,8 @@ const PASSWORD_SETTING = /passw\w*=\S+/gi;
 const DIGEST_COLUMN = /\b(?:DIGEST|CHECKSUM|HASH|SHA256)\b/;
 /** `FirebaseAuth`, `SwiftJWT`. */
 const NAME_OF_PACKAGE = /^[A-Z]\w*[a-z](?:Auth|JWT)/;
+/** In base64 or in hex. */
+const SHA256_DIGEST = /^(?:sha256\/{1,2})?[A-Za-z\d+/]{43}=$|^[\da-f]{64}$/i;
 /** A tool that has made a token says so right before it. */
 const JUST_MADE = /(?:[gG]enerated|[cC]reated)(?: \w+)?:? $/;
 /** A tool that has changed one names it by its id. */
@@ -113,6 +115,13 @@ export const EXCEPTIONS: readonly Exception[] = [
       /signing_?[kK]ey$|GPG/.test(label) && /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})!?$/i.test(value),
     matches: ['signingkey = 7C2E91B04F6AD358'],
     ignores: ['SIGNING_KEY={{hex64}}'],
+  },
+  {
+    id: 'certificate-pin',
+    reason: 'A PIN is short. Under that name, a digest is what an app pins a certificate to, and is public.',
+    holdsFor: ({ value, label }) => /pins?$/i.test(label) && SHA256_DIGEST.test(value),
+    matches: ['<pin digest="SHA-256">{{alnum43}}=</pin>', 'certPin: "sha256/{{alnum43}}="', 'tls_pin = {{hex64}}'],
+    ignores: ['hsm_pin = "{{chosen}}"', 'TOKEN_PIN={{alnum20}}'],
   },
   {
     id: 'test-result',

@@ -108,7 +108,7 @@ const HASH = anyOf([
 ]);
 
 const MEASURE = anyOf([
-  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?$/, // a version
+  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?(?:\/go\.mod)?$/, // a version, also as go.sum writes it
   /^(?:npm|github|workspace|file|classpath|env):/, // where a package or a value comes from
   /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/, // a date
   /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
@@ -152,7 +152,15 @@ export const LOOK_ALIKE_RULES: readonly PredicateRule[] = [
     id: 'hash-or-measure',
     reason: "Hashes, versions, dates and durations stand beside secrets' names in lock files and listings.",
     holdsFor: isLookAlike,
-    matches: ['$2b$12${{alnum53}}', 'sha256:{{hex64}}', '^1.7.1', '2.0.0-beta.3', '2026-01-05T10:00:00Z', '30days'],
+    matches: [
+      '$2b$12${{alnum53}}',
+      'sha256:{{hex64}}',
+      '^1.7.1',
+      'v0.3.1/go.mod',
+      '2.0.0-beta.3',
+      '2026-01-05T10:00:00Z',
+      '30days',
+    ],
     ignores: ['{{hex64}}', '{{chosen}}', '2024Marseille'],
   },
 ];

@@ -1,4 +1,4 @@
-// Keys and passwords that a person's sentence calls so, in English or French.
+// Keys and passwords that a person's sentence calls so. English and French are read closely, other languages by their nouns.
 import { type Candidate, readValue } from './candidate';
 import { isCommitHash, isUuid } from './look-alikes';
 import { hasDigitAndSign } from './passwords';
@@ -21,6 +21,15 @@ export const PROMPT_RULE: Rule = {
     'Log in with admin / {{chosen}} and open the orders.',
     'Mes identifiants : marie@example.com / {{word}}',
     'I made a new token. Here it is: {{uuid}}',
+    'Benutzer shop, das Passwort lautet {{word}} und der Host ist db.example.com.',
+    'Das Datenbankpasswort ist {{word}}, bitte testen.',
+    'La contraseña es {{word}} para staging.',
+    'A senha é {{word}}, pode testar?',
+    'Het wachtwoord is {{word}}.',
+    'Usa questa chiave per il test: {{alnum32}}',
+    'Вот пароль от базы: {{chosen}}',
+    '数据库的密码是{{chosen}}，请测试。',
+    'パスワードは {{word}} です。',
   ],
   ignores: [
     'The password check broke in commit {{hex40}}, can you look?',
@@ -32,6 +41,8 @@ export const PROMPT_RULE: Rule = {
     'Le jeton du client {{uuid}} a expire.',
     'The primary key is {{uuid}}.',
     'Fix the password reset page for ticket SHOP-1234.',
+    'Das Passwort wird unter Windows11 nicht akzeptiert.',
+    'La clave primaria es {{uuid}}.',
   ],
 };
 
@@ -40,17 +51,25 @@ const PASSWORD_MENTION = anyOf([
   /log(?:in| in|ged in) (?:with|as|using)|login(?= ?:| is)|sign in (?:with|as)/,
   /(?:mots?|phrase)[ -]de[ -]passe?|phrase secr[èe]te|code (?:secret|d['’ ]acc[èe]s)/,
   /mdp|identifiants|connecte[sz]?(?:-toi|-vous)? avec/,
+  /[a-z]{0,20}(?:passwort|kennwort|wachtwoord|lösenord)|zugangsdaten/, // these languages join their nouns
+  /contrase[ñn]a|credenciales|senha|credenciais|credenziali|hasło|şifre(?:si)?|пароль/,
 ]);
-const KEY_MENTION = /(?:api[ _-]?)?keys?|tokens?|secrets?|pat|bearer|cl[ée]f?s?|jetons?/;
-/** Either of them as a whole word. The group is that of a password. */
+const KEY_MENTION = anyOf([
+  /(?:api[ _-]?)?keys?|tokens?|secrets?|pat|bearer|cl[ée]f?s?|jetons?/,
+  /(?:api-)?schlüssel|clave|chave|chiave|sleutel|klucz|ключ|токен/,
+]);
+/** Chinese, Japanese and Korean put no space around these. */
+const [UNSPACED_PASSWORD, UNSPACED_KEY] = [/密[码碼]|パスワード|비밀번호/, /密[钥鑰]|令牌|トークン|토큰/];
+const asWholeWord = ({ source }: RegExp): string => `(?<![\\p{L}\\d_./-])(?:${source})(?![\\p{L}\\d_/-])`;
+/** The group is that of a password. */
 const MENTION = new RegExp(
-  `(?<![\\p{L}\\d_./-])(?:(${PASSWORD_MENTION.source})|${KEY_MENTION.source})(?![\\p{L}\\d_/-])`,
+  `(${asWholeWord(PASSWORD_MENTION)}|${UNSPACED_PASSWORD.source})|${asWholeWord(KEY_MENTION)}|${UNSPACED_KEY.source}`,
   'giu',
 );
 
 /** These make a key or a token one that is no secret. */
 const OTHER_KEY_BEFORE = /(?:primary|foreign|cache|public|publishable|idempotency|object|page|csrf|host|gpg|s3) $/i;
-const OTHER_KEY_AFTER = /^ (?:primaire|[ée]trang[èe]re|publique|de cache|de pagination|id\b)/i;
+const OTHER_KEY_AFTER = /^ (?:primai?r[ei]|[ée]trang[èe]re|p[uú]b+li[cq]|de cache|de pagination|id\b)/i;
 
 /** Before a value, these call it something else. */
 const OTHER_THINGS = wordSet(`
@@ -62,6 +81,7 @@ const LAST_WORD = /(\p{L}+)\d*(?: is| est)? ?:? ?$/u;
 const INTRODUCTION = anyOf(
   [
     /(?:^|[^\p{L}])(?:is|are|was|to|use|try|now|est|sera|[ée]tait|voici|voil[àa]|en|essaie|utilise)\s+$/u,
+    /(?:^|[^\p{L}])(?:ist|lautet|es|é|è|är|jest|это)\s+$|[是为為は는은：]\s*$/u, // "is" in other languages
     /(?:pass\p{L}*|pwd?|mdp|key|token|secret|cl[ée]f?|jeton)(?:['’]s)?\s+$/u,
     /(?:[:=/(]|->|\n)\s*$/,
   ],
@@ -88,8 +108,12 @@ const NAMED_AFTERWARDS = /^\S+,? \(?(?:is|as|for|est|c['’]est|comme|pour) (?:\
 const USER_OF_LOGIN = /^[\w.@-]{1,60}[:/](?=[^/:])/;
 /** A long sentence or two short ones after the word, and the longest tokens before it. */
 const [REACH_AFTER, REACH_BEFORE] = [160, 300];
-/** The start of a word that could be a value: it is quoted, or holds more than small letters after its first. */
-const UNUSUAL_WORD = /(?<=^|[\s(])(?:["'`«“‘]|(?=[^\s(]{6})(?!\p{L}\p{Ll}{0,14}[.,:;?)]*(?:\s|$))[^\s(])/gu;
+/**
+ * The start of a word that could be a value: it is quoted, or holds more than small letters after its first.
+ * The scripts of East Asia, from U+3000 on, part words as a space does.
+ */
+const UNUSUAL_WORD =
+  /(?<=^|[\s(\u3000-\uffff])(?:["'`«“‘]|(?=[^\s(\u3000-\uffff]{6})(?!\p{L}\p{Ll}{0,14}[.,:;?)]*(?:\s|$))[^\s(])/gu;
 
 /** A word such as "password" or "clé", where it stands in the prompt. */
 interface Mention {

@@ -31,7 +31,10 @@ const SCRIPT_BANNER = /^(?:[>$] |yarn run v|make(\[\d+\])?: )/;
 const COMMIT = /^[\da-f]{7,40}$/;
 const HEX_OR_UUID = /^[\da-f-]+$/i;
 
-const withoutQuotes = (text: string): string => text.trim().replace(/^"(.*)",?$/, '$1');
+/** A string, with the brackets and the comma that JSON on one line may have around it. */
+const QUOTED = /^[[{ ]*"(.*)"[\]} ]*,?$/;
+
+const withoutQuotes = (text: string): string => text.trim().replace(QUOTED, '$1');
 
 /** Each row of a table, as a name and the values beside it. */
 const tableRows = (text: string): Setting[] =>

@@ -69,8 +69,10 @@ async function play(testCase, { masks = true, refuses = true } = {}) {
   };
 }
 
+const LARGE_SETS = ['more', 'more-tools', 'other-tools', 'other-stacks'];
+
 // Slow output and mentions depend on the agent. The tests with real agents play those.
-const playable = forThisSuite(CASES, ({ set }) => ['more', 'more-tools', 'other-tools'].includes(set)).filter(
+const playable = forThisSuite(CASES, ({ set }) => LARGE_SETS.includes(set)).filter(
   ({ kind, agents }) => kind !== 'slow-output' && kind !== 'codex' && !agents,
 );
 
