@@ -13,9 +13,9 @@ const LOCAL_PICTURE = /!\[[^\]]*\]\((?!https:)[^)]*\)\n*/g;
 const LOCAL_LINK = /\[([^[\]]*)\]\((?!https?:|#)[^)]*\)/g;
 
 const readme = readFileSync('README.md', 'utf8').replace(LOCAL_PICTURE, '').replace(LOCAL_LINK, '$1');
-const [title, summary, ...rest] = readme.split(/\r?\n\r?\n/);
+const [title, summary, example, ...rest] = readme.split(/\r?\n\r?\n/);
 mkdirSync('.cache', { recursive: true });
-writeFileSync(PAGE, [title, summary, POINTER, ...rest].join('\n\n'));
+writeFileSync(PAGE, [title, summary, example, POINTER, ...rest].join('\n\n'));
 
 await createVSIX({
   packagePath: 'serein.vsix',

@@ -8,6 +8,8 @@ import { makeLarge, median, protectedShop, timed } from './workloads.mjs';
 
 const MB = 1024 * 1024;
 const MANY_CALLS = 5000;
+/** V8 has compiled the searches by then. */
+const WARM_UP_MEGABYTES = 10;
 
 const lines = (line) => Array.from({ length: 100_000 }, (_, at) => line(at)).join('');
 const filesUnder = (folder, pattern) =>
@@ -46,10 +48,12 @@ async function measureMasking(shop, agent) {
       // Through JSON, as it arrives, so that the text is one flat string.
       const text = `${secret}\n${sample.repeat(Math.ceil((size * MB) / sample.length))}`.slice(0, size * MB);
       const value = JSON.parse(JSON.stringify(text));
-      const inGuard = await medianTime(7, async () => {
+      const mask = async () => {
         const { masked } = await guard.handle({ kind: 'result', folder: shop.project, value });
         if (!masked.startsWith('[serein:')) throw new Error('The secret was not masked.');
-      });
+      };
+      for (let megabytes = 0; megabytes < WARM_UP_MEGABYTES; megabytes += size) await mask();
+      const inGuard = await medianTime(7, mask);
       const throughHook = await medianTime(3, () => agent.after(value));
       cells.push(
         `${size} MB: ${((size * 1000) / inGuard).toFixed(0)} MB/s, ${throughHook.toFixed(0)} ms through the hook`,

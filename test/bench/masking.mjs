@@ -63,7 +63,7 @@ function speedOn(text, size, options) {
 
 function ordinary() {
   const texts = {
-    code: filesIn('node_modules/yaml/dist', '.js') + filesIn('node_modules/@types/node', '.d.ts'),
+    code: filesIn('node_modules/js-yaml/lib', '.js') + filesIn('node_modules/@types/node', '.d.ts'),
     'code about logins': filesIn('node_modules/@azure/msal-common/src', '.ts'),
     'JSON logs': lines((at) =>
       JSON.stringify({

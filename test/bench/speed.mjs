@@ -5,14 +5,13 @@ import { measureCommands } from './commands.mjs';
 import { compareWithPeer, measureOtherAgents } from './conversation.mjs';
 import { measureEditor } from './editor.mjs';
 import { measureGuard } from './guard.mjs';
-import { makeLarge, protectedShop } from './workloads.mjs';
 
 const BENCHMARKS = {
   conversation: compareWithPeer,
   agents: measureOtherAgents,
   guard: measureGuard,
   commands: measureCommands,
-  editor: () => measureEditor(makeLarge(protectedShop())),
+  editor: measureEditor,
 };
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}`);
 try {

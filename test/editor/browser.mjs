@@ -71,9 +71,13 @@ export function workbench(page) {
       await page.mouse.move(700, 400);
     },
     async tooltip() {
-      await page.mouse.move(700, 200);
-      await shield.hover();
-      return page.locator('.workbench-hover').innerText();
+      // The editor drops a tooltip that is about to show when the shield is drawn again.
+      const point = async () => {
+        await page.mouse.move(700, 200);
+        await shield.hover();
+        return page.locator('.workbench-hover').innerText({ timeout: 10_000 });
+      };
+      return point().catch(point);
     },
     clearToasts: () => palette('Notifications: Clear All Notifications'),
     closeEditors: () => palette('View: Close All Editors'),
