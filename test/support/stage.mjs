@@ -23,7 +23,11 @@ export async function newStage(name) {
   const id = name.replace('-code', '');
   const programs = await agents();
   const shop = newShop(programs);
-  if (id === 'copilot') shop.env.XDG_CACHE_HOME = agentCache;
+  if (id === 'copilot') {
+    shop.env.XDG_CACHE_HOME = agentCache;
+    // Its shell puts these first if they are missing, and a real docker would then run in place of a case's stand-in.
+    shop.env.PATH += ':/usr/local/sbin:/usr/local/bin:/usr/sbin:/sbin';
+  }
   const live = name === 'codex-code' ? codeMode : AGENTS.find((agent) => agent.id === id).live;
   const program = join(programs, id);
 
