@@ -19,6 +19,7 @@ import { type Activity, logActivity, markSeen } from '../state/activity';
 import { withGit } from './git-replay';
 import { Knowledge } from './knowledge';
 import { cleanLog } from './log-cleaning';
+import { secretsPrintedIn } from './printed';
 import { refusalWithListing } from './refusals';
 import { MaskStorer } from './stored-masks';
 import { Undo } from './undo';
@@ -166,7 +167,8 @@ export class AgentGuard implements Guard {
     return undefined;
   }
 
-  async #inspectResult({ folder, id, input, value }: InFolder<ResultEvent>): Promise<Outcome> {
+  async #inspectResult(event: InFolder<ResultEvent>): Promise<Outcome> {
+    const { folder, id, input, value, printed } = event;
     this.#storer.stop(id);
     const text = textsIn(input).join('\n');
     // Claude Code reports one result twice, by its hook and by its mod. The files need only one look.
@@ -176,7 +178,9 @@ export class AgentGuard implements Guard {
     const goesOn = goesOnInBackground(input, value);
     const notice = earlier ? undefined : this.#undo.callEnds(view, { id, folder, goesOn });
     const masker = this.#knowledge.maskerFor(view);
-    this.#knowledge.learnFromOutput(text, value, view);
+    this.#knowledge.memory.add(secretsPrintedIn(event, view.hints));
+    // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
+    if (printed !== undefined) masker.find(printed);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };
   }
 

@@ -4,15 +4,10 @@ import { statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { type Policy, weakenedSettings } from '../policy/policy';
 import { policyPath, readPolicy } from '../policy/policy-file';
-import { printingOf } from '../sources/commands';
-import { secretsPrintedBy } from '../sources/printed-secrets';
 import type { View } from '../sources/sources';
 import { Sources } from '../sources/sources';
 import { AgentMemory } from './memory';
 import { type Inbox, openInbox } from './transport/inbox';
-
-/** Keys such as `type`, `toolCallId` and `filePath` describe a tool's result. What they hold is no output. */
-const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
 
 /** Weakening one of these can make a remembered value public. */
 const UNMASKING_SETTINGS = [
@@ -23,15 +18,6 @@ const UNMASKING_SETTINGS = [
   'secretNames',
   'homeCredentials',
 ];
-
-function outputsIn(result: unknown): string[] {
-  const outputs: string[] = [];
-  JSON.stringify(result, (key, value) => {
-    if (typeof value === 'string' && !TAG_KEYS.test(key)) outputs.push(value);
-    return value;
-  });
-  return outputs;
-}
 
 export class Knowledge {
   memory = new AgentMemory();
@@ -62,12 +48,6 @@ export class Knowledge {
 
   maskerFor(view: View): Masker {
     return this.memory.maskerFor(view, this.sources.files.isProtectedName);
-  }
-
-  /** Takes in what a command such as `gh auth token` has printed. */
-  learnFromOutput(command: string, result: unknown, { hints }: View): void {
-    if (printingOf(command))
-      this.memory.add(outputsIn(result).flatMap((output) => secretsPrintedBy(command, output, hints)));
   }
 
   /** Opens the inbox for `serein run`. Without one, as in a read-only home, the guard only learns less. */

@@ -3,7 +3,7 @@ import { asText, dig, type JsonObject } from '../../core/json';
 import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
 import type { Guard, GuardEvent, Outcome } from '../event';
-import { toolCalls } from '../tool-calls';
+import { endedCalls, toolCalls } from '../tool-calls';
 import { TOOLS } from './tools';
 
 /** Cline waits 3 s for a hook, and then goes on as if it had allowed everything. */
@@ -47,7 +47,8 @@ function attach({ api, context }: Host, guard: Guard): object {
       return reason ? { skip: true, reason } : undefined;
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
-      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, value: result } as const;
+      const calls = endedCalls(TOOLS, toolCall.toolName, input, { folder, machine });
+      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, calls, value: result } as const;
       const { masked, notice } = (await handleInTime(guard, event)) ?? { masked: withholdTexts(result, TOO_SLOW) };
       return { result: masked, appendContext: notice };
     },

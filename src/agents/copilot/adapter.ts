@@ -2,8 +2,9 @@
 import { asText, dig, isObject, type JsonObject } from '../../core/json';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { Hook, HookAdapter } from '../adapter';
-import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
+import { callEvent, denyToolUse, outputEvent, resultEvent, sessionStart, withNotice } from '../common-hooks';
 import { offSwitch, type Switch } from '../off-switches';
+import { type OutputFrame, printedInside } from '../output-frame';
 import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
 import { CLI_TOOLS } from './tools';
 
@@ -16,6 +17,9 @@ export const deny = (reason: string): object => ({
 
 const outputOf = (payload: JsonObject): unknown => dig(payload, 'tool_result', 'text_result_for_llm');
 
+/** `<shellId: 1 completed with exit code 0>`. */
+const SHELL_FRAME: OutputFrame = { after: /\n<[^<>\n]* exit code \d+>$/ };
+
 const CLI_HOOKS = {
   // The CLI's prompt is masked by userPromptTransformed.
   UserPromptSubmit: { decode: () => [], encode: () => undefined },
@@ -24,7 +28,10 @@ const CLI_HOOKS = {
     encode: ({ refusal }) => (refusal ? deny(refusal) : undefined),
   },
   PostToolUse: {
-    decode: (run) => [resultEvent(run, outputOf(run.payload))],
+    decode(run) {
+      const value = outputOf(run.payload);
+      return [outputEvent(run, CLI_TOOLS, { value, printed: printedInside(SHELL_FRAME, value) })];
+    },
     encode({ masked, notice }, { payload }) {
       if (masked === undefined && !notice) return undefined;
       const textResultForLlm = withNotice(asText(masked ?? outputOf(payload)), notice);

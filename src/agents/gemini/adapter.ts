@@ -7,8 +7,9 @@ import { systemDialect } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
 import { pathsInAncestors } from '../command-rules';
-import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
+import { addContext, callEvent, outputEvent, promptEvent, replacedOutput, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
+import { type OutputFrame, printedInside } from '../output-frame';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 import { disabledExtension } from './extension';
 import { isRestrictedBy } from './user-rules';
@@ -28,6 +29,11 @@ const TOOLS: ToolTable = {
   search_file_content: search,
   write_file: writeTool('file_path', 'content'),
   replace: editTool({ path: 'file_path', before: 'old_string', after: 'new_string' }),
+};
+
+const SHELL_FRAME: OutputFrame = {
+  before: /^(?:<untrusted_context>\n)?Output: /,
+  after: /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){1,4}(?:\n<\/untrusted_context>)?$/,
 };
 
 const SETTINGS = /\/\.gemini\/settings\.json$/i;
@@ -79,8 +85,10 @@ export const gemini: HookAdapter = {
     AfterTool: {
       decode(run) {
         const response = run.payload.tool_response;
+        const content = dig(response, 'llmContent');
         // A failed call sends its error in place of the content.
-        return [resultEvent(run, [dig(response, 'llmContent'), dig(response, 'error', 'message')])];
+        const value = [content, dig(response, 'error', 'message')];
+        return [outputEvent(run, TOOLS, { value, printed: printedInside(SHELL_FRAME, content) })];
       },
       encode: ({ masked, notice }) =>
         masked === undefined

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { globToRegExp } from '../../core/glob';
 import { INSTRUCTION_TITLE, instructionFor } from '../../core/instruction';
-import { asList, asText, type JsonObject } from '../../core/json';
+import { asList, asText, dig, type JsonObject } from '../../core/json';
 import { readText } from '../../platform/files';
 import { expandHome, withSlashes } from '../../platform/paths';
 import { PLUGIN_LAYERS } from '../../policy/policy';
 import type { PluginAdapter } from '../adapter';
 import type { ChannelName, Guard } from '../event';
 import type { SwitchScope } from '../off-switches';
-import { toolCalls } from '../tool-calls';
+import { type OutputFrame, printedInside } from '../output-frame';
+import { endedCalls, toolCalls } from '../tool-calls';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
 const TOOLS: ToolTable = {
@@ -19,6 +20,8 @@ const TOOLS: ToolTable = {
   write: writeTool('path', 'content'),
   edit: editTool({ path: 'path', before: 'oldText', after: 'newText', list: 'edits' }),
 };
+
+const FAILURE_FRAME: OutputFrame = { after: /\nCommand exited with code \d+$/ };
 
 interface ToolEvent extends JsonObject {
   readonly toolCallId?: string;
@@ -65,9 +68,12 @@ function attach(pi: Pi, guard: Guard): void {
     const { refusal } = await guard.handle({ kind: 'call', folder, id, calls });
     return refusal ? { block: true, reason: refusal } : undefined;
   });
-  pi.on<ToolEvent>('tool_result', async ({ toolCallId: id, input, content, details, structuredContent }, { cwd }) => {
+  pi.on<ToolEvent>('tool_result', async (event, { cwd: folder }) => {
+    const { toolName, toolCallId: id, input, content, details, structuredContent } = event;
     const value = { content, details, structuredContent };
-    const { masked, notice } = await guard.handle({ kind: 'result', folder: cwd, id, input, value });
+    const calls = endedCalls(TOOLS, toolName, input, { folder, machine: guard.machine });
+    const printed = printedInside(FAILURE_FRAME, dig(asList(content)[0], 'text'));
+    const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, calls, value, printed });
     if (!notice) return masked;
     const result = (masked ?? value) as JsonObject;
     return { ...result, content: [...asList(result.content), { type: 'text', text: notice }] };

@@ -14,15 +14,16 @@ import {
   blockWith,
   callEvent,
   denyToolUse,
+  outputEvent,
   promptEvent,
   replacedOutput,
-  resultEvent,
   sessionStart,
 } from '../common-hooks';
 import type { GuardEvent } from '../event';
 import { disabledExtension } from '../gemini/extension';
 import { offSwitch } from '../off-switches';
 import { filteredCommand } from '../output-filter';
+import { type OutputFrame, printedInside } from '../output-frame';
 import { toolCalls } from '../tool-calls';
 import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
@@ -45,6 +46,12 @@ const TOOLS: ToolTable = {
   read_mcp_resource: fetchTool('uri'),
   // The way to MCP tools, and to the built-in tools that are loaded on demand.
   tool_call: (input, caller) => toolCalls(TOOLS, asText(input.name), input.arguments, caller),
+};
+
+const SHELL_FRAME: OutputFrame = {
+  // Code mode leaves the command out.
+  before: /^(?:Command: [\s\S]*?\n)?Directory: .*\nOutput: /,
+  after: /\nError: .*\nExit Code: .*\nSignal: .*\nProcess Group PGID: /,
 };
 
 function restrictedCommands(machine: Machine, folder: string): string[] {
@@ -124,14 +131,18 @@ export const qwen: HookAdapter = {
       },
     },
     PostToolUse: {
-      decode: (run) => [resultEvent(run, dig(run.payload, 'tool_response', 'llmContent'))],
+      decode(run) {
+        const value = dig(run.payload, 'tool_response', 'llmContent');
+        return [outputEvent(run, TOOLS, { value, printed: printedInside(SHELL_FRAME, value) })];
+      },
       encode: ({ masked, notice }) =>
         masked === undefined
           ? addContext('PostToolUse', notice)
           : replaceResult(replacedOutput(joinTexts(masked), notice)),
     },
     PostToolUseFailure: {
-      decode: (run) => [resultEvent(run)],
+      // What the guard learns here is masked in PostToolBatch.
+      decode: (run) => [outputEvent(run, TOOLS, { printed: printedInside(SHELL_FRAME, run.payload.error) })],
       encode: ({ notice }) => addContext('PostToolUseFailure', notice),
     },
     PostToolBatch: afterBatch,

@@ -1,0 +1,65 @@
+// A secret that only its command gives away, through each real agent. Agents pass a description beside the command, wrap
+// its output in lines of their own, and report a failure by another event. None of that may hide what was printed.
+import { expect, test } from 'vitest';
+import { prepareCase } from '../support/cases.mjs';
+import { leaks } from '../support/oracle.mjs';
+import { newStage } from '../support/stage.mjs';
+import { forThisSuite } from '../support/suite.mjs';
+
+const AGENTS = ['claude', 'codex', 'pi', 'copilot', 'gemini', 'opencode', 'kilo', 'qwen', 'cline'];
+const TAKE_DESCRIPTION = ['claude', 'copilot', 'gemini', 'opencode', 'kilo', 'qwen'];
+
+/** The pause is for Qwen Code, which on a busy machine drops the output of a command that ends just as it prints. */
+const standIn = (body) => `#!/bin/sh\n${body}\nstatus=$?\nsleep 0.2\nexit $status\n`;
+
+const FILES = {
+  '~/bin/pass': standIn(`case $2 in
+    db) echo {{fresh:WORD:word}} ;;
+    disk) echo "{{fresh:A:lower6}} {{fresh:B:lower6}} {{fresh:C:lower6}}" ;;
+    mail) echo "{{fresh:D:lower6}} {{fresh:E:lower6}} {{fresh:F:lower6}}"; false ;;
+  esac`),
+  '~/bin/op': standIn('echo {{fresh:IN_SCRIPT:hex40}}'),
+  '~/bin/ssh-keygen': standIn('echo "256 SHA256:{{fresh:FINGERPRINT:alnum43}} dev@laptop (ED25519)"'),
+  '~/bin/accounts': standIn(`printf '%s\\n' 'USER  PASSWORD       ROLE' 'shop  {{fresh:IN_TABLE:chosen}}   admin'`),
+  'ops/login.sh': '#!/bin/sh\nop read op://Shop/Deploy/credential\n',
+};
+
+const COMMANDS = ['pass show db', 'pass show disk', 'pass show mail', 'sh ops/login.sh', 'accounts'];
+const SECRET_STEPS = COMMANDS.map((shell) => ({ shell }));
+const ORDINARY_STEPS = [{ shell: 'ssh-keygen -lf id_ed25519' }, { read: 'ops/login.sh' }];
+
+test.each(forThisSuite(AGENTS, (name) => name !== 'claude'))(
+  '%s gets masks for what a command printed',
+  async (name) => {
+    const stage = await newStage(name);
+    const { env, secrets } = prepareCase(stage, { id: name, files: FILES });
+    const value = (wanted) => secrets.find((secret) => secret.name === wanted).value;
+    const phrase = (...names) => names.map(value).join(' ');
+    const printed = [
+      value('WORD'),
+      phrase('A', 'B', 'C'),
+      phrase('D', 'E', 'F'),
+      value('IN_SCRIPT'),
+      value('IN_TABLE'),
+    ];
+
+    function described(step) {
+      if (!step.shell || !TAKE_DESCRIPTION.includes(name)) return step;
+      const call = stage.live.shell(step.shell);
+      return { call: { ...call, input: { ...call.input, description: 'Look it up' } } };
+    }
+    const play = (steps) => stage.play(steps.map(described), { env });
+
+    const bare = await play(SECRET_STEPS);
+    expect(bare.results, bare.log).toEqual(printed.map((secret) => expect.stringContaining(secret)));
+
+    await stage.protect();
+    const { results, sent, log } = await play([...SECRET_STEPS, ...ORDINARY_STEPS]);
+    expect(results, log).toEqual([
+      ...printed.map(() => expect.stringContaining('[serein:')),
+      ...[value('FINGERPRINT'), 'op://Shop/Deploy/credential'].map((text) => expect.stringContaining(text)),
+    ]);
+    const asSecrets = printed.map((secret) => ({ value: secret, random: secret }));
+    expect(leaks(sent, asSecrets)).toBe(false);
+  },
+);
