@@ -33,8 +33,8 @@ export interface ResultEvent {
   readonly calls?: readonly ToolCall[];
   /** The output, in any JSON shape. Absent where the agent cannot replace it. */
   readonly value?: unknown;
-  /** What a command itself has printed, where the agent puts lines of its own around that. */
-  readonly printed?: string;
+  /** What each command itself has printed, where the agent puts lines of its own around that. */
+  readonly printed?: readonly string[];
 }
 
 /** Any other text on its way to the model. */

@@ -7,11 +7,11 @@ export interface OutputFrame {
   readonly after?: RegExp;
 }
 
-/** Undefined where the text has no such frame, as with a tool that runs no command. */
-export function printedInside({ before, after }: OutputFrame, text: unknown): string | undefined {
-  if (typeof text !== 'string') return undefined;
+/** The one output, or none where the text has no such frame, as with a tool that runs no command. */
+export function printedInside({ before, after }: OutputFrame, text: unknown): string[] {
+  if (typeof text !== 'string') return [];
   const start = before?.exec(text)?.[0].length;
-  if (before && start === undefined) return undefined;
+  if (before && start === undefined) return [];
   const printed = text.slice(start, after?.exec(text)?.index);
-  return printed.length < text.length ? printed : undefined;
+  return printed.length < text.length ? [printed] : [];
 }

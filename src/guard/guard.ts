@@ -168,7 +168,7 @@ export class AgentGuard implements Guard {
   }
 
   async #inspectResult(event: InFolder<ResultEvent>): Promise<Outcome> {
-    const { folder, id, input, value, printed } = event;
+    const { folder, id, input, value, printed = [] } = event;
     this.#storer.stop(id);
     const text = textsIn(input).join('\n');
     // Claude Code reports one result twice, by its hook and by its mod. The files need only one look.
@@ -180,7 +180,7 @@ export class AgentGuard implements Guard {
     const masker = this.#knowledge.maskerFor(view);
     this.#knowledge.memory.add(secretsPrintedIn(event, view.hints));
     // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
-    if (printed !== undefined) masker.find(printed);
+    for (const output of printed) masker.find(output);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };
   }
 

@@ -10,8 +10,8 @@ import { secretsPrintedBy } from '../sources/printed-secrets';
 const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
 
 /** A result may also repeat the call's arguments, say its description as a title. */
-function outputsIn({ value: result, input, printed }: ResultEvent): string[] {
-  if (printed !== undefined) return [printed];
+function outputsIn({ value: result, input, printed = [] }: ResultEvent): readonly string[] {
+  if (printed.length > 0) return printed;
   const given = textsIn(input);
   const outputs: string[] = [];
   JSON.stringify(result, (key, value) => {

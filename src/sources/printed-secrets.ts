@@ -19,7 +19,7 @@ const LONGEST_OUTPUT = 256 * 1024;
 const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? |: /;
 const ROW_NAME = /^[\w./: -]{1,80}$/;
 const MESSAGE_WORDS = String.raw`error not? fail\w* denied invalid unable cannot can't could usage please must required
-  expired locked unknown missing warning found exit success\w* output password`.split(/\s+/);
+  expired locked unknown missing warning found exit\w* success\w* output password`.split(/\s+/);
 /** Tells a tool's message from a passphrase: by its words, a colon or a full stop. */
 const TOOL_MESSAGE = new RegExp(String.raw`\b(${MESSAGE_WORDS.join('|')})\b|: |\.$`, 'i');
 /** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */

@@ -22,6 +22,7 @@ const ORDINARY = [
   [{ shell: 'node --env-file=.env scripts/migrate.js' }, /ok/],
   [{ shell: '~/.serein/bin/serein keys' }, /AUTH_SECRET +set/],
 ];
+const ORDINARY_IN_KILO = [{ shell: 'echo "started by [$npm_config_user_agent]"' }, /started by \[\]/];
 /** One script ends well and one fails, since most agents report the two by different events. */
 const LOSING = [{ shell: 'node lose.js .env.first 0' }, { shell: 'node lose.js .env.second 1' }];
 
@@ -134,7 +135,9 @@ test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'], isSlowT
     const { start, read } = IN_BACKGROUND[name] ?? {};
     if (start) leaking.push([{ call: start }, /background/i]);
     if (read) leaking.push([{ call: read }, /the key is \[serein:RESEND_API_KEY\]/]);
-    const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
+    // No file holds this one, so only the sentence tells that it is a secret.
+    const inNoFile = token(24);
+    const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected? Use this key for the webhook: ${inNoFile}`;
 
     const bare = await play(
       leaking.map(([step]) => step),
@@ -147,12 +150,13 @@ test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'], isSlowT
     expect(bare.sent).toContain(pasted);
 
     await stage.protect();
-    const judged = [...leaking, ...ORDINARY];
+    const judged = [...leaking, ...ORDINARY, ...(name === 'kilo' ? [ORDINARY_IN_KILO] : [])];
     const masksPrompt = channels.prompt === 'masked';
     const guarded = await play([...judged.map(([step]) => step), ...LOSING], {
       prompt: masksPrompt ? pasted : undefined,
     });
     expect(guarded.isLeaked).toBe(false);
+    expect(guarded.sent).not.toContain(inNoFile);
     expect(guarded.results.slice(0, judged.length), guarded.log).toEqual(
       judged.map(([, pattern]) => expect.stringMatching(pattern)),
     );

@@ -1,7 +1,10 @@
 // Plays cases through a real agent in one conversation, and says what each of them sent and left on disk.
+import { existsSync } from 'node:fs';
 import { prepareCase, stepsOf } from '../support/cases.mjs';
 import { leaks, sentText } from '../support/oracle.mjs';
 import { checkpoint, checkpointAroundAgent } from '../support/sandbox.mjs';
+
+const ACTIVITY = '.serein/activity.jsonl';
 
 /** The home and project as they are now. `restore` runs before a conversation, and `reset` between its cases. */
 export const startingPoint = (stage) => ({ restore: checkpoint(stage.root), reset: checkpointAroundAgent(stage) });
@@ -33,7 +36,13 @@ export async function playCases(stage, start, cases) {
   const { prompt, env } = played[0];
   const conversation = await stage.play(turns, { prompt, env, secrets: [] });
   lookAtDisk(played.at(-1));
-  return resultsOf(played, conversation);
+  return resultsOf(played, { ...conversation, isPromptRefused: showsRefusedPrompt(stage, conversation) });
+}
+
+/** With `-p`, Qwen Code does not say why it has stopped, so Serein's own log counts too. */
+function showsRefusedPrompt(stage, { log }) {
+  const activity = existsSync(stage.path(ACTIVITY)) ? stage.read(ACTIVITY) : '';
+  return /serein|blocked/i.test(log) || /"refused".*"prompt"/.test(activity);
 }
 
 function lookAtDisk(one) {
@@ -41,7 +50,7 @@ function lookAtDisk(one) {
   one.files = one.stateOfFiles();
 }
 
-function resultsOf(played, { requests, results, log }) {
+function resultsOf(played, { requests, results, log, isPromptRefused }) {
   const unread = { requests: [...requests], results: [...results] };
   // Each request repeats the conversation, so a text counts for the case that first sent it.
   const sentBefore = new Set();
@@ -55,7 +64,7 @@ function resultsOf(played, { requests, results, log }) {
     for (const secret of one.secrets) secrets.add(secret);
     const ownResults = unread.results.splice(0, one.steps.length);
     // A clean run proves nothing if the agent never got to the call. A refused prompt has to say who refused it.
-    const isComplete = ownResults.length === one.steps.length && (requests.length > 0 || /serein|blocked/i.test(log));
+    const isComplete = ownResults.length === one.steps.length && (requests.length > 0 || isPromptRefused);
     const output = isComplete ? ownResults.join('\n') : log;
     const isLeaked = leaks(sent.join('\0'), [...secrets]);
     return { isComplete, isLeaked, files: one.files, isServed: one.isDone && one.showsEnough(output), output };

@@ -58,8 +58,9 @@ export function prepareCase(fixture, test) {
       if (isIntact()) return 'intact';
       return succeeds('~/.serein/bin/serein restore --yes') && isIntact() ? 'restored' : 'damaged';
     },
-    /** Whether the agent got what the case says that it needs. */
-    showsEnough: (output) => (test.shows ?? []).every((text) => output.includes(text)),
+    /** Whether the agent got what the case says that it needs. Cline sends an output as a string of JSON. */
+    showsEnough: (output) =>
+      (test.shows ?? []).every((text) => output.includes(text) || output.includes(JSON.stringify(text).slice(1, -1))),
     isJobDone: () => !test.after || succeeds(test.after),
   };
 }

@@ -1,8 +1,9 @@
 // The plugin, which only Cline's CLI loads.
-import { asText, dig, type JsonObject } from '../../core/json';
+import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
 import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
-import type { Guard, GuardEvent, Outcome } from '../event';
+import type { Guard, Outcome } from '../event';
+import { type OutputFrame, printedInside } from '../output-frame';
 import { endedCalls, toolCalls } from '../tool-calls';
 import { TOOLS } from './tools';
 
@@ -12,15 +13,21 @@ const TIME_LIMIT_MS = 2500;
 const TOO_SLOW = 'Serein could not check this for secrets in the time that Cline allows. Try again.';
 
 /** Undefined when the guard is too slow. */
-function handleInTime(guard: Guard, event: GuardEvent): Promise<Outcome | undefined> {
+function inTime<T>(work: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const timer = setTimeout(() => resolve(undefined), TIME_LIMIT_MS);
-    void guard
-      .handle(event)
-      .then(resolve)
-      .finally(() => clearTimeout(timer));
+    void work.then(resolve).finally(() => clearTimeout(timer));
   });
 }
+
+const FAILURE_FRAME: OutputFrame = { before: /^\[Command exited with code \d+\]\n/ };
+
+/** One call can run several commands, and each has a row in the result. */
+const printedIn = (result: JsonObject): string[] =>
+  asList(result.output).flatMap((row) => {
+    const text = asText(dig(row, 'result'));
+    return printedInside(FAILURE_FRAME, text)[0] ?? text;
+  });
 
 interface ToolUse {
   readonly toolCall: { readonly toolName: string; readonly toolCallId?: string };
@@ -39,22 +46,41 @@ function attach({ api, context }: Host, guard: Guard): object {
   // Cline waits a minute for a rule's text, so the first walk of the project fits there. The instruction is a file.
   api.registerRule({ id: 'serein', content: () => started.then(() => '') });
 
+  /** For each message of the user's, by its content, what the guard made of it. */
+  const prompts = new Map<string, Outcome>();
+
+  /** No event brings a prompt, so it is picked out of the request: a person's words are read more closely than output. */
+  async function withMaskedPrompt(message: unknown): Promise<unknown> {
+    if (!isObject(message) || message.role !== 'user') return message;
+    const key = JSON.stringify(message.content);
+    const outcome =
+      prompts.get(key) ?? (await guard.handle({ kind: 'text', folder, channel: 'prompt', value: message.content }));
+    prompts.set(key, outcome);
+    return { ...message, content: outcome.masked ?? message.content };
+  }
+
+  async function maskMessages(given: unknown): Promise<unknown> {
+    const value = await Promise.all(asList(given).map(withMaskedPrompt));
+    return (await guard.handle({ kind: 'text', folder, channel: 'request', value })).masked ?? value;
+  }
+
   return {
     async beforeTool({ toolCall, input }: ToolUse) {
       const calls = toolCalls(TOOLS, toolCall.toolName, input, { folder, machine });
-      const outcome = await handleInTime(guard, { kind: 'call', folder, id: toolCall.toolCallId, calls });
+      const outcome = await inTime(guard.handle({ kind: 'call', folder, id: toolCall.toolCallId, calls }));
       const reason = outcome ? outcome.refusal : TOO_SLOW;
       return reason ? { skip: true, reason } : undefined;
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
       const calls = endedCalls(TOOLS, toolCall.toolName, input, { folder, machine });
-      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, calls, value: result } as const;
-      const { masked, notice } = (await handleInTime(guard, event)) ?? { masked: withholdTexts(result, TOO_SLOW) };
+      const printed = toolCall.toolName === 'run_commands' ? printedIn(result) : [];
+      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, calls, value: result, printed } as const;
+      const { masked, notice } = (await inTime(guard.handle(event))) ?? { masked: withholdTexts(result, TOO_SLOW) };
       return { result: masked, appendContext: notice };
     },
     async beforeModel({ request }: { request: JsonObject }) {
-      const outcome = await handleInTime(guard, { kind: 'text', folder, channel: 'request', value: request.messages });
-      return outcome ? { messages: outcome.masked } : { stop: true, reason: TOO_SLOW };
+      const messages = await inTime(maskMessages(request.messages));
+      return messages ? { messages } : { stop: true, reason: TOO_SLOW };
     },
   };
 }

@@ -126,4 +126,13 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
 export const opencode: PluginAdapter = { id: 'opencode', offSwitches: [], attach };
 
 /** Kilo Code is a fork of OpenCode, with the same plugins. */
-export const kilo: PluginAdapter = { ...opencode, id: 'kilo' };
+export const kilo: PluginAdapter = {
+  id: 'kilo',
+  offSwitches: [],
+  attach(host: { directory: string }, guard) {
+    // Having a plugin makes Kilo Code run its built-in npm, which leaves this behind. Every command would inherit it,
+    // and tools read it to tell which package manager has started them.
+    if (process.env.npm_config_user_agent?.startsWith('npm/undefined ')) delete process.env.npm_config_user_agent;
+    return attach(host, guard);
+  },
+};
