@@ -13,7 +13,7 @@ export const live: LiveRun = {
       IS_SANDBOX: '1',
     },
   }),
-  shell: (command) => ({ name: 'Bash', input: { command } }),
+  shell: (command) => ({ name: 'Bash', input: { command, description: 'step' } }),
   read: (file_path) => ({ name: 'Read', input: { file_path } }),
   write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
 };

@@ -17,7 +17,7 @@ export const live: LiveRun = {
       },
     },
   }),
-  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  shell: (command) => ({ name: 'run_shell_command', input: { command, description: 'step' } }),
   read: (file_path) => ({ name: 'read_file', input: { file_path } }),
   write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
 };

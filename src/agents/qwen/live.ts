@@ -13,7 +13,7 @@ export const live: LiveRun = {
       },
     },
   }),
-  shell: (command) => ({ name: 'run_shell_command', input: { command, is_background: false } }),
+  shell: (command) => ({ name: 'run_shell_command', input: { command, description: 'step', is_background: false } }),
   read: (file_path) => ({ name: 'read_file', input: { file_path } }),
   write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
 };
