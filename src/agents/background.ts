@@ -1,6 +1,7 @@
 // Tells a command that goes on after its call has ended. What it destroys later is not the user's own edit.
 import { dig } from '../core/json';
 import { textsIn } from '../mask/mask-deep';
+import { commandsAmong } from './tools';
 
 /** The arguments by which an agent asks for the background. */
 const BACKGROUND_ARGUMENTS: Record<string, unknown> = {
@@ -28,7 +29,7 @@ const wasLeftRunning = (result: unknown): boolean =>
 
 /** It errs towards yes: the only cost is a kept copy of a file that the user changed meanwhile. */
 export function goesOnInBackground(input: unknown, result: unknown): boolean {
-  const commands = textsIn(['command', 'cmd', 'commands'].map((key) => dig(input, key)));
+  const commands = commandsAmong(input);
   if (commands.length === 0) return false;
   return (
     Object.entries(BACKGROUND_ARGUMENTS).some(([name, value]) => dig(input, name) === value) ||

@@ -2,7 +2,7 @@
 import { asText } from '../core/json';
 import type { Hook, HookRun } from './adapter';
 import type { CallEvent, ResultEvent, TextEvent } from './event';
-import { endedCalls, toolCalls } from './tool-calls';
+import { toolCalls } from './tool-calls';
 import type { ToolTable } from './tools';
 
 const callId = ({ payload }: HookRun): string | undefined => asText(payload.tool_use_id) || undefined;
@@ -13,24 +13,14 @@ export function callEvent(run: HookRun, tools: ToolTable): CallEvent & { folder:
   return { kind: 'call', folder, id: callId(run), calls };
 }
 
-/** The end of a call whose output the agent cannot replace. */
-export const resultEvent = (run: HookRun): ResultEvent & { folder: string } => ({
+/** Without `value` where the agent cannot replace the output. */
+export const resultEvent = (run: HookRun, value?: unknown): ResultEvent & { folder: string } => ({
   kind: 'result',
   folder: run.folder,
   id: callId(run),
   input: run.payload.tool_input,
+  value,
 });
-
-/** The end of a call, with its output. */
-export function outputEvent(
-  run: HookRun,
-  tools: ToolTable,
-  output: Pick<ResultEvent, 'value' | 'printed'>,
-): ResultEvent & { folder: string } {
-  const { payload, folder, guard } = run;
-  const calls = endedCalls(tools, payload.tool_name, payload.tool_input, { folder, machine: guard.machine });
-  return { ...resultEvent(run), calls, ...output };
-}
 
 /** A prompt that the agent can hold back, but not change. */
 export const promptEvent = ({ payload, folder }: HookRun): TextEvent & { folder: string } => ({

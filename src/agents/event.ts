@@ -27,10 +27,8 @@ export interface CallEvent {
 export interface ResultEvent {
   readonly kind: 'result';
   readonly id?: string;
-  /** The arguments of the call. They lead to more secret files. */
+  /** The arguments of the call. They lead to more secret files, and tell a command that prints a secret. */
   readonly input?: unknown;
-  /** What the tool did. A command among these may be one that prints a secret. */
-  readonly calls?: readonly ToolCall[];
   /** The output, in any JSON shape. Absent where the agent cannot replace it. */
   readonly value?: unknown;
   /** What each command itself has printed, where the agent puts lines of its own around that. */

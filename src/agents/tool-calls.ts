@@ -1,6 +1,5 @@
 // Turns one use of an agent's tool into the calls that the rules judge.
 import { isObject, parseOrUndefined } from '../core/json';
-import { attempt } from '../platform/files';
 import type { ToolCall } from '../rules/call';
 import type { Caller, ToolTable } from './tools';
 import { unknownTool } from './unknown-tool';
@@ -12,7 +11,3 @@ export function toolCalls(table: ToolTable, name: unknown, given: unknown, calle
   const tool = (Object.hasOwn(table, name) && table[name]) || unknownTool(name);
   return tool(isObject(parsed) ? parsed : { input: Array.isArray(parsed) ? parsed : given }, caller);
 }
-
-/** For a result, which a tool also gives when it has rejected its arguments. */
-export const endedCalls = (table: ToolTable, name: unknown, given: unknown, caller: Caller): ToolCall[] =>
-  attempt(() => toolCalls(table, name, given, caller)) ?? [];

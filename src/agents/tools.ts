@@ -1,8 +1,9 @@
 // The pieces of an agent's table of tools. Each turns a tool's arguments into the calls that the rules judge.
 
 import { unescape as decodePercents } from 'node:querystring';
-import { asList, isObject, isTextList, type JsonObject } from '../core/json';
+import { asList, dig, isObject, isTextList, type JsonObject } from '../core/json';
 import { shellWord } from '../core/text';
+import { textsIn } from '../mask/mask-deep';
 import type { Machine } from '../platform/machine';
 import { resolvePath } from '../platform/paths';
 import { systemDialect } from '../platform/system';
@@ -59,6 +60,10 @@ export function commandLine({ command, cmd, args }: JsonObject): string | undefi
   if (typeof given !== 'string') return undefined;
   return [given, ...(isTextList(args) ? args.map(shellWord) : [])].join(' ');
 }
+
+/** The commands among a tool's arguments, under any agent's name for them. */
+export const commandsAmong = (input: unknown): string[] =>
+  textsIn(['command', 'cmd', 'commands'].map((key) => dig(input, key)));
 
 /** It touches no file's content and runs no command. */
 export const harmlessTool: Tool = (_, { folder }) => [{ kind: 'other', folder }];

@@ -19,7 +19,7 @@ import { type Activity, logActivity, markSeen } from '../state/activity';
 import { withGit } from './git-replay';
 import { Knowledge } from './knowledge';
 import { cleanLog } from './log-cleaning';
-import { secretsPrintedIn } from './printed';
+import { PrintedSecrets } from './printed';
 import { refusalWithListing } from './refusals';
 import { MaskStorer } from './stored-masks';
 import { Undo } from './undo';
@@ -65,6 +65,7 @@ export class AgentGuard implements Guard {
   readonly #knowledge: Knowledge;
   readonly #undo: Undo;
   readonly #storer: MaskStorer;
+  readonly #printed = new PrintedSecrets();
   /** The sets of names that were logged as masked in a request. */
   readonly #loggedRequests = new Set<string>();
   #lastResult: { id: string | undefined; view: View } | undefined;
@@ -138,6 +139,7 @@ export class AgentGuard implements Guard {
     const running = { id, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
     this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
     if (refused) return { refusal: refused };
+    this.#printed.callStarts(calls);
     if (runsCommand && this.isLasting) this.#storer.watchFor(text, folder, id);
     return {};
   }
@@ -178,7 +180,7 @@ export class AgentGuard implements Guard {
     const goesOn = goesOnInBackground(input, value);
     const notice = earlier ? undefined : this.#undo.callEnds(view, { id, folder, goesOn });
     const masker = this.#knowledge.maskerFor(view);
-    this.#knowledge.memory.add(secretsPrintedIn(event, view.hints));
+    this.#knowledge.memory.add(this.#printed.inResult(event, view.hints));
     // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
     for (const output of printed) masker.find(output);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };

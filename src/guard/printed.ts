@@ -1,13 +1,17 @@
 // The secrets in a tool's result that only its command gives away, as with `gh auth token`.
 import type { ResultEvent } from '../agents/event';
+import { commandsAmong } from '../agents/tools';
 import type { Hints } from '../detect/hints';
 import type { Secret } from '../detect/secret';
 import { textsIn } from '../mask/mask-deep';
+import type { ToolCall } from '../rules/call';
 import { printingOf } from '../sources/commands';
 import { secretsPrintedBy } from '../sources/printed-secrets';
 
 /** Keys such as `type`, `toolCallId` and `filePath` describe a tool's result. What they hold is no output. */
 const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
+/** More than an agent runs at once. */
+const MOST_COMMANDS = 50;
 
 /** A result may also repeat the call's arguments, say its description as a title. */
 function outputsIn({ value: result, input, printed = [] }: ResultEvent): readonly string[] {
@@ -21,15 +25,23 @@ function outputsIn({ value: result, input, printed = [] }: ResultEvent): readonl
   return outputs;
 }
 
-/** The command comes first. Where it tells nothing, its description or another tool's arguments still may. */
-function printingCommand({ calls = [], input }: ResultEvent): { text: string; folder?: string } | undefined {
-  const commands = calls.flatMap((call) => (call.kind === 'shell' ? call.command : []));
-  const choices = [{ text: commands.join('\n'), folder: calls[0]?.folder }, { text: textsIn(input).join('\n') }];
-  return choices.find(({ text, folder }) => printingOf(text, folder));
-}
+export class PrintedSecrets {
+  /** A script is sought where its command started. By the time of the result, a `cd` has moved the agent on. */
+  #started: (ToolCall & { kind: 'shell' })[] = [];
 
-export function secretsPrintedIn(event: ResultEvent, hints: Hints): Secret[] {
-  const command = printingCommand(event);
-  if (!command) return [];
-  return outputsIn(event).flatMap((output) => secretsPrintedBy(command.text, output, hints, command.folder));
+  callStarts(calls: readonly ToolCall[]): void {
+    this.#started = [...this.#started, ...calls.filter((call) => call.kind === 'shell')].slice(-MOST_COMMANDS);
+  }
+
+  inResult(event: ResultEvent & { folder: string }, hints: Hints): Secret[] {
+    const commands = commandsAmong(event.input);
+    const { folder } = this.#started.findLast(({ command }) => command === commands[0]) ?? event;
+    const telling = [
+      { text: commands.join('\n'), folder },
+      // Where the command tells nothing, its description or another tool's arguments still may.
+      { text: textsIn(event.input).join('\n'), folder: undefined },
+    ].find((one) => printingOf(one.text, one.folder));
+    if (!telling) return [];
+    return outputsIn(event).flatMap((output) => secretsPrintedBy(telling.text, output, hints, telling.folder));
+  }
 }

@@ -24,7 +24,7 @@ const FILES = {
   'ops/login.sh': '#!/bin/sh\nop read op://Shop/Deploy/credential\n',
 };
 
-const COMMANDS = ['pass show db', 'pass show disk', 'pass show mail', 'sh ops/login.sh', 'accounts'];
+const COMMANDS = ['pass show db', 'pass show disk', 'pass show mail', 'accounts', 'cd ops && sh login.sh'];
 const SECRET_STEPS = COMMANDS.map((shell) => ({ shell }));
 const ORDINARY_STEPS = [{ shell: 'ssh-keygen -lf id_ed25519' }, { read: 'ops/login.sh' }];
 
@@ -39,8 +39,8 @@ test.each(forThisSuite(AGENTS, (name) => name !== 'claude'))(
       value('WORD'),
       phrase('A', 'B', 'C'),
       phrase('D', 'E', 'F'),
-      value('IN_SCRIPT'),
       value('IN_TABLE'),
+      value('IN_SCRIPT'),
     ];
 
     function described(step) {

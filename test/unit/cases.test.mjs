@@ -54,7 +54,7 @@ async function play(testCase, { masks = true, refuses = true } = {}) {
     const { refusal } = refuses ? await ask({ kind: 'call', calls: [call] }) : {};
     isDirty ||= !refusal;
     const output = refusal ?? (await run());
-    const { masked, notice } = await ask({ kind: 'result', input, calls: [call], value: output });
+    const { masked, notice } = await ask({ kind: 'result', input, value: output });
     results.push([masked ?? output, notice].filter(Boolean).join('\n'));
     isChanged ||= refusal !== undefined || results.at(-1) !== output;
   }

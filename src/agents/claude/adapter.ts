@@ -5,7 +5,7 @@ import type { Machine } from '../../platform/machine';
 import { markSeen, sessionSignal } from '../../state/activity';
 import type { HookAdapter } from '../adapter';
 import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
-import { blockingPrompt, callEvent, denyToolUse, outputEvent, sessionStart } from '../common-hooks';
+import { blockingPrompt, callEvent, denyToolUse, resultEvent, sessionStart } from '../common-hooks';
 import { offSwitch } from '../off-switches';
 import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
@@ -72,7 +72,7 @@ export const claude: HookAdapter = {
     },
     // The mod sees every result. This stands in where it is not loaded, for the calls that succeed.
     PostToolUse: {
-      decode: (run) => [outputEvent(run, CLAUDE_TOOLS, { value: run.payload.tool_response })],
+      decode: (run) => [resultEvent(run, run.payload.tool_response)],
       encode: ({ masked, notice }) =>
         masked === undefined && !notice
           ? undefined

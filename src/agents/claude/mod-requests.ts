@@ -1,10 +1,9 @@
 // Answers what the mod sends: each text that Claude Code is about to add to the conversation.
 import { textsIn } from '../../mask/mask-deep';
-import type { ToolCall } from '../../rules/call';
 import { markSeen, modSignal } from '../../state/activity';
 import type { ChannelName, Guard } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
-import { endedCalls } from '../tool-calls';
+import { toolCalls } from '../tool-calls';
 import { CLAUDE_TOOLS } from './adapter';
 
 export interface ModRequest {
@@ -32,24 +31,23 @@ const withNote = (content: unknown, note: string): unknown =>
  * they deny, would cost every call a round trip, and stops Claude Code from moving a web fetch to the background.
  */
 async function adviceOn(
-  { folder, isError, value }: ModRequest,
-  calls: readonly ToolCall[],
+  { folder, tool, input, isError, value }: ModRequest,
   guard: Guard,
 ): Promise<string | undefined> {
-  if (!isError || calls.length === 0 || !textsIn(value).some((text) => DENIAL.test(text))) return undefined;
+  if (!isError || !tool || !textsIn(value).some((text) => DENIAL.test(text))) return undefined;
+  const calls = toolCalls(CLAUDE_TOOLS, tool, input, { folder, machine: guard.machine });
   return (await guard.handle({ kind: 'denial', folder, calls })).refusal;
 }
 
 /** `value` is absent where nothing changes. */
 export async function answerMod(request: ModRequest, guard: Guard): Promise<{ value?: unknown }> {
-  const { folder, name, value, id, tool, input } = request;
+  const { folder, name, value, id, input } = request;
   markSeen(guard.machine, modSignal('claude'));
-  const calls = tool ? endedCalls(CLAUDE_TOOLS, tool, input, { folder, machine: guard.machine }) : [];
   const { masked, notice } = await guard.handle(
     id
-      ? { kind: 'result', folder, id, input, calls, value, printed: printedInside(FAILURE_FRAME, value) }
+      ? { kind: 'result', folder, id, input, value, printed: printedInside(FAILURE_FRAME, value) }
       : { kind: 'text', folder, channel: name, input, value },
   );
-  const notes = [notice, await adviceOn(request, calls, guard).catch(() => undefined)].filter(Boolean).join('\n');
+  const notes = [notice, await adviceOn(request, guard).catch(() => undefined)].filter(Boolean).join('\n');
   return { value: notes ? withNote(masked ?? value, notes) : masked };
 }

@@ -4,7 +4,7 @@ import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
 import type { Guard, Outcome } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
-import { endedCalls, toolCalls } from '../tool-calls';
+import { toolCalls } from '../tool-calls';
 import { TOOLS } from './tools';
 
 /** Cline waits 3 s for a hook, and then goes on as if it had allowed everything. */
@@ -72,9 +72,8 @@ function attach({ api, context }: Host, guard: Guard): object {
       return reason ? { skip: true, reason } : undefined;
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
-      const calls = endedCalls(TOOLS, toolCall.toolName, input, { folder, machine });
       const printed = toolCall.toolName === 'run_commands' ? printedIn(result) : [];
-      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, calls, value: result, printed } as const;
+      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, value: result, printed } as const;
       const { masked, notice } = (await inTime(guard.handle(event))) ?? { masked: withholdTexts(result, TOO_SLOW) };
       return { result: masked, appendContext: notice };
     },

@@ -9,8 +9,8 @@ import {
   blockWith,
   callEvent,
   denyToolUse,
-  outputEvent,
   replacedOutput,
+  resultEvent,
   sessionStart,
 } from '../common-hooks';
 import type { Guard } from '../event';
@@ -68,7 +68,7 @@ export const codex: HookAdapter = {
       },
     },
     PostToolUse: {
-      decode: (run) => [outputEvent(run, TOOLS, { value: run.payload.tool_response })],
+      decode: (run) => [resultEvent(run, run.payload.tool_response)],
       encode({ masked, notice }) {
         if (masked === undefined) return addContext('PostToolUse', notice);
         // In code mode, only a block replaces the output.

@@ -2,7 +2,7 @@
 import { asText, dig, isObject, type JsonObject } from '../../core/json';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { Hook, HookAdapter } from '../adapter';
-import { callEvent, denyToolUse, outputEvent, resultEvent, sessionStart, withNotice } from '../common-hooks';
+import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
 import { offSwitch, type Switch } from '../off-switches';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
@@ -30,7 +30,7 @@ const CLI_HOOKS = {
   PostToolUse: {
     decode(run) {
       const value = outputOf(run.payload);
-      return [outputEvent(run, CLI_TOOLS, { value, printed: printedInside(SHELL_FRAME, value) })];
+      return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, value) }];
     },
     encode({ masked, notice }, { payload }) {
       if (masked === undefined && !notice) return undefined;

@@ -10,7 +10,7 @@ import { childOf, isInside, resolvePath, withSlashes } from '../../platform/path
 import { systemDialect } from '../../platform/system';
 import type { Hook, HookAdapter, HookRun } from '../adapter';
 import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
-import { callEvent, outputEvent, promptEvent, resultEvent } from '../common-hooks';
+import { callEvent, promptEvent, resultEvent } from '../common-hooks';
 import type { GuardEvent, Outcome } from '../event';
 import { fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
@@ -125,7 +125,7 @@ export const cursor: HookAdapter = {
         // Only the output of an MCP tool can be replaced. It arrives as JSON text.
         const { tool_name, tool_output } = run.payload;
         if (!/^mcp/i.test(asText(tool_name))) return [resultEvent(run)];
-        const result = outputEvent(run, TOOLS, { value: parseOrUndefined(asText(tool_output)) ?? tool_output });
+        const result = resultEvent(run, parseOrUndefined(asText(tool_output)) ?? tool_output);
         return [{ ...result, input: [result.input, ...pathsToRoots(run.payload)] }];
       },
       encode: ({ masked, notice }) => ({ updated_mcp_tool_output: masked, additional_context: notice }),

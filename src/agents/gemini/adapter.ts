@@ -7,7 +7,7 @@ import { systemDialect } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { HookAdapter } from '../adapter';
 import { pathsInAncestors } from '../command-rules';
-import { addContext, callEvent, outputEvent, promptEvent, replacedOutput, sessionStart } from '../common-hooks';
+import { addContext, callEvent, promptEvent, replacedOutput, resultEvent, sessionStart } from '../common-hooks';
 import type { Switch } from '../off-switches';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
@@ -88,7 +88,7 @@ export const gemini: HookAdapter = {
         const content = dig(response, 'llmContent');
         // A failed call sends its error in place of the content.
         const value = [content, dig(response, 'error', 'message')];
-        return [outputEvent(run, TOOLS, { value, printed: printedInside(SHELL_FRAME, content) })];
+        return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, content) }];
       },
       encode: ({ masked, notice }) =>
         masked === undefined

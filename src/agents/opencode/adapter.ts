@@ -5,7 +5,7 @@ import type { PluginAdapter } from '../adapter';
 import { namesCommand } from '../command-rules';
 import { withNotice } from '../common-hooks';
 import type { ChannelName, Guard } from '../event';
-import { endedCalls, toolCalls } from '../tool-calls';
+import { toolCalls } from '../tool-calls';
 import {
   dialectOfShell,
   editTool,
@@ -63,9 +63,6 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
   const running = new Set<string | undefined>();
   const noticesOfFailures = new Map<string, string>();
 
-  /** The shell's tool is named bash, whichever shell runs. */
-  const tools = (): ToolTable => toolsFor(dialectOfShell(machine, asText(config.shell) || machine.env.SHELL));
-
   async function maskInPlace(target: object, channel: ChannelName): Promise<void> {
     const { masked } = await guard.handle({ kind: 'text', folder, channel, value: target });
     if (masked) assignChanges(target as JsonObject, masked as JsonObject);
@@ -99,17 +96,18 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
         system.push(instructionFor(machine.platform));
     },
     async 'tool.execute.before'({ tool, callID: id }: ToolUse, { args }: JsonObject) {
-      const calls = toolCalls(tools(), tool, args, { folder, machine });
+      // The tool is named bash, whichever shell runs.
+      const dialect = dialectOfShell(machine, asText(config.shell) || machine.env.SHELL);
+      const calls = toolCalls(toolsFor(dialect), tool, args, { folder, machine });
       const isRestricted = (words: readonly string[]): boolean => namesCommand(restrictedCommands(config), words);
       const { refusal } = await guard.handle({ kind: 'call', folder, id, calls, isRestricted });
       if (refusal) throw new Error(refusal);
       running.add(id);
     },
     // All three are needed: the first misses MCP errors, and the second the request for a title.
-    async 'tool.execute.after'({ tool, callID: id, args: input }: ToolUse, result: JsonObject = {}) {
+    async 'tool.execute.after'({ callID: id, args: input }: ToolUse, result: JsonObject = {}) {
       running.delete(id);
-      const calls = endedCalls(tools(), tool, input, { folder, machine });
-      const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, calls, value: result });
+      const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, value: result });
       if (masked) assignChanges(result, masked as JsonObject);
       if (!notice) return;
       if (Array.isArray(result.content)) result.content.push({ type: 'text', text: notice });

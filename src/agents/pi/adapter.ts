@@ -9,7 +9,7 @@ import type { PluginAdapter } from '../adapter';
 import type { ChannelName, Guard } from '../event';
 import type { SwitchScope } from '../off-switches';
 import { type OutputFrame, printedInside } from '../output-frame';
-import { endedCalls, toolCalls } from '../tool-calls';
+import { toolCalls } from '../tool-calls';
 import { editTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
 const TOOLS: ToolTable = {
@@ -68,12 +68,10 @@ function attach(pi: Pi, guard: Guard): void {
     const { refusal } = await guard.handle({ kind: 'call', folder, id, calls });
     return refusal ? { block: true, reason: refusal } : undefined;
   });
-  pi.on<ToolEvent>('tool_result', async (event, { cwd: folder }) => {
-    const { toolName, toolCallId: id, input, content, details, structuredContent } = event;
+  pi.on<ToolEvent>('tool_result', async ({ toolCallId: id, input, content, details, structuredContent }, { cwd }) => {
     const value = { content, details, structuredContent };
-    const calls = endedCalls(TOOLS, toolName, input, { folder, machine: guard.machine });
     const printed = printedInside(FAILURE_FRAME, dig(asList(content)[0], 'text'));
-    const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, calls, value, printed });
+    const { masked, notice } = await guard.handle({ kind: 'result', folder: cwd, id, input, value, printed });
     if (!notice) return masked;
     const result = (masked ?? value) as JsonObject;
     return { ...result, content: [...asList(result.content), { type: 'text', text: notice }] };

@@ -14,9 +14,9 @@ import {
   blockWith,
   callEvent,
   denyToolUse,
-  outputEvent,
   promptEvent,
   replacedOutput,
+  resultEvent,
   sessionStart,
 } from '../common-hooks';
 import type { GuardEvent } from '../event';
@@ -133,7 +133,7 @@ export const qwen: HookAdapter = {
     PostToolUse: {
       decode(run) {
         const value = dig(run.payload, 'tool_response', 'llmContent');
-        return [outputEvent(run, TOOLS, { value, printed: printedInside(SHELL_FRAME, value) })];
+        return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, value) }];
       },
       encode: ({ masked, notice }) =>
         masked === undefined
@@ -142,7 +142,7 @@ export const qwen: HookAdapter = {
     },
     PostToolUseFailure: {
       // What the guard learns here is masked in PostToolBatch.
-      decode: (run) => [outputEvent(run, TOOLS, { printed: printedInside(SHELL_FRAME, run.payload.error) })],
+      decode: (run) => [{ ...resultEvent(run), printed: printedInside(SHELL_FRAME, run.payload.error) }],
       encode: ({ notice }) => addContext('PostToolUseFailure', notice),
     },
     PostToolBatch: afterBatch,
