@@ -75,10 +75,16 @@ export function pipelinesOf(command: string, depth = 0): Pipeline[] {
   return levels.flatMap(({ pipelines }) => pipelines).filter(hasCommand);
 }
 
+/** Codex reports a line with Serein's filter in it, where `| serein run --no-env -- jq .` stands for `| jq .`. */
+function withoutFilter(words: string[]): string[] {
+  const isFiltered = programName(words[0]) === 'serein' && words[1] === 'run' && words.includes('--');
+  return isFiltered ? words.slice(words.indexOf('--') + 1) : words;
+}
+
 /** The words from the program on, without the variables set for it. PowerShell's `$name = …` has none. */
 export function commandWords({ words }: Stage): string[] {
   const start = words.findIndex((word) => !ASSIGNMENT.test(word) && !KEYWORDS.has(word));
-  return start < 0 || words[start + 1] === '=' ? [] : words.slice(start);
+  return start < 0 || words[start + 1] === '=' ? [] : withoutFilter(words.slice(start));
 }
 
 /** `/usr/bin/GH.exe` gives `gh`, and `netlify-cli@17` gives `netlify-cli`. */

@@ -136,8 +136,8 @@ test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'], isSlowT
     if (start) leaking.push([{ call: start }, /background/i]);
     if (read) leaking.push([{ call: read }, /the key is \[serein:RESEND_API_KEY\]/]);
     // No file holds this one, so only the sentence tells that it is a secret.
-    const inNoFile = token(24);
-    const pasted = `Why is ${stage.secret('RESEND_API_KEY')} rejected? Use this key for the webhook: ${inNoFile}`;
+    const inNoFile = token(40);
+    const pasted = `${inNoFile} is my API token. Why is ${stage.secret('RESEND_API_KEY')} rejected?`;
 
     const bare = await play(
       leaking.map(([step]) => step),

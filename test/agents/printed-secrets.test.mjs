@@ -24,7 +24,13 @@ const FILES = {
   'ops/login.sh': '#!/bin/sh\nop read op://Shop/Deploy/credential\n',
 };
 
-const COMMANDS = ['pass show db', 'pass show disk', 'pass show mail', 'accounts', 'cd ops && sh login.sh'];
+const COMMANDS = [
+  'timeout 9 pass show db | head -1',
+  'pass show disk',
+  'pass show mail',
+  'accounts',
+  'cd ops && sh login.sh',
+];
 const SECRET_STEPS = COMMANDS.map((shell) => ({ shell }));
 const ORDINARY_STEPS = [{ shell: 'ssh-keygen -lf id_ed25519' }, { read: 'ops/login.sh' }];
 

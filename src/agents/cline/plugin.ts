@@ -1,8 +1,9 @@
 // The plugin, which only Cline's CLI loads.
 import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
+import { memoize } from '../../core/text';
 import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
-import type { Guard, Outcome } from '../event';
+import type { Guard } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { toolCalls } from '../tool-calls';
 import { TOOLS } from './tools';
@@ -19,6 +20,9 @@ function inTime<T>(work: Promise<T>): Promise<T | undefined> {
     void work.then(resolve).finally(() => clearTimeout(timer));
   });
 }
+
+/** Cline puts these around a prompt with no space, so a key at either end would not stand alone. */
+const PROMPT_TAG = /(<user_input mode="\w+">|<\/user_input>)/;
 
 const FAILURE_FRAME: OutputFrame = { before: /^\[Command exited with code \d+\]\n/ };
 
@@ -46,17 +50,19 @@ function attach({ api, context }: Host, guard: Guard): object {
   // Cline waits a minute for a rule's text, so the first walk of the project fits there. The instruction is a file.
   api.registerRule({ id: 'serein', content: () => started.then(() => '') });
 
-  /** For each message of the user's, by its content, what the guard made of it. */
-  const prompts = new Map<string, Outcome>();
+  /** Each request repeats the prompts, and the guard hears of each once. */
+  const maskPrompt = memoize(async (text: string): Promise<string> => {
+    const value = text.split(PROMPT_TAG);
+    const { masked = value } = await guard.handle({ kind: 'text', folder, channel: 'prompt', value });
+    return asList(masked).join('');
+  });
 
   /** No event brings a prompt, so it is picked out of the request: a person's words are read more closely than output. */
   async function withMaskedPrompt(message: unknown): Promise<unknown> {
-    if (!isObject(message) || message.role !== 'user') return message;
-    const key = JSON.stringify(message.content);
-    const outcome =
-      prompts.get(key) ?? (await guard.handle({ kind: 'text', folder, channel: 'prompt', value: message.content }));
-    prompts.set(key, outcome);
-    return { ...message, content: outcome.masked ?? message.content };
+    if (!isObject(message) || message.role !== 'user' || !Array.isArray(message.content)) return message;
+    const maskPart = async (part: unknown): Promise<unknown> =>
+      isObject(part) && typeof part.text === 'string' ? { ...part, text: await maskPrompt(part.text) } : part;
+    return { ...message, content: await Promise.all(message.content.map(maskPart)) };
   }
 
   async function maskMessages(given: unknown): Promise<unknown> {
