@@ -18,6 +18,8 @@ export const PROMPT_RULE: Rule = {
     "Essaie avec le jeton d'acces Mailjet {{uuid}} stp",
     'Take the token for staging {{hex40}} and retry.',
     '{{alnum40}} is my API token.',
+    '"{{alnum40}} is the token for the status page, add an incident."',
+    'She wrote "{{chosen}} is the password" yesterday.',
     'Log in with admin / {{chosen}} and open the orders.',
     'Mes identifiants : marie@example.com / {{word}}',
     'I made a new token. Here it is: {{uuid}}',
@@ -122,11 +124,14 @@ interface Mention {
   readonly isOfPassword: boolean;
 }
 
-function candidateAt(text: string, at: number, { start, end, isOfPassword }: Mention): Candidate[] {
+function candidateAt(text: string, at: number, mention: Mention): Candidate[] {
+  const { start, end, isOfPassword } = mention;
   const before = text.slice(Math.max(0, at - 30), at);
   if (OTHER_THINGS.has(LAST_WORD.exec(before)?.[1]?.toLowerCase() ?? '')) return [];
   const login = isOfPassword ? (USER_OF_LOGIN.exec(text.slice(at, at + 62))?.[0] ?? '') : '';
   const written = readValue(text, at + login.length);
+  const isSentenceQuoted = written.isQuoted && at < start && start < written.start + written.value.length;
+  if (isSentenceQuoted) return candidateAt(text, written.start, mention);
   const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
   const isIntroduced = at < start || INTRODUCTION.test(before) || ONLY_QUALIFIERS.test(text.slice(end, at));
   if (!isIntroduced && (isCommitHash(value) || isUuid(value))) return [];
