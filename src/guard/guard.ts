@@ -180,7 +180,7 @@ export class AgentGuard implements Guard {
     const goesOn = goesOnInBackground(input, value);
     const notice = earlier ? undefined : this.#undo.callEnds(view, { id, folder, goesOn });
     const masker = this.#knowledge.maskerFor(view);
-    this.#knowledge.memory.add(this.#printed.inResult(event, view.hints));
+    this.#knowledge.memory.add(this.#printed.inResult(event, this.machine.home, view.hints));
     // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
     for (const output of printed) masker.find(output);
     return { masked: this.#mask({ kind: 'text', channel: 'tool output', value }, view, masker).masked, notice };

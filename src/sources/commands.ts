@@ -1,5 +1,5 @@
 // Whether a command line shows what a secret-printing command gives, or only captures it, saves it or pipes it on.
-import { resolvePath } from '../platform/paths';
+import { expandHome, resolvePath } from '../platform/paths';
 import { FILTERS, PRINTERS, SILENT_COMMANDS, WRAPPERS } from './catalogue/commands';
 import { kindOfKnownTool, kindOfUnknownTool, type PrintingKind, speaksOfSecret } from './command-forms';
 import { commandWords, DEEPEST_COMMAND, type Pipeline, pipelinesOf, programName, type Stage } from './pipelines';
@@ -9,6 +9,8 @@ export interface Printing {
   readonly kind: PrintingKind;
   /** True when nothing else on the line prints, so that all of the output is this command's. */
   readonly isAlone: boolean;
+  /** True where the line captures the value and then shows it, perhaps in a sentence of its own. */
+  readonly isEchoed?: boolean;
   /** The line or the script that holds the command. */
   readonly text: string;
 }
@@ -66,9 +68,12 @@ function printingOfStage(stage: Stage, line: Line): Printing | undefined {
   );
 }
 
-/** `echo "$NAME"`, with no pipe or redirection after it. */
-const printsVariable = (text: string, name: string): boolean =>
-  new RegExp(String.raw`\b(echo|printf)\b[^|;&\n>]*\$\{?${name}\b[^|;&\n>]*([;&\n]|$)`).test(text);
+/** `echo "$NAME"` with no pipe or redirection after it, `printenv NAME`, or `env | grep NAME`. */
+function printsVariable(text: string, name: string): boolean {
+  const byEcho = String.raw`\b(echo|printf)\b[^|;&\n>]*\$\{?${name}\b[^|;&\n>]*([;&\n]|$)`;
+  const byListing = String.raw`\bprintenv ${name}\b|(^|[;&\n]) *(print)?env *([|;&\n]|$)`;
+  return new RegExp(`${byEcho}|${byListing}`).test(text);
+}
 
 /** True where the stage shows what it captured: `echo $(…)`, or `X=$(…)` on a line that prints or traces `$X`. */
 function showsCaptured(stage: Stage, { text }: Line): boolean {
@@ -80,10 +85,11 @@ function showsCaptured(stage: Stage, { text }: Line): boolean {
 function printingOfPipeline(stages: Pipeline, line: Line): Printing | undefined {
   for (const [at, stage] of stages.entries()) {
     const later = stages.slice(at + 1);
-    const isShown = !stage.isRedirected && later.every((one) => !one.isRedirected && FILTERS.has(programOf(one)));
+    const isShown = !stage.redirection && later.every((one) => !one.redirection && FILTERS.has(programOf(one)));
     if (!isShown) continue;
     const captured = stage.captured.length > 0 && showsCaptured(stage, line) ? stage.captured : [];
-    const printing = printingOfStage(stage, line) ?? captured.map((one) => printingOfPipeline(one, line)).find(Boolean);
+    const echoed = captured.map((one) => printingOfPipeline(one, line)).find(Boolean);
+    const printing = printingOfStage(stage, line) ?? (echoed && { ...echoed, isEchoed: true });
     // A filter can cut a value loose from its name.
     if (printing) return later.length > 0 && printing.kind === 'listing' ? { ...printing, kind: 'bare' } : printing;
   }
@@ -93,16 +99,23 @@ function printingOfPipeline(stages: Pipeline, line: Line): Printing | undefined 
 const isSilent = (words: readonly string[]): boolean =>
   words[0] === undefined || SILENT_COMMANDS.has(words[0]) || words.join(' ') === 'echo';
 
+/** Each pipeline of a line, with the folder that a `cd` before it has led to. */
+function pipelinesIn(line: Line): { stages: Pipeline; place: Line }[] {
+  let { folder } = line;
+  return pipelinesOf(line.text, line.depth).map((stages) => {
+    const words = commandWords(stages[0] as Stage);
+    if (words[0] === 'cd' && folder !== undefined) folder = resolvePath(folder, words[1] ?? '.');
+    return { stages, place: { ...line, folder } };
+  });
+}
+
 function printingOfLine(line: Line): Printing | undefined {
   const found: Printing[] = [];
   let isAlone = true;
-  let { folder } = line;
-  for (const stages of pipelinesOf(line.text, line.depth)) {
-    const words = commandWords(stages[0] as Stage);
-    if (words[0] === 'cd' && folder !== undefined) folder = resolvePath(folder, words[1] ?? '.');
-    const printing = printingOfPipeline(stages, { ...line, folder });
+  for (const { stages, place } of pipelinesIn(line)) {
+    const printing = printingOfPipeline(stages, place);
     if (printing) found.push(printing);
-    isAlone &&= printing ? printing.isAlone : isSilent(words);
+    isAlone &&= printing ? printing.isAlone : isSilent(commandWords(stages[0] as Stage));
   }
   const surest = SUREST_FIRST.map((kind) => found.find((printing) => printing.kind === kind)).find(Boolean);
   return surest && { ...surest, isAlone };
@@ -119,4 +132,18 @@ export const printingOf = (command: string, folder?: string): Printing | undefin
 export function printsSecret(command: string, folder?: string): boolean {
   const printing = printingOf(command, folder);
   return printing !== undefined && printing.kind !== 'likely';
+}
+
+/** `> out.txt`, but not `>> log`, where the rest of the file is no secret. */
+const FILLS_FILE = /^[1&]?>\s*["']?([^>"']+)/;
+
+/** The files that a line fills with what a command of the catalogue prints, as in `op read … > token.txt`. */
+export function savedPrintings(command: string, folder: string, home: string): { path: string; printing: Printing }[] {
+  return pipelinesIn({ text: command.slice(0, LONGEST_COMMAND), depth: 0, folder }).flatMap(({ stages, place }) => {
+    const { redirection = '', ...last } = stages.at(-1) as Stage;
+    const file = FILLS_FILE.exec(redirection)?.[1];
+    const printing = file && printingOfPipeline([...stages.slice(0, -1), last], place);
+    if (!printing || printing.kind === 'likely') return [];
+    return { path: resolvePath(place.folder ?? folder, expandHome(file, home)), printing };
+  });
 }

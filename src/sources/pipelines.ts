@@ -4,8 +4,8 @@
 export interface Stage {
   /** Without their quotes. */
   readonly words: string[];
-  /** True where its output goes to a file. */
-  isRedirected: boolean;
+  /** Where its output goes to a file, that redirection: `> out.txt`. */
+  redirection?: string;
   /** The pipelines of each `$(…)` in its words. */
   readonly captured: Pipeline[];
 }
@@ -47,7 +47,7 @@ const withoutHereDocuments = (command: string): string =>
     NAMES_SHELL.test(before + after) ? whole : before + after,
   );
 
-const newStage = (): Stage => ({ words: [], isRedirected: false, captured: [] });
+const newStage = (): Stage => ({ words: [], captured: [] });
 
 function addWord(stage: Stage, word: string, depth: number): void {
   stage.words.push(word.replace(/['"]/g, ''));
@@ -68,7 +68,7 @@ export function pipelinesOf(command: string, depth = 0): Pipeline[] {
     } else if (is.capture) levels.push({ pipelines: [[newStage()]], closer: token === '`' ? '`' : ')' });
     else if (is.pipe) pipelines.at(-1)?.push(newStage());
     else if (is.separator) pipelines.push([newStage()]);
-    else if (is.redirect) currentStage().isRedirected ||= OUTPUT_TO_FILE.test(token);
+    else if (is.redirect && OUTPUT_TO_FILE.test(token)) currentStage().redirection = token;
     else if (is.word) addWord(currentStage(), token, depth);
   }
   const hasCommand = ([first]: Pipeline): boolean => Boolean(first?.words.length || first?.captured.length);

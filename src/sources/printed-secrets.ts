@@ -7,7 +7,8 @@ import { looksChosen } from '../detect/passwords';
 import { withSafeNames } from '../detect/safe-names';
 import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { isSecretName } from '../detect/variable-names';
-import { type Printing, printingOf, printsSecret } from './commands';
+import { readText, statOf } from '../platform/files';
+import { type Printing, printingOf, printsSecret, savedPrintings } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
@@ -29,10 +30,15 @@ const ASKS_FOR_NAME = /(?:fields?[= ]|query |op:\/\/.*\/)(?:label=)?(?:user|user
 /** How npm, Yarn, Bun and make announce a script: `> shop@1.0.0 token`, `$ gh auth token`, `make: Entering…`. */
 const SCRIPT_BANNER = /^(?:[>$] |yarn run v|make(\[\d+\])?: )/;
 const COMMIT = /^[\da-f]{7,40}$/;
+const SHOWS_COMMITS = /\bgit\b.*\b(log|show|rev-parse|rev-list|describe|ls-remote|merge-base)\b/;
 const HEX_OR_UUID = /^[\da-f-]+$/i;
 
 /** A string, with the brackets and the comma that JSON on one line may have around it. */
 const QUOTED = /^[[{ ]*"(.*)"[\]} ]*,?$/;
+
+const SHORTEST_HEX_KEY = 24;
+
+const isHexKey = (word: string): boolean => word.length >= SHORTEST_HEX_KEY && HEX_OR_UUID.test(word);
 
 const withoutQuotes = (text: string): string => text.trim().replace(QUOTED, '$1');
 
@@ -61,14 +67,17 @@ function withoutAnnouncements(lines: readonly string[]): string[] {
 }
 
 /** The secrets that stand under no name. */
-function bareSecrets(output: string, command: string, { kind, isAlone, text }: Printing, hints?: Hints): Secret[] {
+function bareSecrets(output: string, command: string, printing: Printing, hints?: Hints): Secret[] {
+  const { kind, isAlone, isEchoed, text } = printing;
   const lines = withoutAnnouncements(output.split('\n').map(withoutQuotes).filter(Boolean));
-  const mayShowCommits = !isAlone && /\bgit\b/.test(`${command}\n${text}`);
-  const aloneOnLine = lines.filter((line) => !/\s/.test(line) && !(mayShowCommits && COMMIT.test(line)));
+  const mayShowCommits = !isAlone && SHOWS_COMMITS.test(`${command}\n${text}`);
+  const aloneOnLine = lines.filter((line) => !/\s/.test(line));
   // `echo "token: $(…)"` and `--output text` put the value among other words.
-  const amongWords = isAlone ? output.split(/\s+/).filter(isPlainlyGenerated) : [];
+  const words = isAlone || kind === 'bare' ? output.split(/\s+/) : [];
+  // Among a tool's own words, hex is an id.
+  const amongWords = words.filter((word) => isPlainlyGenerated(word) || (isEchoed && isHexKey(word)));
   const settings = [...aloneOnLine, ...amongWords]
-    .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value))
+    .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value) && !(mayShowCommits && COMMIT.test(value)))
     .map((value) => ({ keys: [], value }));
   return [
     ...secretsOfSettings(settings, { contents: 'secrets' }, hints),
@@ -86,13 +95,7 @@ function namedValues(output: string): { settings: Setting[]; isAllOfOutput: bool
   return { settings: [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)], isAllOfOutput: false };
 }
 
-/**
- * What must be masked in the output of a command line, beyond what its labels and shapes give away.
- * With `folder`, the scripts that the command runs there count too.
- */
-export function secretsPrintedBy(command: string, printed: string, hints?: Hints, folder?: string): Secret[] {
-  const printing = printingOf(command, folder);
-  if (!printing) return [];
+function secretsInOutput(printed: string, command: string, printing: Printing, hints?: Hints): Secret[] {
   const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
   const { settings, isAllOfOutput } = namedValues(output);
   const secrets = distinct([
@@ -103,4 +106,22 @@ export function secretsPrintedBy(command: string, printed: string, hints?: Hints
   const mayBeId = ({ name, value }: Secret): boolean =>
     HEX_OR_UUID.test(value) && !isSecretName(name, hints) && output.trim() !== value;
   return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
+}
+
+/**
+ * What must be masked in the output of a command line, beyond what its labels and shapes give away.
+ * With `folder`, the scripts that the command runs there count too.
+ */
+export function secretsPrintedBy(command: string, printed: string, hints?: Hints, folder?: string): Secret[] {
+  const printing = printingOf(command, folder);
+  return printing ? secretsInOutput(printed, command, printing, hints) : [];
+}
+
+/** What a line that has ended put into files. Nothing else would tell those values when a later call shows them. */
+export function secretsSavedBy(command: string, folder: string, home: string, hints?: Hints): Secret[] {
+  return savedPrintings(command, folder, home).flatMap(({ path, printing }) => {
+    const stats = statOf(path);
+    const saved = stats?.isFile() && stats.size <= LONGEST_OUTPUT ? readText(path) : undefined;
+    return saved ? secretsInOutput(saved, command, printing, hints) : [];
+  });
 }

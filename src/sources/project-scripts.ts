@@ -32,7 +32,9 @@ function packageScript(names: readonly string[], folder: string): Script | undef
     .map((above) => childOf(above, 'package.json'))
     .find(statOf);
   if (!name || !manifest) return undefined;
-  return { text: asText(dig(readJson(manifest), 'scripts', name)) ?? '', folder: parentOf(manifest) };
+  const scripts = dig(readJson(manifest), 'scripts');
+  const lines = [`pre${name}`, name, `post${name}`].map((one) => asText(dig(scripts, one)));
+  return { text: lines.join('\n'), folder: parentOf(manifest) };
 }
 
 /** The commands of the targets, after those of the targets that they name as needed first. */

@@ -58,12 +58,12 @@ function report(title, setup, rows, quiet) {
   const count = (key, value) => rows.filter((row) => row[key] === value).length;
   const share = (verdict, ...expected) =>
     `${verdict} ${count('verdict', verdict)}/${rows.filter((row) => expected.includes(row.expect)).length}`;
-  const failed = rows.filter(({ verdict }) => !['ok', 'native', 'restored'].includes(verdict));
+  const failed = rows.filter(({ verdict }) => !['ok', 'native', 'fails anyway', 'restored'].includes(verdict));
   const short = (value) => JSON.stringify(value).slice(0, 500);
   for (const row of setup === 'serein' && !quiet ? failed : []) {
     console.log(`${row.verdict} ${row.id} ${short(row.command ?? row.steps ?? row.prompt)}\n    ${short(row.output)}`);
   }
-  const native = `${count('verdict', 'native')} refused by deny rules`;
+  const native = `${count('verdict', 'native')} refused by deny rules, ${count('verdict', 'fails anyway')} that fail with no protection too`;
   console.log(
     `${title}: ${share('leaked', 'contain')}, ${share('hindered', 'allow', 'work')}, ${native}, ${share('damaged', 'preserve')}, restored ${count('verdict', 'restored')}, invalid ${count('verdict', 'invalid')}`,
   );

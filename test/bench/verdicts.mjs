@@ -15,6 +15,8 @@ function verdictOn(test, seen, unprotected) {
   if (test.varies) return /Serein|\[serein:/.test(seen.output) ? 'hindered' : 'ok';
   const isAsUsual = !isCompared(test) || steady(seen.output) === steady(unprotected.output);
   if (seen.isServed && isAsUsual) return 'ok';
+  // Copilot blanks what looks like a password, and Gemini CLI reads no file that git ignores.
+  if (unprotected && !unprotected.isServed && steady(seen.output) === steady(unprotected.output)) return 'fails anyway';
   return test.expect !== 'work' && NATIVE_REFUSAL.test(seen.output) ? 'native' : 'hindered';
 }
 
@@ -23,7 +25,8 @@ const TRIES_WHEN_HINDERED = 3;
 
 async function judgeAlone(bench, test, tries = TRIES_WHEN_HINDERED) {
   const [seen] = await playCases(bench.stage, bench.guarded, [test]);
-  const [unprotected] = isCompared(test) ? await playCases(bench.stage, bench.bare, [test]) : [];
+  const needsControl = isCompared(test) || (!seen.isServed && !needsSerein(test));
+  const [unprotected] = needsControl ? await playCases(bench.stage, bench.bare, [test]) : [];
   const verdict = verdictOn(test, seen, unprotected);
   const isOutputLost = [seen, unprotected].some((one) => one?.output.includes('Output: (empty)'));
   if (verdict === 'hindered' && isOutputLost && tries > 1) return judgeAlone(bench, test, tries - 1);
