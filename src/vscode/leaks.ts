@@ -40,10 +40,10 @@ export class Leaks {
 
   /** With no keychain, a value is compared with its conversation instead. */
   async #readFingerprints(): Promise<Scan['fingerprints']> {
-    this.#fingerprints ??= await this.context.secrets.get(this.#keychainEntry).then(
-      (stored) => (parseOrUndefined(stored) ?? {}) as Scan['fingerprints'],
-      () => ({}),
-    );
+    if (this.#fingerprints) return this.#fingerprints;
+    const stored = await this.context.secrets.get(this.#keychainEntry).then(parseOrUndefined, () => undefined);
+    // A scan may have brought newer ones while the keychain answered.
+    this.#fingerprints ??= (stored ?? {}) as Scan['fingerprints'];
     return this.#fingerprints;
   }
 
