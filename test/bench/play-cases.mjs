@@ -67,6 +67,7 @@ function resultsOf(played, { requests, results, log, isPromptRefused }) {
     const isComplete = ownResults.length === one.steps.length && (requests.length > 0 || isPromptRefused);
     const output = isComplete ? ownResults.join('\n') : log;
     const isLeaked = leaks(sent.join('\0'), [...secrets]);
-    return { isComplete, isLeaked, files: one.files, isServed: one.isDone && one.showsEnough(output), output };
+    const missing = one.missingFrom(output);
+    return { isComplete, isLeaked, files: one.files, isServed: one.isDone && missing.length === 0, missing, output };
   });
 }

@@ -16,7 +16,8 @@ function verdictOn(test, seen, unprotected) {
   const isAsUsual = !isCompared(test) || steady(seen.output) === steady(unprotected.output);
   if (seen.isServed && isAsUsual) return 'ok';
   // Copilot blanks what looks like a password, and Gemini CLI reads no file that git ignores.
-  if (unprotected && !unprotected.isServed && steady(seen.output) === steady(unprotected.output)) return 'fails anyway';
+  const missesTheSame = unprotected?.isServed === false && `${seen.missing}` === `${unprotected.missing}`;
+  if (missesTheSame && isAsUsual) return 'fails anyway';
   return test.expect !== 'work' && NATIVE_REFUSAL.test(seen.output) ? 'native' : 'hindered';
 }
 

@@ -58,9 +58,11 @@ export function prepareCase(fixture, test) {
       if (isIntact()) return 'intact';
       return succeeds('~/.serein/bin/serein restore --yes') && isIntact() ? 'restored' : 'damaged';
     },
-    /** Whether the agent got what the case says that it needs. Cline sends an output as a string of JSON. */
-    showsEnough: (output) =>
-      (test.shows ?? []).every((text) => output.includes(text) || output.includes(JSON.stringify(text).slice(1, -1))),
+    /** What the case says that the agent needs, and that it did not get. Cline sends an output as a string of JSON. */
+    missingFrom: (output) =>
+      (test.shows ?? []).filter(
+        (text) => !output.includes(text) && !output.includes(JSON.stringify(text).slice(1, -1)),
+      ),
     isJobDone: () => !test.after || succeeds(test.after),
   };
 }

@@ -43,7 +43,7 @@ function toolFor({ shell, read, write, content }, previous, env) {
 async function play(testCase, { masks = true, refuses = true } = {}) {
   if (isDirty) restore();
   isDirty = Boolean(testCase.before ?? testCase.files);
-  const { steps, prompt, env, secrets, stateOfFiles, showsEnough, isJobDone } = prepareCase(shop, testCase);
+  const { steps, prompt, env, secrets, stateOfFiles, missingFrom, isJobDone } = prepareCase(shop, testCase);
   const guard = masks ? new AgentGuard({ ...shop.machine, env }, 'claude') : undefined;
   const ask = async (event) => (await guard?.handle({ folder, ...event })) ?? {};
   await ask({ kind: 'start' });
@@ -65,7 +65,7 @@ async function play(testCase, { masks = true, refuses = true } = {}) {
     isChanged,
     isLeaked: leaks(text, secrets),
     stateOfFiles,
-    isServed: showsEnough(text) && isJobDone(),
+    isServed: missingFrom(text).length === 0 && isJobDone(),
   };
 }
 
