@@ -20,9 +20,10 @@ async function converse(stage) {
     onTurn: () => times.push(performance.now()),
   }));
   const start = performance.now();
-  const { results } = await stage.play(steps);
+  const { results, log } = await stage.play(steps);
   const whole = (performance.now() - start) / CALLS;
-  if (results.length !== CALLS || !results[1].includes('databaseUrl')) throw new Error('The agent made too few calls.');
+  if (results.length !== CALLS || !results[1].includes('databaseUrl'))
+    throw new Error(`${stage.id} made ${results.length} calls. ${log}`);
   return { whole, later: (times.at(-1) - times[1]) / (CALLS - 2) };
 }
 
@@ -76,10 +77,16 @@ export async function compareWithPeer() {
   console.log(`large against small, after the first call: ${(large.later / small.later).toFixed(2)}`);
 }
 
+/** Gemini CLI would take the fifth round of the same calls for a loop, and stop. */
+function allowRepeats(stage) {
+  stage.write({ 'shop/.gemini/settings.json': JSON.stringify({ model: { disableLoopDetection: true } }) });
+  return stage;
+}
+
 export async function measureOtherAgents() {
   await comparePairs({
     'Copilot CLI': await stagesOf('copilot'),
-    'Gemini CLI': await stagesOf('gemini'),
+    'Gemini CLI': await stagesOf('gemini', allowRepeats),
     Pi: await stagesOf('pi'),
   });
 }
