@@ -77,7 +77,7 @@ test('before consent an env file opens as it always did, and afterwards its tab 
   shop.serein(['protect', '--yes']);
   await masked().waitFor();
   await poll(userSettings).toContain('serein.masked');
-  await poll(() => page.locator('.tab').count()).toBe(1);
+  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
   await ui.clearToasts();
   shop.write({ 'documents.log': '' });
 });
@@ -94,7 +94,7 @@ test('env files open masked, with warnings on their lines, and templates open as
   await picture('open');
   await ui.inExplorer('.env').dblclick();
   await masked().waitFor();
-  await poll(() => page.locator('.tab').count()).toBe(1);
+  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
 });
 
 test('Copy and Replace work with the value in no document', async () => {
@@ -161,12 +161,13 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   await ui.shieldSays('Protected');
   await dirtyTab().click();
   await line('not saved yet').waitFor();
+  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
   await ui.inExplorer('.env').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Rename...' }).click({ delay: 200 });
   await page.locator('.explorer-item input').fill('.env.development');
   await page.keyboard.press('Enter');
   await masked('.env.development').getByText('not saved yet').click();
-  await poll(() => page.locator('.tab').count()).toBe(1);
+  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
   await save();
   expect([onDisk('.env.development'), existsSync(shop.path('shop/.env'))]).toEqual([
     `${rotated}# not saved yet\n`,
@@ -181,7 +182,7 @@ test('one click shows the real file, and one masks it again', async () => {
   await picture('real');
   await page.getByRole('button', { name: 'Mask the secrets of this file' }).click();
   await masked('.env.development').waitFor();
-  await poll(() => page.locator('.tab').count()).toBe(1);
+  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
 });
 
 test('switched off, it gives the real file and the settings back', async () => {
