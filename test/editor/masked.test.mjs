@@ -150,9 +150,10 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   // The text is backed up on the server within a second. The tabs and Serein's list of masks go to the browser's
   // database only every few seconds, and a page that is left cannot count on a last chance to write them.
   await poll(async () => (await storedInBrowser('serein.serein')).join()).toContain('MAIL_TOKEN.2');
-  await poll(async () => (await storedInBrowser('memento/workbench.parts.editor')).join()).toMatch(
-    /serein-masked:[^"]*\/\.env\\*"/,
-  );
+  // What is stored may be from an earlier step, when other tabs were open.
+  const storedTabs = async () => (await storedInBrowser('memento/workbench.parts.editor')).join();
+  await poll(async () => [...new Set((await storedTabs()).match(/(?<=\/)\.env[\w.]*/g))]).toEqual(['.env']);
+  await poll(storedTabs).toMatch(/serein-masked:[^"]*\/\.env\\*"/);
   const { href } = new URL(page.url());
   await page.goto('about:blank');
   const rotated = onDisk().replace(secret('STRIPE_WEBHOOK_SECRET'), token(48));

@@ -1,6 +1,4 @@
 // Keeps each env file's tab on the document that it should show: the masked one, or the real one if the user asked.
-import { setTimeout as sleep } from 'node:timers/promises';
-
 import vscode = require('vscode');
 
 import { isInside } from '../../platform/paths';
@@ -126,19 +124,6 @@ export class MaskedTabs {
   }
 }
 
-/** The editor may bring another tab to the front just then, or be late to say which one is there. */
-const WAITS_FOR_THE_FRONT = [0, 100, 300, 1000];
-
-/** The command for this takes no argument, and must not meet another file's edits. */
-async function discardTab(uri: vscode.Uri, viewColumn: vscode.ViewColumn): Promise<void> {
-  for (const milliseconds of WAITS_FOR_THE_FRONT) {
-    await sleep(milliseconds);
-    await openAsText(uri, { viewColumn });
-    if (tabsOf(uri).some(({ isActive, group }) => isActive && group.isActive))
-      return vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-  }
-}
-
 async function moveUnsavedText(tab: vscode.Tab, from: vscode.Uri, to: vscode.Uri): Promise<void> {
   const { viewColumn } = tab.group;
   const [former, moved] = await Promise.all([
@@ -148,7 +133,10 @@ async function moveUnsavedText(tab: vscode.Tab, from: vscode.Uri, to: vscode.Uri
   const edit = new vscode.WorkspaceEdit();
   edit.replace(to, new vscode.Range(0, 0, moved.lineCount, 0), former.getText());
   if (!(await vscode.workspace.applyEdit(edit))) return;
-  await discardTab(from, viewColumn);
+  await openAsText(from, { viewColumn });
+  // The command takes no argument, and must not meet another file's edits.
+  if (tabsOf(from).some(({ isActive, group }) => isActive && group.isActive))
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
   await openAsText(to, { viewColumn, preview: false });
 }
 
