@@ -1,5 +1,6 @@
 // Writes a plan to disk, one change at a time, under the lock.
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sameJson } from '../core/json';
 import { say, UserError } from '../core/message';
@@ -52,7 +53,8 @@ async function removeState(machine: Machine): Promise<void> {
     ...(entriesOf(undoFolder(machine)).length > 0 ? [basename(undoFolder(machine))] : []),
   ];
   for (const { name } of entriesOf(statePath(machine))) {
-    if (!kept.includes(name)) rmSync(join(statePath(machine), name), { recursive: true, force: true, maxRetries: 5 });
+    // A guard inside an agent may still add a file. `rm` then lists the folder again, which `rmSync` does not.
+    if (!kept.includes(name)) await rm(join(statePath(machine), name), { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -40,6 +40,30 @@ test('killed between any two writes, it loses nothing, and the next run finishes
       }
     }
   }
+});
+
+test('removal succeeds although a guard adds a file to a folder that was just emptied', () => {
+  const home = newHome(FILES);
+  home.serein(['protect', '--yes', '--agent', 'claude']);
+  home.write({
+    '.serein/seen/claude': '',
+    'late-writer.cjs': `
+      const fs = require('node:fs');
+      let isWritten = false;
+      for (const name of ['rmdir', 'rmdirSync']) {
+        const original = fs[name];
+        fs[name] = (path, ...rest) => {
+          if (!isWritten && String(path).endsWith('seen') && fs.readdirSync(path).length === 0) {
+            isWritten = true;
+            for (const file of [path + '/pi', ${JSON.stringify(home.path('was-written'))}]) fs.writeFileSync(file, '');
+          }
+          return original(path, ...rest);
+        };
+      }`,
+  });
+  const removal = home.run([process.execPath, '--require', home.path('late-writer.cjs'), CLI, 'unprotect', '--yes']);
+  expect(removal).toMatchObject({ status: 0, stderr: '' });
+  expect(['was-written', '.serein'].map((name) => existsSync(home.path(name)))).toEqual([true, false]);
 });
 
 test('a lock left by a killed run does not stop the next', () => {

@@ -1,5 +1,6 @@
 // ~/.serein/run holds the named pipes (FIFOs) of the running guards. It is private to the user, and holds no data.
 import { closeSync, constants, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, entriesOf, readText, statOf } from '../../platform/files';
@@ -80,6 +81,6 @@ export async function endGuards(machine: Machine): Promise<void> {
     while (attempt(() => writeSync(descriptor, 'end\n')) && Date.now() < deadline) await sleep(10);
     closeSync(descriptor);
   }
-  rmSync(runFolder(machine), { recursive: true, force: true, maxRetries: 5 });
+  await rm(runFolder(machine), { recursive: true, force: true, maxRetries: 5 });
   while (windowsGuards.some(isRunning) && Date.now() < deadline) await sleep(20);
 }
