@@ -9,12 +9,19 @@ export const ABSENT_WARNING = 'Serein is not installed on this machine, so secre
 
 const LAUNCHER_WORD = `"$HOME${LAUNCHER}"`;
 const WARN = `echo '{"systemMessage":"${ABSENT_WARNING}"}'`;
+const ALLOW_IF_ABSENT = `test ! -f ${LAUNCHER_WORD} && ${WARN} && exit`;
 
 /** The launcher finds its guard by its parent's process id, so no shell may stay between it and the agent. */
 const execLauncher = (id: string): string => `exec /bin/sh ${LAUNCHER_WORD} hook ${id}`;
 
 /** Valid in sh, bash, zsh and fish. The launcher comes last, since Cursor appends the payload as a heredoc. */
-export const posixHook = (id: string): string => `test ! -f ${LAUNCHER_WORD} && ${WARN} && exit; ${execLauncher(id)}`;
+export const posixHook = (id: string): string => `${ALLOW_IF_ABSENT}; ${execLauncher(id)}`;
+
+/**
+ * Claude Code runs its hooks in sh, which can read the launcher itself. A second sh would cost a fifth of the call.
+ * Other agents run this command too, in any shell, and they do not name themselves in CLAUDE_PID.
+ */
+const IN_CLAUDES_OWN_SHELL = `test "$0" = /bin/sh && test "$CLAUDE_PID" = "$PPID" && set -- hook claude && . ${LAUNCHER_WORD}`;
 
 /** Codex's trust covers this text, so any change to it sends every user back to Codex's review. */
 export const CODEX_HOOK = `test -f ${LAUNCHER_WORD} && ${execLauncher('codex')}; ${WARN}`;
@@ -48,7 +55,7 @@ const inEitherShell = (sh: string, powerShell: string): string =>
  * take the payload for commands.
  */
 export function claudeHook(machine: Machine): string {
-  if (!isWindows(machine)) return posixHook('claude');
+  if (!isWindows(machine)) return `${ALLOW_IF_ABSENT}; ${IN_CLAUDES_OWN_SHELL}; ${execLauncher('claude')}`;
   // Git Bash's HOME may be a network drive. Without the batch file, these settings may have been synced to a Mac.
   const batchFile = `"$USERPROFILE${LAUNCHER}.cmd"`;
   const inBash = `test -f ${batchFile} && exec ${batchFile} hook claude; ${posixHook('claude')}`;

@@ -13,6 +13,8 @@ const selfTestEnv = ({ env, home }: Machine): Machine['env'] => ({
   ...env,
   HOME: home,
   USERPROFILE: home,
+  // So that Claude Code's command takes the way that it takes in Claude Code.
+  CLAUDE_PID: String(process.pid),
   [SELF_TEST_VARIABLE]: '1',
 });
 

@@ -26,6 +26,7 @@ const failureCases = (): string =>
 
 export const posixLauncher = ({ node = '', editor = '' }: Runtimes): string => `#!/bin/sh
 # Written by Serein. To remove all of it, run this file with the argument "unprotect".
+# Where a shell reads this file with ".", $0 is that shell, and the runtime is the home's.
 serein_runtime=\${0%/*}/../runtime
 [ -f "$serein_runtime/runtime.json" ] || serein_runtime=$HOME/.serein/runtime
 

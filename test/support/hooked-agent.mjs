@@ -1,7 +1,7 @@
 // A process that calls the installed hook as Claude Code does, and so gets a guard of its own.
 import { execFileSync, fork } from 'node:child_process';
 import { resolve } from 'node:path';
-import { posixHook } from '../../src/agents/hook-command';
+import { claudeHook } from '../../src/agents/hook-command';
 
 const RUNNER = resolve('test/support/hook-runner.cjs');
 
@@ -17,7 +17,7 @@ export function startHookedAgent(home, { project = home.project, runner = RUNNER
     });
   const payload = (hook_event_name, command, more) =>
     JSON.stringify({ hook_event_name, cwd: project, tool_name: 'Bash', tool_input: { command }, ...more });
-  const hook = (...event) => run(['/bin/sh', '-c', posixHook('claude')], payload(...event));
+  const hook = (...event) => run(['/bin/sh', '-c', claudeHook(home.machine)], payload(...event));
 
   return {
     pid: child.pid,

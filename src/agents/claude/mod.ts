@@ -45,6 +45,10 @@ async function readLine($, token) {
   return line;
 }
 
+async function sendLine($, token, line) {
+  for (let at = 0; at < line.length; at += PIECE) await $.process.send({ token, text: line.slice(at, at + PIECE) });
+}
+
 async function exchange($, request) {
   // It is put back only after a whole answer, so that a failed exchange cannot shift later answers.
   let token = held;
@@ -55,8 +59,8 @@ async function exchange($, request) {
   }
   // ASCII only, so that no piece ends inside a character.
   const line = JSON.stringify(request).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')) + '\n';
-  for (let at = 0; at < line.length; at += PIECE) await $.process.send({ token, text: line.slice(at, at + PIECE) });
-  const answer = JSON.parse(await readLine($, token));
+  const [reply] = await Promise.all([readLine($, token), sendLine($, token, line)]);
+  const answer = JSON.parse(reply);
   held = token;
   return answer.value ?? request.value;
 }
