@@ -6,7 +6,7 @@ import type { Secret } from '../detect/secret';
 import { textsIn } from '../mask/mask-deep';
 import type { ToolCall } from '../rules/call';
 import { printingOf } from '../sources/commands';
-import { secretsPrintedBy, secretsSavedBy } from '../sources/printed-secrets';
+import { secretsInOutput, secretsSavedBy } from '../sources/printed-secrets';
 
 /** Keys such as `type`, `toolCallId` and `filePath` describe a tool's result. What they hold is no output. */
 const TAG_KEYS = /^(type|mode|role|status|mimeType|media_type|\w+(Id|_id|Path))$/;
@@ -38,14 +38,9 @@ export class PrintedSecrets {
     const { folder } = this.#started.findLast(({ command }) => command === commands[0]) ?? event;
     const line = commands.join('\n');
     const saved = secretsSavedBy(line, folder, home, hints);
-    const telling = [
-      { text: line, folder },
-      // Where the command tells nothing, its description or another tool's arguments still may.
-      { text: textsIn(event.input).join('\n'), folder: undefined },
-    ].find((one) => printingOf(one.text, one.folder));
-    if (!telling) return saved;
-    return saved.concat(
-      outputsIn(event).flatMap((output) => secretsPrintedBy(telling.text, output, hints, telling.folder)),
-    );
+    // Where the command tells nothing, its description or another tool's arguments still may.
+    const printing = printingOf(line, folder) ?? printingOf(textsIn(event.input).join('\n'));
+    if (!printing) return saved;
+    return saved.concat(outputsIn(event).flatMap((output) => secretsInOutput(output, line, printing, hints)));
   }
 }

@@ -63,6 +63,10 @@ export function readText(path: string): string | undefined {
   });
 }
 
+/** Undefined for a file of more than `largest` bytes. */
+export const readSmallText = (path: string, largest: number): string | undefined =>
+  (statOf(path)?.size ?? 0) <= largest ? readText(path) : undefined;
+
 export const readJson = (path: string): unknown => parseOrUndefined(readText(path));
 
 const FILE_IN_USE = ['EPERM', 'EACCES', 'EBUSY'];

@@ -7,7 +7,7 @@ import { looksChosen } from '../detect/passwords';
 import { withSafeNames } from '../detect/safe-names';
 import { distinct, type Secret, UNNAMED } from '../detect/secret';
 import { isSecretName } from '../detect/variable-names';
-import { readText, statOf } from '../platform/files';
+import { readSmallText } from '../platform/files';
 import { type Printing, printingOf, printsSecret, savedPrintings } from './commands';
 import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
@@ -20,7 +20,7 @@ const LONGEST_OUTPUT = 256 * 1024;
 const COLUMN_GAP = /[│|┃║\t]| {2,}| =>? |: /;
 const ROW_NAME = /^[\w./: -]{1,80}$/;
 const MESSAGE_WORDS = String.raw`error not? fail\w* denied invalid unable cannot can't could usage please must required
-  expired locked unknown missing warning found exit\w* success\w* output password`.split(/\s+/);
+  expired locked unknown missing warning found success\w* output password`.split(/\s+/);
 /** Tells a tool's message from a passphrase: by its words, a colon or a full stop. */
 const TOOL_MESSAGE = new RegExp(String.raw`\b(${MESSAGE_WORDS.join('|')})\b|: |\.$`, 'i');
 /** `NAME=value`, `name:` and a heading, but not base64 that ends in `=`. */
@@ -38,7 +38,7 @@ const QUOTED = /^[[{ ]*"(.*)"[\]} ]*,?$/;
 
 const SHORTEST_HEX_KEY = 24;
 
-const isHexKey = (word: string): boolean => word.length >= SHORTEST_HEX_KEY && HEX_OR_UUID.test(word);
+const isLongHex = (word: string): boolean => word.length >= SHORTEST_HEX_KEY && HEX_OR_UUID.test(word);
 
 const withoutQuotes = (text: string): string => text.trim().replace(QUOTED, '$1');
 
@@ -75,7 +75,7 @@ function bareSecrets(output: string, command: string, printing: Printing, hints?
   // `echo "token: $(…)"` and `--output text` put the value among other words.
   const words = isAlone || kind === 'bare' ? output.split(/\s+/) : [];
   // Among a tool's own words, hex is an id.
-  const amongWords = words.filter((word) => isPlainlyGenerated(word) || (isEchoed && isHexKey(word)));
+  const amongWords = words.filter((word) => isPlainlyGenerated(word) || (isEchoed && isLongHex(word)));
   const settings = [...aloneOnLine, ...amongWords]
     .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value) && !(mayShowCommits && COMMIT.test(value)))
     .map((value) => ({ keys: [], value }));
@@ -95,7 +95,8 @@ function namedValues(output: string): { settings: Setting[]; isAllOfOutput: bool
   return { settings: [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)], isAllOfOutput: false };
 }
 
-function secretsInOutput(printed: string, command: string, printing: Printing, hints?: Hints): Secret[] {
+/** What must be masked in the output of a command that prints a secret, beyond what labels and shapes give away. */
+export function secretsInOutput(printed: string, command: string, printing: Printing, hints?: Hints): Secret[] {
   const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
   const { settings, isAllOfOutput } = namedValues(output);
   const secrets = distinct([
@@ -108,10 +109,7 @@ function secretsInOutput(printed: string, command: string, printing: Printing, h
   return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
 }
 
-/**
- * What must be masked in the output of a command line, beyond what its labels and shapes give away.
- * With `folder`, the scripts that the command runs there count too.
- */
+/** The same for any command line. With `folder`, the scripts that it runs there count too. */
 export function secretsPrintedBy(command: string, printed: string, hints?: Hints, folder?: string): Secret[] {
   const printing = printingOf(command, folder);
   return printing ? secretsInOutput(printed, command, printing, hints) : [];
@@ -120,8 +118,7 @@ export function secretsPrintedBy(command: string, printed: string, hints?: Hints
 /** What a line that has ended put into files. Nothing else would tell those values when a later call shows them. */
 export function secretsSavedBy(command: string, folder: string, home: string, hints?: Hints): Secret[] {
   return savedPrintings(command, folder, home).flatMap(({ path, printing }) => {
-    const stats = statOf(path);
-    const saved = stats?.isFile() && stats.size <= LONGEST_OUTPUT ? readText(path) : undefined;
+    const saved = readSmallText(path, LONGEST_OUTPUT);
     return saved ? secretsInOutput(saved, command, printing, hints) : [];
   });
 }

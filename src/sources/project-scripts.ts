@@ -1,6 +1,6 @@
 // The shell text behind `npm run token`, `make token` or `./token.sh`.
 import { asText, dig } from '../core/json';
-import { readJson, readText, statOf } from '../platform/files';
+import { readJson, readSmallText, statOf } from '../platform/files';
 import { ancestorsOf, childOf, parentOf, resolvePath } from '../platform/paths';
 import { programName } from './pipelines';
 
@@ -23,8 +23,7 @@ const SHELL_HASHBANG = /^#!.*\b(?:ba|z|da)?sh\b/;
 /** A line such as `token check: deps`, and the indented or empty lines under it. */
 const RECIPE = /^@?([^\s#:][^\n#:]*):(?!=)([^\n]*)((?:\n(?:[ \t][^\n]*|(?=\n)))*)/gm;
 
-const readScript = (path: string): string | undefined =>
-  (statOf(path)?.size ?? 0) <= LARGEST_SCRIPT ? readText(path)?.replaceAll('\r', '') : undefined;
+const readScript = (path: string): string | undefined => readSmallText(path, LARGEST_SCRIPT)?.replaceAll('\r', '');
 
 function packageScript(names: readonly string[], folder: string): Script | undefined {
   const name = names[0] === 'run' || names[0] === 'run-script' ? names[1] : names[0];

@@ -220,6 +220,11 @@ describe('commands', () => {
     ).toEqual([]);
   });
 
+  test('a passphrase is found although one of its words is "exited"', () => {
+    const phrase = madeUp('the otter exited «WORD»').text;
+    expect(secretsPrintedBy('pass show db', `${phrase}\n`)).toMatchObject([{ value: phrase }]);
+  });
+
   test.each([
     'op read op://a/b | wrangler secret put B',
     'aws ecr get-login-password | docker login --password-stdin registry.example.com',
