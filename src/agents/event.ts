@@ -59,6 +59,8 @@ export interface Outcome {
   readonly refusal?: string;
   /** The event's value in the same shape, with masks. Absent when nothing in it changed. */
   readonly masked?: unknown;
+  /** The texts in `masked` are withheld, as they could not be checked. Another try may succeed. */
+  readonly isWithheld?: boolean;
   /** What the model must be told with this result: that the call has removed secrets, and how to get them back. */
   readonly notice?: string;
 }

@@ -49,9 +49,8 @@ function failClosed(event: GuardEvent, error: unknown): Outcome {
   if (event.kind === 'call' || (event.kind === 'text' && event.canReplace === false))
     return { refusal: refusalText(refusal('failure', [causeOf(error)])) };
   const notice = `[Serein withheld this text, because it could not check it for secrets. ${causeOf(error)}]`;
-  return {
-    masked: withholdTexts(event.value, notice, { isRequest: event.kind === 'text' && event.channel === 'request' }),
-  };
+  const isRequest = event.kind === 'text' && event.channel === 'request';
+  return { masked: withholdTexts(event.value, notice, { isRequest }), isWithheld: true };
 }
 
 function refusalOfText(channel: TextEvent['channel'], names: readonly string[], { platform }: Machine): string {

@@ -1,5 +1,5 @@
 // What cannot be played through a real agent here: documented payloads, put to the hook as it is registered.
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { fish } from '../../scripts/tools.mjs';
@@ -8,9 +8,10 @@ import { TOOLS as CLINE_TOOLS } from '../../src/agents/cline/tools';
 import { CLI_TOOLS } from '../../src/agents/copilot/tools';
 import { attachPlugin } from '../../src/agents/dispatch';
 import { asUsedOn } from '../../src/agents/find';
-import { CODEX_HOOK, posixHook } from '../../src/agents/hook-command';
+import { CODEX_HOOK, claudeHook, posixHook } from '../../src/agents/hook-command';
 import { AGENTS } from '../../src/agents/setups';
 import { toolCalls } from '../../src/agents/tool-calls';
+import { AgentGuard } from '../../src/guard/guard';
 import { DEFAULT_POLICY } from '../../src/policy/policy';
 import { token } from '../support/fixture.mjs';
 import { newHome } from '../support/sandbox.mjs';
@@ -46,18 +47,21 @@ describe('the registered command', () => {
   });
   const absent = { HOME: home.project };
 
-  test.each(['sh', 'bash', 'zsh'])('takes the payload as a heredoc in %s, as Cursor gives it', (shell) => {
-    for (const id of ['cursor', 'claude']) {
-      const command = [shell, '-c', `${posixHook(id)} <<'CURSOR_HOOK_EOF'\n${payload}\nCURSOR_HOOK_EOF`];
-      expect(parsed(home.run(command)).agent_message).toContain('print-file');
+  test.each(['/bin/sh', 'bash', 'zsh'])('takes the payload as a heredoc in %s, as Cursor gives it', (shell) => {
+    for (const hook of [posixHook('cursor'), claudeHook(home.machine)]) {
+      const command = [shell, '-c', `${hook} <<'CURSOR_HOOK_EOF'\n${payload}\nCURSOR_HOOK_EOF`];
+      // A Cursor that was started from Claude Code inherits this.
+      expect(parsed(home.run(command, { env: { CLAUDE_PID: '1' } })).agent_message).toContain('print-file');
       expect(parsed(home.run(command, { env: absent })).systemMessage).toContain('not installed');
     }
   });
 
   test('takes it on standard input in fish, which has no heredoc', async () => {
-    const command = [await fish(), '--no-config', '-c', posixHook('cursor')];
-    expect(parsed(home.run(command, { input: payload })).agent_message).toContain('print-file');
-    expect(parsed(home.run(command, { env: absent })).systemMessage).toContain('not installed');
+    for (const hook of [posixHook('cursor'), claudeHook(home.machine)]) {
+      const command = [await fish(), '--no-config', '-c', hook];
+      expect(parsed(home.run(command, { input: payload })).agent_message).toContain('print-file');
+      expect(parsed(home.run(command, { env: absent })).systemMessage).toContain('not installed');
+    }
   });
 
   test('is, for Codex, the text that its users have trusted', () => {
@@ -309,6 +313,18 @@ test("Cline's plugin withholds what the guard has not checked in time", async ()
     { result: { output: containing('in the time') } },
     { stop: true },
   ]);
+});
+
+test("Cline's plugin sends a prompt that it had to withhold, once the policy is mended", async () => {
+  const damaged = newHome({ '.serein/policy.json': '{' });
+  const guard = new AgentGuard(damaged.machine, 'cline', false);
+  const context = { workspaceInfo: { rootPath: damaged.project } };
+  const hooks = attachPlugin('cline', { api: { registerRule() {} }, context }, guard);
+  const request = { messages: [{ role: 'user', content: [{ type: 'text', text: 'Add a test.' }] }] };
+  expect(JSON.stringify(await hooks.beforeModel({ request }))).toContain('withheld');
+  rmSync(damaged.path('.serein/policy.json'));
+  expect(await hooks.beforeModel({ request })).toEqual(request);
+  guard.close();
 });
 
 describe('tools', () => {

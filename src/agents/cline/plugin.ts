@@ -1,9 +1,8 @@
 // The plugin, which only Cline's CLI loads.
 import { asList, asText, dig, isObject, type JsonObject } from '../../core/json';
-import { memoize } from '../../core/text';
 import { withholdTexts } from '../../mask/mask-deep';
 import type { PluginAdapter } from '../adapter';
-import type { Guard } from '../event';
+import type { Guard, Outcome } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { toolCalls } from '../tool-calls';
 import { TOOLS } from './tools';
@@ -51,11 +50,16 @@ function attach({ api, context }: Host, guard: Guard): object {
   api.registerRule({ id: 'serein', content: () => started.then(() => '') });
 
   /** Each request repeats the prompts, and the guard hears of each once. */
-  const maskPrompt = memoize(async (text: string): Promise<string> => {
+  const prompts = new Map<string, Promise<Outcome>>();
+
+  async function maskPrompt(text: string): Promise<string> {
     const value = text.split(PROMPT_TAG);
-    const { masked = value } = await guard.handle({ kind: 'text', folder, channel: 'prompt', value });
+    const outcome = prompts.get(text) ?? guard.handle({ kind: 'text', folder, channel: 'prompt', value });
+    prompts.set(text, outcome);
+    const { masked = value, isWithheld } = await outcome;
+    if (isWithheld) prompts.delete(text);
     return asList(masked).join('');
-  });
+  }
 
   /** No event brings a prompt, so it is picked out of the request: a person's words are read more closely than output. */
   async function withMaskedPrompt(message: unknown): Promise<unknown> {
