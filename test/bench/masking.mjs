@@ -8,7 +8,7 @@ import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { loadSource } from './load-source.mjs';
 
-const GUARD_OPTIONS = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+const GUARD_OPTIONS = ['--max-semi-space-size=1', '--v8-pool-size=1', '--no-regexp-tier-up'];
 if (!process.execArgv.includes(GUARD_OPTIONS[0])) {
   execFileSync(process.execPath, [...GUARD_OPTIONS, ...process.argv.slice(1)], { stdio: 'inherit' });
   process.exit();
