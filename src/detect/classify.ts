@@ -1,4 +1,5 @@
 // Which parts of a named value are secret, where a file or the environment is known to hold it.
+import { textInBase64 } from './base64-text';
 import { candidatesIn } from './candidates';
 import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
@@ -118,6 +119,14 @@ function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret
   return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;
 }
 
+/** The program that uses an encoded service account, key or login prints it decoded. */
+function secretsOnceDecoded(name: string, value: string, isSecret: boolean, hints?: Hints): Secret[] {
+  if (ENCODED_DOCUMENT.test(value)) return secretsIn(name, Buffer.from(value, 'base64').toString(), 'file', hints);
+  const text = isSecret && value.length >= SHORTEST_KEY ? (textInBase64(value) ?? '') : '';
+  const password = URL.test(text) ? undefined : LOGIN.exec(text)?.[1];
+  return password && text.includes(':') ? credential(name, password, hints) : secretsIn(name, text, 'file', hints);
+}
+
 function secretsByName(name: string, value: string, source: ValueSource, hints?: Hints): Secret[] {
   if (isListed(name, hints?.secretNames) && URL.test(value)) return credential(name, value, hints);
   if (isPublicName(name, hints) || value.includes('-----BEGIN')) return [];
@@ -125,9 +134,8 @@ function secretsByName(name: string, value: string, source: ValueSource, hints?:
   if (isMeantToBeSeen(value) && !isListed(name, hints?.secretNames)) return [];
   if (SECRET_MANAGER_ADDRESS.test(value)) return [];
   if (URL.test(value)) return secretsInUrl(name, value, hints);
-  // The program that uses an encoded service account or key prints it decoded.
-  const decoded = ENCODED_DOCUMENT.test(value) ? Buffer.from(value, 'base64').toString() : '';
-  return [...secretsInPlainValue(name, value, hints), ...secretsIn(name, decoded, 'file', hints)];
+  const secrets = secretsInPlainValue(name, value, hints);
+  return [...secrets, ...secretsOnceDecoded(name, value, secrets.length > 0, hints)];
 }
 
 /** Each part of a value is judged by itself: a reference or a public prefix exempts nothing that stands beside it. */

@@ -2,7 +2,15 @@
 import type { Candidate } from './candidate';
 import { EXCEPTIONS } from './exceptions';
 import { insideBrackets, isLookAlike, isMeantToBeSeen, isPlaceholder, isUuid, REFERENCE } from './look-alikes';
-import { hasDigitAndSign, isWellKnownDefault, looksChosen, SHORTEST_PASSWORD } from './passwords';
+import {
+  hasDigitAndSign,
+  isNumberedName,
+  isNumberedPhrase,
+  isPlainPhrase,
+  isWellKnownDefault,
+  looksChosen,
+  SHORTEST_PASSWORD,
+} from './passwords';
 import { anyOf } from './patterns';
 import { hasGeneratedRun, looksGenerated, oddness, readsAsWords, SHORTEST_KEY, VERY_ODD } from './randomness';
 
@@ -25,7 +33,8 @@ const NO_LITERAL = anyOf([
 ]);
 
 const ASSIGNMENT = /^[A-Za-z_][\w-]*=[^=]/;
-const REPEATED_CLASS_OR_ESCAPE = /\][{+*]|\\u[\da-f]{4}/i;
+/** No generator makes these by chance: a repeated class, a look ahead, an escape. */
+const SURE_SIGN_OF_PATTERN = /\][{+*]|\(\?[=!]\.|\\u[\da-f]{4}/i;
 const UUID_LENGTH = 36;
 
 function hasSyntaxOfCode({ value, isQuoted }: Candidate): boolean {
@@ -36,7 +45,7 @@ function hasSyntaxOfCode({ value, isQuoted }: Candidate): boolean {
 
 /** A generated secret can hold any sign by chance. */
 const isRandomWithSigns = ({ value, isQuoted }: Candidate): boolean =>
-  isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !REPEATED_CLASS_OR_ESCAPE.test(value);
+  isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !SURE_SIGN_OF_PATTERN.test(value);
 
 function isCode(candidate: Candidate): boolean {
   if (!candidate.isQuoted && ASSIGNMENT.test(candidate.value)) return true;
@@ -54,6 +63,9 @@ const SALT = /^(?=.{40})[!-~]+(?: +[!-~]+){1,5}$/;
 function isSecretWithSpaces({ value, label, role }: Candidate): boolean {
   if (APP_PASSWORD.test(value)) return role === 'password' && !readsAsWords(value);
   if (RECOVERY_PHRASE.test(value)) return /mnemonic|phrase/i.test(label) && new Set(value.split(' ')).size > 6;
+  if (role === 'password' && isNumberedPhrase(value)) return true;
+  // A translation starts with a capital, or stands under a shorter name.
+  if (/pass_?phrase$/i.test(label) && value === value.toLowerCase() && isPlainPhrase(value, ' ')) return true;
   return SALT.test(value.trim()) && oddness(value) >= VERY_ODD;
 }
 
@@ -95,21 +107,26 @@ function isPassword({ value, evidence, isQuoted }: Candidate): boolean {
   if (evidence === 'place' && /^[a-z\d]+$/i.test(value) && !/pass|pwd|secret|token|key/i.test(value))
     return !isWellKnownDefault(value);
   if (!looksChosen(value)) return false;
-  if (evidence === 'place' || (looksGenerated(value) && !readsAsWords(value))) return true;
+  if (evidence === 'place' || isNumberedPhrase(value) || (looksGenerated(value) && !readsAsWords(value))) return true;
   if (RULE_OR_TICKET.test(value)) return false;
   if (STYLE_NAME.test(value) && readsAsWords(value)) return false;
   if (evidence === 'syntax' && (isQuoted || /\d{4}$/.test(value))) return true;
   return !(NAME_IN_CODE.test(value) && readsAsWords(value));
 }
 
+/** People choose the values of JWT_SECRET, ADMIN_TOKEN and their kin too. */
+function mayBeChosen({ value, role, evidence, label }: Candidate): boolean {
+  if (role === 'password') return true;
+  if (evidence !== 'syntax' || role !== 'secret') return false;
+  if (/secret$/i.test(label) && (hasDigitAndSign(value) || isNumberedName(value))) return true;
+  return isNumberedPhrase(value) || (hasDigitAndSign(value) && isNumberedName(value.replace(/[!@#$%&*]/g, '')));
+}
+
 function looksLikeSecret(candidate: Candidate, text: string): boolean {
-  const { value, role, evidence, label } = candidate;
+  const { value, evidence } = candidate;
   if (evidence === 'shape') return looksGenerated(value) && !isPlaceholder(value) && !isMeantToBeSeen(value);
   if (/\s/.test(value)) return isSecretWithSpaces(candidate) && !isMeantToBeSeen(value);
-  // People choose the values of JWT_SECRET and its kin too.
-  const mayBeChosen =
-    role === 'password' || (evidence === 'syntax' && /secret$/i.test(label) && hasDigitAndSign(value));
-  if (!(mayBeChosen ? isPassword(candidate) : isKey(candidate, text))) return false;
+  if (!(mayBeChosen(candidate) ? isPassword(candidate) : isKey(candidate, text))) return false;
   return !isCode(candidate) && !isLookAlike(value) && !value.includes('://') && value.search(REFERENCE) < 0;
 }
 

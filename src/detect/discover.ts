@@ -23,6 +23,10 @@ function isListedValue({ label, evidence, value, isQuoted }: Candidate, hints?: 
   return isQuoted || !READS_A_VARIABLE.test(value);
 }
 
+/** An env file has it under a public name, which says more than the name that some code gives it. */
+const isDeclaredPublic = ({ value, evidence, label }: Candidate, hints?: Hints): boolean =>
+  evidence !== 'shape' && !/secret|pass|private/i.test(label) && Boolean(hints?.publicValues?.includes(value));
+
 function secretsOf({ label, value }: Candidate, hints?: Hints): Secret[] {
   // One sighting is too little to mask a plain word everywhere.
   const isPlainWord = !looksGenerated(value) && !looksChosen(value) && !value.includes(' ');
@@ -40,7 +44,8 @@ export function secretsAmong(
   hints?: Hints,
 ): Secret[] {
   const accepted = candidates.filter(
-    (candidate) => isCredible(candidate, scan.text) || isListedValue(candidate, hints),
+    (candidate) =>
+      (isCredible(candidate, scan.text) && !isDeclaredPublic(candidate, hints)) || isListedValue(candidate, hints),
   );
   const found = [
     ...(isProtected ? secretsFromProtectedFiles(scan, isProtected, hints) : []),

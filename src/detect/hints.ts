@@ -10,6 +10,8 @@ export interface Hints {
   readonly projectWords?: readonly string[];
   /** The values in the project's templates, such as `.env.example`. */
   readonly templateValues?: readonly string[];
+  /** The keys that the project's env files hold under a public name, such as `VAPID_PUBLIC_KEY`. */
+  readonly publicValues?: readonly string[];
 }
 
 /** Computes once for each list, since the same hints come with every value. */

@@ -30,6 +30,8 @@ const SIGN = anyOf([
 ]);
 /** A type between a name and its value: `key: &str = "…"`, `Key string = "…"`. */
 const TYPE = /(?:: ?| )[\w&.[\]<>|?' ]{1,30} = (?=["'`])/;
+/** `chr`, `(string)`, `(len=12)`, `<str>` or `{String@812}`. */
+const DUMPED_TYPE = /(?:chr|str|[sS]tring|\([\w*=]{1,20}\)|<\w{1,20}>|\{[\w@]{1,20}\}|0x[\da-f]{4,16}) /;
 /** A number, a remark, the size of a C array, or dots that lead the eye: `Key 1`, `key[33]`, `Password....`. */
 const AFTER_NAME = optional(anyOf([/ \d\d?/, / \([\w ]{1,20}\)/, /\[\w{0,20}\](?: PROGMEM)?/, / ?\.\.+/]));
 /** These leave the value a literal, unlike `!secret` and `!Ref`. */
@@ -134,6 +136,19 @@ export const SYNTAXES: readonly Syntax[] = [
     ],
   },
   {
+    id: 'typed-value',
+    reason: 'A debugger or a dump puts the type, and perhaps the length, between the sign and the string.',
+    between: sticky(NAME_END, SPACES, /[:=] /, DUMPED_TYPE, optional(DUMPED_TYPE), /(?=["'])/),
+    evidence: 'syntax',
+    matches: [
+      ' $ pwd   : chr "{{chosen}}"',
+      'Token: (string) (len=32) "{{alnum32}}",',
+      'password = {String@812} "{{word}}"',
+      "'api_key': <str> '{{hex32}}'",
+    ],
+    ignores: ['password: t "login.step2"', 'token: (string) (len=0) ""'],
+  },
+  {
     id: 'assignment',
     reason: 'Most formats, languages, headers and query strings write a name, a sign and a value.',
     between: sticky(anyOf([TYPE, inSequence([NAME_END, AFTER_NAME, SPACES, SIGN, SPACES, YAML_TAG])])),
@@ -165,6 +180,8 @@ export const SYNTAXES: readonly Syntax[] = [
       'Config {apiKey = Just "{{hex32}}"}',
       'api_key <- "{{hex32}}"',
       'token = """{{alnum32}}"""',
+      'secret = {{word}}',
+      'admin_token: {{chosen}}',
     ],
     ignores: [
       'ClientSecret: o.OAuth2ClientSecret,',
@@ -176,6 +193,10 @@ export const SYNTAXES: readonly Syntax[] = [
       'Public key: {{base64_44}}',
       'PWD=/tmp/{{alnum12}}',
       '<li key="{{uuid}}">',
+      'passphrase: "enter your passphrase again"',
+      'secret: shop-tls-2024',
+      "password: '^(?=.*[A-Z])(?=.*[0-9])(?=.*[!@#%]).{12,64}$',",
+      'TOKEN_ADMIN_ROLE = 0x{{hex64}};',
     ],
   },
   {
@@ -185,6 +206,7 @@ export const SYNTAXES: readonly Syntax[] = [
       anyOf([
         inSequence([XML_ATTRIBUTES, /"?>/]),
         inSequence([NAME_END, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)/, XML_ATTRIBUTES, />/]),
+        /<\/[\w:]{1,30}>[\s\d]{0,80}<[^<>]{0,60}[vV]alue"?>/, // the next element calls itself the value
       ]),
       /(?:<!\[CDATA\[)?(?=[^<\n]{1,8192}<\/)/,
     ),
@@ -193,6 +215,8 @@ export const SYNTAXES: readonly Syntax[] = [
       '<password>{{chosen}}</password>',
       '<key>API_KEY</key>\n\t<string>{{alnum32}}</string>',
       '<string name="api_token">{{hex32}}</string>',
+      '<prop name="Argument.name">clientSecret</prop>\n  <prop name="Argument.value">{{alnum32}}</prop>',
+      '<con:name>password</con:name><con:value>{{chosen}}</con:value>',
     ],
     ignores: [
       '<UserSecretsId>{{uuid}}</UserSecretsId>',

@@ -147,8 +147,8 @@ function addCandidates(candidates: Candidate[], text: string, label: Label): voi
     add(valuesFrom(text, valueStart, syntax), syntax.id, syntax.evidence, role);
     if (syntax.evidence !== 'nearness') return;
   }
-  if (label.role === 'bare-key') return;
   add(valuesInColumn(text, label.start, label.end), COLUMN_RULE.id, 'nearness');
+  if (label.role === 'bare-key') return;
   for (const { rule, written } of valuesBefore(text, label.start, label.end)) add([written], rule.id, rule.evidence);
 }
 

@@ -105,10 +105,11 @@ const HASH = anyOf([
   /^(?:sha|SHA|md|MD)\d+[:$-]/,
   /^\{\w+\}/, // LDAP's {SSHA}…
   /^h1:/, // Go's modules
+  /^(?:[a-z]+(?:\.[\w$]+)+(?:\/0x[\da-f]+)?|\[[BC])@[\da-f]{1,8}$/, // an object, as Java prints it
 ]);
 
 const MEASURE = anyOf([
-  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?(?:\/go\.mod)?$/, // a version, also as go.sum writes it
+  /^[v^~<>=]*\d+\.[\dx*]+(?:[.+-][\w.+~:-]*)?(?:\/go\.mod|\(\S+)?$/, // a version, also as go.sum and pnpm write it
   /^(?:npm|github|workspace|file|classpath|env):/, // where a package or a value comes from
   /^\d{4}-\d\d-\d\d(?:[T_][\d:.+Z-]+)?$/, // a date
   /^-?[\d.]+(?:[a-zµ%]{1,7}|[KMGT]i?B)$|^(?:\d+[dhms])+$/, // 30days, 12h4m
@@ -158,6 +159,8 @@ export const LOOK_ALIKE_RULES: readonly PredicateRule[] = [
       '^1.7.1',
       'v0.3.1/go.mod',
       '2.0.0-beta.3',
+      '4.0.9(@types/node@22.10.2)',
+      'com.example.AccessToken@5f2108b5',
       '2026-01-05T10:00:00Z',
       '30days',
     ],

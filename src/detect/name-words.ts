@@ -62,6 +62,7 @@ export const DESCRIBING_WORDS = wordSet(`
   ttl timeout lifetime expiry expire expiration validity age interval date time in at ms second minute hour day
   enabled disabled required algorithm alg mode method provider issuer audience helper store backend source command cmd
   hasher encoder serializer deserializer validator hash digest checksum fingerprint thumbprint sha md etag mint symbol
+  cipher curve scheme algo namespace role slot typehash
 `);
 
 /** `token.ts` and `secrets.yml` are files. */
@@ -98,6 +99,9 @@ export const IDENTIFIER_ENDINGS = wordSet('id uuid guid sid arn tenant');
 
 /** With one of these, an id opens a door: Vault's `SECRET_ID`, a `SESSION_ID`. */
 export const SECRET_ID_WORDS = wordSet('secret session key token password webhook license licence connect');
+
+/** With one of these, the id of a key only says which key is meant. */
+export const NAMED_KEY_WORDS = wordSet('kms gpg pgp ssh signing encryption public jwk');
 
 export const ACCOUNT_NUMBER_WORDS = wordSet('iban rib account card ssn');
 

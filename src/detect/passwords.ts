@@ -57,7 +57,8 @@ export function isWellKnownDefault(value: string): boolean {
 const NAMES_ITSELF = /passw|secret|example|dummy|^test|^fake|^wrong|^invalid/;
 const LATIN = /^[!-~¡-ÿ€]+$/;
 const SIGN_AMONG_LETTERS = /[a-z][!@#$%^&*]+[a-z]/i;
-const FOUR_WORDS_OR_MORE = /^[A-Za-z][a-z]{2,9}(-[A-Za-z][a-z]{2,9}){3,}$/;
+const WORD_OF_PHRASE = /^[A-Za-z][a-z]{2,9}\d{0,4}$/;
+const NUMBERED_NAME = /^[A-Z][a-z]+\d+$/;
 /** Few sites take a shorter password, and few people type a longer one. */
 export const SHORTEST_PASSWORD = 6;
 const LONGEST_PASSWORD = 128;
@@ -65,9 +66,28 @@ const LONGEST_PASSWORD = 128;
 /** No name of a product or a variable is like that. */
 export const hasDigitAndSign = (value: string): boolean => /\d/.test(value) && /[!@#$%&*]/.test(value);
 
+/** A sentence, a name in code and an example nearly always hold a stock word. */
+const areUnusualWords = (words: readonly string[]): boolean =>
+  words.every((word) => WORD_OF_PHRASE.test(word) && !STOCK_WORDS.has(word.toLowerCase().replace(/\d+/, '')));
+
+/** As password managers make them: `Tango-River7-Maple`. */
+export function isNumberedPhrase(value: string): boolean {
+  const words = value.split(/[ ._-]/);
+  return words.length >= 3 && words.some((word) => NUMBERED_NAME.test(word)) && areUnusualWords(words);
+}
+
+/** As dice give them: `tango river maple stone`. */
+export function isPlainPhrase(value: string, separator: string): boolean {
+  const words = value.split(separator);
+  return words.length >= 4 && areUnusualWords(words);
+}
+
+/** `Marseille13`, where a name in code would be in small letters, or have several words. */
+export const isNumberedName = (value: string): boolean => NUMBERED_NAME.test(value) && /\d\d$/.test(value);
+
 /** A word with a digit or a sign, a phrase of four words, or a few random letters. */
 function hasShapeOfPassword(value: string): boolean {
-  if (FOUR_WORDS_OR_MORE.test(value)) return !value.split('-').some((word) => STOCK_WORDS.has(word.toLowerCase()));
+  if (isPlainPhrase(value, '-')) return true;
   if (/\d/.test(value)) return /[a-z].*[a-z]/i.test(value);
   if (SIGN_AMONG_LETTERS.test(value)) return true;
   return value.length >= 8 && /[a-z][A-Z]/.test(value) && oddness(value) >= VERY_ODD && !readsAsWords(value);

@@ -12,6 +12,7 @@ export const PROMPT_RULE: Rule = {
   matches: [
     'The user is shop and the password is {{chosen}} so please check.',
     "Connecte-toi en admin, le mot de passe c'est {{word}}, et dis-moi.",
+    'The password is still {{word}} on staging.',
     'Use this key for the webhook: {{hex64}}',
     'Voici ma clé Mistral, ne la commite pas :\n\n{{alnum32}}',
     'prends la cle privee de prod {{hex40}} pour le script',
@@ -83,6 +84,7 @@ const LAST_WORD = /(\p{L}+)\d*(?: is| est)? ?:? ?$/u;
 const INTRODUCTION = anyOf(
   [
     /(?:^|[^\p{L}])(?:is|are|was|to|use|try|now|est|sera|[ée]tait|voici|voil[àa]|en|essaie|utilise)\s+$/u,
+    /(?:\bis|est|['’]s) (?:still|now|just|actually|really|bien|toujours|maintenant|pourtant|donc)\s+$/u,
     /(?:^|[^\p{L}])(?:ist|lautet|es|é|è|är|jest|это)\s+$|[是为為は는은：]\s*$/u, // "is" in other languages
     /(?:pass\p{L}*|pwd?|mdp|key|token|secret|cl[ée]f?|jeton)(?:['’]s)?\s+$/u,
     /(?:[:=/(]|->|\n)\s*$/,

@@ -53,6 +53,7 @@ export const PROVIDERS: readonly Provider[] = [
     /discord(?:app)?\.com\/api\/webhooks\/\d{15,22}\/[\w-]{40,}/,
     'https://discord.com/api/webhooks/123456789012345678/{{alnum68}}',
   ),
+  provider('Discord', /[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/, 'MT{{alnum24}}.{{alnum6}}.{{alnum38}}'),
   provider('Docker', /dckr_[po]at_[\w-]{24,}/, 'dckr_pat_{{alnum27}}'),
   provider('Doppler', /dp\.(?:pt|st|sa|ct|scim)\.[\w.-]{40,}/, 'dp.st.dev.{{alnum43}}'),
   provider('Dropbox', /sl\.(?:u\.)?[\w-]{120,}/, 'sl.{{alnum136}}'),

@@ -150,7 +150,9 @@ export const isSecretName = (name: string, hints?: Hints): boolean => roleOf(nam
 export function isIdentifierName(name: string): boolean {
   const words = wordsOf(name);
   const namesAnId = isAmong(words.at(-1), lists.IDENTIFIER_ENDINGS) || words.slice(1).includes('id');
-  return namesAnId && !words.flatMap(splitGluedWord).some((word) => lists.SECRET_ID_WORDS.has(word));
+  const namesKey = words.some((word) => lists.NAMED_KEY_WORDS.has(word)) && !words.includes('access');
+  const opensDoor = (word: string): boolean => lists.SECRET_ID_WORDS.has(word) && !(namesKey && word === 'key');
+  return namesAnId && !words.flatMap(splitGluedWord).some(opensDoor);
 }
 
 /** The heading of a list of checksums, such as `SPEC CHECKSUMS:`. A lone `hash` may head a hasher's settings. */
@@ -227,7 +229,14 @@ export const NAME_RULES: readonly PredicateRule[] = [
     id: 'identifier-name',
     reason: 'An id opens nothing by itself, and source code must hold it.',
     holdsFor: isIdentifierName,
-    matches: ['STRIPE_PRO_PRICE_ID', 'AZURE_TENANT_ID', 'TWILIO_ACCOUNT_SID', 'projectId', 'PRICE_ID_YEARLY'],
-    ignores: ['VAULT_SECRET_ID', 'SESSION_ID', 'AWS_ACCESS_KEY_ID', 'ID_TOKEN', 'ANDROID'],
+    matches: [
+      'STRIPE_PRO_PRICE_ID',
+      'AZURE_TENANT_ID',
+      'TWILIO_ACCOUNT_SID',
+      'projectId',
+      'PRICE_ID_YEARLY',
+      'KMS_KEY_ID',
+    ],
+    ignores: ['VAULT_SECRET_ID', 'SESSION_ID', 'AWS_ACCESS_KEY_ID', 'KMS_ACCESS_KEY_ID', 'ID_TOKEN', 'ANDROID'],
   },
 ];

@@ -55,6 +55,7 @@ export class AgentMemory {
     // What was shown comes first, so that it keeps the name by which the model knows it.
     const everything = (): Secret[] => [...[...this.#shown.values()].flat(), ...this.#secrets.values()];
     const masker = (kept && this.#current?.masker) || createMasker(everything(), isProtected, hints);
+    masker.detectWith(isProtected, hints);
     this.#current = { masker, hints, isProtected };
     return masker;
   }

@@ -11,7 +11,7 @@ import { FolderTree, type Limits, restamp, type StampedFile } from './folder-tre
 import type { Pace } from './pace';
 import { projectScout } from './project-scout';
 import { RecentlyUsed } from './recently-used';
-import { outwardPaths, type Reference } from './references';
+import { outwardPaths, type Reference, sourcedPaths } from './references';
 import { stampAt } from './stamps';
 
 /** Each is checked on every call, so the oldest make way. The guard remembers the values that they held. */
@@ -20,6 +20,7 @@ const MOST_FOLDERS = 30;
 const NAMED_FOLDER_DEPTH = 4;
 const NAMED_FOLDER_LIMITS: Limits = { optionalFolders: 100, optionalFiles: 60 };
 const LARGEST_SCRIPT = 64 * 1024;
+const DEEPEST_SCRIPT = 2;
 /** Where tools keep their own files, relative to the home. */
 const TOOLS_FOLDER = /^(\.|Library\/|AppData\/)/;
 /** `.zsh_history`, and PowerShell's `ConsoleHost_history.txt`. */
@@ -56,8 +57,8 @@ export class FollowedPaths {
     return [...this.#trees.values().flatMap((tree) => tree.files()), ...this.#files.values()];
   }
 
-  /** With `folder`, a script is searched for the paths that it would reach from there. */
-  follow(reference: Reference, folder?: string): void {
+  /** With `folder`, a script is searched for the paths that it would reach from there, and so are those that it reads in. */
+  follow(reference: Reference, folder?: string, depth = 0): void {
     const { path } = reference;
     const stats = statOf(path);
     // A file that will be loaded may have yet to be written.
@@ -69,8 +70,11 @@ export class FollowedPaths {
     }
     if (stats?.isDirectory()) this.#followFolder(path, NAMED_FOLDER_DEPTH);
     else this.#followFile(reference);
-    if (folder && stats?.isFile() && stats.size <= LARGEST_SCRIPT && isScriptName(baseName(path)))
-      for (const named of outwardPaths(readText(path) ?? '', folder, this.context.machine.home)) this.follow(named);
+    if (!folder || !stats?.isFile() || stats.size > LARGEST_SCRIPT || !isScriptName(baseName(path))) return;
+    const script = readText(path) ?? '';
+    for (const named of outwardPaths(script, folder, this.context.machine.home)) this.follow(named);
+    if (depth < DEEPEST_SCRIPT)
+      for (const named of sourcedPaths(path, script, folder)) this.follow(named, folder, depth + 1);
   }
 
   async refresh(pace: Pace): Promise<void> {

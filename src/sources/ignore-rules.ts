@@ -32,6 +32,10 @@ export function withIgnoreFiles(above: IgnoreRules, folder: string, files: reado
   };
 }
 
+/** The last part of each rule, in lower case: `parameters.php` for `/app/config/parameters.php`. */
+export const namesInIgnoreFile = (file: string): Set<string> =>
+  new Set((readText(file) ?? '').toLowerCase().match(/[^\s/]+(?=[ \r]*$)/gm));
+
 /** The user's own rule file, and the repository's private one. */
 export function ignoreFilesOutside(root: string, { home, env }: Machine): string[] {
   const userFolder = resolvePath(home, `${env.XDG_CONFIG_HOME || '.config'}/git`);

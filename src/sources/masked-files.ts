@@ -22,6 +22,8 @@ const NAMED_FOR_SECRETS =
   /(?:secret|token|(?<![a-z])key|apikey|credential|cred|pass|password|passwd|pwd|auth|vault|userlist)s?$/i;
 /** An assignment, a heading or a public key, rather than a value by itself. */
 const NO_BARE_VALUE = /^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<]|^ssh-/;
+/** In `dev : EAP "…"`, the value is not all that follows the sign. */
+const QUOTED_AFTER_WORD = /(?<=\w ")[^\s"]+(?=")/g;
 const SCRIPT_OR_KEY_BLOCK = /^#!|-----BEGIN/;
 const LONG_WORD = /[a-z\d]{20}/i;
 const LONG_HEX = /[\da-f-]{32,}/gi;
@@ -52,7 +54,9 @@ function bareSecrets(path: string, text: string, { contents, isShared }: Trust, 
   if (contents !== 'secrets' && !NAMED_FOR_SECRETS.test(baseName(parentOf(path))))
     return onlyLine && isPlainlyGenerated(onlyLine) ? credential(name, onlyLine, hints) : [];
 
-  const words = bareLines.flatMap((line) => line.split(/["\s]+/)).map((value) => ({ keys: [name], value }));
+  const wordsIn = (line: string): string[] =>
+    bareLines.includes(line) ? line.split(/["\s]+/) : (line.match(QUOTED_AFTER_WORD) ?? []);
+  const words = lines.flatMap(wordsIn).map((value) => ({ keys: [name], value }));
   const found = secretsOfSettings(words, { contents: 'secrets' }, hints);
   if (found.length > 0 || !onlyLine || contents !== 'secrets' || isShared || isLookAlike(onlyLine)) return found;
   // A file that is kept private for one line holds a password, even a word or a phrase.
@@ -74,9 +78,10 @@ function holdsProgramState(path: string, format: Format, { source }: Origin): bo
   return format === 'json' && (source?.scope !== 'project' || IN_HIDDEN_FOLDER.test(path));
 }
 
-/** In these, a token counts under any name. */
-function isHandWritten(path: string, format: Format, origin: Origin): boolean {
-  if (format === 'code') return origin.source?.scope === 'project' && mayHoldSettings(baseName(path));
+/** In these, a token counts under any name. Code is such a file by its name, or because it spells out a secret. */
+function isHandWritten(path: string, text: string, format: Format, origin: Origin): boolean {
+  if (format === 'code')
+    return origin.source?.scope === 'project' && (mayHoldSettings(baseName(path)) || secretsInText(text).length > 0);
   return format === 'json' ? !holdsProgramState(path, format, origin) : HAND_WRITTEN_FORMATS.includes(format);
 }
 
@@ -98,7 +103,7 @@ export function maskedFileSecrets(path: string, text: string, origin: Origin, hi
   const trust: Trust = {
     contents: contentsByName(path, format, origin.contents),
     isShared: origin.isShared,
-    isHandWritten: isHandWritten(path, format, origin),
+    isHandWritten: isHandWritten(path, text, format, origin),
     mayHoldHexKeys: mayHoldHexKeys(path, text, format, origin),
   };
   const settings = isWorthParsing(text, trust, hints) ? candidateSettings(format, text) : [];

@@ -1,4 +1,5 @@
 // The secrets in what a secret-printing command gave. Its names, hosts and dates stay.
+import { candidatesIn } from '../detect/candidates';
 import { withoutColours } from '../detect/colours';
 import { credential } from '../detect/credential';
 import type { Hints } from '../detect/hints';
@@ -13,7 +14,7 @@ import { formatOfText, parsedSettings } from './formats/entries';
 import { labelledValues } from './formats/lines';
 import type { Setting } from './formats/setting';
 import { secretsOfSettings } from './setting-secrets';
-import { isPlainlyGenerated } from './setting-values';
+import { isGeneratedKey, isPlainlyGenerated } from './setting-values';
 
 const LONGEST_OUTPUT = 256 * 1024;
 /** A table's border, several spaces, ` = `, ` => ` or `: `. */
@@ -30,7 +31,7 @@ const ASKS_FOR_NAME = /(?:fields?[= ]|query |op:\/\/.*\/)(?:label=)?(?:user|user
 /** How npm, Yarn, Bun and make announce a script: `> shop@1.0.0 token`, `$ gh auth token`, `make: Entering…`. */
 const SCRIPT_BANNER = /^(?:[>$] |yarn run v|make(\[\d+\])?: )/;
 const COMMIT = /^[\da-f]{7,40}$/;
-const SHOWS_COMMITS = /\bgit\b.*\b(log|show|rev-parse|rev-list|describe|ls-remote|merge-base)\b/;
+const SHOWS_COMMITS = /\bgit\b.*\b(log|show|rev-parse|rev-list|describe|ls-remote|merge-base)\b|_(COMMIT|SHA)\b/;
 const HEX_OR_UUID = /^[\da-f-]+$/i;
 
 /** A string, with the brackets and the comma that JSON on one line may have around it. */
@@ -95,11 +96,18 @@ function namedValues(output: string): { settings: Setting[]; isAllOfOutput: bool
   return { settings: [...(parsed ?? []), ...labelledValues(output), ...tableRows(output)], isAllOfOutput: false };
 }
 
+/** In other output a bare "key" is mostly a table's. From a command that is about secrets, it is one. */
+const valuesCalledKey = (output: string, hints?: Hints): Secret[] =>
+  candidatesIn(output, hints)
+    .filter(({ role, value }) => role === 'bare-key' && isGeneratedKey(value))
+    .flatMap(({ label, value }) => credential(label, value, hints));
+
 /** What must be masked in the output of a command that prints a secret, beyond what labels and shapes give away. */
 export function secretsInOutput(printed: string, command: string, printing: Printing, hints?: Hints): Secret[] {
   const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
   const { settings, isAllOfOutput } = namedValues(output);
   const secrets = distinct([
+    ...valuesCalledKey(output, hints),
     ...secretsOfSettings(settings, { contents: 'secrets' }, hints),
     ...(printing.kind === 'listing' || isAllOfOutput ? [] : bareSecrets(output, command, printing, hints)),
   ]);

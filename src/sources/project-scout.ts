@@ -20,7 +20,7 @@ import { IGNORED_FILES } from './catalogue/project';
 import type { Role } from './catalogue/source';
 import type { Context } from './context';
 import { isEnvTemplateName, isTemplateName, projectRoleOf } from './file-names';
-import { type IgnoreRules, ignoreFilesOutside, NO_RULES, withIgnoreFiles } from './ignore-rules';
+import { type IgnoreRules, ignoreFilesOutside, NO_RULES, namesInIgnoreFile, withIgnoreFiles } from './ignore-rules';
 import { namesOtherFiles } from './references';
 import type { PickedFile, PickedFolder, Picks, Scout } from './scout';
 import type { TeamRules } from './secret-files';
@@ -42,6 +42,8 @@ interface FolderRules extends Pick<Reach, 'depth' | 'readsMasked'> {
   readonly teams: readonly TeamRules[];
   readonly ignores: IgnoreRules;
   readonly hasIgnoreFile: boolean;
+  /** The names that each `.gitignore` from here up spells out. */
+  readonly namesInRules: readonly ReadonlySet<string>[];
   readonly isIgnored: boolean;
   readonly isExample: boolean;
   readonly isBehindLink: boolean;
@@ -115,6 +117,7 @@ class ProjectScout {
       teams,
       ignores: withIgnoreFiles(NO_RULES, root, ignoreFiles.filter(statOf)),
       hasIgnoreFile: false,
+      namesInRules: [],
       isIgnored: false,
       isExample: false,
       isBehindLink: false,
@@ -153,14 +156,16 @@ class ProjectScout {
 
   #withRuleFiles(above: FolderRules, folder: string, names: readonly string[]): FolderRules {
     const hasIgnoreFile = names.includes(IGNORE_FILE);
+    const ignoreFiles = hasIgnoreFile ? [childOf(folder, IGNORE_FILE)] : [];
     const hasOwnTeam = folder !== this.root && names.includes(REPOSITORY_POLICY_NAME);
     const team = hasOwnTeam && this.context.files.teamRulesIn(folder);
     return {
       ...above,
       hasIgnoreFile,
+      namesInRules: [...above.namesInRules, ...(above.readsMasked ? ignoreFiles.map(namesInIgnoreFile) : [])],
       teams: team ? [...above.teams, team] : above.teams,
       readsMasked: above.readsMasked && !names.includes(VIRTUALENV_FILE),
-      ignores: withIgnoreFiles(above.ignores, folder, hasIgnoreFile ? [childOf(folder, IGNORE_FILE)] : []),
+      ignores: withIgnoreFiles(above.ignores, folder, ignoreFiles),
     };
   }
 
@@ -179,8 +184,9 @@ class ProjectScout {
     if (isEnvTemplateName(name) || namesOtherFiles(name))
       return rules.isExample || rules.isIgnored ? undefined : { path, isLink, isOptional: true };
 
-    // Testing every file of code against the rules would double the walk. One that is ignored by name is near its rule.
-    const isWorthTesting = isCodeName(name) && !rules.hasIgnoreFile ? mayHoldSettings(name) : mayHoldText(name);
+    // Testing every file of code against the rules would double the walk. An ignored one is near its rule, or named in it.
+    const mayBeIgnored = rules.hasIgnoreFile || rules.namesInRules.some((names) => names.has(name.toLowerCase()));
+    const isWorthTesting = isCodeName(name) && !mayBeIgnored ? mayHoldSettings(name) : mayHoldText(name);
     if (!isWorthTesting || !isIgnored()) return undefined;
     return { path, isLink, role: rules.isExample ? IGNORED_EXAMPLE : IGNORED, isOptional: true };
   }
@@ -211,6 +217,7 @@ class ProjectScout {
       teams: above.teams,
       ignores: above.ignores,
       hasIgnoreFile: false,
+      namesInRules: above.namesInRules,
       isIgnored,
       isExample: above.isExample || EXAMPLE_FOLDERS.has(name),
       isBehindLink: above.isBehindLink || isLink,

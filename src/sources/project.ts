@@ -2,6 +2,8 @@
 import { sameJson } from '../core/json';
 import { unique } from '../core/text';
 import type { Hints } from '../detect/hints';
+import { looksGenerated } from '../detect/randomness';
+import { isPublicName } from '../detect/variable-names';
 import { readText } from '../platform/files';
 import { ancestorsOf, baseName, childOf, isInside, parentOf, resolvePath } from '../platform/paths';
 import { REPOSITORY_POLICY_NAME } from '../policy/repository-policy';
@@ -108,6 +110,10 @@ export class Project {
 
   readonly #valuesIn = cacheByStamp((path) => Object.values(variablesIn(readText(path))));
 
+  readonly #publicValuesIn = cacheByStamp((path) =>
+    Object.entries(variablesIn(readText(path))).filter(([name, value]) => isPublicName(name) && looksGenerated(value)),
+  );
+
   readonly #referencesIn = cacheByStamp((path): Reference[] => {
     const { home, env } = this.context.machine;
     const text = readText(path) ?? '';
@@ -143,8 +149,12 @@ export class Project {
     const templates = filesNamed(isEnvTemplateName);
     const paths = templates.map(({ path }) => path);
     if (!sameJson(paths, this.#templates)) this.#templates = paths;
+    const names = files.namesFor(this.root, [...files.teamRulesFor(this.root), ...nestedTeams]);
+    const envFiles = this.#own.filter(({ role }) => role?.contents === 'variables');
+    const publicEntries = envFiles.flatMap(this.#publicValuesIn).filter(([name]) => isPublicName(name, names));
     const hints = {
-      ...files.namesFor(this.root, [...files.teamRulesFor(this.root), ...nestedTeams]),
+      ...names,
+      publicValues: unique(publicEntries.map(([, value]) => value)),
       projectWords: this.#projectWords(),
       templateValues: unique(templates.flatMap(this.#valuesIn).filter(Boolean)),
     };

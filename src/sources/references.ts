@@ -25,6 +25,9 @@ const ENV_FILE_OPTION = new RegExp(
 const LAUNCH_ENV_FILE = /"envFile":\s*"\$\{workspaceFolder\}([^"]+)"/g;
 /** A path that leads out of the folder: `../api`, `~/.config/x` and `/etc/x`. */
 const OUTWARD_PATH = /(?<![\w/.:*~}-])(?:\.\.|~|\/(?:etc|opt|srv|run|var|home|Users|mnt|tmp))\/[\w./@+-]+/g;
+/** `. lib/keys.sh`, `source "$ROOT/keys.sh"` and `. "$(dirname "$0")/keys.sh"`. */
+const SOURCED_FILE =
+  /(?:^|[;&|] *|then )[ \t]*(?:\.|source) +["']?(?:(?:\$\{?\w+\}?|\$\([^\n]{1,80}\))"?\/)?([\w./-]+)/gm;
 const HOME_VARIABLE = /\$\{?HOME\b\}?|\$env:USERPROFILE|%USERPROFILE%/gi;
 /** `DB_PASSWORD_FILE`, `SERVICE_ACCOUNT_PATH` and `GOOGLE_APPLICATION_CREDENTIALS`. */
 const KEY_FILE_VARIABLE =
@@ -57,6 +60,13 @@ export const outwardPaths = (text: string, folder: string, home: string): Refere
   unique(withTilde(text).match(OUTWARD_PATH) ?? [])
     .slice(0, MOST_OUTWARD_PATHS)
     .map((path) => ({ path: locate(path, folder, home) }));
+
+/** The files that a shell script reads in. A variable at a path's start most often stands for a folder near the script. */
+export function sourcedPaths(script: string, text: string, folder: string): Reference[] {
+  const folders = unique([folder, parentOf(script), parentOf(parentOf(script))]);
+  const written = Array.from(text.matchAll(SOURCED_FILE), ([, path = '']) => path).slice(0, MOST_OUTWARD_PATHS);
+  return written.flatMap((path) => folders.map((start) => ({ path: resolvePath(start, path) })));
+}
 
 /** The words of a call that could be paths. A glob stands for its folder, and curl's `@file` for the file. */
 export function pathsInCall(call: string, folder: string, home: string): Reference[] {

@@ -1,5 +1,6 @@
 // Which values of a masked source are secret. They are then masked in every output, so a word must not pass for one.
 import { memoize } from '../core/text';
+import { textInBase64 } from '../detect/base64-text';
 import { secretsIn } from '../detect/classify';
 import { credential } from '../detect/credential';
 import { secretsInText } from '../detect/discover';
@@ -13,7 +14,7 @@ import { isCodeName, mayHoldText } from './catalogue/places';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
 import { factsOfKey, type KeyFacts } from './setting-names';
-import { hexKeysIn, isGeneratedKey, isPlainlyGenerated, looksLikePassword, textInBase64 } from './setting-values';
+import { hexKeysIn, isGeneratedKey, isPlainlyGenerated, looksLikePassword } from './setting-values';
 
 /** How far the values of a file are believed to be secret. */
 export interface Trust extends Pick<Role, 'contents' | 'isShared'> {

@@ -15,8 +15,6 @@ const ID_IN_PATH = /\/(?:[a-z_-]+s|commit|blob|raw|avatar)\/[^/]+/g;
 const PASSWORD_CHARACTERS = /^[^\s/\\:;|{}<>()[\]]{8,100}$/;
 /** An e-mail address, a variable, or a range of versions such as `^1.2.0`. */
 const ADDRESS_OR_REFERENCE = /@[\w-]+\.\w|^[$~^]/;
-const BASE64 = /^[A-Za-z\d+/]{6,}={0,2}$/;
-const PRINTABLE = /^[\s\x20-\x7e]+$/;
 
 const hasBothCases = (value: string): boolean => /[a-z]/.test(value) && /[A-Z]/.test(value);
 
@@ -37,11 +35,4 @@ export function hexKeysIn(value: string): string[] {
 export function looksLikePassword(value: string): boolean {
   if (!PASSWORD_CHARACTERS.test(value) || ADDRESS_OR_REFERENCE.test(value) || !looksChosen(value)) return false;
   return /[!#%&*?@^~$]/.test(value) || (hasBothCases(value) && !/[_.+-]/.test(value));
-}
-
-/** The text in a base64 value, as Kubernetes and Docker store theirs. */
-export function textInBase64(value: string): string | undefined {
-  if (!BASE64.test(value) || value.length % 4 !== 0) return undefined;
-  const text = Buffer.from(value, 'base64').toString('latin1');
-  return PRINTABLE.test(text) ? text.trim() : undefined;
 }

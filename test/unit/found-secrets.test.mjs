@@ -51,6 +51,16 @@ test('wrapped base64, as in certificates and attachments, stays as it is', () =>
   expect(mask(text).match(MASK)).toBeNull();
 });
 
+test.each([
+  ['BACKUP_PASSWORD = "‹{{word}} {{word}} {{word}}›";', {}],
+  ['wifi_password: ‹Tango-River7-Maple›', {}],
+  ['passphrase: "‹tango river maple stone›"', {}],
+  ["La phrase secrète c'est bien ‹{{word}}-{{word}}-{{word}}›, je crois.", { isPrompt: true }],
+])('a phrase is masked as one value: %s', (sample, options) => {
+  const { text } = fill(sample);
+  expect(mask(text.replace(/[‹›]/g, ''), options).replace(MASK, '■')).toBe(text.replace(/‹.*›/, '■'));
+});
+
 test('a plain word is masked where it is assigned as a password, and nowhere else', () => {
   const masked = mask(`DB_PASSWORD=sunshine ROOT_PASSWORD=sunshine\n${' '.repeat(600)}a day of sunshine`);
   expect(masked.replace(MASK, '■').replace(/ +/g, ' ')).toBe('DB_PASSWORD=■ ROOT_PASSWORD=■\n a day of sunshine');

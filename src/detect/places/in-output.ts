@@ -84,6 +84,33 @@ export const PLACES_IN_OUTPUT: readonly Place[] = [
     ignores: ['> PASS Ubuntu2204', '"AUTH" "(redacted)"'],
   },
   {
+    ...LIKELY_PASSWORD,
+    id: 'mail-login',
+    reason: 'A mail server asks for the password in base64, and the next line of its trace holds the answer.',
+    anchors: ['UGFzc3dvcmQ6'],
+    rest: /[^\n]{0,20}\n[^\n]{0,60}?(?<![\w+/])([A-Za-z\d+/]{8,400}={0,2})(?=\W{0,8}(?:\n|$)|\\r)/dy,
+    matches: [
+      '<-  334 UGFzc3dvcmQ6\n -> {{alnum24}}\n<-  235 ok',
+      "reply: 334 UGFzc3dvcmQ6\nsend: '{{alnum16}}\\r\\n'",
+    ],
+    ignores: ['334 UGFzc3dvcmQ6\n535 Authentication cancelled'],
+  },
+  {
+    ...LIKELY_PASSWORD,
+    id: 'network-device',
+    reason: 'Routers and their monitors call a password a community or a key string, or put its type before it.',
+    anchors: ['ommunity', 'key-string ', 'isakmp key ', 'password 0 ', 'password 7 ', 'secret 0 ', 'key 0 ', 'key 7 '],
+    rest: /(?<=(?:snmp[\w -]{1,12}|\br[ow])community6?)["']? ?[:= ] ?|(?<= )(?:[07] )?/iy,
+    matches: [
+      'snmp-server community {{alnum14}} RO',
+      'rocommunity {{word}} 10.0.0.0/8',
+      'snmp_community: {{word}}',
+      'username dev password 0 {{chosen}}',
+      ' key-string {{chosen}}',
+    ],
+    ignores: ['snmp-server community public RO', 'set community 64512:100', 'the community forum2024'],
+  },
+  {
     ...keyCalled('key'),
     id: 'french-key',
     reason: 'In French, the word that says which key it is comes after the noun.',

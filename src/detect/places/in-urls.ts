@@ -102,9 +102,40 @@ export const PLACES_IN_URLS: readonly Place[] = [
     ...PASSWORD,
     id: 'oracle-login',
     reason: 'Oracle puts a slash between the user and the password.',
-    anchors: ['jdbc:oracle:', 'sqlplus '],
-    rest: /(?:\w+:|-\w )?\w+\/([^\s"']{1,200})@/dy,
-    matches: ['jdbc:oracle:thin:scott/{{chosen}}@db:1521/shop', 'sqlplus scott/{{word}}@db'],
+    anchors: ['jdbc:oracle:', 'sqlplus ', 'expdp ', 'impdp ', 'sqlldr ', 'rman target '],
+    rest: /(?:\w+[:=]|-\w )?\w+\/([^\s"']{1,200})@/dy,
+    matches: ['jdbc:oracle:thin:scott/{{chosen}}@db:1521/shop', 'sqlplus scott/{{word}}@db', 'expdp a/{{word}}@db'],
     ignores: ['jdbc:oracle:thin:@db:1521/shop'],
+  },
+  {
+    ...PASSWORD,
+    id: 'oracle-address',
+    reason: 'With no program before it, the address after such a login tells that it is one.',
+    anchors: ['@//', ':1521', ':1522'],
+    rest: /(?<=(?:^|[\s"'=`])\w{1,60}\/([^\s"'`/]{1,200})@(?:\/\/|[\w.-]{1,200}:152\d))/dy,
+    matches: ['connect shop/{{word}}@//db.example.com/shop', 'CONN=shop/{{chosen}}@db:1521/shop'],
+    ignores: ['user/password@//localhost:1521/xe', 'ssh -L 1521:db:1521 dev@example.com'],
+  },
+  {
+    ...keyCalled('webhook'),
+    id: 'webhook-url',
+    reason: "Where an address or its name says that it is a hook's, whoever has the end of its path can call it.",
+    anchors: ['hook', 'Hook', 'HOOK'],
+    rest: inSequence(
+      [
+        anyOf([/(?:_?(?:url|URL|Url))?\\*["']? ?[:=] ?\\*["']?https?:\/\//, /s?\.(?<=:\/\/[a-z]{0,9}hooks?\.)/]),
+        /[^\s"'<>?]{1,300}\//,
+        /((?=[\w-]*[A-Z])[\w-]{20,200})(?![\w./-])/,
+      ],
+      'dy',
+    ),
+    matches: [
+      'ALERT_HOOK: https://chat.example.com/services/T04/B07/{{alnum24}}',
+      'POST https://hooks.example.com/in/{{alnum32}} 200',
+    ],
+    ignores: [
+      'webhook_url: https://shop.example.com/api/payment-provider-events',
+      'hook: https://example.com/c/{{hex40}}',
+    ],
   },
 ];

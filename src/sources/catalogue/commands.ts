@@ -102,6 +102,8 @@ const CLOUDS = [
     'az',
     `keyvault secret show|set, get-access-token, keys list|renew, list-keys, credential show|reset|renew,
       show-connection-string, create-for-rbac, generate-sas, acr login --expose-token`,
+    '',
+    'keyvault --query id|name|attributes*',
   ),
   row(
     'Kubernetes',
@@ -161,7 +163,7 @@ const DEVELOPER_TOOLS = [
   row('NetworkManager', 'nmcli', '-s|--show-secrets show -g|--get-values', '-s|--show-secrets show, show-password'),
   row('wifi-password', 'wifi-password', '$, *'),
   row('transcrypt', 'transcrypt', '', '-d|--display'),
-  row('WireGuard', 'wg', 'show private-key|preshared-keys', 'showconf'),
+  row('WireGuard', 'wg', 'show private-key|preshared-keys|dump', 'showconf'),
 ];
 
 /** Whatever the program: `tool auth token`, `tool secrets get NAME`, `tool --show-secrets`. */

@@ -154,7 +154,7 @@ const LOGINS = [
       ~/.{aliases,exports,extra,localrc,pam_environment,Renviron} $ZDOTDIR/.{zshrc,zshenv,zprofile}
       ~/.{bashrc,zshrc}.d/* ~/.oh-my-zsh/custom/*.zsh %config/environment.d/*.conf %config/nushell/{env,config}.nu
       %config/fish/{config.fish,fish_variables,conf.d/*.fish} %config/powershell/*profile.ps1
-      $USERPROFILE/{,OneDrive/}Documents/{,Windows}PowerShell/*profile.ps1`,
+      ~/.virtualenvs/*/bin/postactivate %config/home-manager/*.nix $USERPROFILE/{,OneDrive/}Documents/{,Windows}PowerShell/*profile.ps1`,
     secrets: '~/.secrets ~/.secrets/* ~/.{bash,zsh}_secrets ~/.tokens ~/.api_keys',
   }),
 ];

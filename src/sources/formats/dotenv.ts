@@ -29,6 +29,7 @@ const COMMENT_AFTER_SPACE = /(^|\s)#.*/;
 const NEXT_STATEMENT = /; .*| \w+=.*/;
 /** A quote with no partner, a word processor's quotes, or a closing semicolon. */
 const STRAY_ENDS = /^['"`‘“]|['"`;’”]$/g;
+const PIECE_OF_SHELL_WORD = /'[^']*'|"[^"]*"|\\.|[^\s'"\\;]+/gy;
 /** A private key that is pasted over several lines, with no quotes. */
 const BARE_KEY = /-----BEGIN [A-Z\d ]+-----[^#]*?-----END [A-Z\d ]+-----/y;
 
@@ -58,6 +59,13 @@ function readWritten(written: string, start: number): Reading {
   return { value, otherReadings: [inside, unescaped], quote, end: start + written.length };
 }
 
+/** A shell joins the pieces of a word, as in `'it'\''s'` and `"a"b`. */
+function asShellWord(line: string): string {
+  const pieces = line.match(PIECE_OF_SHELL_WORD) ?? [];
+  if (!pieces.some((piece) => /^['"\\]/.test(piece))) return '';
+  return pieces.map((piece) => piece.replace(/^(['"])(.*)\1$|^\\/, '$2')).join('');
+}
+
 function readValue(text: string, start: number, commented: boolean): Reading {
   const line = matchAt(REST_OF_LINE, text, start) ?? '';
   const closing = /^['"`]/.test(line) ? closingQuote(text, start) : -1;
@@ -71,7 +79,7 @@ function readValue(text: string, start: number, commented: boolean): Reading {
   const others = [keepingHash, keepingHash.replace(NEXT_STATEMENT, '')].map((value) =>
     value.trim().replace(STRAY_ENDS, ''),
   );
-  return { ...reading, otherReadings: [...reading.otherReadings, ...others] };
+  return { ...reading, otherReadings: [...reading.otherReadings, ...others, asShellWord(line)] };
 }
 
 /** The last line of a key ends in `=` or `==`, and so reads like an assignment. */

@@ -60,6 +60,9 @@ const LOADS_FILE = new RegExp(
   'g',
 );
 
+/** With a variable for the path, it may be any file, so what it gives is only in doubt. */
+const LOADS_UNKNOWN_FILE = new RegExp(re`(?:${DOTENV_CONFIG}\{ *path\b|\bdotenv_values\(\w)[^()'"]*\)`, 'g');
+
 const COMMENTS = ['(?<!:)//.*', re`/\*[^]*?\*/`, re`(?<!\S)#[ !].*`];
 const STRINGS = [
   `"""[^]*?"""|'''[^]*?'''`,
@@ -98,7 +101,9 @@ function markTokens(code: string): string {
 
 /** The code with a mark for each access, and without its comments and the text of its strings. */
 export const markAccesses = (source: string): string =>
-  markTokens(source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)'));
+  markTokens(
+    source.replaceAll('§', '').replace(LOADS_FILE, 'readFile($1)').replace(LOADS_UNKNOWN_FILE, 'load(process.env)'),
+  );
 
 export function readMarks(marks: readonly string[]): Accesses {
   const names = marks.map((mark) => mark.slice(1, -1));
