@@ -32,7 +32,6 @@ const NO_LITERAL = anyOf([
   /\\[dwsS]|\[[aA0]-[zZ9]|^\/?\^/, // a pattern
 ]);
 
-const ASSIGNMENT = /^[A-Za-z_][\w-]*=[^=]/;
 /** No generator makes these by chance: a repeated class, a look ahead, an escape. */
 const SURE_SIGN_OF_PATTERN = /\][{+*]|\(\?[=!]\.|\\u[\da-f]{4}/i;
 const UUID_LENGTH = 36;
@@ -47,8 +46,15 @@ function hasSyntaxOfCode({ value, isQuoted }: Candidate): boolean {
 const isRandomWithSigns = ({ value, isQuoted }: Candidate): boolean =>
   isQuoted && value.length >= 2 * SHORTEST_KEY && oddness(value) >= VERY_ODD && !SURE_SIGN_OF_PATTERN.test(value);
 
+/** Without quotes, these are no secret, however random a name in them looks. */
+const SURELY_CODE = anyOf([
+  /^[A-Za-z_][\w-]*=[^=]/, // an assignment
+  /^(?:[A-Za-z_]+\.)+[a-z]{3}[A-Za-z]*\(/, // a call of a method
+  /^[A-Za-z]*\\u0(?:0[C-Fc-f]|1[\dA-Fa-f])[\dA-Fa-f][a-z]*$/, // a word with an accent, in Java's translations
+]);
+
 function isCode(candidate: Candidate): boolean {
-  if (!candidate.isQuoted && ASSIGNMENT.test(candidate.value)) return true;
+  if (!candidate.isQuoted && SURELY_CODE.test(candidate.value)) return true;
   return hasSyntaxOfCode(candidate) && !isRandomWithSigns(candidate) && !hasGeneratedRun(candidate.value);
 }
 

@@ -103,7 +103,7 @@ const HASH = anyOf([
   /^\$(?:2[abxy]|argon2\w+|apr1|[156y]|pbkdf2[\w-]*|scrypt)\$/, // crypt's format, as in $2b$12$…
   /^pbkdf2[_:]/, // Django, Werkzeug
   /^(?:sha|SHA|md|MD)\d+[:$-]/,
-  /^\{\w+\}/, // LDAP's {SSHA}…
+  /^\{[\w@-]+\}/, // LDAP's {SSHA}…, and Spring's
   /^h1:/, // Go's modules
   /^(?:[a-z]+(?:\.[\w$]+)+(?:\/0x[\da-f]+)?|\[[BC])@[\da-f]{1,8}$/, // an object, as Java prints it
 ]);

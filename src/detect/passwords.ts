@@ -54,7 +54,7 @@ export function isWellKnownDefault(value: string): boolean {
 }
 
 /** Tests and manuals call their passwords what they are. */
-const NAMES_ITSELF = /passw|secret|example|dummy|^test|^fake|^wrong|^invalid/;
+const NAMES_ITSELF = /passw|pwd|secret|example|dummy|^test|^fake|^wrong|^invalid/;
 const LATIN = /^[!-~¡-ÿ€]+$/;
 const SIGN_AMONG_LETTERS = /[a-z][!@#$%^&*]+[a-z]/i;
 const WORD_OF_PHRASE = /^[A-Za-z][a-z]{2,9}\d{0,4}$/;

@@ -52,7 +52,11 @@ function roleOfWord(words: readonly string[], at: number): Role | undefined {
   if (isAmong(before, lists.DERIVED_WORDS)) return undefined;
   // As a first word, PW is Playwright.
   if (word === 'pw' && at === 0 && !isLast) return undefined;
-  if (lists.PASSWORD_WORDS.has(word) || (word === 'pin' && isLast) || (word === 'passe' && before === 'de'))
+  if (
+    lists.PASSWORD_WORDS.has(word) ||
+    (word === 'pin' && isLast && words[at - 2] !== 'public') ||
+    (word === 'passe' && before === 'de')
+  )
     return 'password';
   if (word === 'key' && words[at - 2] === 'public' && isAmong(before, lists.KEY_ALGORITHMS)) return undefined;
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));
