@@ -5,10 +5,10 @@ import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
 import { isHostOrAddress, isMeantToBeSeen, isPath, REFERENCE } from './look-alikes';
-import { looksChosen } from './passwords';
+import { isMarkedName, looksChosen } from './passwords';
 import { anyOf } from './patterns';
 import { privateKeysIn } from './private-keys';
-import { looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
+import { looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
 import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
@@ -34,6 +34,10 @@ const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
 const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
 const ONE_WORD = /^\w+$/;
+/** As sites show the seed of one-time codes. */
+const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,}$/;
+/** In a connection string or a list of cookies, these names mean something else than in the environment. */
+const NAMES_IN_STRUCTURE = new Map(Object.entries({ PWD: 'password', sid: 'session' }));
 const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/;
 const ACCOUNT_NUMBER = anyOf([IBAN, /^\d(?:[ -]?\d){7,}$/]);
 /** Base64 of a JSON document or of a key's armour. */
@@ -82,7 +86,7 @@ function secretsInStructure(name: string, value: string, hints?: Hints): Secret[
   const pairs = [...value.matchAll(isJson ? JSON_PAIR : SETTING)];
   if (pairs.length < (isJson ? 1 : 2)) return undefined;
   return pairs
-    .flatMap(([, key = '', text = '']) => secretsIn(key === 'PWD' ? 'password' : key, text, 'file', hints))
+    .flatMap(([, key = '', text = '']) => secretsIn(NAMES_IN_STRUCTURE.get(key) ?? key, text, 'file', hints))
     .map((secret) => ({ ...secret, name }));
 }
 
@@ -109,11 +113,21 @@ function secretsUnderSecretName(name: string, value: string, hints?: Hints): Sec
   return isWord ? secrets.map((secret) => ({ ...secret, kind: 'weak' })) : secrets;
 }
 
+/** What is no single random word, and is a secret under any name: a key in groups, or the passwords in a list. */
+function secretsByShape(value: string): string[] {
+  const joined = value.replaceAll(' ', '');
+  if (KEY_IN_GROUPS.test(value) && !IBAN.test(value) && looksGenerated(joined)) return [value, joined];
+  return value.split(/[\s,;:|'"]+/).filter(isMarkedName);
+}
+
 function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
   const inner = secretsInStructure(name, value, hints);
   if (inner && (inner.length > 0 || !isNamedSecret)) return inner;
-  const pieces = secretsAmongPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints);
+  const pieces = [
+    ...secretsAmongPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints),
+    ...secretsByShape(value).flatMap((one) => credential(name, one, hints)),
+  ];
   if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];
   return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;

@@ -4,6 +4,7 @@ import { EXCEPTIONS } from './exceptions';
 import { insideBrackets, isLookAlike, isMeantToBeSeen, isPlaceholder, isUuid, REFERENCE } from './look-alikes';
 import {
   hasDigitAndSign,
+  isMarkedName,
   isNumberedName,
   isNumberedPhrase,
   isPlainPhrase,
@@ -112,6 +113,7 @@ function isPassword({ value, evidence, isQuoted }: Candidate): boolean {
   // Where only a credential stands, a plain word is one too, unless it is a manual's.
   if (evidence === 'place' && /^[a-z\d]+$/i.test(value) && !/pass|pwd|secret|token|key/i.test(value))
     return !isWellKnownDefault(value);
+  if (evidence === 'syntax' && isQuoted && /^\d{8,}$/.test(value)) return !isWellKnownDefault(value);
   if (!looksChosen(value)) return false;
   if (evidence === 'place' || isNumberedPhrase(value) || (looksGenerated(value) && !readsAsWords(value))) return true;
   if (RULE_OR_TICKET.test(value)) return false;
@@ -125,7 +127,7 @@ function mayBeChosen({ value, role, evidence, label }: Candidate): boolean {
   if (role === 'password') return true;
   if (evidence !== 'syntax' || role !== 'secret') return false;
   if (/secret$/i.test(label) && (hasDigitAndSign(value) || isNumberedName(value))) return true;
-  return isNumberedPhrase(value) || (hasDigitAndSign(value) && isNumberedName(value.replace(/[!@#$%&*]/g, '')));
+  return isNumberedPhrase(value) || isMarkedName(value);
 }
 
 function looksLikeSecret(candidate: Candidate, text: string): boolean {

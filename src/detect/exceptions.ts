@@ -96,10 +96,14 @@ export const EXCEPTIONS: readonly Exception[] = [
   },
   {
     id: 'record-key',
-    reason: 'In a record, a UUID under a key of no known kind is an id.',
-    holdsFor: ({ value, role, label }) => role === 'some-key' && isUuid(value) && /[a-z]/.test(label),
-    matches: ['{"orderKey": "{{uuid}}"}'],
-    ignores: ['MAILER_KEY={{uuid}}', '{"apiKey": "{{uuid}}"}'],
+    reason: 'Under a key of no known kind, a UUID is an id. So is a digest that each row of a result has.',
+    holdsFor: ({ value, role, label, start }, text) => {
+      if (role !== 'some-key' || !/[a-z]/.test(label)) return false;
+      const isInEachRow = (): boolean => textAround(text, start, 400, 400).split(`"${label}"`).length > 2;
+      return isUuid(value) || (/^[\da-f]{32}$/.test(value) && isInEachRow());
+    },
+    matches: ['{"orderKey": "{{uuid}}"}', '[{"order_key": "{{hex32}}"}, {"order_key": "{{hex32}}"}]'],
+    ignores: ['MAILER_KEY={{uuid}}', '{"apiKey": "{{uuid}}"}', '{"mailer_key": "{{hex32}}"}'],
   },
   {
     id: 'request-token',

@@ -18,9 +18,10 @@ export interface Syntax extends Rule {
 
 const QUOTE = /\\*["'`]|&quot;/;
 /** The quote or bracket that closes a name, or Markdown's bold. Most names have none, which the look ahead tells at once. */
-const NAME_END = optional(/(?=[\\"'`&\]*])/, anyOf([/">>|\*\*|\]/, inSequence([QUOTE, /\]?/])]));
+const NAME_END = optional(/(?=[\\"'`&\])*])/, anyOf([/">>|\*\*|\]|\)(?=: )/, inSequence([QUOTE, /\]?/])]));
 const SPACES = /[ \t\u00a0]*/;
 const SIGN = anyOf([
+  /:(?:STRING|UNINITIALIZED|INTERNAL)=/, // CMake's cache
   /=>|:=|\?=|=(?![=~])|(?:->|<-)(?= )/,
   /:-(?<=\$\{\w+:-)/, // a shell's default
   /:: (?<=\w:: )/, // LDIF
@@ -54,6 +55,9 @@ const NAME_FIELD = precededBy(
   /\\*["']?[\w/:-]{0,80}/,
 );
 
+/** `agent = ` or `'example.com': `, before a string. An id or a name only says which secret is meant. */
+const ENTRY_NAME = /["']?[\w.-]{1,60}(?<![iI][dD]|[nN]ame|[vV]ersion|[hH]ash|[aA]ddress)["']? ?[:=] ?(?=["'])/;
+
 const XML_ATTRIBUTES = /(?: [\w:]{1,20}="[^"<>]{0,200}"){0,3}/;
 
 /** Prose goes on with a word, which is never taken for a secret. */
@@ -81,6 +85,25 @@ export const SYNTAXES: readonly Syntax[] = [
     evidence: 'nearness',
     matches: ['"github-oauth": {\n  "github.com": "{{hex40}}"\n}'],
     ignores: ['"oauth": { "clientId": "{{uuid}}" }'],
+  },
+  {
+    id: 'map',
+    reason: "Under a secret's name in the plural, each entry of a map is one, whoever it is for.",
+    between: sticky(
+      /(?<=okens|eys|ecrets|words|entials|OKENS|EYS|ECRETS|WORDS)/,
+      NAME_END,
+      / ?[:=]? ?\{/,
+      GAP,
+      ENTRY_NAME,
+    ),
+    next: sticky(/["'],?/, GAP, ENTRY_NAME),
+    evidence: 'nearness',
+    needsGenerated: true,
+    matches: [
+      'tokens {\n  agent = "{{uuid}}"\n  replication = "{{uuid}}"\n}',
+      "api_keys = {'git.example.com': '{{alnum20}}'}",
+    ],
+    ignores: ['"credentials": { "clientId": "{{uuid}}" }', '"secrets": { "name": "{{hex32}}" }'],
   },
   {
     id: 'list',
@@ -119,6 +142,7 @@ export const SYNTAXES: readonly Syntax[] = [
       'In the environment, a flag or a connection string, a bare word is no variable, so even a plain one is the password.',
     between: sticky(
       /=/,
+      /(?<!\/[pP] \w{1,60}=)/, // cmd's prompt for a value
       precededBy(/PASSWORD|PASSWD|--(?:[a-z]+-)?password|; ?Password/, /=/),
       followedBy(/["']?[A-Za-z\d]+["']?/, /[\s;]|(?<=["'])[,\]]|$/),
     ),
@@ -133,18 +157,20 @@ export const SYNTAXES: readonly Syntax[] = [
       'connect(password=sunshine)',
       'DB_PASSWORD=$sunshine',
       'DB_PASSWORD=changeme',
+      'set /p CERT_PASSWORD=Certificate password:',
     ],
   },
   {
     id: 'typed-value',
     reason: 'A debugger or a dump puts the type, and perhaps the length, between the sign and the string.',
-    between: sticky(NAME_END, SPACES, /[:=] /, DUMPED_TYPE, optional(DUMPED_TYPE), /(?=["'])/),
+    between: sticky(NAME_END, SPACES, /[:=] ?/, DUMPED_TYPE, optional(DUMPED_TYPE), /(?=["'])/),
     evidence: 'syntax',
     matches: [
       ' $ pwd   : chr "{{chosen}}"',
       'Token: (string) (len=32) "{{alnum32}}",',
       'password = {String@812} "{{word}}"',
       "'api_key': <str> '{{hex32}}'",
+      'login (password=0x5555555592e0 "{{alnum15}}", opts=0x0)',
     ],
     ignores: ['password: t "login.step2"', 'token: (string) (len=0) ""'],
   },
@@ -181,6 +207,10 @@ export const SYNTAXES: readonly Syntax[] = [
       'api_key <- "{{hex32}}"',
       'token = """{{alnum32}}"""',
       'secret = {{word}}',
+      '   (password): {{alnum20}}',
+      'UPLOAD_TOKEN:STRING={{hex64}}',
+      'password: "{{digits20}}"',
+      "wireless.radio0.key='{{word}}'",
       'admin_token: {{chosen}}',
     ],
     ignores: [
@@ -209,6 +239,7 @@ export const SYNTAXES: readonly Syntax[] = [
       anyOf([
         inSequence([XML_ATTRIBUTES, /"?>/]),
         inSequence([NAME_END, /<\/(?:key|name|td|th)>[\s\d]{0,80}<(?:string|value|td)/, XML_ATTRIBUTES, />/]),
+        />[\s\d:-]{0,80}<[vV]alue>/, // or the first one inside
         /<\/[\w:]{1,30}>[\s\d]{0,80}<[^<>]{0,60}[vV]alue"?>/, // the next element calls itself the value
       ]),
       /(?:<!\[CDATA\[)?(?=[^<\n]{1,8192}<\/)/,
@@ -219,6 +250,7 @@ export const SYNTAXES: readonly Syntax[] = [
       '<key>API_KEY</key>\n\t<string>{{alnum32}}</string>',
       '<string name="api_token">{{hex32}}</string>',
       '<prop name="Argument.name">clientSecret</prop>\n  <prop name="Argument.value">{{alnum32}}</prop>',
+      '<Password>\n  <Value>{{chosen}}</Value>',
       '<con:name>password</con:name><con:value>{{chosen}}</con:value>',
     ],
     ignores: [

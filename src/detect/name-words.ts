@@ -4,17 +4,18 @@ import { wordSet } from './rule';
 /** People choose these values, so they need not look random. */
 export const PASSWORD_WORDS = wordSet(`
   password passwd pass pwd pw passphrase passcode psk mnemonic masterauth rootpw bindpw
-  mdp motdepasse passwort kennwort senha contrasena wachtwoord
+  mdp motdepasse passwort kennwort senha contrasena wachtwoord clave haslo parola
 `);
 
 export const SECRET_WORDS = wordSet('secret token credential cred salt pepper bearer jeton');
 
 /** These name a secret only as the last word: `NEO4J_AUTH`, but not `AUTH_DOMAIN`. */
-export const SECRET_ENDINGS = wordSet('auth oauth basicauth authorization pat dsn jwt');
+export const SECRET_ENDINGS = wordSet('auth oauth basicauth authorization pat dsn jwt encrypt');
 
 /** Two words that name a secret together, though neither does alone. */
 export const SECRET_PAIRS = wordSet(`
   erlang_cookie seed_phrase recovery_phrase backup_phrase recovery_code backup_code totp_seed otp_seed
+  snmp_community ro_community rw_community community_string
 `);
 
 /** A word that ends like this is a secret's name too: `PGPASSWORD`, `dbpass`, `authtoken`. */
@@ -32,6 +33,9 @@ export const SECRET_KEY_KINDS = wordSet(`
   app application account client consumer server service role shared subscription license licence deploy stream write
   unseal recovery webhook preshared integration ingest functions certificate
 `);
+
+/** With one of these, a key is what people type to join a network. */
+export const WIRELESS_WORDS = wordSet('wifi wireless wlan wpa wep');
 
 /** Before "key", these make it the key of a table or a keyboard, or one that is meant to be seen. */
 export const OTHER_KEY_KINDS = wordSet(`
@@ -62,7 +66,8 @@ export const DESCRIBING_WORDS = wordSet(`
   ttl timeout lifetime expiry expire expiration validity age interval date time in at ms second minute hour day
   enabled disabled required algorithm alg mode method provider issuer audience helper store backend source command cmd
   hasher encoder serializer deserializer validator hash digest checksum fingerprint thumbprint sha md etag mint symbol
-  cipher curve scheme algo namespace role slot typehash
+  cipher curve scheme algo namespace role slot typehash mechanism plugin driver strategy
+  queue topic channel table subject template route page link job event cron schedule tz timezone window period duration
 `);
 
 /** `token.ts` and `secrets.yml` are files. */

@@ -17,6 +17,7 @@ const STOCK_WORDS = wordSet(`
   node express next keyboard cat foo bar baz abc xyz hello world motdepasse bonjour toto
   string str text value name number object function return error required optional hidden empty unknown config
   bcrypt scrypt argon pbkdf sha md aes rsa hmac hs rs base utf uint int varchar char oauth id v x
+  scram cram sasl plain gssapi
 `);
 const LONGEST_STOCK_WORD = 13;
 /** Signs and digits that stand for letters, as in `P@ssw0rd`. */
@@ -25,7 +26,7 @@ const LEET: Readonly<Record<string, string>> = { '@': 'a', '4': 'a', '3': 'e', '
 const STOCK_NUMBER = /^(?:(\d)\1*|321|456|789|16|32|64|128|255|256|512)$/;
 
 const isStockNumber = (number: string): boolean =>
-  STOCK_NUMBER.test(number) || '1234567890'.startsWith(number.replace(/^0/, ''));
+  STOCK_NUMBER.test(number) || '1234567890'.repeat(4).startsWith(number.replace(/^0/, ''));
 
 /** True if the letters can be cut into stock words. */
 function isMadeOfStockWords(letters: string): boolean {
@@ -84,6 +85,10 @@ export function isPlainPhrase(value: string, separator: string): boolean {
 
 /** `Marseille13`, where a name in code would be in small letters, or have several words. */
 export const isNumberedName = (value: string): boolean => NUMBERED_NAME.test(value) && /\d\d$/.test(value);
+
+/** `Marseille2024!`. No setting is like that, so it needs no name to be taken for a password. */
+export const isMarkedName = (value: string): boolean =>
+  hasDigitAndSign(value) && isNumberedName(value.replace(/[!@#$%&*]/g, ''));
 
 /** A word with a digit or a sign, a phrase of four words, or a few random letters. */
 function hasShapeOfPassword(value: string): boolean {

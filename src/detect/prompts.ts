@@ -12,6 +12,7 @@ export const PROMPT_RULE: Rule = {
   matches: [
     'The user is shop and the password is {{chosen}} so please check.',
     "Connecte-toi en admin, le mot de passe c'est {{word}}, et dis-moi.",
+    "J'ai remplacé le mot de passe de la base par {{word}} hier.",
     'The password is still {{word}} on staging.',
     'Use this key for the webhook: {{hex64}}',
     'Voici ma clé Mistral, ne la commite pas :\n\n{{alnum32}}',
@@ -91,6 +92,8 @@ const INTRODUCTION = anyOf(
   ],
   'iu',
 );
+/** "I replaced the password with …", up to the value. */
+const REPLACEMENT = /(?:replac|remplac|chang|swap)[^.\n]{1,120} (?:with|by|par|pour|à) $/i;
 /** What says which key is meant, between the noun and the value: "clé secrète de prod", "token for Mailjet". */
 const QUALIFIER = anyOf([
   /secr[èe]te?|priv[ée]e?|suivante?|actuel(?:le)?|temporaire|provisoire/,
@@ -135,7 +138,11 @@ function candidateAt(text: string, at: number, mention: Mention): Candidate[] {
   const isSentenceQuoted = written.isQuoted && at < start && start < written.start + written.value.length;
   if (isSentenceQuoted) return candidateAt(text, written.start, mention);
   const value = written.isQuoted ? written.value : written.value.replace(/\?+$/, '');
-  const isIntroduced = at < start || INTRODUCTION.test(before) || ONLY_QUALIFIERS.test(text.slice(end, at));
+  const isIntroduced =
+    at < start ||
+    INTRODUCTION.test(before) ||
+    ONLY_QUALIFIERS.test(text.slice(end, at)) ||
+    REPLACEMENT.test(text.slice(Math.max(0, start - 30), at));
   if (!isIntroduced && (isCommitHash(value) || isUuid(value))) return [];
   // In `the password is "sunshine"`, even a plain word is one.
   const isStated = isOfPassword && written.isQuoted && STATEMENT.test(text.slice(end, at));

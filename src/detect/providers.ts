@@ -159,6 +159,7 @@ export const PROVIDERS: readonly Provider[] = [
   ),
   provider('Tavily', /tvly-[\w-]{30,}/, 'tvly-{{alnum32}}'),
   provider('Telegram', /(?:bot)?\d{8,10}:AA[\w-]{32,}/, '{{digits10}}:AA{{alnum33}}'),
+  provider('Tencent Cloud', /AKID[A-Za-z\d]{32}\b/, 'AKID{{alnum32}}'),
   provider('Terraform Cloud', /[A-Za-z\d]{14}\.atlasv1\.[\w-]{60,}/, '{{alnum14}}.atlasv1.{{alnum67}}'),
   provider('Vercel', /vc[pkiar]_[A-Za-z\d]{40,}|vercel_blob_rw_\w{30,}/, 'vcp_{{alnum56}}'),
   provider('xAI', /xai-[A-Za-z\d]{60,}/, 'xai-{{alnum80}}'),

@@ -59,6 +59,7 @@ function roleOfWord(words: readonly string[], at: number): Role | undefined {
   )
     return 'password';
   if (word === 'key' && words[at - 2] === 'public' && isAmong(before, lists.KEY_ALGORITHMS)) return undefined;
+  if (word === 'key' && isLast && words.some((one) => lists.WIRELESS_WORDS.has(one))) return 'password';
   if (word === 'key') return roleOfKey(before, words.slice(at + 1));
   if (word === 'token' && isAmong(before, lists.OTHER_TOKEN_KINDS)) return undefined;
   // `authString` says no more than `auth`.

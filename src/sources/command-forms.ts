@@ -1,5 +1,6 @@
 // Matches the words of one command against the catalogue of commands that print a secret.
 import { once } from '../core/text';
+import { roleOfLabel } from '../detect/variable-names';
 import { ANY_TOOL, COMMAND_SOURCES, type CommandSource, TAKES_TEXT, WRAPPERS } from './catalogue/commands';
 import { matchesName } from './name-globs';
 import { programName } from './pipelines';
@@ -21,6 +22,10 @@ const MAKES_OR_SHOWS =
 /** A list of other keys and of secrets shows only their names. */
 const LISTS_ACCESS_KEYS =
   /(?:api|auth|access|licen[cs]e)[ _-]?keys?[ :](?:list|ls)\b|list[ _-](?:api|auth|access)[ _-]?keys/;
+const FIELD_FILTERS = ['jq', 'yq', 'dasel'];
+const SELECTOR = /^(?:--?(?:query|field|format|jq|template|property)|jsonpath)(?:=|$)/;
+/** The last name of a path, before any brackets or a default such as `// empty`. */
+const LAST_FIELD = /([\w-]{1,60})(?: \/\/ \w*|[\][)}? ]{0,4})$/;
 const FILE_VIEWER = /^(?:head|tail|less|more|bat|nl|diff|wc|jq|yq|ag)\b/;
 const TEST_OR_LINT = /\b(?:test|pytest|jest|vitest|rspec|phpunit|eslint|tsc)\b/;
 /** A longer word is data. */
@@ -76,6 +81,16 @@ export function kindOfUnknownTool([program, ...args]: readonly string[]): Printi
   const name = programName(program);
   const hasSubcommand = !TAKES_TEXT.has(name) && !WRAPPERS.has(name) && !args[0]?.startsWith('-');
   return hasSubcommand && rowsFor(name).length === 0 ? kindByRows([ANY_TOOL], args) : undefined;
+}
+
+/** `jq -r .access_token`, `--query Client.Secret`, `--format=value(apiKey)` and `-o jsonpath={.password}`. */
+export function picksSecretField(words: readonly string[]): boolean {
+  const isFilter = FIELD_FILTERS.includes(programName(words[0]));
+  return words.some((word, at) => {
+    const isSelector = isFilter ? word.startsWith('.') : SELECTOR.test(word) || SELECTOR.test(words[at - 1] ?? '');
+    const role = isSelector && roleOfLabel(LAST_FIELD.exec(word)?.[1] ?? '');
+    return role === 'secret' || role === 'password';
+  });
 }
 
 /** `elasticsearch-reset-password`, `npm run token:create`, `php occ user:resetpassword`, `./genkey.sh`. */

@@ -1,7 +1,13 @@
 // Whether a command line shows what a secret-printing command gives, or only captures it, saves it or pipes it on.
 import { expandHome, resolvePath } from '../platform/paths';
 import { FILTERS, PRINTERS, SILENT_COMMANDS, WRAPPERS } from './catalogue/commands';
-import { kindOfKnownTool, kindOfUnknownTool, type PrintingKind, speaksOfSecret } from './command-forms';
+import {
+  kindOfKnownTool,
+  kindOfUnknownTool,
+  type PrintingKind,
+  picksSecretField,
+  speaksOfSecret,
+} from './command-forms';
 import { commandWords, DEEPEST_COMMAND, type Pipeline, pipelinesOf, programName, type Stage } from './pipelines';
 import { scriptRunBy } from './project-scripts';
 
@@ -64,7 +70,7 @@ function printingOfStage(stage: Stage, line: Line): Printing | undefined {
     printingAs(kindOfKnownTool(words) ?? kindOfUnknownTool(words), line) ??
     printingOfScript(words, line) ??
     (WRAPPERS.has(programName(words[0])) ? printingBehindWrapper(words, line) : undefined) ??
-    printingAs(speaksOfSecret(words) ? 'likely' : undefined, line)
+    printingAs(speaksOfSecret(words) || picksSecretField(words) ? 'likely' : undefined, line)
   );
 }
 

@@ -10,6 +10,7 @@ import { baseName, parentOf } from '../platform/paths';
 import { mayHoldSettings } from './catalogue/places';
 import type { Contents, Role } from './catalogue/source';
 import { candidateSettings, type Format, formatOf } from './formats/entries';
+import { neighbouringKeys } from './neighbouring-keys';
 import { namesNoSecret } from './setting-names';
 import { isPrivate, secretsOfSettings, type Trust } from './setting-secrets';
 import { isPlainlyGenerated } from './setting-values';
@@ -25,12 +26,17 @@ const NO_BARE_VALUE = /^[\w.-]+ *(?:=(?!=?$)|: |:$)|^[[{<]|^ssh-/;
 /** In `dev : EAP "…"`, the value is not all that follows the sign. */
 const QUOTED_AFTER_WORD = /(?<=\w ")[^\s"]+(?=")/g;
 const SCRIPT_OR_KEY_BLOCK = /^#!|-----BEGIN/;
+/** A file that is nothing but the 64 bytes of a key pair, as wallets save it. */
+const KEY_AS_NUMBERS = /^\[\s*(\d{1,3}(?:,\s*\d{1,3}){63})\s*\]\s*$/;
 const LONG_WORD = /[a-z\d]{20}/i;
 const LONG_HEX = /[\da-f-]{32,}/gi;
 const NAMED_FOR_STATE = /lock|cache|state|build|version|stats|hash/i;
 /** `.vercel/project.json`: a tool's own folder in a project. */
 const IN_HIDDEN_FOLDER = /\/\.[^/]+\/[^/]+$/;
+const PROSE_OR_LOG = /\.(?:txt|list|log|csv|tsv|sql)$/i;
 const HAND_WRITTEN_FORMATS: readonly Format[] = ['yaml', 'toml', 'ini'];
+/** 64 random bytes have about 57 different values. Counts and flags have far fewer. */
+const FEWEST_KINDS_OF_BYTE = 44;
 const MOST_BARE_LINES = 100;
 /** With more long hex values than this, a file is a list of hashes or ids. */
 const MOST_HEX_KEYS = 8;
@@ -99,6 +105,9 @@ function isWorthParsing(text: string, trust: Trust, hints?: Hints): boolean {
 }
 
 export function maskedFileSecrets(path: string, text: string, origin: Origin, hints?: Hints): Secret[] {
+  const keyBytes = KEY_AS_NUMBERS.exec(text)?.[1];
+  if (keyBytes && !origin.isShared && new Set(keyBytes.split(',')).size > FEWEST_KINDS_OF_BYTE)
+    return [{ name: maskName(stemOf(path)), value: keyBytes, kind: 'random' }];
   const format = formatOf(path, text);
   const trust: Trust = {
     contents: contentsByName(path, format, origin.contents),
@@ -115,5 +124,7 @@ export function maskedFileSecrets(path: string, text: string, origin: Origin, hi
     ...(isLargeParsedJson ? [] : secretsInText(text, hints)),
   ]);
   // A default password from one file would be masked in every project's settings.
-  return secrets.filter(({ kind }) => kind !== 'weak');
+  const strong = secrets.filter(({ kind }) => kind !== 'weak');
+  const hasLooseSyntax = (format === 'text' || format === 'ini') && !PROSE_OR_LOG.test(path);
+  return strong.length > 0 && hasLooseSyntax ? distinct([...strong, ...neighbouringKeys(text, hints)]) : strong;
 }

@@ -113,7 +113,7 @@ export function secretsInOutput(printed: string, command: string, printing: Prin
   ]);
   // A command that is only likely to print a secret may print hashes and ids as well.
   const mayBeId = ({ name, value }: Secret): boolean =>
-    HEX_OR_UUID.test(value) && !isSecretName(name, hints) && output.trim() !== value;
+    HEX_OR_UUID.test(value) && !isSecretName(name, hints) && name !== 'value' && output.trim() !== value;
   return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
 }
 

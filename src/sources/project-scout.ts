@@ -9,6 +9,7 @@ import {
   endingOf,
   GENERATED_FOLDERS,
   isCodeName,
+  KEY_MADE_BY_BUILD,
   mayHoldSettings,
   mayHoldText,
   PERSONAL_FOLDERS,
@@ -133,7 +134,9 @@ class ProjectScout {
     let rules = inherited;
     if (folder !== this.root && has('.git')) {
       // A clone or a worktree is often kept in an ignored folder. What it tracks is no more private for that.
-      rules = { ...rules, isIgnored: false, ignores: NO_RULES };
+      // What it ignores is the user's own, even in a folder of dependencies.
+      const isExample = rules.isExample || !rules.readsMasked;
+      rules = { ...rules, isIgnored: false, ignores: NO_RULES, readsMasked: this.reach.readsMasked, isExample };
       ruleNames.push('.git/HEAD');
     }
     if (ruleNames.length > 0) rules = this.#withRuleFiles(rules, folder, ruleNames);
@@ -175,7 +178,7 @@ class ProjectScout {
     const isLink = entry.isSymbolicLink();
     const source = files.sourceOf(path, rules.teams) ?? (isLink && files.sourceOf(withSlashes(realPath(path))));
     if (source) return { path, isLink, role: { source, contents: 'variables' } };
-    if (!rules.readsMasked) return undefined;
+    if (!rules.readsMasked && !(this.reach.readsMasked && KEY_MADE_BY_BUILD.test(name))) return undefined;
     if (name === REPOSITORY_POLICY_NAME) return { path, isLink };
 
     const isIgnored = (): boolean => rules.isIgnored || rules.ignores(path) === true;

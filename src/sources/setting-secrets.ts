@@ -48,6 +48,8 @@ const RESOURCE_ID = /^[a-z]{1,12}-(?:0[\da-f]{16}|[\da-f]{8})$/;
 const MCP_SERVERS = /^(?:mcp_?servers|mcp|servers|context_servers)$/i;
 /** `user:password`, but no address. */
 const LOGIN = /^([\w.@-]+):(?!\/\/)(\S+)$/;
+/** `account/user:token`, as one argument. */
+const AFTER_ACCOUNT = /^(?!arn:|urn:|sha\d)[\w./@-]{1,100}:([A-Za-z\d]{20,})$/;
 const TOKEN_WITH_DIGIT = /^(?=.*\d)[\w+/=.~-]+$/;
 const LONG_TOKEN_WITH_DIGIT = /^(?=.*\d)[\w+/=.:~-]{16,}$/;
 const LONG_KEY = /^[\w+/=-]{20,}$/;
@@ -156,7 +158,8 @@ class SettingJudge {
     const mayHoldAny =
       isPrivate(this.trust) || (isHandWritten && !isShared) || keys.some((one) => MCP_SERVERS.test(one));
     if (!mayHoldAny) return [];
-    return secretsIn(name, value, 'file', this.hints).filter((secret) => isPlainlyGenerated(secret.value));
+    const token = AFTER_ACCOUNT.exec(value)?.[1] ?? value;
+    return secretsIn(name, token, 'file', this.hints).filter((secret) => isPlainlyGenerated(secret.value));
   }
 
   /** In code a `routing_key` is an address, and hex is a hash. In a file that is kept private they are credentials. */

@@ -69,7 +69,15 @@ async function play(testCase, { masks = true, refuses = true } = {}) {
   };
 }
 
-const LARGE_SETS = ['more', 'more-tools', 'other-tools', 'other-stacks', 'more-stacks', 'command-lines'];
+const LARGE_SETS = [
+  'more',
+  'more-tools',
+  'other-tools',
+  'other-stacks',
+  'more-stacks',
+  'further-tools',
+  'command-lines',
+];
 
 // Slow output and mentions depend on the agent. The tests with real agents play those.
 const playable = forThisSuite(CASES, ({ set }) => LARGE_SETS.includes(set)).filter(

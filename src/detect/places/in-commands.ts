@@ -4,7 +4,9 @@ import { keyCalled, LIKELY_PASSWORD, PASSWORD, type Place } from './place';
 
 /** The other arguments of the same command, in a shell or in a list. */
 const ARGUMENTS = /(?:["',]{0,2} [^\n|;&]{0,300}?)?["',]{0,2} ["']?/;
-const option = (flag: RegExp): RegExp => inSequence([ARGUMENTS, flag], 'y');
+/** From an option to its value, in a shell or in a list. */
+const GAP = / |["'], ?(?=["'])/;
+const option = (...parts: RegExp[]): RegExp => inSequence([ARGUMENTS, ...parts], 'y');
 
 export const PLACES_IN_COMMANDS: readonly Place[] = [
   {
@@ -21,7 +23,7 @@ export const PLACES_IN_COMMANDS: readonly Place[] = [
     id: 'password-option',
     reason: 'These programs take a password after -p.',
     anchors: ['sshpass', ' login', 'mongo'],
-    rest: inSequence([/(?:sh|dump|restore|export|import)?/, option(/-p /)], 'y'),
+    rest: inSequence([/(?:sh|dump|restore|export|import)?/, option(/-p/, GAP)], 'y'),
     matches: [
       'sshpass -p {{alnum16}} ssh nas',
       'docker login example.com -u dev -p {{chosen}}',
@@ -45,9 +47,9 @@ export const PLACES_IN_COMMANDS: readonly Place[] = [
     anchors: ['redis-cli', 'sqlcmd', 'mosquitto_pub', 'mosquitto_sub', 'ldapsearch', 'ldapmodify', 'ldapadd'],
     rest: anyOf(
       [
-        inSequence([/(?<=redis-cli)/, option(/-a /)]),
-        inSequence([/(?<=sqlcmd|_[ps]ub)/, option(/-P /)]),
-        inSequence([/(?<=ldap[a-z]+)/, option(/-w /)]),
+        inSequence([/(?<=redis-cli)/, option(/-a/, GAP)]),
+        inSequence([/(?<=sqlcmd|_[ps]ub)/, option(/-P/, GAP)]),
+        inSequence([/(?<=ldap[a-z]+)/, option(/-w/, GAP)]),
       ],
       'y',
     ),
@@ -63,10 +65,10 @@ export const PLACES_IN_COMMANDS: readonly Place[] = [
       [
         /(?<=zip )(?:-\w+ ){0,4}-P /,
         inSequence([/(?<=\b7za? )[a-z]/, option(/-p(?=\S)/)]),
-        inSequence([/(?<=ipmitool)/, option(/-P /)]),
+        inSequence([/(?<=ipmitool)/, option(/-P/, GAP)]),
         inSequence([/(?<=signtool|freerdp)(?:\.exe|\d)?/, option(/\/p[ :]/)]),
         /(?<=lftp )-u ["']?[^\s,]{1,100},/,
-        inSequence([/(?<=push)/, option(/-k /)]),
+        inSequence([/(?<=push)/, option(/-k/, GAP)]),
       ],
       'y',
     ),
@@ -74,6 +76,7 @@ export const PLACES_IN_COMMANDS: readonly Place[] = [
       'unzip -P {{chosen}} a.zip',
       '7z x -p{{chosen}} a.7z',
       'ipmitool -U admin -P {{chosen}} power status',
+      "Command '['ipmitool', '-U', 'admin', '-P', '{{chosen}}', 'power']' failed",
       'signtool sign /f a.pfx /p {{chosen}} a.exe',
       'xfreerdp /u:dev /p:{{chosen}} /v:host',
       'lftp -u dev,{{chosen}} ftp.example.com',

@@ -85,6 +85,26 @@ export const PLACES_IN_OUTPUT: readonly Place[] = [
   },
   {
     ...LIKELY_PASSWORD,
+    id: 'login-command',
+    reason: 'IMAP, Redis and chat servers take the password as the last word of a command, perhaps after the user.',
+    anchors: [' LOGIN ', 'AUTH ', 'NickServ identify ', 'NickServ IDENTIFY ', 'nickserv identify '],
+    rest: anyOf(
+      [
+        /(?<=\b[A-Za-z]{1,6}\d{1,5} LOGIN )\S{1,100} /, // after IMAP's tag
+        /(?<=(?:^|[\n\t\uFEFF]|> )AUTH )(?:[a-z][\w.-]{0,40} )?(?=\S+(?:[\r\n]|$))/,
+        /(?<=(?:identify|IDENTIFY) )/,
+      ],
+      'y',
+    ),
+    matches: [
+      '> A001 LOGIN dev@example.com "{{alnum16}}"',
+      'AUTH worker {{alnum32}}',
+      '/msg NickServ identify {{word}}',
+    ],
+    ignores: ['AUTH CRAM-MD5', 'GET LOGIN page v2.html', 'AUTH failed for user2024 today'],
+  },
+  {
+    ...LIKELY_PASSWORD,
     id: 'mail-login',
     reason: 'A mail server asks for the password in base64, and the next line of its trace holds the answer.',
     anchors: ['UGFzc3dvcmQ6'],

@@ -34,6 +34,8 @@ export interface Value {
   readonly isMasked?: boolean;
   /** It holds the whole of a secret file, and not something picked from it. */
   readonly isWhole?: boolean;
+  /** Each line starts with its number or its file's name, and a colon, as grep has printed it. */
+  readonly hasLinePrefix?: boolean;
 }
 
 export const NOTHING: Value = { text: '' };
@@ -89,7 +91,13 @@ export function joinValues(values: readonly Value[], separator = ''): Value {
 }
 
 /** The same secrets, in a text that can no longer be known. */
-export const forgetText = (value: Value): Value => ({ ...value, text: UNKNOWN, isWhole: false, found: undefined });
+export const forgetText = (value: Value): Value => ({
+  ...value,
+  text: UNKNOWN,
+  isWhole: false,
+  found: undefined,
+  hasLinePrefix: false,
+});
 
 /** For output whose secrets a program may have taken out. */
 export const asUncertain = (value: Value): Value => ({ ...forgetText(value), isUncertain: true });

@@ -163,6 +163,7 @@ const DEVELOPER_TOOLS = [
   row('NetworkManager', 'nmcli', '-s|--show-secrets show -g|--get-values', '-s|--show-secrets show, show-password'),
   row('wifi-password', 'wifi-password', '$, *'),
   row('transcrypt', 'transcrypt', '', '-d|--display'),
+  row('Secret scanners', 'trufflehog', '', 'filesystem|git|github|gitlab|docker|s3'),
   row('WireGuard', 'wg', 'show private-key|preshared-keys|dump', 'showconf'),
 ];
 
@@ -170,7 +171,7 @@ const DEVELOPER_TOOLS = [
 export const ANY_TOOL = row(
   'Other tools',
   'any-tool',
-  'auth|get|print|show token|password, secret|secrets get|show|read|reveal|access, print-*token|get-token|get-password',
+  'auth|get|print|show token|password, secret|secrets|payload get|show|read|reveal|access, print-*token|get-token|get-password',
   '--show-secret*|--reveal|--show-token|--show-password*|--show-sensitive|--include-sensitive|--allow-sensitive',
 );
 

@@ -15,6 +15,9 @@ export const GENERATED_FOLDERS = wordSet(`
   .pytest_cache .ruff_cache .nyc_output cache logs log .hg .svn .vs .vscode-test storybook-static test-results
   playwright-report`);
 
+/** A build may leave the only copy of a key in such a folder, as Solana's does. */
+export const KEY_MADE_BY_BUILD = /keypair\.json$/;
+
 /** What is committed in these is made up, or meant to be read. */
 export const EXAMPLE_FOLDERS = wordSet(`
   test tests __tests__ spec specs e2e fixtures __fixtures__ testdata test-data mocks __mocks__ __snapshots__ cassettes

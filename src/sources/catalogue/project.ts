@@ -53,7 +53,7 @@ export const PROJECT_SOURCES: readonly FileSource[] = [
     settings: '{http-client.private,cypress}.env.json *.postman_environment.json',
   }),
   row('keys', say('Key files'), {
-    secrets: '*.{key,token,secret} *.{jks,keystore,p12,pfx,kdbx}',
+    secrets: '*.{key,token,secret} *.{jks,keystore,p12,pfx,kdbx} *keypair.json',
     text: '*.{pem,p8,ppk} id_{rsa,dsa,ecdsa,ed25519} *.ovpn',
   }),
   row('secrets', say('Secret files'), {

@@ -7,7 +7,7 @@ type Position = Omit<Setting, 'value'>;
 
 /** In order of preference. */
 const NAME_KEYS = ['name', 'key', 'label', 'parameterkey', 'secretkey', 'id'];
-const VALUE_KEYS = ['value', 'parametervalue', 'secretvalue', 'currentvalue'];
+const VALUE_KEYS = ['value', 'parametervalue', 'secretvalue', 'currentvalue', 'text_value', 'string_value'];
 /** What 1Password, Postman, AWS and Vercel call a secret's `type`. */
 const SECRET_TYPES = ['concealed', 'secret', 'securestring', 'password', 'encrypted'];
 /** `-e NAME=value` and `--token=value` in a list of arguments, and `NAME=value` in a Compose file. */

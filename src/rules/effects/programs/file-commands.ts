@@ -50,10 +50,10 @@ function followCopy(call: Invocation): Value {
   return NOTHING;
 }
 
-/** As in `mv .env .env.off; npm test; mv .env.off .env`. After `&&`, a failure could skip the way back. */
+/** As in `mv .env .env.off; npm test; mv .env.off .env`, or by a trap. After `&&`, a failure could skip the way back. */
 function isMovedBack({ shell: { trace }, options }: Invocation, { source, to }: Transfer): boolean {
   const wayBack = escapeRegExp(`${options.operands.at(-1)?.text} ${source.text}`);
-  return !trace.exists(to) && new RegExp(`[;\\n] *mv (-f )?${wayBack}(\\s|;|$)`).test(trace.command);
+  return !trace.exists(to) && new RegExp(`([;\\n]|trap ['"]) *mv (-f )?${wayBack}([\\s;'"]|$)`).test(trace.command);
 }
 
 function followMove(call: Invocation): Value {

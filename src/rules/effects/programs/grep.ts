@@ -112,7 +112,8 @@ function followGrep(call: Invocation): Value {
   const lines = joinValues(results);
   const isExact = !options.has(`${SHOWS_MATCH_ONLY} ${SHOWS_CONTEXT}`) && !filter.patterns.includes(undefined);
   const found = isExact ? lines.doubt : undefined;
-  return joinValues([filterInput(call, input, shown), { ...lines, found }]);
+  const hasLinePrefix = options.has('-n -H --line-number --with-filename') && !options.has(SHOWS_CONTEXT);
+  return { ...joinValues([filterInput(call, input, shown), { ...lines, found }]), hasLinePrefix };
 }
 
 /** `findstr /i "KEY TOKEN" .env` is `grep -i -e KEY -e TOKEN .env`. */
@@ -136,6 +137,9 @@ export const GREP: Program[] = [
     examples: {
       'grep STRIPE .env': 'print-file',
       'grep ^PORT .env': 'allow',
+      'grep -n ^STRIPE .env | cut -d: -f1': 'allow',
+      'grep ^STRIPE .env | cut -d: -f1': 'print-file',
+      'grep -n -A1 ^PORT .env | cut -d: -f1': 'print-file',
       "grep -o 'STRIPE_[A-Z_]*' .env": 'allow',
       'grep -rl DATABASE_URL . | xargs tar czf a.tgz': 'copy-out',
       'for f in $(grep -rl STRIPE .); do cat "$f" >> review.md; done': 'copy-out',

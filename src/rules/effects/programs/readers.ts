@@ -18,11 +18,11 @@ function followHead(call: Invocation): Value {
 
 function followCut(call: Invocation): Value {
   const { options, shell } = call;
-  const showsNames =
-    options.lastText('-d --delimiter') === '=' &&
-    options.lastText('-f --fields') === '1' &&
-    !options.has('--complement');
-  return showsNames ? cutAfterNames(shell.world, passLines(call)) : forgetText(passLines(call));
+  const lines = passLines(call);
+  const showsFirstField = options.lastText('-f --fields') === '1' && !options.has('--complement');
+  const firstEndsAt = showsFirstField && options.lastText('-d --delimiter');
+  if (firstEndsAt === ':' && lines.hasLinePrefix) return asDoubtful(lines);
+  return firstEndsAt === '=' ? cutAfterNames(shell.world, lines) : forgetText(lines);
 }
 
 /** `env` or `env.NAME` in a filter, but not `env | keys` and its kin. */
