@@ -76,9 +76,12 @@ function isSecretWithSpaces({ value, label, role }: Candidate): boolean {
   return SALT.test(value.trim()) && oddness(value) >= VERY_ODD;
 }
 
+/** Services mark their keys this way, and their ids with the name of the thing: `shop_live_…`, `sk-…`. */
+const PREFIXED_KEY = /^(?!pk_|pub)(?:[a-z]{1,12}[_-])?(?:live|sk|api|secret)[_-][A-Za-z\d]{24,}$/;
+
 /** Under a bare "key", ids are common: hex, UUIDs, paths, and 20 or so characters. Long mixed base64 is not. */
 const isUnlikeAnId = (value: string): boolean =>
-  /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{24,}=*$/.test(value) && oddness(value) >= VERY_ODD;
+  (/^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d+/]{24,}=*$/.test(value) && oddness(value) >= VERY_ODD) || PREFIXED_KEY.test(value);
 
 /** A bare "key" is a secret in `?key=…` and `--key …`, and as one of the pair that Azure gives a service. */
 const KEY_AS_OPTION = /(?:[?&]|--)key\W{1,20}$/;

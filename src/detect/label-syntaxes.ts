@@ -365,9 +365,13 @@ export const SYNTAXES: readonly Syntax[] = [
     id: 'flag',
     reason: "A program's option takes its value after a space.",
     before: /(?<=(?:^|\s)--?)/y,
-    between: sticky(/ +(?![ -])/),
+    between: sticky(anyOf([/ +(?![ -])/, inSequence([NEXT_LINE, /- (?!-)/])])),
     evidence: 'syntax',
-    matches: ['vercel deploy --token {{alnum24}} --prod', "redis-server --requirepass '{{chosen}}'"],
+    matches: [
+      'vercel deploy --token {{alnum24}} --prod',
+      "redis-server --requirepass '{{chosen}}'",
+      '  - --requirepass\n  - {{alnum24}}\n',
+    ],
     ignores: ['docker login --password-stdin registry2.example.com', 'openssl req -key server2.key'],
   },
   {

@@ -82,7 +82,8 @@ const ENCRYPTED = anyOf([
 
 const PUBLIC_VALUE = anyOf([
   /^pk_(?:live|test)_|^sb_publishable_|^phc_|^pk\.eyJ/, // the browser keys of Stripe, Supabase, PostHog and Mapbox
-  inSequence([/^(?:price|acct|cus|sub|prod|plan|txr|shr|bpc)_/, /1[A-Za-z\d]{15}|1[A-Za-z\d]{23}|[A-Za-z\d]{14}/, /$/]), // Stripe's ids
+  inSequence([/^(?:acct|cus|sub|prod|plan|txr|shr|bpc)_/, /1[A-Za-z\d]{15}|1[A-Za-z\d]{23}|[A-Za-z\d]{14}/, /$/]), // Stripe's ids
+  /^price_[A-Za-z\d]{14,24}$/,
   /^AC[\da-f]{32}$|\.apps\.googleusercontent\.com$|^(?:arn|urn):/, // the ids of Twilio, Google and AWS
   /^0x[\da-fA-F]{40}$/, // an address on a blockchain
   /^(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) |^AAAA[BCE][23][NV]|^age1[a-z\d]{58}$/, // the public keys of SSH and age

@@ -100,7 +100,7 @@ export const BROWSER_SERVICES = wordSet(`
 /** A name with one of these holds a key in its URL, whatever prefix it has. */
 export const KEYED_URL_WORDS = wordSet('rpc webhook');
 
-export const IDENTIFIER_ENDINGS = wordSet('id uuid guid sid arn tenant');
+export const IDENTIFIER_ENDINGS = wordSet('id uuid guid sid arn tenant ref');
 
 /** With one of these, an id opens a door: Vault's `SECRET_ID`, a `SESSION_ID`. */
 export const SECRET_ID_WORDS = wordSet('secret session key token password webhook license licence connect');

@@ -16,6 +16,7 @@ export const COLUMN_RULE: Rule = {
     'name,note,password\nshop,"old, unused",{{chosen}}\n',
     "│ (index) │ apiKey │\n│ 0       │ '{{alnum32}}' │\n",
     '   name                           api_key\n0  shop  {{hex32}}\n',
+    '3-| Role | Password |\n4-|---|---|\n5-| Admin | {{chosen}} |\n',
     'UserName Password\n-------- --------\ndev      {{chosen}}\n',
   ],
   ignores: ['id,token_hash\n1,{{hex64}}\n', 'TOKEN   ID\nci      {{hex32}}\n'],
@@ -35,7 +36,8 @@ const HEADING = /^\s*"?[A-Za-z_#(][\w ()./-]{0,40}"?\s*$|^\s*$/;
 const BORDER = /^[\s|:+=─-╿-]+$/;
 /** PowerShell may part its headings by one space, and then only their underlines show them to be a header. */
 const UNDERLINES = /\n[\s\d]{0,12}-+(?: +-+)+ *\r?\n/y;
-const LINE_NUMBER = /^\s*\d+[\t→]/;
+/** As a read tool writes it, or grep before a table in Markdown. */
+const LINE_NUMBER = /^\s*\d+(?:[\t→]|[:-](?=\|))/;
 const LONGEST_HEADER = 600;
 const LAST_CELL = /\S+(?: \S+)*$/;
 const PADDED_WORD = /(?<= )\S+(?= {2}|\s*$)/y;

@@ -1,6 +1,5 @@
 // Matches the words of one command against the catalogue of commands that print a secret.
 import { once } from '../core/text';
-import { roleOfLabel } from '../detect/variable-names';
 import { ANY_TOOL, COMMAND_SOURCES, type CommandSource, TAKES_TEXT, WRAPPERS } from './catalogue/commands';
 import { matchesName } from './name-globs';
 import { programName } from './pipelines';
@@ -22,13 +21,9 @@ const MAKES_OR_SHOWS =
 /** A list of other keys and of secrets shows only their names. */
 const LISTS_ACCESS_KEYS =
   /(?:api|auth|access|licen[cs]e)[ _-]?keys?[ :](?:list|ls)\b|list[ _-](?:api|auth|access)[ _-]?keys/;
-const FIELD_FILTERS = ['jq', 'yq', 'dasel'];
-const SELECTOR = /^(?:--?(?:query|field|format|jq|template|property)|jsonpath)(?:=|$)/;
-/** The last name of a path, before any brackets or a default such as `// empty`. */
-const LAST_FIELD = /([\w-]{1,60})(?: \/\/ \w*|[\][)}? ]{0,4})$/;
 const FILE_VIEWER = /^(?:head|tail|less|more|bat|nl|diff|wc|jq|yq|ag)\b/;
 const TEST_OR_LINT = /\b(?:test|pytest|jest|vitest|rspec|phpunit|eslint|tsc)\b/;
-/** A longer word is data. */
+/** A longer word is data, and so is one with a space or a bracket. */
 const LONGEST_NAME = 60;
 
 const matchesWord = (choices: string, word: string): boolean =>
@@ -83,21 +78,11 @@ export function kindOfUnknownTool([program, ...args]: readonly string[]): Printi
   return hasSubcommand && rowsFor(name).length === 0 ? kindByRows([ANY_TOOL], args) : undefined;
 }
 
-/** `jq -r .access_token`, `--query Client.Secret`, `--format=value(apiKey)` and `-o jsonpath={.password}`. */
-export function picksSecretField(words: readonly string[]): boolean {
-  const isFilter = FIELD_FILTERS.includes(programName(words[0]));
-  return words.some((word, at) => {
-    const isSelector = isFilter ? word.startsWith('.') : SELECTOR.test(word) || SELECTOR.test(words[at - 1] ?? '');
-    const role = isSelector && roleOfLabel(LAST_FIELD.exec(word)?.[1] ?? '');
-    return role === 'secret' || role === 'password';
-  });
-}
-
 /** `elasticsearch-reset-password`, `npm run token:create`, `php occ user:resetpassword`, `./genkey.sh`. */
 export function speaksOfSecret(words: readonly string[]): boolean {
   if (rowsFor(programName(words[0])).some((row) => isExempt(row, words.slice(1)))) return false;
   const text = words
-    .filter((word) => word.length < LONGEST_NAME && !word.includes(' '))
+    .filter((word) => word.length < LONGEST_NAME && !/[ (]/.test(word))
     .map(programName)
     .join(' ');
   const showsOtherText = TAKES_TEXT.has(programName(words[0])) || FILE_VIEWER.test(text) || TEST_OR_LINT.test(text);

@@ -1,15 +1,10 @@
 // Whether a command line shows what a secret-printing command gives, or only captures it, saves it or pipes it on.
 import { expandHome, resolvePath } from '../platform/paths';
 import { FILTERS, PRINTERS, SILENT_COMMANDS, WRAPPERS } from './catalogue/commands';
-import {
-  kindOfKnownTool,
-  kindOfUnknownTool,
-  type PrintingKind,
-  picksSecretField,
-  speaksOfSecret,
-} from './command-forms';
+import { kindOfKnownTool, kindOfUnknownTool, type PrintingKind, speaksOfSecret } from './command-forms';
 import { commandWords, DEEPEST_COMMAND, type Pipeline, pipelinesOf, programName, type Stage } from './pipelines';
 import { scriptRunBy } from './project-scripts';
+import { asksForSecret } from './secret-queries';
 
 export interface Printing {
   readonly kind: PrintingKind;
@@ -17,6 +12,8 @@ export interface Printing {
   readonly isAlone: boolean;
   /** True where the line captures the value and then shows it, perhaps in a sentence of its own. */
   readonly isEchoed?: boolean;
+  /** True where the command names the secret that it picks or makes, so that even hex in its output is one. */
+  readonly isAskedFor?: boolean;
   /** The line or the script that holds the command. */
   readonly text: string;
 }
@@ -70,7 +67,8 @@ function printingOfStage(stage: Stage, line: Line): Printing | undefined {
     printingAs(kindOfKnownTool(words) ?? kindOfUnknownTool(words), line) ??
     printingOfScript(words, line) ??
     (WRAPPERS.has(programName(words[0])) ? printingBehindWrapper(words, line) : undefined) ??
-    printingAs(speaksOfSecret(words) || picksSecretField(words) ? 'likely' : undefined, line)
+    (asksForSecret(words) ? { kind: 'likely', isAlone: true, isAskedFor: true, text: line.text } : undefined) ??
+    printingAs(speaksOfSecret(words) ? 'likely' : undefined, line)
   );
 }
 

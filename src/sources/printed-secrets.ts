@@ -37,6 +37,9 @@ const HEX_OR_UUID = /^[\da-f-]+$/i;
 /** A string, with the brackets and the comma that JSON on one line may have around it. */
 const QUOTED = /^[[{ ]*"(.*)"[\]} ]*,?$/;
 
+const HEX_KEY = /^[\da-f]{32,}$/;
+/** What stands between the values of a row, or after the start of a long one. */
+const BETWEEN_FIELDS = /[\s|,'"()[\]]+|\.{3}|…/;
 const SHORTEST_HEX_KEY = 24;
 
 const isLongHex = (word: string): boolean => word.length >= SHORTEST_HEX_KEY && HEX_OR_UUID.test(word);
@@ -69,14 +72,18 @@ function withoutAnnouncements(lines: readonly string[]): string[] {
 
 /** The secrets that stand under no name. */
 function bareSecrets(output: string, command: string, printing: Printing, hints?: Hints): Secret[] {
-  const { kind, isAlone, isEchoed, text } = printing;
+  const { kind, isAlone, isEchoed, isAskedFor, text } = printing;
   const lines = withoutAnnouncements(output.split('\n').map(withoutQuotes).filter(Boolean));
   const mayShowCommits = !isAlone && SHOWS_COMMITS.test(`${command}\n${text}`);
-  const aloneOnLine = lines.filter((line) => !/\s/.test(line));
   // `echo "token: $(…)"` and `--output text` put the value among other words.
-  const words = isAlone || kind === 'bare' ? output.split(/\s+/) : [];
-  // Among a tool's own words, hex is an id.
-  const amongWords = words.filter((word) => isPlainlyGenerated(word) || (isEchoed && isLongHex(word)));
+  const words = isAlone || isAskedFor || kind === 'bare' ? output.split(isAskedFor ? BETWEEN_FIELDS : /\s+/) : [];
+  // Among a tool's own words, hex is an id. In the rows of a query, a UUID still is, and beside git a commit.
+  const isAskedHex = (word: string): boolean => Boolean(isAskedFor) && HEX_KEY.test(word) && !mayShowCommits;
+  const amongWords = words.filter(
+    (word) => isPlainlyGenerated(word) || (isEchoed && isLongHex(word)) || isAskedHex(word),
+  );
+  const isRow = (line: string): boolean => line.split('|').some((cell) => cell !== line && amongWords.includes(cell));
+  const aloneOnLine = lines.filter((line) => !/\s/.test(line) && !isRow(line));
   const settings = [...aloneOnLine, ...amongWords]
     .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value) && !(mayShowCommits && COMMIT.test(value)))
     .map((value) => ({ keys: [], value }));
@@ -102,6 +109,12 @@ const valuesCalledKey = (output: string, hints?: Hints): Secret[] =>
     .filter(({ role, value }) => role === 'bare-key' && isGeneratedKey(value))
     .flatMap(({ label, value }) => credential(label, value, hints));
 
+/** A command that is only likely to print a secret may print hashes and ids as well. */
+function mayBeId({ name, value }: Secret, output: string, { kind, isAskedFor }: Printing, hints?: Hints): boolean {
+  if (kind !== 'likely' || !HEX_OR_UUID.test(value) || output.trim() === value) return false;
+  return !(isSecretName(name, hints) || name === 'value' || (isAskedFor && HEX_KEY.test(value)));
+}
+
 /** What must be masked in the output of a command that prints a secret, beyond what labels and shapes give away. */
 export function secretsInOutput(printed: string, command: string, printing: Printing, hints?: Hints): Secret[] {
   const output = withoutColours(printed.slice(0, LONGEST_OUTPUT)).text.replaceAll('\r', '');
@@ -111,10 +124,7 @@ export function secretsInOutput(printed: string, command: string, printing: Prin
     ...secretsOfSettings(settings, { contents: 'secrets' }, hints),
     ...(printing.kind === 'listing' || isAllOfOutput ? [] : bareSecrets(output, command, printing, hints)),
   ]);
-  // A command that is only likely to print a secret may print hashes and ids as well.
-  const mayBeId = ({ name, value }: Secret): boolean =>
-    HEX_OR_UUID.test(value) && !isSecretName(name, hints) && name !== 'value' && output.trim() !== value;
-  return withSafeNames(printing.kind === 'likely' ? secrets.filter((secret) => !mayBeId(secret)) : secrets);
+  return withSafeNames(secrets.filter((secret) => !mayBeId(secret, output, printing, hints)));
 }
 
 /** The same for any command line. With `folder`, the scripts that it runs there count too. */

@@ -76,6 +76,7 @@ const LARGE_SETS = [
   'other-stacks',
   'more-stacks',
   'further-tools',
+  'everyday',
   'command-lines',
 ];
 

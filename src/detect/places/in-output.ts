@@ -1,5 +1,5 @@
 // Credentials in what tools print: traces, cookies and records.
-import { anyOf, inSequence, precededBy } from '../patterns';
+import { anyOf, followedBy, inSequence, precededBy } from '../patterns';
 import { keyCalled, LIKELY_PASSWORD, type Place } from './place';
 
 /** `sessionid`, `connect.sid`, `PHPSESSID`, and the login cookies of ASP.NET and WordPress. */
@@ -8,6 +8,8 @@ const SESSION_COOKIE = anyOf([
   /\.AspNetCore\.(?:Identity\.Application|Cookies)/,
   /wordpress_(?:logged_in|sec)_\w+/,
 ]);
+
+const EXPECTS_SECRET = /expect\([\w.]{0,60}(?:[sS]ecret|SECRET|[aA]pi_?[kK]ey|API_KEY|[pP]assword|PASSWORD)\)/;
 
 export const PLACES_IN_OUTPUT: readonly Place[] = [
   {
@@ -23,7 +25,7 @@ export const PLACES_IN_OUTPUT: readonly Place[] = [
     ...keyCalled('cookie'),
     id: 'session-cookie',
     reason: "A session's cookie is a login. The cookies of trackers and forms are not.",
-    anchors: ['ookie'],
+    anchors: ['ookie', ' -b'],
     rest: inSequence(
       [
         /\\*["']?[:= ] ?\[?\s{0,20}\\*["']?/, // from the header's name to its value
@@ -36,6 +38,7 @@ export const PLACES_IN_OUTPUT: readonly Place[] = [
     matches: [
       'Set-Cookie: .AspNetCore.Cookies={{alnum90}}; path=/',
       '> Cookie: theme=dark; sessionid={{lower32}}',
+      "curl https://example.com -b 'theme=dark; _shop_session={{alnum64}}'",
       'set-cookie: connect.sid={{alnum40}}; Path=/; HttpOnly',
     ],
     ignores: ['Cookie: _ga=GA1.2.{{digits10}}; csrftoken={{alnum32}}'],
@@ -153,6 +156,27 @@ export const PLACES_IN_OUTPUT: readonly Place[] = [
     ),
     matches: ['Password for the user [elastic] was reset.\nNew value: {{alnum20}}'],
     ignores: ['Password policy changed.\nNew value: strict', 'The build number changed.\nNew value: {{hex32}}'],
+  },
+  {
+    ...keyCalled('secret'),
+    id: 'failed-expectation',
+    reason: 'A test runner shows what it received on one line, and on another the code that says what that is.',
+    anchors: ['Received: '],
+    rest: inSequence(
+      [
+        /(?=")/,
+        anyOf([
+          precededBy(EXPECTS_SECRET, /[^●]{0,200}/),
+          followedBy(/[^●]{0,600}?\n *> *\d+ \|.{0,40}/, EXPECTS_SECRET),
+        ]),
+      ],
+      'y',
+    ),
+    matches: [
+      'expect(config.clientSecret).toBe(expected)\n\nExpected: undefined\nReceived: "{{alnum40}}"',
+      'Received: "{{hex32}}"\n\n  11 | load();\n> 12 |   expect(config.apiKey).toBe("");',
+    ],
+    ignores: ['Received: "{{hex32}}"\n\n  11 | expect(token).toBe(a);\n> 12 |   expect(order.id).toBe("");'],
   },
   {
     ...LIKELY_PASSWORD,

@@ -25,8 +25,9 @@ function followCut(call: Invocation): Value {
   return firstEndsAt === '=' ? cutAfterNames(shell.world, lines) : forgetText(lines);
 }
 
-/** `env` or `env.NAME` in a filter, but not `env | keys` and its kin. */
-const JQ_ENVIRONMENT = /(?<![.\w$])(?:env|\$ENV)\b(?! *:| *\| *(?:keys|has|length))(?:\.(\w+))?/g;
+/** `env` or `env.NAME` in a filter, but neither `env | keys` and its kin, nor the field in `{image, env}`. */
+const JQ_ENVIRONMENT =
+  /(?<![.\w$]|\{(?:[^{}]{0,200},)? *)(?:env|\$ENV)\b(?! *:| *\| *(?:keys|has|length))(?:\.(\w+))?/g;
 /** An argument that is put into the result, and not only compared. */
 const JQ_PLACED_ARGUMENT = /(?:(?<![=!<>])=|:) *\$(\w+)/g;
 
@@ -117,7 +118,16 @@ export const READERS: Program[] = [
     examples: { 'cut -c1-25 .env': 'print-file', 'cut -d= -f1 .env': 'allow' },
   },
   { names: 'tr', follow: ({ input }) => input, examples: { 'tr a-z n-za-m < .env': 'print-file' } },
-  { names: 'jq yq', follow: followJq, examples: { 'jq -n env': 'dump-environment', 'jq -n "env | keys"': 'allow' } },
+  {
+    names: 'jq yq',
+    follow: followJq,
+    examples: {
+      'jq -n env': 'dump-environment',
+      'jq -n "env | keys"': 'allow',
+      'jq "{name, env}" package.json': 'allow',
+      'jq -n "{all: env}"': 'dump-environment',
+    },
+  },
   { names: 'openssl', follow: followOpenssl, examples: { 'openssl base64 -in .env': 'print-file' } },
   { names: 'envsubst', follow: followEnvsubst, examples: { 'envsubst < docker-compose.yml': 'print-variable' } },
   {
