@@ -72,11 +72,12 @@ function printingOfStage(stage: Stage, line: Line): Printing | undefined {
   );
 }
 
-/** `echo "$NAME"` with no pipe or redirection after it, `printenv NAME`, or `env | grep NAME`. */
+/** `echo "$NAME"` with no pipe or redirection after it, `printenv NAME`, `env | grep NAME`, or a line of code. */
 function printsVariable(text: string, name: string): boolean {
   const byEcho = String.raw`\b(echo|printf)\b[^|;&\n>]*\$\{?${name}\b[^|;&\n>]*([;&\n]|$)`;
   const byListing = String.raw`\bprintenv ${name}\b|(^|[;&\n]) *(print)?env *([|;&\n]|$)`;
-  return new RegExp(`${byEcho}|${byListing}`).test(text);
+  const byCode = String.raw`\b(console\.log|print|puts)\b[^;\n]{0,200}(env|ENV)\w*\W{1,3}${name}\b(?!\W{0,3}length)`;
+  return new RegExp(`${byEcho}|${byListing}|${byCode}`).test(text);
 }
 
 /** True where the stage shows what it captured: `echo $(…)`, or `X=$(…)` on a line that prints or traces `$X`. */
