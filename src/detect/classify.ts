@@ -35,7 +35,7 @@ const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
 const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
-const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,}$/;
+const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
 /** In a connection string or a list of cookies, these names mean something else than in the environment. */
 const NAMES_IN_STRUCTURE = new Map(Object.entries({ PWD: 'password', sid: 'session' }));
 const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/;
@@ -115,8 +115,8 @@ function secretsUnderSecretName(name: string, value: string, hints?: Hints): Sec
 
 /** What is no single random word, and is a secret under any name: a key in groups, or the passwords in a list. */
 function secretsByShape(value: string): string[] {
-  const joined = value.replaceAll(' ', '');
-  if (KEY_IN_GROUPS.test(value) && !IBAN.test(value) && looksGenerated(joined)) return [value, joined];
+  const joined = value.replace(/\s/g, '');
+  if (KEY_IN_GROUPS.test(value) && !IBAN.test(joined) && looksGenerated(joined)) return [value, joined];
   return value.split(/[\s,;:|'"]+/).filter(isMarkedName);
 }
 
