@@ -56,10 +56,13 @@ function labelOfName(text: string, start: number, end: number, hints?: Hints): L
   return roleOfLonger && { name, role: role ?? roleOfLonger, start, end };
 }
 
+/** `20250210093000_add_reset_token`. */
+const NAME_OF_MIGRATION = /^\d{8,14}_[a-z]/;
 const IN_QUOTED_URL = /(?<="https?:\/\/[^\s"]{1,200})/y;
 
 /** A piece of a path, an image's tag or an ARN names nothing: `img/token.webp`, `src/token:12`, `arn:…:secret:shop`. */
 function isPieceOfAddress(text: string, { name, start, end }: Label): boolean {
+  if (NAME_OF_MIGRATION.test(name)) return true;
   const before = text.charAt(start - 1);
   if (before === '/' && text[end] === '"' && (/\.\w{2,5}$/.test(name) || matchesAt(IN_QUOTED_URL, text, start)))
     return true;

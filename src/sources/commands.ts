@@ -68,7 +68,7 @@ function printingOfStage(stage: Stage, line: Line): Printing | undefined {
     printingOfScript(words, line) ??
     (WRAPPERS.has(programName(words[0])) ? printingBehindWrapper(words, line) : undefined) ??
     (asksForSecret(words) ? { kind: 'likely', isAlone: true, isAskedFor: true, text: line.text } : undefined) ??
-    printingAs(speaksOfSecret(words) ? 'likely' : undefined, line)
+    printingAs(!isSilent(words) && speaksOfSecret(words) ? 'likely' : undefined, line)
   );
 }
 
