@@ -117,7 +117,14 @@ export const READERS: Program[] = [
     follow: followCut,
     examples: { 'cut -c1-25 .env': 'print-file', 'cut -d= -f1 .env': 'allow' },
   },
-  { names: 'tr', follow: ({ input }) => input, examples: { 'tr a-z n-za-m < .env': 'print-file' } },
+  {
+    names: 'tr',
+    follow: ({ input }) => ({ ...input, hasLinePrefix: false }),
+    examples: {
+      'tr a-z n-za-m < .env': 'print-file',
+      'grep -n STRIPE .env | tr : = | cut -d: -f1 > a.txt': 'copy-out',
+    },
+  },
   {
     names: 'jq yq',
     follow: followJq,
