@@ -56,13 +56,10 @@ function labelOfName(text: string, start: number, end: number, hints?: Hints): L
   return roleOfLonger && { name, role: role ?? roleOfLonger, start, end };
 }
 
-/** `20250210093000_add_reset_token`. */
-const NAME_OF_MIGRATION = /^\d{8,14}_[a-z]/;
 const IN_QUOTED_URL = /(?<="https?:\/\/[^\s"]{1,200})/y;
 
 /** A piece of a path, an image's tag or an ARN names nothing: `img/token.webp`, `src/token:12`, `arn:…:secret:shop`. */
 function isPieceOfAddress(text: string, { name, start, end }: Label): boolean {
-  if (NAME_OF_MIGRATION.test(name)) return true;
   const before = text.charAt(start - 1);
   if (before === '/' && text[end] === '"' && (/\.\w{2,5}$/.test(name) || matchesAt(IN_QUOTED_URL, text, start)))
     return true;
@@ -81,6 +78,9 @@ const ONLY_IN_CODE = anyOf(
   'y',
 );
 
+/** `20250210093000_add_reset_token`. */
+const NAME_OF_MIGRATION = /^\d{8,14}_[a-z]/;
+
 /** Takes a run of the characters that names have. */
 function labelAt(text: string, from: number, to: number, hints?: Hints): Label | undefined {
   if (to - from > LONGEST_NAME) return undefined;
@@ -92,6 +92,7 @@ function labelAt(text: string, from: number, to: number, hints?: Hints): Label |
   while (text[end - 1] === '.') end--;
   const label = labelOfName(text, start, end, hints);
   if (!label || matchesAt(ONLY_IN_CODE, text, to) || isPieceOfAddress(text, label)) return undefined;
+  if (NAME_OF_MIGRATION.test(label.name)) return undefined;
   const isInMask = text.charAt(start - 1) === ':' && text.endsWith('[serein:', start);
   return isInMask ? undefined : label;
 }

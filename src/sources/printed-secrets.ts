@@ -82,7 +82,8 @@ function bareSecrets(output: string, command: string, printing: Printing, hints?
   const amongWords = words.filter(
     (word) => isPlainlyGenerated(word) || (isEchoed && isLongHex(word)) || isAskedHex(word),
   );
-  const isRow = (line: string): boolean => line.split('|').some((cell) => cell !== line && amongWords.includes(cell));
+  const foundWords = new Set(amongWords);
+  const isRow = (line: string): boolean => line.split('|').some((cell) => cell !== line && foundWords.has(cell));
   const aloneOnLine = lines.filter((line) => !/\s/.test(line) && !isRow(line));
   const settings = [...aloneOnLine, ...amongWords]
     .filter((value) => !NAMED_LINE.test(value) && !isLookAlike(value) && !(mayShowCommits && COMMIT.test(value)))

@@ -60,10 +60,7 @@ const printedCode = (program: string, words: readonly string[]): string[] =>
         .filter((code) => !DERIVES_OR_READS_VARIABLE.test(code))
     : [];
 
-const printedFields: FieldFinder = (program, words) =>
-  printedCode(program, words).flatMap((code) => groupsOf(READ_FIELD, code));
-
-const FIELD_FINDERS = [selectedFields, matchedFields, queriedColumns, printedFields];
+const FIELD_FINDERS = [selectedFields, matchedFields, queriedColumns];
 
 /** 24 bytes or more. Fewer make an id or a suffix. */
 const KEY_SIZE = String.raw`(?:2[4-9]|[3-9]\d|1\d\d)\b`;
@@ -75,10 +72,15 @@ const GENERATING_CODE = new RegExp(
 /** True where a command picks or prints a field with a secret's name, or prints a new key. */
 export function asksForSecret(words: readonly string[]): boolean {
   const program = programName(words[0]);
-  const roles = FIELD_FINDERS.flatMap((find) => find(program, words)).map((field) => roleOfLabel(field));
+  const printed = printedCode(program, words);
+  const fields = [
+    ...FIELD_FINDERS.flatMap((find) => find(program, words)),
+    ...printed.flatMap((code) => groupsOf(READ_FIELD, code)),
+  ];
+  const roles = fields.map((field) => roleOfLabel(field));
   return (
     roles.some((role) => role === 'secret' || role === 'password') ||
     GENERATING_COMMAND.test(words.join(' ')) ||
-    printedCode(program, words).some((code) => GENERATING_CODE.test(code))
+    printed.some((code) => GENERATING_CODE.test(code))
   );
 }

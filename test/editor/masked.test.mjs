@@ -65,6 +65,8 @@ afterEach(({ task }) => task.result.state === 'fail' && picture(`failed ${task.n
 
 afterAll(() => close?.());
 
+const expectOneTab = () => poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+
 test('before consent an env file opens as it always did, and afterwards its tab is masked', async () => {
   await ui.shieldSays('exposed');
   await ui.inExplorer('.env').dblclick();
@@ -77,7 +79,7 @@ test('before consent an env file opens as it always did, and afterwards its tab 
   shop.serein(['protect', '--yes']);
   await masked().waitFor();
   await poll(userSettings).toContain('serein.masked');
-  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+  await expectOneTab();
   await ui.clearToasts();
   shop.write({ 'documents.log': '' });
 });
@@ -94,7 +96,7 @@ test('env files open masked, with warnings on their lines, and templates open as
   await picture('open');
   await ui.inExplorer('.env').dblclick();
   await masked().waitFor();
-  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+  await expectOneTab();
 });
 
 test('Copy and Replace work with the value in no document', async () => {
@@ -162,13 +164,13 @@ test('unsaved edits survive a restart, a key rotated meanwhile, and a rename of 
   await ui.shieldSays('Protected');
   await dirtyTab().click();
   await line('not saved yet').waitFor();
-  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+  await expectOneTab();
   await ui.inExplorer('.env').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Rename...' }).click({ delay: 200 });
   await page.locator('.explorer-item input').fill('.env.development');
   await page.keyboard.press('Enter');
   await masked('.env.development').getByText('not saved yet').click();
-  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+  await expectOneTab();
   await save();
   expect([onDisk('.env.development'), existsSync(shop.path('shop/.env'))]).toEqual([
     `${rotated}# not saved yet\n`,
@@ -183,7 +185,7 @@ test('one click shows the real file, and one masks it again', async () => {
   await picture('real');
   await page.getByRole('button', { name: 'Mask the secrets of this file' }).click();
   await masked('.env.development').waitFor();
-  await poll(() => page.locator('.tab').allInnerTexts()).toEqual([expect.any(String)]);
+  await expectOneTab();
 });
 
 test('switched off, it gives the real file and the settings back', async () => {
