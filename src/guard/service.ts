@@ -1,6 +1,7 @@
 // Answers the requests of one agent's clients, however they arrive. A request and its reply are each a line of text.
-import { answerMod } from '../agents/claude/mod-requests';
+import { answerMod, type ModRequest } from '../agents/claude/mod-requests';
 import { answerHook } from '../agents/dispatch';
+import { dig } from '../core/json';
 import { memoize } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { AgentGuard } from './guard';
@@ -19,16 +20,22 @@ export class Service {
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */
   async answerHook(agent: string, payload: string): Promise<string> {
-    const answer = await answerHook(agent, JSON.parse(payload), this.#guardFor);
+    const fields: unknown = JSON.parse(payload);
+    // Where Claude Code's mod can hold no child open, it sends each request as a hook's payload.
+    const fromMod = dig(fields, 'fromMod') as ModRequest | undefined;
+    const answer = await (fromMod ? this.#answerMod(fromMod) : answerHook(agent, fields, this.#guardFor));
     return answer ? JSON.stringify(answer) : '';
+  }
+
+  #answerMod(request: ModRequest): Promise<object> {
+    return answerMod(request, this.#guardFor('claude'));
   }
 
   /** `hook AGENT PAYLOAD` comes from a hook, and anything else from Claude Code's mod. It never rejects. */
   readonly respond = async (request: string): Promise<string> => {
     try {
       const [prefix, agent] = HOOK_REQUEST.exec(request) ?? [];
-      if (!prefix || !agent)
-        return `${JSON.stringify(await answerMod(JSON.parse(request), this.#guardFor('claude')))}\n`;
+      if (!prefix || !agent) return `${JSON.stringify(await this.#answerMod(JSON.parse(request)))}\n`;
       const answer = await this.answerHook(agent, request.slice(prefix.length));
       return answer ? HOOK_REPLIES.answer(answer) : HOOK_REPLIES.nothing;
     } catch {

@@ -5,24 +5,21 @@ import { LAUNCHER } from '../../state/record';
 
 const ABSENT = 111;
 
-const argv = ({ platform }: Machine): string[] =>
+const launcherArgv = ({ platform }: Machine, words: string): string[] =>
   platform === 'win32'
     ? [
         'powershell',
         '-NoProfile',
         '-Command',
-        `if (Test-Path ~${LAUNCHER}.cmd) { & (Convert-Path ~${LAUNCHER}.cmd) hook claude --held } else { exit ${ABSENT} }`,
+        `if (Test-Path ~${LAUNCHER}.cmd) { & (Convert-Path ~${LAUNCHER}.cmd) ${words} } else { exit ${ABSENT} }`,
       ]
-    : [
-        '/bin/sh',
-        '-c',
-        `test -f "$HOME${LAUNCHER}" || exit ${ABSENT}; exec /bin/sh "$HOME${LAUNCHER}" hook claude --held`,
-      ];
+    : ['/bin/sh', '-c', `test -f "$HOME${LAUNCHER}" || exit ${ABSENT}; exec /bin/sh "$HOME${LAUNCHER}" ${words}`];
 
 export const modSource = (
   machine: Machine,
 ): string => String.raw`// Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect
-const ARGV = ${JSON.stringify(argv(machine))};
+const HELD_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude --held'))};
+const HOOK_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude'))};
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
 const PIECE = 500000;
 // The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
@@ -49,26 +46,35 @@ async function sendLine($, token, line) {
   for (let at = 0; at < line.length; at += PIECE) await $.process.send({ token, text: line.slice(at, at + PIECE) });
 }
 
-async function exchange($, request) {
+// ASCII only, so that no piece ends inside a character.
+const lineOf = (value) =>
+  JSON.stringify(value).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')) + '\n';
+
+async function askHeldChild($, request) {
   // It is put back only after a whole answer, so that a failed exchange cannot shift later answers.
   let token = held;
   held = undefined;
   if (!token) {
-    token = (await $.process.open({ argv: ARGV })).token;
+    token = (await $.process.open({ argv: HELD_ARGV })).token;
     if (!(await readLine($, token))) return request.value;
   }
-  // ASCII only, so that no piece ends inside a character.
-  const line = JSON.stringify(request).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')) + '\n';
-  const [reply] = await Promise.all([readLine($, token), sendLine($, token, line)]);
+  const [reply] = await Promise.all([readLine($, token), sendLine($, token, lineOf(request))]);
   const answer = JSON.parse(reply);
   held = token;
   return answer.value ?? request.value;
 }
 
+// The slower way: for when the held child has failed, and for a Claude Code that is too old to hold one.
+async function askAsHook($, request) {
+  const stdin = lineOf({ session_id: await $.session.id(), fromMod: request });
+  const { exitCode, stdout } = await $.process.run(HOOK_ARGV, { stdin });
+  return exitCode === ${ABSENT} ? request.value : (JSON.parse(stdout).value ?? request.value);
+}
+
 async function mask($, name, value, call) {
   const request = { folder: await $.session.cwd(), name, value, ...call };
   lastAsked = Date.now();
-  const result = queue.then(() => exchange($, request)).catch(() => exchange($, request));
+  const result = queue.then(() => askHeldChild($, request)).catch(() => askAsHook($, request));
   queue = result.catch(() => {});
   return result;
 }
@@ -98,15 +104,17 @@ const withholdTexts = (content) =>
       );
 
 export function register(on) {
-  on('session.append', async ($, e, next) => {
+  // The model's own words hold no secret, but its calls say where their results come from.
+  on('session.append', { door: 'response', message: { content: { type: 'tool_use' } } }, async ($, e, next) => {
+    for (const { type, id, name, input } of e.message.content)
+      if (type === 'tool_use') calls.set(id, { tool: name, input });
+    if (Date.now() - lastAsked > QUIET_MILLISECONDS) await mask($, 'tool output', '').catch(() => {});
+    return next(e);
+  }).catch(($, e, next) => next(e));
+
+  // Every other row that holds anything. Each hook leaves an empty row, and hearing one costs a millisecond.
+  on('session.append', { door: /^(?!response$)/, message: { content: [{ type: /./ }, /./] } }, async ($, e, next) => {
     const { content } = e.message;
-    if (e.door === 'response') {
-      // The model's own words hold no secret, but its calls say where their results come from.
-      for (const { type, id, name, input } of Array.isArray(content) ? content : [])
-        if (type === 'tool_use') calls.set(id, { tool: name, input });
-      if (calls.size > 0 && Date.now() - lastAsked > QUIET_MILLISECONDS) await mask($, 'tool output', '').catch(() => {});
-      return next(e);
-    }
     const name = e.door === 'prompt' || e.door === 'queue' ? 'prompt' : 'tool output';
     const masked = await (Array.isArray(content) ? Promise.all(content.map((block) => maskBlock($, name, block))) : mask($, name, content));
     return next({ ...e, message: { ...e.message, content: masked } });
