@@ -105,6 +105,13 @@ export async function agents() {
   return join(folder, 'bin');
 }
 
+/** The first Claude Code that loads mods. Its mods can hold no child open. */
+export async function oldClaude() {
+  const name = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
+  const folder = await once('claude-2.1.287', (target) => npmInstall(target, ['--ignore-scripts', `${name}@2.1.287`]));
+  return join(folder, 'node_modules', name, 'claude');
+}
+
 /** Where Copilot unpacks itself, which is slow to do in every throwaway home. */
 export const agentCache = join(TOOLS, 'agent-cache');
 

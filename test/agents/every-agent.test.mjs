@@ -114,9 +114,9 @@ function addMcpServer(stage, channels) {
 /** On a busy machine, Qwen Code drops the output of a command that ends just as it prints. */
 const withPause = (step) => (step.shell ? { shell: `${step.shell}; status=$?; sleep 0.2; exit $status` } : step);
 
-const isSlowToStart = (name) => ['opencode', 'kilo', 'qwen', 'cline'].includes(name);
+const isSlow = (name) => ['opencode', 'kilo', 'qwen', 'cline', 'claude-old'].includes(name);
 
-test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code'], isSlowToStart))(
+test.each(forThisSuite([...Object.keys(OWN_INSTRUCTIONS), 'codex-code', 'claude-old'], isSlow))(
   '%s leaks unprotected; protected, it does not, and is told of the instruction and of losses',
   async (name) => {
     const stage = await newStage(name);

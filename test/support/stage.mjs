@@ -1,6 +1,6 @@
 // Real agents against the scripted model, in the sample project.
 import { join, resolve } from 'node:path';
-import { agentCache, agents } from '../../scripts/tools.mjs';
+import { agentCache, agents, oldClaude } from '../../scripts/tools.mjs';
 import { listHooks } from '../../src/agents/codex/app-server';
 import { liveWith, trustInCopy } from '../../src/agents/codex/live';
 import { AGENTS } from '../../src/agents/setups';
@@ -18,9 +18,9 @@ const codeMode = {
   }),
 };
 
-/** `name` is an agent's id, or `codex-code`. */
+/** `name` is an agent's id, `codex-code` or `claude-old`. */
 export async function newStage(name) {
-  const id = name.replace('-code', '');
+  const id = name.replace(/-(code|old)$/, '');
   const programs = await agents();
   const shop = newShop(programs);
   if (id === 'copilot') {
@@ -29,7 +29,7 @@ export async function newStage(name) {
     shop.env.PATH += ':/usr/local/sbin:/usr/local/bin:/usr/sbin:/sbin';
   }
   const live = name === 'codex-code' ? codeMode : AGENTS.find((agent) => agent.id === id).live;
-  const program = join(programs, id);
+  const program = name === 'claude-old' ? await oldClaude() : join(programs, id);
 
   /** An agent with no read or write tool uses its shell. A step can be a function that gives it when its turn comes. */
   const turnOf = (given) => (previous, request) => {

@@ -3,8 +3,9 @@ import type { LiveRun } from '../agent';
 
 export const live: LiveRun = {
   start: (url, prompt) => ({
-    args: ['-p', prompt, '--no-auto-update', '--disable-client-telemetry', '--allow-all'],
+    args: ['-p', prompt, '--no-auto-update', '--allow-all'],
     env: {
+      // This switches its telemetry off too.
       COPILOT_OFFLINE: 'true',
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       COPILOT_PROVIDER_API_KEY: 'made-up',

@@ -21,13 +21,13 @@ export const HOOK_REPLIES = {
  * `serein_runtime`. The guard belongs to the launcher's parent, which is the agent.
  */
 export const SH_CLIENT = String.raw`serein_guard=$HOME/.serein/run/$PPID
-serein_folder=$PWD
 serein_path=/usr/bin:/bin:$PATH
 serein_no_guard=3 serein_guard_died=4
 # These could otherwise come from the agent's environment.
 unset payload answer kind
 
-# Takes a free pair of pipes, as descriptors 4 (to the guard) and 5 (from it). It works in the guard's folder.
+# Takes a free pair of pipes, as descriptors 4 (to the guard) and 5 (from it). Only for a subshell, which it may end.
+# "command exec" would spare the subshell, but it crashes macOS's bash 3.2 inside a function.
 serein_connect() {
   trap '' PIPE
   set -C
@@ -35,9 +35,11 @@ serein_connect() {
   while cd "$serein_guard" && [ $waits -lt 100 ]; do
     for pair in ${PAIR_NUMBERS.join(' ')}; do
       true >$pair.taken || continue
-      [ -p $pair.in ] && [ -p $pair.out ] || return $serein_no_guard
+      [ -p $pair.in ] && [ -p $pair.out ] || exit $serein_no_guard
       # With the other end held for a moment, opening never blocks. A dead guard then shows as a failed write.
-      command exec 3<>$pair.in 4>$pair.in 3<>$pair.out 5<$pair.out 3<&- && echo "open $$" >&4 || return $serein_no_guard
+      exec 3<>$pair.in 4>$pair.in 3<&-
+      exec 3<>$pair.out 5<$pair.out 3<&-
+      echo "open $$" >&4 || exit $serein_no_guard
       return
     done
     # Every pair is taken, unless none can be made here.
@@ -45,33 +47,24 @@ serein_connect() {
     waits=$((waits + 1))
     PATH=$serein_path sleep 0.05
   done
-  return $serein_no_guard
+  exit $serein_no_guard
 }
 
-serein_exchange() {
-  printf 'hook %s %s\n' "$1" "$payload" >&4 && read -r kind <&5 || return $serein_guard_died
-  answer=
+serein_ask() (
+  serein_connect
+  printf 'hook %s %s\n' "$1" "$payload" >&4 && read -r kind <&5 || exit $serein_guard_died
   if [ "$kind" = answer ]; then
     answer=$(PATH=$serein_path head -n 1 <&5)
-    case $answer in *'${'\t'}') ;; *) return $serein_guard_died ;; esac
+    case $answer in *'${'\t'}') ;; *) exit $serein_guard_died ;; esac
   fi
   echo done >&4
-  printf %s "$answer"
+  printf %s "${'$'}{answer-}"
   [ "$kind" != failure ]
-}
-
-# It tidies up after itself, since a subshell would add a tenth to the call.
-serein_ask() {
-  serein_connect && serein_exchange "$1"
-  outcome=$?
-  exec 3<&- 4>&- 5<&-
-  cd "$serein_folder" || cd /
-  return $outcome
-}
+)
 
 # Joins standard input and output to the guard, for a plugin that stays connected.
 serein_hold() (
-  serein_connect || exit
+  serein_connect
   echo ready
   exec 6<&0
   PATH=$serein_path
@@ -88,7 +81,8 @@ serein_hold() (
 serein_start() {
   [ -w "$HOME/.serein" ] || return 1
   : "$(
-    cd / && export PWD="$serein_folder" && exec 3>&1 </dev/null >/dev/null
+    folder=$PWD
+    cd / && export PWD="$folder" && exec 3>&1 </dev/null >/dev/null
     setsid=$(PATH=$serein_path command -v setsid) || set -m
     ${'$'}{setsid:+"$setsid"} "$serein_node" ${SMALL_FOOTPRINT} ${QUICK_START} -- "$serein_runtime/hook.cjs" "$1" --serve $PPID &
   )"
