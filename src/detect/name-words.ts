@@ -122,11 +122,14 @@ export const QUALIFIERS: ReadonlySet<string> = new Set([
 /** These count only in some positions, which variable-names.ts knows. */
 const POSITIONAL_WORDS = ['key', 'pin', 'passe'];
 
+/** The longer word is the rarer in ordinary text. */
+const longerWordOf = (pair: string): string => pair.split('_').reduce((one, other) => (other.length > one.length ? other : one));
+
 /** Every secret's name has a word that ends in one of these. One search for them is what keeps ordinary text cheap. */
 export const NAME_ENDINGS: ReadonlySet<string> = new Set([
   ...PASSWORD_WORDS,
   ...SECRET_WORDS,
   ...SECRET_ENDINGS,
   ...POSITIONAL_WORDS,
-  ...Array.from(SECRET_PAIRS, (pair) => pair.slice(0, pair.indexOf('_'))),
+  ...Array.from(SECRET_PAIRS, longerWordOf),
 ]);

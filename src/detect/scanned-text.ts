@@ -1,5 +1,5 @@
 // One quick pass over a text finds the few places where a token or an encoded text can stand. Slower searches skip the rest.
-import { withBuffer } from './bytes';
+import { lowBytes, withBuffer } from './bytes';
 import { matchAt } from './patterns';
 import type { Range } from './ranges';
 
@@ -58,10 +58,12 @@ export function withScan<T>(text: string, use: (scan: ScannedText) => T): T {
  */
 export function matchesStartingWith(start: string, pattern: RegExp, { text, bytes }: ScannedText): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
-  for (let at = bytes.indexOf(start); at >= 0; ) {
+  // Node would encode a string again for each search.
+  const sought = lowBytes(start);
+  for (let at = bytes.indexOf(sought); at >= 0; ) {
     const match = matchAt(pattern, text, at);
     if (match) matches.push(match);
-    at = bytes.indexOf(start, at + (match?.[0].length || 1));
+    at = bytes.indexOf(sought, at + (match?.[0].length || 1));
   }
   return matches;
 }

@@ -16,12 +16,14 @@ function foldedByte(byte: number): number {
 }
 
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => foldedByte(byte));
-/** More than the four bytes that the hot loop writes at most, so that one comparison finds an escape among them. */
-const MAY_START_ESCAPE = 5;
-/** How many bytes each byte folds to. */
-const FOLDED_LENGTH = FOLDED.map((folded, byte) =>
-  byte === PERCENT || byte === BACKSLASH ? MAY_START_ESCAPE : Number(folded !== DROPPED),
-);
+const mayStartEscape = (byte: number): boolean => byte === PERCENT || byte === BACKSLASH;
+/** More than the 32 bits that four bytes fold to at most, so that one comparison finds an escape among them. */
+const ESCAPE_WIDTH = 40;
+/** For each byte, what it folds to, and above that how many bits this takes: 8, or 0 for one that is dropped. */
+const FOLDED_WITH_WIDTH = Uint16Array.from(FOLDED, (folded, byte) => {
+  if (mayStartEscape(byte)) return ESCAPE_WIDTH << 8;
+  return folded === DROPPED ? 0 : (8 << 8) | folded;
+});
 const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
   '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
 );
@@ -46,6 +48,7 @@ interface Folding {
   readonly source: Uint8Array;
   readonly sourceView: DataView;
   readonly target: Uint8Array;
+  readonly targetView: DataView;
   readonly decodesEscapes: boolean;
   read: number;
   written: number;
@@ -54,27 +57,24 @@ interface Folding {
 /** The hot loop. It folds four bytes at a time, and stops short of `end` and of any escape. */
 function foldPlainBytes(folding: Folding, end: number): void {
   // V8 checks a module's variables at each use, and local ones once.
-  const folded = FOLDED;
-  const foldedLength = FOLDED_LENGTH;
-  const { sourceView, target } = folding;
+  const table = FOLDED_WITH_WIDTH;
+  const { sourceView, targetView } = folding;
   let { read, written } = folding;
   for (; read + 4 <= end; read += 4) {
     const four = sourceView.getInt32(read, true);
-    const a = four & 255;
-    const b = (four >>> 8) & 255;
-    const c = (four >>> 16) & 255;
-    const d = four >>> 24;
-    // A dropped byte is written too, and then overwritten, which is quicker than a branch that cannot be predicted.
-    const afterA = written + (foldedLength[a] as number);
-    const afterB = afterA + (foldedLength[b] as number);
-    const afterC = afterB + (foldedLength[c] as number);
-    const afterD = afterC + (foldedLength[d] as number);
-    if (afterD - written >= MAY_START_ESCAPE) break;
-    target[written] = folded[a] as number;
-    target[afterA] = folded[b] as number;
-    target[afterB] = folded[c] as number;
-    target[afterC] = folded[d] as number;
-    written = afterD;
+    const a = table[four & 255] as number;
+    const b = table[(four >>> 8) & 255] as number;
+    const c = table[(four >>> 16) & 255] as number;
+    const d = table[four >>> 24] as number;
+    // A dropped byte takes no bits, which is quicker than a branch that cannot be predicted.
+    const afterA = a >> 8;
+    const afterB = afterA + (b >> 8);
+    const afterC = afterB + (c >> 8);
+    const afterD = afterC + (d >> 8);
+    if (afterD > 32) break;
+    const folded = (a & 255) | ((b & 255) << afterA) | ((c & 255) << afterB) | ((d & 255) << afterC);
+    targetView.setInt32(written, folded, true);
+    written += afterD >> 3;
   }
   folding.read = read;
   folding.written = written;
@@ -84,7 +84,7 @@ function foldPlainBytes(folding: Folding, end: number): void {
 function foldOne(folding: Folding): void {
   const { source, target, decodesEscapes, read } = folding;
   let byte = source[read] as number;
-  const length = decodesEscapes && FOLDED_LENGTH[byte] === MAY_START_ESCAPE ? escapeLength(source, read) : 1;
+  const length = decodesEscapes && mayStartEscape(byte) ? escapeLength(source, read) : 1;
   if (length > 1) byte = length === 2 ? SPACE : hexPairAt(source, read + length - 2);
   folding.read += length;
   if (FOLDED[byte] !== DROPPED) target[folding.written++] = FOLDED[byte] as number;
@@ -121,7 +121,7 @@ const BLOCK = 512;
 
 /** `target` is as long as `source`, and takes the folded bytes. */
 export function foldBytes(source: Uint8Array, target: Uint8Array, decodesEscapes = true): FoldedText {
-  const folding: Folding = { source, sourceView: viewOf(source), target, decodesEscapes, read: 0, written: 0 };
+  const folding: Folding = { source, sourceView: viewOf(source), target, targetView: viewOf(target), decodesEscapes, read: 0, written: 0 };
   const blockStarts: number[] = [];
   const foldedBlockStarts: number[] = [];
   while (folding.read < source.length) {
