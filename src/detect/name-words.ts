@@ -123,7 +123,8 @@ export const QUALIFIERS: ReadonlySet<string> = new Set([
 const POSITIONAL_WORDS = ['key', 'pin', 'passe'];
 
 /** The longer word is the rarer in ordinary text. */
-const longerWordOf = (pair: string): string => pair.split('_').reduce((one, other) => (other.length > one.length ? other : one));
+const longerWordOf = (pair: string): string =>
+  pair.split('_').reduce((one, other) => (other.length > one.length ? other : one));
 
 /** Every secret's name has a word that ends in one of these. One search for them is what keeps ordinary text cheap. */
 export const NAME_ENDINGS: ReadonlySet<string> = new Set([

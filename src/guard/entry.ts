@@ -17,12 +17,15 @@ const READY_DESCRIPTOR = 3;
 export const attach = (agent: string, host: never): unknown =>
   attachPlugin(agent, host, new AgentGuard(thisMachine(), agent));
 
-/** Stays for as long as the agent with this process id does. */
-export function serve(agentProcess: number): Promise<void> {
+/** Stays for as long as the agent does. Its name, which is that of the guard's folder, starts with its process id. */
+export function serve(agentName: string): Promise<void> {
   const machine = thisMachine();
   const { respond } = new Service(machine, true);
+  const agentProcess = Number.parseInt(agentName, 10);
   if (isWindows(machine)) return servePipe(machine, agentProcess, respond);
-  return serveFifos(machine, agentProcess, respond, () => attempt(() => closeSync(READY_DESCRIPTOR)));
+  return serveFifos(machine, { name: agentName, processId: agentProcess }, respond, () =>
+    attempt(() => closeSync(READY_DESCRIPTOR)),
+  );
 }
 
 /** For a plugin that can reach no guard: this process is its guard, on standard input and output. */

@@ -1,4 +1,4 @@
-// What the launcher runs: `hook.cjs AGENT [--serve PID | --held]`. On any failure it exits 1, and the launcher blocks.
+// What the launcher runs: `hook.cjs AGENT [--serve PROCESS | --held]`. On any failure it exits 1, and the launcher blocks.
 // Outside Windows the launcher is the guard's client, and comes here to start one, or to do without.
 
 import { join } from 'node:path';
@@ -35,13 +35,13 @@ async function servePlugin(): Promise<void> {
   process.stdin.pipe(connection).pipe(process.stdout);
 }
 
-async function serve(agentProcess: number): Promise<void> {
+async function serve(agentProcess: string): Promise<void> {
   warmUpRunCommand(machine, __dirname);
   await (loadWithBytecode(GUARD_PATH) as typeof Entry).serve(agentProcess);
   process.exit();
 }
 
-const [agent = '', mode, agentProcess] = process.argv.slice(2);
-if (mode === '--serve') void serve(Number(agentProcess));
+const [agent = '', mode, agentProcess = ''] = process.argv.slice(2);
+if (mode === '--serve') void serve(agentProcess);
 else if (mode === '--held') void servePlugin();
 else void answerHook(agent);

@@ -15,8 +15,8 @@ const MOST_NAMES = 8;
 const MOST_FILES = 10;
 
 /** Tools renew the logins in the home by themselves, so those are no losses. */
-const isUndoable = ({ treatment, source, valuesAtStake }: SourceFile): boolean =>
-  valuesAtStake.length > 0 && (treatment === 'refused' || source.scope === 'project');
+const isUndoable = (file: SourceFile): boolean =>
+  (file.treatment === 'refused' || file.source.scope === 'project') && file.valuesAtStake.length > 0;
 
 /** No secret file is this large, so a larger one counts as overwritten, and is not read. */
 const LARGEST_FILE = 16 * 1024 * 1024;

@@ -121,7 +121,15 @@ const BLOCK = 512;
 
 /** `target` is as long as `source`, and takes the folded bytes. */
 export function foldBytes(source: Uint8Array, target: Uint8Array, decodesEscapes = true): FoldedText {
-  const folding: Folding = { source, sourceView: viewOf(source), target, targetView: viewOf(target), decodesEscapes, read: 0, written: 0 };
+  const folding: Folding = {
+    source,
+    sourceView: viewOf(source),
+    target,
+    targetView: viewOf(target),
+    decodesEscapes,
+    read: 0,
+    written: 0,
+  };
   const blockStarts: number[] = [];
   const foldedBlockStarts: number[] = [];
   while (folding.read < source.length) {

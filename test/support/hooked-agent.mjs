@@ -1,5 +1,6 @@
 // A process that calls the installed hook as Claude Code does, and so gets a guard of its own.
 import { execFileSync, fork } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { claudeHook } from '../../src/agents/hook-command';
 
@@ -38,11 +39,16 @@ export function startHookedAgent(home, { project = home.project, runner = RUNNER
       const { updatedToolOutput, additionalContext } = stdout ? JSON.parse(stdout).hookSpecificOutput : {};
       return [updatedToolOutput?.stdout ?? output, additionalContext].filter(Boolean).join('\n');
     },
+    /** Where the pipes of its guard are, if it has one. */
+    guardFolder() {
+      const name = readdirSync(home.path('.serein/run')).find((entry) => entry.startsWith(`${child.pid}.`));
+      return name && home.path(`.serein/run/${name}`);
+    },
     /** The process ids of its guards. */
     guards: () =>
       execFileSync('ps', ['-Aww', '-o', 'pid=,args='], { encoding: 'utf8' })
         .split('\n')
-        .filter((row) => row.includes(home.home) && row.endsWith(`--serve ${child.pid}`))
+        .filter((row) => row.includes(home.home) && row.includes(`--serve ${child.pid}.`))
         .map((row) => Number.parseInt(row, 10)),
   };
 }

@@ -45,9 +45,10 @@ describe.concurrent('a guard', () => {
     expect(statSync(home.path('.serein/run')).mode & 0o077).toBe(0);
 
     expect(agent.guards()).toHaveLength(1);
+    expect(agent.guardFolder()).toBeDefined();
     agent.end();
     await expect.poll(agent.guards, IN_TEN_SECONDS).toEqual([]);
-    expect(existsSync(home.path(`.serein/run/${agent.pid}`))).toBe(false);
+    expect(agent.guardFolder()).toBeUndefined();
   });
 
   test("keeps to its own agent's environment and project", async (context) => {
@@ -62,6 +63,17 @@ describe.concurrent('a guard', () => {
     ]);
     expect(inShop).toBe(`[serein:FIRST_TOKEN] ${second} [serein:API_KEY]`);
     expect(inBlog).toBe(`${first} [serein:SECOND_TOKEN] [serein:BLOG_KEY]`);
+  });
+
+  test.runIf(process.platform === 'linux')('is not shared by two containers with one home', async (context) => {
+    const { expect } = context;
+    const { start } = setUp(context);
+    // Each agent is process 1 of its own container.
+    const execArgv = ['--map-root-user', '--pid', '--mount-proc', '--kill-child', process.execPath];
+    for (const own of [token(30), token(30)]) {
+      const agent = start({ execPath: which('unshare'), execArgv, env: { OWN_TOKEN: own } });
+      expect(await agent.after(own)).toBe('[serein:OWN_TOKEN]');
+    }
   });
 
   test('gives each of 30 parallel calls its own answer, cold and warm', async (context) => {
@@ -103,7 +115,7 @@ describe.concurrent('a guard', () => {
     checkpoint(home.path('.serein/run'))();
     expect(await agent.after(secret)).toBe('[serein:API_KEY]');
 
-    const slot = home.path(`.serein/run/${agent.pid}/0`);
+    const slot = `${agent.guardFolder()}/0`;
     await expect.poll(() => existsSync(`${slot}.taken`)).toBe(false);
     closeSync(openSync(`${slot}.taken`, 'wx'));
     const pipe = openSync(`${slot}.in`, 'w');

@@ -1,4 +1,4 @@
-// Serves one agent's sh clients over named pipes in ~/.serein/run/PID, for as long as that agent runs.
+// Serves one agent's sh clients over named pipes in a folder of ~/.serein/run, for as long as that agent runs.
 
 import { once } from 'node:events';
 import { fstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
@@ -28,11 +28,11 @@ function publish(prepared: string, folder: string): boolean {
 /** Resolves when the agent has ended, Serein was removed, or another guard serves the agent. */
 export async function serveFifos(
   machine: Machine,
-  agentProcess: number,
+  agent: { readonly name: string; readonly processId: number },
   respond: Responder,
   onReady: () => void,
 ): Promise<void> {
-  const folder = join(makeRunFolder(machine), String(agentProcess));
+  const folder = join(makeRunFolder(machine), agent.name);
   const prepared = mkdtempSync(`${folder}-`);
   const pairs = PAIR_NUMBERS.map((number) => new PipePair(folder, number, respond));
   let lifeSign: number;
@@ -49,7 +49,7 @@ export async function serveFifos(
   const isPublished = (): boolean => fstatSync(lifeSign).nlink > 0;
   const toldToEnd = once(new Socket({ fd: lifeSign, readable: true, writable: false }), 'data');
   const unneeded = whileNeeded(machine, async () => {
-    if (!isRunning(agentProcess) || !isPublished()) return false;
+    if (!isRunning(agent.processId) || !isPublished()) return false;
     // Where no new pipes can be made, the pair stays taken, and the others serve.
     for (const pair of pairs) await pair.reclaimIfAbandoned(machine).catch(() => {});
     return true;

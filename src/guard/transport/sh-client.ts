@@ -20,7 +20,11 @@ export const HOOK_REPLIES = {
  * Defines `serein_hook AGENT [--held]`, which fails where the caller has to block. It expects `serein_node` and
  * `serein_runtime`. The guard belongs to the launcher's parent, which is the agent.
  */
-export const SH_CLIENT = String.raw`serein_guard=$HOME/.serein/run/$PPID
+export const SH_CLIENT = String.raw`# Containers that share a home can give their agents one process id, but never one mount's id.
+serein_mount=
+[ ! -r /proc/self/mountinfo ] || read -r serein_mount serein_rest </proc/self/mountinfo
+serein_agent=$PPID.$serein_mount
+serein_guard=$HOME/.serein/run/$serein_agent
 serein_path=/usr/bin:/bin:$PATH
 serein_no_guard=3 serein_guard_died=4
 # These could otherwise come from the agent's environment.
@@ -84,7 +88,7 @@ serein_start() {
     folder=$PWD
     cd / && export PWD="$folder" && exec 3>&1 </dev/null >/dev/null
     setsid=$(PATH=$serein_path command -v setsid) || set -m
-    ${'$'}{setsid:+"$setsid"} "$serein_node" ${SMALL_FOOTPRINT} ${QUICK_START} -- "$serein_runtime/hook.cjs" "$1" --serve $PPID &
+    ${'$'}{setsid:+"$setsid"} "$serein_node" ${SMALL_FOOTPRINT} ${QUICK_START} -- "$serein_runtime/hook.cjs" "$1" --serve "$serein_agent" &
   )"
 }
 
