@@ -1,11 +1,13 @@
 // The secrets in a tool's result that only its command gives away, as with `gh auth token`.
+import { goesOnInBackground, idsIn, refersTo } from '../agents/background';
 import type { ResultEvent } from '../agents/event';
 import { commandsAmong } from '../agents/tools';
+import { memoize } from '../core/text';
 import type { Hints } from '../detect/hints';
 import type { Secret } from '../detect/secret';
 import { textsIn } from '../mask/mask-deep';
 import type { ToolCall } from '../rules/call';
-import { printingOf } from '../sources/commands';
+import { type Printing, printingOf, savedPrintings } from '../sources/commands';
 import { secretsInOutput, secretsSavedBy } from '../sources/printed-secrets';
 
 /** Keys such as `type`, `toolCallId` and `filePath` describe a tool's result. What they hold is no output. */
@@ -25,22 +27,43 @@ function outputsIn({ value: result, input, printed = [] }: ResultEvent): readonl
   return outputs;
 }
 
+/** A command line whose call has ended. */
+interface Line {
+  readonly text: string;
+  readonly folder: string;
+  readonly printing: Printing | undefined;
+}
+
 export class PrintedSecrets {
   /** A script is sought where its command started. By the time of the result, a `cd` has moved the agent on. */
   #started: (ToolCall & { kind: 'shell' })[] = [];
+  /** The lines that went on in the background, and that print or save a secret. A later call reads it. */
+  #unfinished: (Line & { readonly ids: readonly string[] })[] = [];
 
   callStarts(calls: readonly ToolCall[]): void {
     this.#started = [...this.#started, ...calls.filter((call) => call.kind === 'shell')].slice(-MOST_COMMANDS);
   }
 
   inResult(event: ResultEvent & { folder: string }, home: string, hints: Hints): Secret[] {
+    const own = this.#lineOf(event);
+    const savedBy = memoize(({ text, folder }: Line) => secretsSavedBy(text, folder, home, hints));
+    const saved = [own, ...this.#unfinished].flatMap((line) => savedBy(line));
+    // Once a file has given its secret, it may be used for something else.
+    this.#unfinished = this.#unfinished.filter((line) => line.printing || savedBy(line).length === 0);
+    const printed = [own, ...this.#unfinished.filter(({ ids }) => refersTo(event.input, ids))].flatMap(
+      ({ text, printing }) =>
+        printing ? outputsIn(event).flatMap((output) => secretsInOutput(output, text, printing, hints)) : [],
+    );
+    if (goesOnInBackground(event.input, event.value) && (own.printing || savedPrintings(own.text, own.folder, home)[0]))
+      this.#unfinished = [...this.#unfinished, { ...own, ids: idsIn(event.value) }].slice(-MOST_COMMANDS);
+    return saved.concat(printed);
+  }
+
+  #lineOf(event: ResultEvent & { folder: string }): Line {
     const commands = commandsAmong(event.input);
     const { folder } = this.#started.findLast(({ command }) => command === commands[0]) ?? event;
-    const line = commands.join('\n');
-    const saved = secretsSavedBy(line, folder, home, hints);
+    const text = commands.join('\n');
     // Where the command tells nothing, its description or another tool's arguments still may.
-    const printing = printingOf(line, folder) ?? printingOf(textsIn(event.input).join('\n'));
-    if (!printing) return saved;
-    return saved.concat(outputsIn(event).flatMap((output) => secretsInOutput(output, line, printing, hints)));
+    return { text, folder, printing: printingOf(text, folder) ?? printingOf(textsIn(event.input).join('\n')) };
   }
 }

@@ -34,6 +34,42 @@ const COMMANDS = [
 const SECRET_STEPS = COMMANDS.map((shell) => ({ shell }));
 const ORDINARY_STEPS = [{ shell: 'ssh-keygen -lf id_ed25519' }, { read: 'ops/login.sh' }];
 
+const SLOW = 'op read op://Shop/Deploy/credential';
+const call = (name, input) => ({ call: (previous) => ({ name, input: input(previous) }) });
+
+/** Each starts the slow command, and reads its output in a later call. */
+const READ_LATER = {
+  claude: [
+    call('Bash', () => ({ command: SLOW, run_in_background: true })),
+    call('Bash', (started) => ({ command: `sleep 4; cat ${/\/\S+\.output/.exec(started)[0]}` })),
+  ],
+  copilot: [
+    call('bash', () => ({ command: SLOW, description: 'step', mode: 'async', shellId: '7' })),
+    call('read_bash', () => ({ shellId: '7', delay: 6 })),
+  ],
+  gemini: [
+    call('run_shell_command', () => ({ command: SLOW, is_background: true })),
+    call('read_background_output', (started) => ({ pid: Number(/PID\D+(\d+)/.exec(started)[1]), delay_ms: 5000 })),
+  ],
+  pi: [{ shell: `${SLOW} > ../later.txt 2>&1 &` }, { shell: 'sleep 4; cat ../later.txt' }],
+};
+
+test.each(forThisSuite(Object.keys(READ_LATER), (name) => name !== 'claude'))(
+  '%s gets a mask for what a command printed in the background',
+  async (name) => {
+    const stage = await newStage(name);
+    const files = { '~/bin/op': '#!/bin/sh\nsleep 2\necho {{fresh:LATE:hex40}}\n' };
+    const { env, secrets } = prepareCase(stage, { id: name, files });
+    const steps = [...READ_LATER[name], { shell: 'git rev-parse HEAD' }];
+    const { value } = secrets.find((secret) => secret.name === 'LATE');
+    expect((await stage.play(steps, { env })).results[1]).toContain(value);
+    await stage.protect();
+    const { results, sent } = await stage.play(steps, { env });
+    expect(results.slice(1)).toEqual([expect.stringContaining('[serein:'), expect.stringMatching(/[\da-f]{40}/)]);
+    expect(sent).not.toContain(value);
+  },
+);
+
 test.each(forThisSuite(AGENTS, (name) => name !== 'claude'))(
   '%s gets masks for what a command printed',
   async (name) => {
@@ -51,8 +87,8 @@ test.each(forThisSuite(AGENTS, (name) => name !== 'claude'))(
 
     function described(step) {
       if (!step.shell || !TAKE_DESCRIPTION.includes(name)) return step;
-      const call = stage.live.shell(step.shell);
-      return { call: { ...call, input: { ...call.input, description: 'Look it up' } } };
+      const plain = stage.live.shell(step.shell);
+      return { call: { ...plain, input: { ...plain.input, description: 'Look it up' } } };
     }
     const play = (steps) => stage.play(steps.map(described), { env });
 

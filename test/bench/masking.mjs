@@ -8,7 +8,7 @@ import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { loadSource } from './load-source.mjs';
 
-const GUARD_OPTIONS = ['--max-semi-space-size=1', '--v8-pool-size=1', '--no-regexp-tier-up'];
+const GUARD_OPTIONS = (await loadSource('src/guard/transport/sh-client.ts')).GUARD_OPTIONS.split(' ');
 if (!process.execArgv.includes(GUARD_OPTIONS[0])) {
   execFileSync(process.execPath, [...GUARD_OPTIONS, ...process.argv.slice(1)], { stdio: 'inherit' });
   process.exit();

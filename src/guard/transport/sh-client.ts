@@ -7,6 +7,8 @@ export const PAIR_NUMBERS = Array.from({ length: 12 }, (_, number) => number);
 const SMALL_FOOTPRINT = '--max-semi-space-size=1 --v8-pool-size=1';
 /** Otherwise V8 compiles each pattern twice, which adds 15 ms to the first prompt. */
 const QUICK_START = '--no-regexp-tier-up';
+/** @public The benchmark of masking runs with these too. */
+export const GUARD_OPTIONS = `${SMALL_FOOTPRINT} ${QUICK_START}`;
 
 /** What the guard sends a hook's client: a first line that needs no program to read, then any answer, on a line. */
 export const HOOK_REPLIES = {
@@ -88,7 +90,7 @@ serein_start() {
     folder=$PWD
     cd / && export PWD="$folder" && exec 3>&1 </dev/null >/dev/null
     setsid=$(PATH=$serein_path command -v setsid) || set -m
-    ${'$'}{setsid:+"$setsid"} "$serein_node" ${SMALL_FOOTPRINT} ${QUICK_START} -- "$serein_runtime/hook.cjs" "$1" --serve "$serein_agent" &
+    ${'$'}{setsid:+"$setsid"} "$serein_node" ${GUARD_OPTIONS} -- "$serein_runtime/hook.cjs" "$1" --serve "$serein_agent" &
   )"
 }
 
