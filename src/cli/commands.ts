@@ -132,12 +132,12 @@ function addSecretCommands(program: Command, machine: Machine, finish: Finish): 
   program
     .command('restore')
     .description('bring back files that lost secrets')
-    .argument('[file]', 'by default, all that this project has lost')
+    .argument('[file...]', 'by default, all that this project has lost')
     .addOption(yes())
     .option('--list', 'list the kept copies, and change nothing')
     .addOption(json())
     .addHelpText('after', examples('serein restore --list', 'serein restore .env --yes'))
-    .action(async (path, options) => finish(await (await import('./restore')).restore(machine, path, options)));
+    .action(async (paths, options) => finish(await (await import('./restore')).restore(machine, paths, options)));
   program
     .command('run')
     .description('run a command with .env and .env.local loaded, and its output masked')

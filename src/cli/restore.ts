@@ -1,7 +1,7 @@
 // `serein restore`: brings back files from the copies that undo keeps.
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../core/message';
-import { printable } from '../core/text';
+import { printable, unique } from '../core/text';
 import { looksLikeValue } from '../detect/variable-names';
 import { isDotenvFile } from '../env-files/format';
 import { minute } from '../install/wording';
@@ -11,8 +11,9 @@ import { childOf, isInside, relativeTo, resolvePath } from '../platform/paths';
 import { textOf } from '../sources/decoding';
 import { activeEntries } from '../sources/formats/dotenv';
 import { projectRoot } from '../sources/walk';
-import { bytesOf, copiesToRestore, type KeptCopy, keptCopies, restoreCopy } from '../state/kept-copies';
+import { bytesOf, type KeptCopy, keptCopies, markReturned, restoreCopy } from '../state/kept-copies';
 import { confirm } from './asking';
+import { type Choice, copiesToRestore } from './copies-to-restore';
 import { print, printJson, table, warn } from './output';
 import { sereinCommand } from './own-name';
 import { requireGuardToKeep } from './undo-copy';
@@ -28,6 +29,7 @@ const CAUSES: Record<KeptCopy['reason'], string> = {
   lost: "lost in an agent's call",
   changed: 'changed by set or unset',
   replaced: 'replaced by a restore',
+  returned: 'its values came back',
 };
 
 const RECENT_MILLISECONDS = 3600_000;
@@ -62,10 +64,11 @@ function restoreOne(machine: Machine, copy: KeptCopy): void {
 }
 
 /** One file that cannot come back does not hold up the others. Gives those that did. */
-function restoreAll(machine: Machine, copies: readonly KeptCopy[]): KeptCopy[] {
-  return copies.filter((copy) => {
+function restoreAll(machine: Machine, choices: readonly Choice[]): Choice[] {
+  return choices.filter(({ copy, covered }) => {
     try {
       restoreOne(machine, copy);
+      for (const other of covered) markReturned(machine, other);
       return true;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code;
@@ -101,44 +104,60 @@ function newerNames(machine: Machine, copy: KeptCopy): string[] {
   return newer.map(({ name }) => name).filter((name) => !looksLikeValue(name) && !copy.names.includes(name));
 }
 
-function restoredLines({ path, time }: KeptCopy, undoneNames: readonly string[], folder: string): string[] {
-  const lines = [`${relativeTo(folder, path)} is back as it was at ${minute(time)}.`];
+/** What is printed once the file is back. It looks at the file as it is before that. */
+function reportOf(machine: Machine, { copy, remaining }: Choice, folder: string): string[] {
+  const lines = [`${relativeTo(folder, copy.path)} is back as it was at ${minute(copy.time)}.`];
+  const undoneNames = newerNames(machine, copy);
+  const stillLost = unique(remaining.flatMap(({ names }) => names));
+  if (stillLost.length > 0)
+    lines.push(`  Another copy holds the former ${stillLost.join(', ')}. Restore this file again to get that one.`);
   if (undoneNames.length > 0)
     lines.push(`  That undid later changes to ${undoneNames.join(', ')}. Set them again, or see \`restore --list\`.`);
   return lines;
 }
 
-async function requireConsent(copies: readonly KeptCopy[], folder: string): Promise<void> {
+async function requireConsent(choices: readonly Choice[], folder: string): Promise<void> {
+  const copies = choices.map(({ copy }) => copy);
   for (const row of rowsOf(copies, folder)) console.error(printable(row));
   if (!(await confirm('Restore these files?', 'Pass --yes or --list.')))
     throw new UserError(say('Nothing was changed.'));
 }
 
-export async function restore(machine: Machine, file: string | undefined, options: RestoreOptions): Promise<number> {
+/** A project that was moved or removed leaves its copies under its former path, where no project's list shows them. */
+function printList(machine: Machine, copies: readonly KeptCopy[], folder: string, isForProject: boolean): void {
+  const elsewhere = keptCopies(machine);
+  if (copies.length > 0) print(...rowsOf(copies, folder));
+  else if (!isForProject) print('No copy is kept for that file.');
+  else if (elsewhere.length === 0) print('No copy is kept for this project.');
+  else print('No copy is kept for this project. These are kept for others:', ...rowsOf(elsewhere, folder));
+}
+
+export async function restore(machine: Machine, files: readonly string[], options: RestoreOptions): Promise<number> {
   const folder = workingFolder();
   const listCommand = `${sereinCommand(machine)} restore --list`;
-  const isOfFile = ({ path }: KeptCopy): boolean => realPath(path) === realPath(resolvePath(folder, file ?? ''));
-  const copies = keptCopies(machine).filter(file === undefined ? belongsToProjectAt(machine, folder) : isOfFile);
+  const isForProject = files.length === 0;
+  const named = files.map((file) => realPath(resolvePath(folder, file)));
+  const isOfNamedFile = ({ path }: KeptCopy): boolean => named.includes(realPath(path));
+  const copies = keptCopies(machine).filter(isForProject ? belongsToProjectAt(machine, folder) : isOfNamedFile);
   if (options.list) {
     if (options.json) printJson({ copies });
-    else if (copies.length > 0) print(...rowsOf(copies, folder));
-    else print(`No copy is kept for ${file === undefined ? 'this project' : 'that file'}.`);
+    else printList(machine, copies, folder, isForProject);
     return 0;
   }
-  if (file !== undefined && copies.length === 0)
+  if (named.some((path) => !copies.some((copy) => realPath(copy.path) === path)))
     throw new UserError(say('No copy of that file is kept. See `{0}`.', listCommand));
 
-  const candidates = file === undefined ? copies.filter(isRestoredByDefault) : copies;
-  const chosen = copiesToRestore(machine, candidates).filter((copy) => !isRestoredAlready(machine, copy));
+  const candidates = isForProject ? copies.filter(isRestoredByDefault) : copies;
+  const chosen = copiesToRestore(machine, candidates).filter(({ copy }) => !isRestoredAlready(machine, copy));
   if (chosen.length > 0 && !options.yes) await requireConsent(chosen, folder);
-  const undoneNames = new Map(chosen.map((copy) => [copy, newerNames(machine, copy)]));
+  const reports = new Map(chosen.map((choice) => [choice, reportOf(machine, choice, folder)]));
   const restored = restoreAll(machine, chosen);
 
-  const lines = restored.flatMap((copy) => restoredLines(copy, undoneNames.get(copy) ?? [], folder));
+  const lines = restored.flatMap((choice) => reports.get(choice) ?? []);
   if (chosen.length === 0) lines.push('There is nothing to restore.');
   if (copies.some((copy) => copy.reason === 'changed' && !candidates.includes(copy)))
     lines.push(`Older changes by set or unset come back only by name: see \`${listCommand}\`.`);
-  if (options.json) printJson({ restored: restored.map(({ path }) => path) });
+  if (options.json) printJson({ restored: restored.map(({ copy }) => copy.path) });
   else print(...lines);
   return restored.length === chosen.length ? 0 : 1;
 }

@@ -136,7 +136,7 @@ export class AgentGuard implements Guard {
       return verdict.allowed ? undefined : verdict;
     });
     const running = { id, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
-    this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
+    await this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
     if (refused) return { refusal: refused };
     this.#printed.callStarts(calls);
     if (runsCommand && this.isLasting) this.#storer.watchFor(text, folder, id);
@@ -177,7 +177,7 @@ export class AgentGuard implements Guard {
     const view = earlier ?? (await this.#knowledge.look(folder, text)).view;
     this.#lastResult = earlier ? undefined : { id, view };
     const goesOn = goesOnInBackground(input, value);
-    const notice = earlier ? undefined : this.#undo.callEnds(view, { id, folder, goesOn });
+    const notice = earlier ? undefined : await this.#undo.callEnds(view, { id, folder, goesOn });
     const masker = this.#knowledge.maskerFor(view);
     this.#knowledge.memory.add(this.#printed.inResult(event, this.machine.home, view.hints));
     // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
@@ -187,7 +187,7 @@ export class AgentGuard implements Guard {
 
   async #inspectText(event: InFolder<TextEvent>): Promise<Outcome> {
     const { view, masker } = await this.#knowledge.look(event.folder, textsIn(event.input).join('\n'));
-    if (event.channel === 'prompt') this.#undo.turnEnds(view);
+    if (event.channel === 'prompt') await this.#undo.turnEnds(view);
     return this.#mask(event, view, masker);
   }
 

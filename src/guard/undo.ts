@@ -1,38 +1,14 @@
 // Keeps the former file when a call removes a value from it. It never restores: the change may have been wanted.
-import { readFileSync } from 'node:fs';
-import { sereinCommandOn } from '../core/instruction';
-import { printable, shellWord } from '../core/text';
-import { attempt, realPath, statOf } from '../platform/files';
+import { attempt } from '../platform/files';
 import type { Machine } from '../platform/machine';
-import { relativeTo, withSlashes } from '../platform/paths';
 import type { SourceFile, ValueAtStake } from '../sources/source-file';
 import type { View } from '../sources/sources';
 import { logActivity } from '../state/activity';
-import { bytesOf, discardCopy, type FormerFile, keepCopy, keptCopies } from '../state/kept-copies';
-import { isSecretIn, type Loss, lossOf } from './losses';
-
-const MOST_NAMES = 8;
-const MOST_FILES = 10;
-
-/** Tools renew the logins in the home by themselves, so those are no losses. */
-const isUndoable = (file: SourceFile): boolean =>
-  (file.treatment === 'refused' || file.source.scope === 'project') && file.valuesAtStake.length > 0;
-
-/** No secret file is this large, so a larger one counts as overwritten, and is not read. */
-const LARGEST_FILE = 16 * 1024 * 1024;
-
-function currentBytes(path: string): Buffer | undefined {
-  const stats = statOf(path);
-  return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path)) : undefined;
-}
-
-/** A secret file as it was before the running calls. */
-interface WatchedFile {
-  readonly file: SourceFile;
-  readonly project: string;
-  /** With links followed. */
-  readonly target: string;
-}
+import { bytesOf, discardCopy, type FormerFile, keepCopy, keptCopies, markReturned } from '../state/kept-copies';
+import { isChangedByGit } from './git-changes';
+import { lossNotice } from './loss-notice';
+import { hasReturned, isSecretIn, lossOf } from './losses';
+import { currentBytes, WatchedFiles } from './watched-files';
 
 interface RunningCall {
   readonly id: string | undefined;
@@ -48,16 +24,10 @@ interface EndedCall {
 /** In place of a call's id, so that no later result ends it. */
 const IN_BACKGROUND = 'in the background';
 
-const shortList = (items: readonly string[], most: number, separator: string): string =>
-  [...items.slice(0, most), ...(items.length > most ? [`${items.length - most} more`] : [])].join(separator);
-
-function describeLosses(files: readonly FormerFile[], folder: string): string {
-  const each = files.map(({ path, names }) => `${relativeTo(folder, path)} (${shortList(names, MOST_NAMES, ', ')})`);
-  return printable(shortList(each, MOST_FILES, '; '));
-}
-
 export class Undo {
-  #watched = new Map<string, WatchedFile>();
+  readonly #watched = new WatchedFiles();
+  /** When the watched files were last taken as they were. */
+  #watchedSince = new Date();
   #running: RunningCall[] = [];
   /** Losses that the agent has not been told of yet. */
   #untold: FormerFile[] = [];
@@ -75,48 +45,49 @@ export class Undo {
     file.valuesAtStake.filter(({ value }) => !this.#typed.has(value));
 
   /** What changed while no call ran is the user's own doing. `call` is absent for one that only reads, or is refused. */
-  callStarts(view: View, call: RunningCall | undefined): void {
-    if (this.#running.length > 0) this.#keepLosses(view);
-    this.#watch(view);
+  async callStarts(view: View, call: RunningCall | undefined): Promise<void> {
+    const compared = this.#compare(view, this.#running.length > 0);
     if (call) this.#running.push(call);
+    await compared;
   }
 
   /** Gives what the agent must be told. A command that `goesOn` in the background counts as running until the next prompt. */
-  callEnds(view: View, { id, folder, goesOn }: EndedCall): string | undefined {
-    if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
+  async callEnds(view: View, { id, folder, goesOn }: EndedCall): Promise<string | undefined> {
     this.#noteTypedValues(view);
-    this.#keepLosses(view);
+    const compared = this.#compare(view, true);
+    if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
     const at = this.#running.findIndex((call) => call.id === id);
     const [ended] = at >= 0 ? this.#running.splice(at, 1) : [];
     if (ended && goesOn) this.#running.push({ ...ended, id: IN_BACKGROUND });
-    this.#watch(view);
-    return this.#takeNotice(folder);
+    await compared;
+
+    const files = this.#untold.splice(0);
+    const isWritten = !files.some((file) => this.#unwritten.includes(file));
+    return files.length > 0 ? lossNotice(this.machine, files, folder, isWritten) : undefined;
   }
 
   /** A new prompt means that every earlier call is over, also one whose end the agent never reported. */
-  turnEnds(view: View): void {
-    if (this.#running.length > 0) this.#keepLosses(view);
+  async turnEnds(view: View): Promise<void> {
+    const compared = this.#compare(view, this.#running.length > 0);
     this.#running = [];
-    this.#watch(view);
+    await compared;
   }
 
-  #watch({ files, root }: View): void {
-    // A call that still runs may be at work in another project.
-    const watched = this.#running.length > 0 ? this.#watched : new Map<string, WatchedFile>();
-    for (const file of files.filter(isUndoable)) {
-      const known = this.#watched.get(file.path);
-      watched.set(
-        file.path,
-        known?.file === file ? known : { file, project: root, target: withSlashes(realPath(file.path)) },
-      );
-    }
-    this.#watched = watched;
+  /** It compares before it returns, so that no other call sees the same loss. Only the keeping waits for git. */
+  #compare(view: View, isCallsDoing: boolean): Promise<unknown> {
+    this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
+    const putBack = this.#noteReturnedFiles(view);
+    const formers = isCallsDoing ? this.#formerFiles(view, putBack) : [];
+    const since = this.#watchedSince;
+    this.#watchedSince = new Date();
+    this.#watched.update(view);
+    return Promise.all(formers.map((former) => this.#keep(former, since)));
   }
 
-  #noteTypedValues({ files }: View): void {
+  #noteTypedValues(view: View): void {
     const isNew = (value: string): boolean =>
-      ![...this.#watched.values()].some(({ file }) => file.valuesAtStake.some((held) => held.value === value));
-    for (const file of files.filter((one) => isUndoable(one) && this.#watched.get(one.path)?.file !== one)) {
+      !this.#watched.all().some(({ file }) => file.valuesAtStake.some((held) => held.value === value));
+    for (const file of this.#watched.newIn(view)) {
       for (const { value } of file.valuesAtStake) {
         const wasTyped = this.#running.some(({ text }) => text.includes(value));
         if (wasTyped && !isSecretIn(file, value) && isNew(value)) this.#typed.add(value);
@@ -124,26 +95,46 @@ export class Undo {
     }
   }
 
-  #keepLosses({ files }: View): void {
-    this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
-    const unchanged = new Set(files);
+  /**
+   * Lost values can come back by other means, such as `git stash pop`. A later restore must then leave that file alone.
+   * Gives the paths of the files that are back byte for byte.
+   */
+  #noteReturnedFiles(view: View): string[] {
+    const { machine } = this;
+    const changed = this.#watched.newIn(view);
+    const lost = changed.length > 0 ? keptCopies(machine).filter(({ reason }) => reason === 'lost') : [];
+    return lost.flatMap((copy) => {
+      const file = changed.find(({ path }) => path === copy.path);
+      const former = file && attempt(() => bytesOf(machine, copy));
+      if (!file || !former || !hasReturned(former, file, view.hints)) return [];
+      markReturned(machine, copy);
+      return former.equals(file.bytes) ? copy.path : [];
+    });
+  }
+
+  #formerFiles(view: View, putBack: readonly string[]): FormerFile[] {
     const callText = this.#running.map(({ text }) => text).join('\n');
-    for (const watched of [...this.#watched.values()].filter(({ file }) => !unchanged.has(file))) {
-      const { file, target } = watched;
+    return this.#watched.changedIn(view).flatMap(({ file, target, project, folderMode }) => {
       const inTarget = currentBytes(target);
       // Removing a link loses nothing while its target stays.
       const bytes = file.path === target ? inTarget : (currentBytes(file.path) ?? inTarget);
-      const loss = lossOf(file, target, { files, callText, bytes, valuesAtStake: this.valuesAtStake });
-      if (!inTarget?.equals(file.bytes)) this.#watched.delete(file.path);
-      if (loss) this.#keep(loss, watched);
-    }
+      const after = { files: view.files, project, callText, bytes, valuesAtStake: this.valuesAtStake };
+      const loss = lossOf(file, target, after);
+      if (!loss) return [];
+      // Where another file has taken a link's place, the copy belongs in that place.
+      const path = inTarget?.equals(file.bytes) ? file.path : target;
+      const reason = putBack.includes(path) ? 'replaced' : loss.isDeliberate ? 'changed' : 'lost';
+      const { agent } = this;
+      return { path, project, mode: file.mode, folderMode, names: loss.names, agent, bytes: file.bytes, reason };
+    });
   }
 
-  #keep({ former: { bytes, mode }, names, isDeliberate }: Loss, { project, target: path }: WatchedFile): void {
+  async #keep(former: FormerFile, since: Date): Promise<void> {
     const { machine, agent } = this;
+    const { path, project, names, bytes } = former;
+    if (await isChangedByGit(machine, path, bytes, currentBytes(path))) return;
     if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
-    const former: FormerFile = { path, project, mode, names, agent, bytes, reason: isDeliberate ? 'changed' : 'lost' };
-    const copy = attempt(() => keepCopy(machine, former));
+    const copy = attempt(() => keepCopy(machine, former, since));
     if (!copy) this.#unwritten.push(former);
     // Where `serein unset` or `restore` has made the copy, it has said so itself.
     if ((copy ?? former).reason !== 'lost') return;
@@ -155,18 +146,5 @@ export class Undo {
   #discardRestored(): void {
     for (const copy of keptCopies(this.machine))
       attempt(() => currentBytes(copy.path)?.equals(bytesOf(this.machine, copy)) && discardCopy(this.machine, copy));
-  }
-
-  #takeNotice(folder: string): string | undefined {
-    const files = this.#untold.splice(0);
-    const [first, second] = files;
-    if (!first) return undefined;
-    // With no file, the command restores all that the project has lost.
-    const whichFile = second ? '' : ` ${shellWord(relativeTo(folder, first.path))}`;
-    const command = `${sereinCommandOn(this.machine.platform)} restore${whichFile} --yes`;
-    const advice = files.some((file) => this.#unwritten.includes(file))
-      ? 'Serein could not write a copy under ~/.serein, and holds one only while this session runs. Ask the user to make that folder writable, with free space, and make one more call. Then'
-      : 'Serein kept a copy. If this was not meant, tell the user;';
-    return `[Serein: this call removed values from ${describeLosses(files, folder)}. ${advice} \`${printable(command)}\` brings back what was there.]`;
   }
 }

@@ -102,6 +102,7 @@ export function someOf(names: readonly string[]): Message | string {
 /** `file` is the copy's path, as short as the reader needs it. */
 export function copySummary({ reason, names, agent }: KeptCopy, file: string): Message {
   if (reason === 'replaced') return say('This is {0} as it was before a restore.', file);
+  if (reason === 'returned') return say('This is a former version of {0}, whose values came back.', file);
   if (reason === 'changed') return say('This is {0} as it was before {1} changed.', file, someOf(names));
   // The guard sees that values went during a call, and not who took them out.
   return say('{0} lost {1} while {2} was working.', file, someOf(names), agent ? agentName(agent) : say('an agent'));

@@ -17,7 +17,7 @@ import type { Visit } from './walk';
 
 type PathTest = (path: string) => boolean;
 
-const PROTECTED_ROLE: Role = { source: PROTECTED_FILES, contents: 'variables' };
+export const PROTECTED_ROLE: Role = { source: PROTECTED_FILES, contents: 'variables' };
 
 const isVirtualenv = (folder: string): boolean =>
   ['pyvenv.cfg', 'conda-meta', 'bin/activate'].some((mark) => statOf(childOf(folder, mark)));

@@ -28,6 +28,8 @@ export interface ValueAtStake {
 export interface SourceFile {
   readonly path: string;
   readonly source: Source;
+  /** How it was read. */
+  readonly role: Role;
   /** A masked file stays readable and editable, with masks for its values. */
   readonly treatment: 'refused' | 'masked';
   /** True where the user lets agents read it. It then has no secrets, but its values are still at stake. */
@@ -109,7 +111,10 @@ function readVariables(path: string, bytes: Buffer, problem: Message | undefined
 
 /** A key store has nothing to mask, but undo keeps it. A database is rewritten by its tool, and so is not kept. */
 function readBinary(path: string, bytes: Buffer, role: Role, hints?: Hints): Findings {
-  const isKeyStore = role.contents === 'variables' || KEY_STORE_ENDINGS.includes(endingOf(baseName(path)));
+  const name = baseName(path);
+  // Editors and file managers leave hidden files of their own in a folder such as `secrets/`.
+  const isPrivateKey = role.contents === 'secrets' && !role.isShared && !name.startsWith('.') && !isSqlite(bytes);
+  const isKeyStore = role.contents === 'variables' || isPrivateKey || KEY_STORE_ENDINGS.includes(endingOf(name));
   const secrets = isSqlite(bytes) ? withSafeNames(secretsOfSettings(sqliteValues(bytes), role, hints)) : [];
   return { secrets, valuesAtStake: isKeyStore ? wholeFileAtStake(path, bytes) : [] };
 }
@@ -158,6 +163,7 @@ export function readSourceFile(
   return {
     path,
     source: role.source,
+    role,
     treatment,
     isException,
     isShared: role.isShared,

@@ -4,8 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { jsonFile } from '../core/json';
 import { say, UserError } from '../core/message';
-import { unique } from '../core/text';
-import { attempt, entriesOf, readJson } from '../platform/files';
+import { attempt, entriesOf, readJson, writeState } from '../platform/files';
 import { type Machine, statePath } from '../platform/machine';
 
 export interface KeptCopy {
@@ -15,8 +14,12 @@ export interface KeptCopy {
   readonly path: string;
   readonly project: string;
   readonly mode: number;
-  /** `lost`: to an agent's call. `changed`: by `serein set` or `unset`. `replaced`: by a restore. */
-  readonly reason: 'lost' | 'changed' | 'replaced';
+  readonly folderMode?: number;
+  /**
+   * `lost`: to an agent's call. `changed`: by `serein set` or `unset`. `replaced`: by a restore.
+   * `returned`: it was lost or changed, and the file has had its values again since.
+   */
+  readonly reason: 'lost' | 'changed' | 'replaced' | 'returned';
   /** The variables that lost their values. */
   readonly names: readonly string[];
   readonly agent?: string;
@@ -28,7 +31,8 @@ const ABOUT: v.GenericSchema<Omit<KeptCopy, 'id'>> = v.object({
   path: v.string(),
   project: v.string(),
   mode: v.number(),
-  reason: v.picklist(['lost', 'changed', 'replaced']),
+  folderMode: v.optional(v.number()),
+  reason: v.picklist(['lost', 'changed', 'replaced', 'returned']),
   names: v.array(v.string()),
   agent: v.optional(v.string()),
 });
@@ -50,10 +54,15 @@ export function keptCopies(machine: Machine): KeptCopy[] {
   return copies.sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
-/** Gives the copy that already holds these bytes, if there is one. Throws where the copy cannot be written. */
-export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile): KeptCopy {
-  const newest = keptCopies(machine).findLast((copy) => copy.path === about.path);
-  if (newest && attempt(() => bytesOf(machine, newest).equals(bytes))) return newest;
+/**
+ * A copy with the same bytes that was kept `since` then is of the same change, and is given instead. An older one tells
+ * of another change, and makes way. Throws where the copy cannot be written.
+ */
+export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile, since?: Date): KeptCopy {
+  const twin = keptCopies(machine).findLast(
+    (copy) => copy.path === about.path && attempt(() => bytesOf(machine, copy).equals(bytes)),
+  );
+  if (twin && since && new Date(twin.time) >= since) return twin;
 
   const time = new Date().toISOString();
   mkdirSync(undoFolder(machine), { recursive: true, mode: 0o700 });
@@ -66,35 +75,29 @@ export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile): Kep
     rmSync(folder, { recursive: true, force: true });
     throw error;
   }
+  if (twin) discardCopy(machine, twin);
   return { ...about, time, id: basename(folder) };
+}
+
+/** The copy stays, but comes back only on request. In an agent's sandbox the store is read-only, and nothing changes. */
+export function markReturned(machine: Machine, { id, ...about }: KeptCopy): void {
+  const path = join(undoFolder(machine), id, 'about.json');
+  if (readJson(path)) attempt(() => writeState(path, jsonFile({ ...about, reason: 'returned' })));
 }
 
 export function discardCopy(machine: Machine, { id }: KeptCopy): void {
   rmSync(join(undoFolder(machine), id), { recursive: true, force: true });
 }
 
-function holdsEveryLine(whole: Buffer, part: Buffer): boolean {
+export function holdsEveryLine(whole: Buffer, part: Buffer): boolean {
   const linesOf = (bytes: Buffer): string[] => bytes.toString('latin1').split('\n');
   const lines = new Set(linesOf(whole));
   return linesOf(part).every((line) => lines.has(line));
 }
 
-/**
- * For each file among these copies, the one that brings most back: the newest, or an older one that holds every line
- * of it too. What a restore replaced is chosen only where nothing else is kept of the file.
- */
-export function copiesToRestore(machine: Machine, copies: readonly KeptCopy[]): KeptCopy[] {
-  return unique(copies.map(({ path }) => path)).map((path) => {
-    const ofFile = copies.filter((copy) => copy.path === path);
-    const losses = ofFile.filter(({ reason }) => reason !== 'replaced');
-    return (losses.length > 0 ? losses : ofFile).reduceRight((newer, older) =>
-      holdsEveryLine(bytesOf(machine, older), bytesOf(machine, newer)) ? older : newer,
-    );
-  });
-}
-
-function writeBack(path: string, bytes: Buffer, mode: number): void {
-  mkdirSync(dirname(path), { recursive: true });
+function writeBack({ path, mode, folderMode }: KeptCopy, bytes: Buffer): void {
+  const isNewFolder = mkdirSync(dirname(path), { recursive: true }) !== undefined;
+  if (isNewFolder && folderMode) chmodSync(dirname(path), folderMode & 0o7777);
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(temporary, bytes, { mode: 0o600, flag: 'wx', flush: true });
@@ -119,7 +122,7 @@ export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = tr
   const present = stats && readFileSync(path);
   if (stats && present?.length && !present.equals(bytes) && keepsReplaced)
     keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: [], bytes: present });
-  writeBack(path, bytes, copy.mode);
+  writeBack(copy, bytes);
 
   // The copies that hold nothing more have done their job. In an agent's sandbox the store is read-only, and they stay.
   const isRedundant = (other: KeptCopy): boolean =>

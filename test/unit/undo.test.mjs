@@ -5,7 +5,11 @@ import { AgentGuard } from '../../src/guard/guard';
 import { readActivity } from '../../src/state/activity';
 import { keptCopies } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
-import { newHome } from '../support/sandbox.mjs';
+import { DIST, newHome } from '../support/sandbox.mjs';
+
+const AUTHOR = '-c user.name=dev -c user.email=dev@example.com';
+const CLI = `'${process.execPath}' '${DIST}/cli.cjs'`;
+const COMMIT_ALL = 'git init -qb main; echo .env > .gitignore; git add -A; git commit -qm first';
 
 function setUp(files) {
   const secret = token(32);
@@ -16,18 +20,21 @@ function setUp(files) {
   });
   const guard = new AgentGuard(home.machine, 'claude');
   onTestFinished(() => guard.close());
-  const folder = home.project;
-  const start = (command, id) =>
+  const start = (command, id, folder = home.project) =>
     guard.handle({ kind: 'call', folder, id, calls: [{ kind: 'shell', dialect: 'posix', folder, command }] });
-  const end = async (id) => (await guard.handle({ kind: 'result', folder, id, value: '' })).notice;
-  /** The script is in a file, so that no rule sees what it does. Gives the notice. */
-  async function script(text) {
-    home.write({ 'job.sh': text });
-    expect(await start('sh ../job.sh')).toEqual({});
-    home.run(['sh', '../job.sh']);
-    return end();
+  const end = async (id, folder = home.project) =>
+    (await guard.handle({ kind: 'result', folder, id, value: '' })).notice;
+  /** The script runs in the project, wherever the agent is. No rule sees what it does. Gives the notice. */
+  async function script(text, agentFolder) {
+    expect(await start('job', undefined, agentFolder)).toEqual({});
+    shell(text);
+    return end(undefined, agentFolder);
   }
-  return { home, guard, secret, start, end, script, copies: () => keptCopies(home.machine) };
+  const shell = (text) => home.run(['sh', '-c', `git() { command git ${AUTHOR} "$@"; }; ${text}`]);
+  /** Runs the command that a notice names. */
+  const followAdvice = (notice, cwd = home.project) =>
+    home.run(['sh', '-c', /`.*serein (restore .*)`/.exec(notice)[1].replace(/^/, `${CLI} `)], { cwd });
+  return { home, guard, secret, start, end, script, shell, followAdvice, copies: () => keptCopies(home.machine) };
 }
 
 test('a failing call that removes a folder is told by name, and restored with bytes, mode and folder', async () => {
@@ -54,6 +61,7 @@ test.each([
   ['a file is put aside and back', 'mv .env .env.aside; mv .env.aside .env'],
   ['a backup goes', 'rm .env.bak'],
   ["a build's copy goes with its folder", 'rm -r dist'],
+  ["a build's copy goes, and its folder stays", 'rm dist/.env'],
   ['a folder is renamed', 'mv api billing'],
   ['a link goes', 'rm .env.linked'],
 ])('nothing is written when %s', async (_, text) => {
@@ -147,6 +155,109 @@ test('two losses of one file come back together, and what the restore replaces i
   home.serein(['restore', '--yes']);
   expect(home.read('shop/.env')).toBe(original);
   expect(copies().map(({ id }) => home.read(`.serein/undo/${id}/content`))).toEqual([replaced]);
+});
+
+test('two losses come back together although a setting changed in between', async () => {
+  const { home, script } = setUp({ 'shop/.env': `A_KEY=${token(30)}\nB_KEY=${token(30)}\nPORT=3000\n` });
+  const original = home.read('shop/.env');
+  for (const edit of ['/A_KEY/d', 's/3000/4000/', '/B_KEY/d']) await script(`sed -i.x ${edit} .env; rm .env.x`);
+  expect(home.serein(['restore', '--yes']).stdout).toContain('undid later changes to PORT');
+  expect(home.serein(['restore', '--yes']).stdout).toContain('nothing to restore');
+  expect(home.read('shop/.env')).toBe(original);
+});
+
+test('where no one copy holds all that was lost, restore says so, and the next one takes the other', async () => {
+  const { home, secret, script } = setUp();
+  await script(`echo NEW_KEY=${token(30)} > .env`);
+  await script('rm .env');
+  expect(home.serein(['restore', '--yes']).stdout).toContain('Another copy holds the former API_KEY');
+  home.serein(['restore', '--yes']);
+  expect(home.read('shop/.env')).toContain(secret);
+});
+
+test('a file that came back by other means is left alone by a later restore', async () => {
+  const { home, script, copies } = setUp({ 'shop/.env.staging': `STAGING_KEY=${token(30)}\n` });
+  await script(`cp .env.staging ../aside; echo STAGING_KEY=${token(30)} > .env.staging`);
+  expect(await script('mv ../aside .env.staging')).toBeUndefined();
+  const rotated = `STAGING_KEY=${token(30)}\n`;
+  home.write({ 'shop/.env.staging': rotated });
+  await script('rm .env');
+  home.serein(['restore', '--yes']);
+  expect([home.read('shop/.env.staging'), home.read('shop/.env')]).toEqual([rotated, expect.stringContaining('API')]);
+  expect(copies().map(({ reason }) => reason)).toEqual(['returned', 'replaced']);
+});
+
+test('a loss is told and restored although an older copy has the same bytes', async () => {
+  const { home, script, copies } = setUp();
+  const original = home.read('shop/.env');
+  home.serein(['unset', 'API_KEY']);
+  home.write({ 'shop/.env': original });
+  expect(await script('rm .env')).toContain('API_KEY');
+  expect(copies()).toMatchObject([{ reason: 'lost' }]);
+});
+
+test.each([
+  ['a folder of a project with no repository', 'mkdir web', 'shop/web'],
+  ['a repository inside it', 'git init -q; git init -q web', 'shop/web'],
+  ['another project', 'git init -q; git init -q ../clients/acme/blog', 'clients/acme/blog'],
+])('a project is still watched once the agent has gone to %s', async (_, prepare, place) => {
+  const { home, script, shell, followAdvice } = setUp({ 'shop/config/master.key': token(32) });
+  shell(prepare);
+  await script('true');
+  // The user's own edit is still no loss.
+  home.write({ 'shop/config/master.key': token(32) });
+  const both = () => [home.read('shop/.env'), home.read('shop/config/master.key')];
+  const originals = both();
+  expect(await script('true', home.path(place))).toBeUndefined();
+  followAdvice(await script('rm .env config/master.key', home.path(place)), home.path(place));
+  expect(both()).toEqual(originals);
+});
+
+test('a removed project comes back from outside it, with a binary key in its private folder', async () => {
+  const key = Buffer.concat([Buffer.alloc(4), crypto.getRandomValues(new Uint8Array(60))]);
+  const files = { 'shop/.gitignore': 'secrets\n', 'shop/secrets/app.keytab': key };
+  const { home, secret, start, end, shell, followAdvice } = setUp(files);
+  shell('git init -q; chmod 700 secrets');
+  await start('job');
+  shell('rm -rf ../shop');
+  const notice = await end(undefined, home.home);
+  expect(home.serein(['restore', '--list'], { cwd: home.home }).stdout).toContain('shop/secrets/app.keytab');
+  followAdvice(notice, home.home);
+  expect([home.read('shop/.env'), readFileSync(home.path('shop/secrets/app.keytab'))]).toEqual([
+    expect.stringContaining(secret),
+    key,
+  ]);
+  expect(statSync(home.path('shop/secrets')).mode & 0o777).toBe(0o700);
+});
+
+test.each([
+  ['a link that an edit has replaced', '.env.local', 'sed -i.x /PAY/d .env.local; rm .env.local.x'],
+  ['a path that starts with a dash', '-old/.env', 'rm -r ./-old'],
+])("the notice's command brings back %s", async (_, path, text) => {
+  const original = `PAY_KEY=${token(30)}\nMAIL_KEY=${token(30)}\n`;
+  const { home, script, followAdvice } = setUp({ 'vault/shop.env': original, 'shop/-old/.env': original });
+  symlinkSync('../vault/shop.env', home.path('shop/.env.local'));
+  followAdvice(await script(text));
+  expect(home.read(`shop/${path}`)).toBe(original);
+});
+
+test.each([
+  ['a checkout changes it', 'git checkout -q changed', false],
+  ['a merge removes it', 'git merge -q removed', false],
+  ['a merge removes it and has git ignore it', 'git merge -q untracked', true],
+  ['a script overwrites it', ': > .env.test', true],
+  ['git rm removes it', 'git rm -q .env.test', true],
+  ['a reset drops a key that was only staged', 'git reset -q --hard', true, true],
+])('a committed file, where %s: `%s` keeps a copy: %s', async (_, text, isKept, isEdited) => {
+  const { script, shell, copies } = setUp({ 'shop/.env.test': `TEST_KEY=${token(30)}\n` });
+  const onBranch = (name, change) =>
+    `git checkout -qb ${name}; ${change}; git commit -qam ${name}; git checkout -q main`;
+  shell(COMMIT_ALL);
+  shell(onBranch('changed', `echo TEST_KEY=${token(30)} > .env.test`));
+  shell(onBranch('removed', 'git rm -q .env.test'));
+  shell(onBranch('untracked', 'git rm -q .env.test; echo .env.test >> .gitignore'));
+  if (isEdited) shell(`echo OWN_KEY=${token(30)} >> .env.test; git add .env.test`);
+  expect([await script(text), copies().length]).toEqual(isKept ? [expect.stringContaining('_KEY'), 1] : [undefined, 0]);
 });
 
 test("a link that took a file's place is replaced, and its target left alone", async () => {

@@ -10,8 +10,8 @@ import { createMasker } from '../../mask/masker';
 import { statOf } from '../../platform/files';
 import type { Path } from '../../platform/paths';
 import { readPolicy } from '../../policy/policy-file';
-import { PROTECTED_FILES } from '../../sources/catalogue/env-files';
 import { textOf } from '../../sources/decoding';
+import { PROTECTED_ROLE } from '../../sources/secret-files';
 import { readBytes } from '../../sources/source-file';
 import { viewWithoutExceptions } from '../../sources/sources';
 import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../../state/kept-copies';
@@ -34,12 +34,7 @@ export async function restoreKeptCopy(monitor: Monitor, copy: KeptCopy): Promise
 
 /** Undefined where Serein cannot tell which part of the file is secret, as in a key store. */
 function secretsIn(path: Path, bytes: Buffer, hints: Hints): readonly Secret[] | undefined {
-  const { problem, valuesAtStake, secrets } = readBytes(
-    path,
-    bytes,
-    { source: PROTECTED_FILES, contents: 'variables' },
-    hints,
-  );
+  const { problem, valuesAtStake, secrets } = readBytes(path, bytes, PROTECTED_ROLE, hints);
   const isSecretAsAWhole = valuesAtStake.some(({ value }) => value === bytes.toString('base64'));
   return problem || isSecretAsAWhole ? undefined : secrets;
 }

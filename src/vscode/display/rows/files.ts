@@ -107,6 +107,7 @@ export const copyRows = ({ copies }: Health): Row[] =>
       lost: vscode.l10n.t('lost {0}', shortListOf(names)),
       changed: vscode.l10n.t('before {0} changed', shortListOf(names)),
       replaced: vscode.l10n.t('before a restore'),
+      returned: vscode.l10n.t('its values came back'),
     };
     return {
       label: shortPath(path),
