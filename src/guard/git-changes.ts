@@ -32,6 +32,17 @@ export async function isChangedByGit(
     ? inHead.stdout.trim() === blobIdOf(present)
     : inHead.status === 1 && (await git('check-ignore', '--quiet', file)).status === 1;
   if (!isAsCommitted) return false;
-  const commit = await git('log', '--all', '-1', '--format=%H', `--find-object=${formerId}`, '--', `:(literal)${file}`);
+  // A stash does not count: it is soon dropped.
+  const commit = await git(
+    'log',
+    '--branches',
+    '--tags',
+    '--remotes',
+    '-1',
+    '--format=%H',
+    `--find-object=${formerId}`,
+    '--',
+    `:(literal)${file}`,
+  );
   return commit.stdout !== '';
 }

@@ -247,8 +247,14 @@ test.each([
   ['a merge removes it and has git ignore it', 'git merge -q untracked', true],
   ['a script overwrites it', ': > .env.test', true],
   ['git rm removes it', 'git rm -q .env.test', true],
-  ['a reset drops a key that was only staged', 'git reset -q --hard', true, true],
-])('a committed file, where %s: `%s` keeps a copy: %s', async (_, text, isKept, isEdited) => {
+  ['it is untracked and stashed', 'git stash -qu', true, 'echo OWN_KEY=VALUE > .env.own'],
+  [
+    'a reset drops a key that was only staged',
+    'git reset -q --hard',
+    true,
+    'echo OWN_KEY=VALUE >> .env.test; git add -u',
+  ],
+])('a committed file, where %s: `%s` keeps a copy: %s', async (_, text, isKept, before = '') => {
   const { script, shell, copies } = setUp({ 'shop/.env.test': `TEST_KEY=${token(30)}\n` });
   const onBranch = (name, change) =>
     `git checkout -qb ${name}; ${change}; git commit -qam ${name}; git checkout -q main`;
@@ -256,7 +262,7 @@ test.each([
   shell(onBranch('changed', `echo TEST_KEY=${token(30)} > .env.test`));
   shell(onBranch('removed', 'git rm -q .env.test'));
   shell(onBranch('untracked', 'git rm -q .env.test; echo .env.test >> .gitignore'));
-  if (isEdited) shell(`echo OWN_KEY=${token(30)} >> .env.test; git add .env.test`);
+  shell(before.replace('VALUE', token(30)));
   expect([await script(text), copies().length]).toEqual(isKept ? [expect.stringContaining('_KEY'), 1] : [undefined, 0]);
 });
 
