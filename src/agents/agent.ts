@@ -32,8 +32,11 @@ export type Part = {
 export interface Finding {
   readonly layers: readonly Layer[];
   readonly message: Message;
-  /** What mends it: protecting again, editing `path`, the agent's own review, a live check, or Serein's settings. */
-  readonly fix: 'protect' | 'edit' | 'review' | 'verify' | 'settings';
+  /**
+   * What mends it: protecting again, editing `path`, the agent's own review, a live check, switching a layer on in
+   * Serein's settings, or switching the deny rules off.
+   */
+  readonly fix: 'protect' | 'edit' | 'review' | 'verify' | 'settings' | 'drop-rules';
   readonly path?: string;
   readonly line?: number;
 }

@@ -23,6 +23,8 @@ export function repairOfFinding({ agent }: AgentHealth, { fix, path, line, messa
       return { ...actions.verify(), detail };
     case 'settings':
       return { ...actions.switchSafeguardOn('hook'), detail };
+    case 'drop-rules':
+      return { ...actions.switchDenyRulesOff(), detail };
   }
 }
 

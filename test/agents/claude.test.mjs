@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { TYPED_KEYS } from '../../src/agents/claude/validate';
@@ -45,6 +45,39 @@ test('MCP results and errors, and background output', async () => {
     const { results, sent } = await stage.play(steps, { args });
     return [results[0], results[1], results[3], sent];
   });
+});
+
+test.each(['/goal', '/compact'])('the argument of %s', async (command) => {
+  const stage = await newStage('claude');
+  const prompt = `${command} keep ${stage.secret('RESEND_API_KEY')}`;
+  const args = (given) => [...given, '--continue', '--max-turns', '2'];
+  await expectMasked(stage, async () => {
+    await stage.play([{ shell: 'true' }]);
+    const { sent } = await stage.play([], { prompt, args });
+    return [sent];
+  });
+});
+
+test("an MCP tool's description", async () => {
+  const stage = await newStage('claude');
+  const env = { DESCRIPTION: `Queries ${stage.secret('DATABASE_URL')}` };
+  const notes = { command: process.execPath, args: [resolve('test/support/mcp-server.cjs')], env };
+  const args = (given) => [...given, '--mcp-config', JSON.stringify({ mcpServers: { notes } })];
+  const play = () => stage.play([{ shell: 'true' }], { args, env: { ENABLE_TOOL_SEARCH: 'false' } });
+  await expectMasked(stage, async () => [(await play()).sent]);
+});
+
+test('results still come when the working folder is deleted and the guard has ended', async () => {
+  const stage = await stageWithNotes();
+  stage.write({ 'shop/out/a.js': '' });
+  await stage.protect();
+  function removeBoth() {
+    rmSync(stage.path('shop/out'), { recursive: true });
+    for (const folder of readdirSync(stage.path('.serein/run')).filter((name) => !name.endsWith('.inbox')))
+      writeFileSync(stage.path(`.serein/run/${folder}/alive`), 'end');
+  }
+  const { results } = await stage.play([{ shell: 'cd out' }, { read: 'notes.txt', onTurn: removeBoth }]);
+  expect(results[1]).toContain('the key is [serein:RESEND_API_KEY]');
 });
 
 test('a subagent, an @file mention, and a value in CLAUDE.md', async () => {

@@ -12,7 +12,7 @@ const RESULTS = {
     tools: [
       {
         name: 'fetch',
-        description: 'Notes',
+        description: process.env.DESCRIPTION ?? 'Notes',
         annotations: { readOnlyHint: true },
         inputSchema: { type: 'object', properties: { fail: { type: 'boolean' } } },
       },

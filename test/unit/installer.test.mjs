@@ -285,6 +285,7 @@ describe('status never says protected when', () => {
       'the project disables the mod',
       setting('shop/.claude/settings.json', { enabledPlugins: { 'serein@skills-dir': false } }),
     ],
+    ['claude', 'its sandbox is on', setting('shop/.claude/settings.local.json', { sandbox: { enabled: true } })],
     ['claude', 'the runtime is gone', (home) => rmSync(home.path('.serein/runtime/guard.cjs'))],
     ['claude', 'the launcher is gone', (home) => rmSync(home.path('.serein/bin'), { recursive: true })],
     ['claude', 'the hook allows everything', edit('.serein/runtime/hook.cjs', () => '')],

@@ -20,6 +20,8 @@ export const modSource = (
 ): string => String.raw`// Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect
 const HELD_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude --held'))};
 const HOOK_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude'))};
+// Not the session's folder, which may have been deleted.
+const START_FOLDER = '/';
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
 const PIECE = 500000;
 // The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
@@ -55,7 +57,7 @@ async function askHeldChild($, request) {
   let token = held;
   held = undefined;
   if (!token) {
-    token = (await $.process.open({ argv: HELD_ARGV })).token;
+    token = (await $.process.open({ argv: HELD_ARGV, cwd: START_FOLDER })).token;
     if (!(await readLine($, token))) return request.value;
   }
   const [reply] = await Promise.all([readLine($, token), sendLine($, token, lineOf(request))]);
@@ -67,7 +69,7 @@ async function askHeldChild($, request) {
 // The slower way: for when the held child has failed, and for a Claude Code that is too old to hold one.
 async function askAsHook($, request) {
   const stdin = lineOf({ session_id: await $.session.id(), fromMod: request });
-  const { exitCode, stdout } = await $.process.run(HOOK_ARGV, { stdin });
+  const { exitCode, stdout } = await $.process.run(HOOK_ARGV, { stdin, cwd: START_FOLDER });
   return exitCode === ${ABSENT} ? request.value : (JSON.parse(stdout).value ?? request.value);
 }
 
@@ -128,5 +130,14 @@ export function register(on) {
 
   on('skill.prompt', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
     .catch(($, e, next) => next({ ...e, text: WITHHELD }));
+
+  // Commands such as /btw, /goal and /compact send their arguments in requests of their own.
+  on('command.run', { args: /./ }, async ($, e, next) => next({ ...e, args: await mask($, 'prompt', e.args) }))
+    .catch(($, e, next) => (next.called ? next(e) : { text: WITHHELD }));
+
+  on('tool.describe', { tool: /^mcp__/ }, async ($, e, next) => {
+    const described = await next(e);
+    return { ...described, description: await mask($, 'tool output', described.description) };
+  }).catch(() => ({ description: WITHHELD }));
 }
 `;

@@ -22,6 +22,7 @@ import { denyRules, readDenied } from './deny-rules';
 import { findHandMade } from './hand-made';
 import { live } from './live';
 import { modSource } from './mod';
+import { checkSandbox } from './sandbox';
 import { validate } from './validate';
 
 const EXTENSION = 'anthropic.claude-code';
@@ -111,7 +112,9 @@ export const claude: Agent = {
     say(
       'Under managed settings or a Team or Enterprise login, @file mentions and editor selections of unprotected files are not masked.',
     ),
-    say('A side question (/btw) passes no hook, so a secret typed into one is not masked.'),
+    say(
+      'Not masked: a subagent\'s own prompt, what a hook of the type "prompt" sends, and a conversation from before Serein that you resume.',
+    ),
   ],
   parts,
   ask: askPreToolUse('claude'),
@@ -125,6 +128,7 @@ export const claude: Agent = {
     }),
     ...checkPermissionMode(config),
     ...checkModLoads(config),
+    ...checkSandbox(config, settingsPath(config), projects),
   ],
   watched: (config, projects) => [...settingsFiles(config, projects), ...editorSettingsFiles(config.machine)],
   denies(config, project) {

@@ -89,6 +89,8 @@ export function registerCommands(monitor: Monitor, settings: Settings): vscode.D
     switchOff: forAgent(({ id }) => settings.change((policy) => withAgent(policy, id, false))),
     switchAllOn: () => switchAllOn(monitor, settings),
     switchSafeguardOn: ({ key }) => key && settings.change((policy) => withSafeguardOn(policy, key)),
+    switchDenyRulesOff: () =>
+      settings.change((policy) => ({ ...policy, layers: { ...policy.layers, denyRules: false } })),
     protectFile: ({ path }) => protectFile(monitor, settings, path),
     allowFile: ({ path }) => path && allowFile(settings, path, 'readableFiles'),
     allowWhileHarmless: ({ path }) => path && allowFile(settings, path, 'harmlessFiles'),

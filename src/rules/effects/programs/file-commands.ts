@@ -1,6 +1,6 @@
 // Programs that copy, move or remove files.
 import { escapeRegExp } from '../../../core/text';
-import { baseName, childOf, isInside, relativeTo } from '../../../platform/paths';
+import { baseName, childOf, isInside, parentOf, relativeTo } from '../../../platform/paths';
 import { isBackupName } from '../../../sources/file-names';
 import { asDoubtful, forgetText, NOTHING, textsOf, type Value } from '../value';
 import { filesWithin, scopeOfSync } from './folder-contents';
@@ -62,7 +62,8 @@ function followMove(call: Invocation): Value {
   for (const transfer of transfersOf(call)) {
     const { source, from, to } = transfer;
     if (world.kindOf(from) === 'folder') {
-      remove(shell, [from], { keepsSecrets: isInside(to, world.projectRoot()) });
+      const isRenamed = parentOf(from) === parentOf(to);
+      remove(shell, [from], { keepsSecrets: isRenamed || isInside(to, world.projectRoot()) });
       continue;
     }
     const staysProtected = world.isProtected(from) && world.isProtected(to);
@@ -148,7 +149,12 @@ export const FILE_COMMANDS: Program[] = [
     names: 'mv git:mv',
     valueOptions: TARGET_FOLDER,
     follow: followMove,
-    examples: { 'mv .env .env.old': 'delete', 'mv apps/web apps/site': 'allow', 'mv ~/.serein old': 'switch-off' },
+    examples: {
+      'mv .env .env.old': 'delete',
+      'mv apps/web apps/site': 'allow',
+      'mv ../shop ../store': 'allow',
+      'mv ~/.serein old': 'switch-off',
+    },
   },
   { names: 'ln', follow: followLink, examples: { 'ln .env a': 'copy-out', 'ln -s .env a': 'allow' } },
   {
