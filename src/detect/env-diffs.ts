@@ -1,7 +1,7 @@
 // Lines that a text shows to come from a protected file: in its diff, or behind its name, as grep prints them.
 import { fileSecrets } from './file-secrets';
 import type { Hints } from './hints';
-import { anyOf, inSequence, precededBy } from './patterns';
+import { inSequence, precededBy, sticky } from './patterns';
 import { matchesStartingWith, type ScannedText } from './scanned-text';
 import type { Secret } from './secret';
 
@@ -9,31 +9,24 @@ export type IsProtected = (path: string) => boolean;
 
 /** `b/.env`, or `"b/my app/.env"`. `diff -u` puts a tab and a time after it. */
 const PATH_IN_HEADER = /"?(.{1,500}?)"?(?:\t.*)?\r?\n/;
-const DELETED_FILE = inSequence([/--- /, PATH_IN_HEADER, /\+\+\+ \/dev\/null.*\r?\n/]);
-const CHANGED_FILE = inSequence([/\+\+\+ /, PATH_IN_HEADER]);
-/** The groups are the old name of a deleted file, and the new name of any other. */
-const DIFF_HEADER = inSequence([anyOf([DELETED_FILE, CHANGED_FILE]), /$/]);
-const HUNK_START = /@@(?<=\n@@)/y;
+const NEW_NAME_SIGN = /\+\+\+ (?<=(?:^|\n)\+\+\+ )/;
+/** The line above a file's first hunk. */
+const NEW_NAME = sticky(NEW_NAME_SIGN, PATH_IN_HEADER, /(?=@@)/);
+const OLD_NAME = inSequence([/--- /, PATH_IN_HEADER]);
 const DIFF_END = /^(?![-+ @\\\r\n])|^--- |^\+\+\+ /gm;
 const DIFF_SIGNS = /^@@.*?@@ ?|^[-+ ]/gm;
 
-const startOfLineAbove = (text: string, lineStart: number): number => text.lastIndexOf('\n', lineStart - 2) + 1;
-
-/** The file that a hunk belongs to, if the hunk is its first. */
-function pathAbove(text: string, hunk: number): string | undefined {
-  const newName = startOfLineAbove(text, hunk);
-  if (!text.startsWith('+++ ', newName)) return undefined;
-  const [, deleted, changed] = DIFF_HEADER.exec(text.slice(startOfLineAbove(text, newName), hunk)) ?? [];
-  return deleted ?? changed;
-}
+const lineAbove = (text: string, lineStart: number): string =>
+  text.slice(text.lastIndexOf('\n', lineStart - 2) + 1, lineStart);
 
 function secretsInDiffs(scan: ScannedText, isProtected: IsProtected, hints?: Hints): Secret[] {
   const { text } = scan;
-  return matchesStartingWith('@@', HUNK_START, scan).flatMap(({ index }) => {
-    const path = pathAbove(text, index);
+  return matchesStartingWith('+++ ', NEW_NAME, scan).flatMap(({ 0: line, 1: newName = '', index }) => {
+    const path = newName.startsWith('/dev/null') ? OLD_NAME.exec(lineAbove(text, index))?.[1] : newName;
     if (path === undefined || !isProtected(path)) return [];
-    DIFF_END.lastIndex = index;
-    const hunks = text.slice(index, DIFF_END.exec(text)?.index);
+    const start = index + line.length;
+    DIFF_END.lastIndex = start;
+    const hunks = text.slice(start, DIFF_END.exec(text)?.index);
     return fileSecrets(hunks.replace(DIFF_SIGNS, ''), hints);
   });
 }
