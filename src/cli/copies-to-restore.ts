@@ -15,13 +15,14 @@ export interface Choice {
 
 const isLoss = ({ reason }: KeptCopy): boolean => reason === 'lost' || reason === 'changed';
 
-/** An ordinary setting, such as a port, may differ between the two. */
+/** An ordinary setting, such as a port, may differ between the two. That is worth it only to bring a loss back. */
 function holdsEveryValue(machine: Machine, whole: KeptCopy, part: KeptCopy): boolean {
   const [wholeBytes, partBytes] = [bytesOf(machine, whole), bytesOf(machine, part)];
   const valuesIn = (bytes: Buffer): string[] =>
-    readBytes(whole.path, bytes, PROTECTED_ROLE).valuesAtStake.map(({ value }) => value);
+    readBytes(whole.path, bytes, PROTECTED_ROLE).valuesAtStake.map(({ name, value }) => `${name}=${value}`);
+  if (holdsEveryLine(wholeBytes, partBytes)) return true;
   const [held, wanted] = [new Set(valuesIn(wholeBytes)), valuesIn(partBytes)];
-  return holdsEveryLine(wholeBytes, partBytes) || (wanted.length > 0 && wanted.every((value) => held.has(value)));
+  return whole.reason === 'lost' && wanted.length > 0 && wanted.every((value) => held.has(value));
 }
 
 /** The newest loss, or an older one that holds its values too. With no loss, the newest copy, which undoes a restore. */
@@ -32,7 +33,7 @@ function choiceAmong(machine: Machine, ofFile: readonly KeptCopy[]): Choice {
   );
   const others = losses.filter((other) => other !== copy);
   const covered = others.filter((other) => holdsEveryValue(machine, copy, other));
-  return { copy, covered, remaining: others.filter((other) => !covered.includes(other)) };
+  return { copy, covered, remaining: others.filter((other) => other.reason === 'lost' && !covered.includes(other)) };
 }
 
 /** Takes copies that are oldest first, and gives one choice for each file. */

@@ -96,18 +96,21 @@ function belongsToProjectAt({ home }: Machine, folder: string): (copy: KeptCopy)
 }
 
 /** What the restore takes away in its turn: entries that were added or changed after the copy was kept. */
-function newerNames(machine: Machine, copy: KeptCopy): string[] {
-  const text = readText(copy.path) ?? '';
+function newerNames(machine: Machine, { copy, covered }: Choice): string[] {
+  const textIn = (one: KeptCopy): string => attempt(() => textOf(bytesOf(machine, one))) ?? '';
+  // Where the file is gone, a later copy tells what was in it.
+  const text = readText(copy.path) ?? textIn(covered.findLast(({ time }) => time > copy.time) ?? copy);
   if (!isDotenvFile(copy.path, text)) return [];
-  const kept = activeEntries(attempt(() => textOf(bytesOf(machine, copy))) ?? '');
+  const kept = activeEntries(textIn(copy));
   const newer = [...activeEntries(text).values()].filter(({ name, value }) => value && kept.get(name)?.value !== value);
   return newer.map(({ name }) => name).filter((name) => !looksLikeValue(name) && !copy.names.includes(name));
 }
 
 /** What is printed once the file is back. It looks at the file as it is before that. */
-function reportOf(machine: Machine, { copy, remaining }: Choice, folder: string): string[] {
+function reportOf(machine: Machine, choice: Choice, folder: string): string[] {
+  const { copy, remaining } = choice;
   const lines = [`${relativeTo(folder, copy.path)} is back as it was at ${minute(copy.time)}.`];
-  const undoneNames = newerNames(machine, copy);
+  const undoneNames = newerNames(machine, choice);
   const stillLost = unique(remaining.flatMap(({ names }) => names));
   if (stillLost.length > 0)
     lines.push(`  Another copy holds the former ${stillLost.join(', ')}. Restore this file again to get that one.`);

@@ -1,18 +1,27 @@
-// Tells a change that git itself has made to a committed file, as by a checkout or a merge. Git can undo that one.
+// Tells a change that a checkout or a merge has made to a committed file. Git can undo that one.
 import { createHash } from 'node:crypto';
 import { isFolder } from '../platform/files';
 import { runGit } from '../platform/lookups';
 import type { Machine } from '../platform/machine';
 import { ancestorsOf, parentOf, relativeTo } from '../platform/paths';
+import type { Outcome } from '../platform/programs';
 
 /** For each question. Where git is slower, the file is kept. */
 const GIT_MILLISECONDS = 1000;
+/** These leave the former commit where it was. A reset, an amend or a commit that removes a secret may be the last of it. */
+const KEEPS_FORMER_COMMIT = /^(checkout|merge|pull)\b/;
 
 /** The id that git gives a file's content. Asking git for it could run the repository's own filters. */
 const blobIdOf = (bytes: Buffer): string =>
   createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 
-/** True where a commit holds the former bytes, and the file is now as the current commit has it. */
+/** Git may check a file out with other line ends than it stores. */
+function isBlobOf(bytes: Buffer, { stdout }: Outcome): boolean {
+  const asStored = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+  return [bytes, asStored].map(blobIdOf).includes(stdout.trim());
+}
+
+/** True where git's last move went from a commit with the former file to one with the present file. */
 export async function isChangedByGit(
   machine: Machine,
   path: string,
@@ -21,28 +30,12 @@ export async function isChangedByGit(
 ): Promise<boolean> {
   const folder = ancestorsOf(parentOf(path)).find(isFolder) ?? path;
   const file = `./${relativeTo(folder, path)}`;
-  const git = (...args: string[]) => runGit(machine, folder, args, { timeout: GIT_MILLISECONDS });
-  const formerId = blobIdOf(former);
-  // Most secret files were never committed, and this tells so at once.
-  if ((await git('cat-file', '-e', formerId)).status !== 0) return false;
-
-  const inHead = await git('rev-parse', '--verify', '--quiet', `HEAD:${file}`);
+  const git = (...args: string[]): Promise<Outcome> => runGit(machine, folder, args, { timeout: GIT_MILLISECONDS });
+  const blobIn = (commit: string): Promise<Outcome> => git('rev-parse', '--verify', '--quiet', `${commit}:${file}`);
+  if (!isBlobOf(former, await blobIn('HEAD@{1}'))) return false;
+  if (!KEEPS_FORMER_COMMIT.test((await git('reflog', '-1', '--format=%gs')).stdout)) return false;
+  const inHead = await blobIn('HEAD');
+  if (present) return isBlobOf(present, inHead);
   // A pull that stops tracking an env file takes the user's own copy with it.
-  const isAsCommitted = present
-    ? inHead.stdout.trim() === blobIdOf(present)
-    : inHead.status === 1 && (await git('check-ignore', '--quiet', file)).status === 1;
-  if (!isAsCommitted) return false;
-  // A stash does not count: it is soon dropped.
-  const commit = await git(
-    'log',
-    '--branches',
-    '--tags',
-    '--remotes',
-    '-1',
-    '--format=%H',
-    `--find-object=${formerId}`,
-    '--',
-    `:(literal)${file}`,
-  );
-  return commit.stdout !== '';
+  return inHead.status === 1 && (await git('check-ignore', '--quiet', file)).status === 1;
 }

@@ -1,10 +1,19 @@
 // Keeps the former file when a call removes a value from it. It never restores: the change may have been wanted.
-import { attempt } from '../platform/files';
+import { lstatSync } from 'node:fs';
+import { attempt, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import type { SourceFile, ValueAtStake } from '../sources/source-file';
 import type { View } from '../sources/sources';
 import { logActivity } from '../state/activity';
-import { bytesOf, discardCopy, type FormerFile, keepCopy, keptCopies, markReturned } from '../state/kept-copies';
+import {
+  bytesOf,
+  discardCopy,
+  type FormerFile,
+  type KeptCopy,
+  keepCopy,
+  keptCopies,
+  markReturned,
+} from '../state/kept-copies';
 import { isChangedByGit } from './git-changes';
 import { lossNotice } from './loss-notice';
 import { hasReturned, isSecretIn, lossOf } from './losses';
@@ -23,6 +32,7 @@ interface EndedCall {
 
 /** In place of a call's id, so that no later result ends it. */
 const IN_BACKGROUND = 'in the background';
+const RUNS_RESTORE = /serein\S* +restore\b/;
 
 export class Undo {
   readonly #watched = new WatchedFiles();
@@ -55,7 +65,6 @@ export class Undo {
   async callEnds(view: View, { id, folder, goesOn }: EndedCall): Promise<string | undefined> {
     this.#noteTypedValues(view);
     const compared = this.#compare(view, true);
-    if (this.#running.some(({ text }) => /\brestore\b/.test(text))) this.#discardRestored();
     const at = this.#running.findIndex((call) => call.id === id);
     const [ended] = at >= 0 ? this.#running.splice(at, 1) : [];
     if (ended && goesOn) this.#running.push({ ...ended, id: IN_BACKGROUND });
@@ -76,8 +85,8 @@ export class Undo {
   /** It compares before it returns, so that no other call sees the same loss. Only the keeping waits for git. */
   #compare(view: View, isCallsDoing: boolean): Promise<unknown> {
     this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
-    const putBack = this.#noteReturnedFiles(view);
-    const formers = isCallsDoing ? this.#formerFiles(view, putBack) : [];
+    const formers = isCallsDoing ? this.#formerFiles(view, this.#discardRestored()) : [];
+    this.#noteReturnedFiles(view);
     const since = this.#watchedSince;
     this.#watchedSince = new Date();
     this.#watched.update(view);
@@ -95,56 +104,66 @@ export class Undo {
     }
   }
 
-  /**
-   * Lost values can come back by other means, such as `git stash pop`. A later restore must then leave that file alone.
-   * Gives the paths of the files that are back byte for byte.
-   */
-  #noteReturnedFiles(view: View): string[] {
+  /** Lost values can come back by other means, such as `git stash pop`. A later restore must then leave that file alone. */
+  #noteReturnedFiles(view: View): void {
     const { machine } = this;
     const changed = this.#watched.newIn(view);
-    const lost = changed.length > 0 ? keptCopies(machine).filter(({ reason }) => reason === 'lost') : [];
-    return lost.flatMap((copy) => {
-      const file = changed.find(({ path }) => path === copy.path);
-      const former = file && attempt(() => bytesOf(machine, copy));
-      if (!file || !former || !hasReturned(former, file, view.hints)) return [];
-      markReturned(machine, copy);
-      return former.equals(file.bytes) ? copy.path : [];
-    });
+    for (const copy of changed.length > 0 ? keptCopies(machine) : []) {
+      const file = copy.reason === 'lost' && changed.find(({ path }) => path === copy.path);
+      if (file && attempt(() => hasReturned(bytesOf(machine, copy), file, view.hints))) markReturned(machine, copy);
+    }
   }
 
-  #formerFiles(view: View, putBack: readonly string[]): FormerFile[] {
+  /** In a sandbox, `serein restore` cannot clear away the copies that it has brought back. Gives their files. */
+  #discardRestored(): string[] {
+    const { machine } = this;
+    if (!this.#running.some(({ text }) => RUNS_RESTORE.test(text))) return [];
+    const restored = keptCopies(machine).filter((copy) =>
+      attempt(() => currentBytes(copy.path)?.equals(bytesOf(machine, copy))),
+    );
+    for (const copy of restored) attempt(() => discardCopy(machine, copy));
+    return restored.map(({ path }) => path);
+  }
+
+  #formerFiles(view: View, restored: readonly string[]): FormerFile[] {
     const callText = this.#running.map(({ text }) => text).join('\n');
-    return this.#watched.changedIn(view).flatMap(({ file, target, project, folderMode }) => {
+    return this.#watched.changedIn(view).flatMap(({ file, target, project, folderMode }): FormerFile[] => {
       const inTarget = currentBytes(target);
-      // Removing a link loses nothing while its target stays.
-      const bytes = file.path === target ? inTarget : (currentBytes(file.path) ?? inTarget);
-      const after = { files: view.files, project, callText, bytes, valuesAtStake: this.valuesAtStake };
-      const loss = lossOf(file, target, after);
-      if (!loss) return [];
-      // Where another file has taken a link's place, the copy belongs in that place.
-      const path = inTarget?.equals(file.bytes) ? file.path : target;
-      const reason = putBack.includes(path) ? 'replaced' : loss.isDeliberate ? 'changed' : 'lost';
-      const { agent } = this;
-      return { path, project, mode: file.mode, folderMode, names: loss.names, agent, bytes: file.bytes, reason };
+      // Removing a link, or pointing it elsewhere, loses nothing while its target stays.
+      const isLinkReplaced = inTarget?.equals(file.bytes) && attempt(() => lstatSync(file.path).isFile());
+      const [path, bytes] = isLinkReplaced ? [file.path, currentBytes(file.path)] : [target, inTarget];
+      const former = { path, project, mode: file.mode, folderMode, agent: this.agent, bytes: file.bytes };
+      if (restored.includes(path) && !bytes?.equals(file.bytes)) return [{ ...former, names: [], reason: 'replaced' }];
+      const loss = lossOf(file, target, {
+        files: view.files,
+        project,
+        callText,
+        bytes,
+        valuesAtStake: this.valuesAtStake,
+      });
+      return loss ? [{ ...former, names: loss.names, reason: loss.isDeliberate ? 'changed' : 'lost' }] : [];
     });
   }
 
-  async #keep(former: FormerFile, since: Date): Promise<void> {
+  /** `serein set`, `unset` and `restore` keep a copy, and say so, themselves. The same call may go on to lose more. */
+  #reasonOf({ path, names, bytes, reason }: FormerFile, since: Date): FormerFile['reason'] {
+    if (reason !== 'lost' || !statOf(path)) return reason;
+    const recent = keptCopies(this.machine).filter((copy) => copy.path === path && new Date(copy.time) >= since);
+    const holdsFormer = (copy: KeptCopy): boolean => !!attempt(() => bytesOf(this.machine, copy).equals(bytes));
+    if (recent.some((copy) => copy.reason === 'replaced' && holdsFormer(copy))) return 'replaced';
+    const changedNames = recent.flatMap((copy) => (copy.reason === 'changed' ? copy.names : []));
+    return names.every((name) => changedNames.includes(name)) ? 'changed' : 'lost';
+  }
+
+  async #keep(found: FormerFile, since: Date): Promise<void> {
     const { machine, agent } = this;
-    const { path, project, names, bytes } = former;
+    const { path, project, names, bytes } = found;
     if (await isChangedByGit(machine, path, bytes, currentBytes(path))) return;
     if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
-    const copy = attempt(() => keepCopy(machine, former, since));
-    if (!copy) this.#unwritten.push(former);
-    // Where `serein unset` or `restore` has made the copy, it has said so itself.
-    if ((copy ?? former).reason !== 'lost') return;
+    const former = { ...found, reason: this.#reasonOf(found, since) };
+    if (!attempt(() => keepCopy(machine, former, since))) this.#unwritten.push(former);
+    if (former.reason !== 'lost') return;
     this.#untold.push(former);
     logActivity(machine, { agent, project, action: 'kept', rule: 'undo', files: [path], variables: names });
-  }
-
-  /** In a sandbox, `serein restore` cannot clear away the copies that it has brought back. */
-  #discardRestored(): void {
-    for (const copy of keptCopies(this.machine))
-      attempt(() => currentBytes(copy.path)?.equals(bytesOf(this.machine, copy)) && discardCopy(this.machine, copy));
   }
 }

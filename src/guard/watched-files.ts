@@ -14,6 +14,8 @@ export interface WatchedFile {
   readonly folderMode: number | undefined;
   /** Set for a file that the view no longer holds, as when the agent has left its project. */
   readonly stamp?: Stamp;
+  /** Such a file is gone, or has nothing more to lose. Its place is watched, in case it comes back. */
+  readonly isEmptied?: boolean;
 }
 
 /** Each costs every call a look at its times. */
@@ -37,21 +39,21 @@ function startWatching(file: SourceFile, project: string): WatchedFile {
 
 const isUntouched = ({ file, stamp }: WatchedFile): boolean => !!stamp && hasSameStamp(stamp, stampAt(file.path));
 
-/** A file that the view does not hold, as it is now. Nothing if it is gone, or has nothing more to lose. */
-function readAgain(watched: WatchedFile, { hints }: View): WatchedFile[] {
-  if (isUntouched(watched)) return [watched];
-  const { path, role, bytes } = watched.file;
+/** A file that the view does not hold, as it is now. */
+function readAgain(watched: WatchedFile, { hints }: View): WatchedFile {
+  if (isUntouched(watched)) return watched;
+  const { path, role } = watched.file;
   const stamp = stampAt(path);
-  if (currentBytes(path)?.equals(bytes)) return [{ ...watched, stamp }];
   const file = readSourceFile(path, role, hints);
-  return file && isUndoable(file) ? [{ ...startWatching(file, watched.project), stamp }] : [];
+  if (file && isUndoable(file)) return { ...startWatching(file, watched.project), stamp };
+  return { ...watched, stamp, isEmptied: true };
 }
 
 export class WatchedFiles {
   #byPath = new Map<string, WatchedFile>();
 
   all(): WatchedFile[] {
-    return [...this.#byPath.values()];
+    return [...this.#byPath.values()].filter(({ isEmptied }) => !isEmptied);
   }
 
   /** The files of the view that are new, or have changed. */
@@ -69,13 +71,13 @@ export class WatchedFiles {
   update(view: View): void {
     const inView = view.files.filter(isUndoable).map((file) => {
       const known = this.#byPath.get(file.path);
-      return known?.file === file ? known : startWatching(file, view.root);
+      return known?.file === file && !known.stamp ? known : startWatching(file, view.root);
     });
     const paths = new Set(view.files.map(({ path }) => path));
-    const leftBehind = this.all()
+    const leftBehind = [...this.#byPath.values()]
       .filter(({ file }) => !paths.has(file.path))
       .slice(0, MOST_LEFT_BEHIND)
-      .flatMap((watched) => readAgain(watched, view));
+      .map((watched) => readAgain(watched, view));
     this.#byPath = new Map([...inView, ...leftBehind].map((watched) => [watched.file.path, watched]));
   }
 }

@@ -55,14 +55,14 @@ export function keptCopies(machine: Machine): KeptCopy[] {
 }
 
 /**
- * A copy with the same bytes that was kept `since` then is of the same change, and is given instead. An older one tells
- * of another change, and makes way. Throws where the copy cannot be written.
+ * A copy with the same bytes and reason that was kept `since` then is of the same change, and is given instead. Any other
+ * with those bytes tells of another change, and makes way. Throws where the copy cannot be written.
  */
 export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile, since?: Date): KeptCopy {
   const twin = keptCopies(machine).findLast(
     (copy) => copy.path === about.path && attempt(() => bytesOf(machine, copy).equals(bytes)),
   );
-  if (twin && since && new Date(twin.time) >= since) return twin;
+  if (twin?.reason === about.reason && since && new Date(twin.time) >= since) return twin;
 
   const time = new Date().toISOString();
   mkdirSync(undoFolder(machine), { recursive: true, mode: 0o700 });

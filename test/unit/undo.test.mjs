@@ -64,6 +64,7 @@ test.each([
   ["a build's copy goes, and its folder stays", 'rm dist/.env'],
   ['a folder is renamed', 'mv api billing'],
   ['a link goes', 'rm .env.linked'],
+  ['a link is pointed elsewhere', 'ln -sfn .env .env.linked'],
 ])('nothing is written when %s', async (_, text) => {
   const { home, script } = setUp({ 'shop/api/.env': `PAY_KEY=${token(30)}\n` });
   home.write({ 'shop/.env.bak': home.read('shop/.env'), 'shop/dist/.env': home.read('shop/.env') });
@@ -177,14 +178,40 @@ test('where no one copy holds all that was lost, restore says so, and the next o
 
 test('a file that came back by other means is left alone by a later restore', async () => {
   const { home, script, copies } = setUp({ 'shop/.env.staging': `STAGING_KEY=${token(30)}\n` });
-  await script(`cp .env.staging ../aside; echo STAGING_KEY=${token(30)} > .env.staging`);
-  expect(await script('mv ../aside .env.staging')).toBeUndefined();
+  await script('mv .env.staging ../aside');
+  await script('mv ../aside .env.staging');
   const rotated = `STAGING_KEY=${token(30)}\n`;
   home.write({ 'shop/.env.staging': rotated });
   await script('rm .env');
   home.serein(['restore', '--yes']);
   expect([home.read('shop/.env.staging'), home.read('shop/.env')]).toEqual([rotated, expect.stringContaining('API')]);
-  expect(copies().map(({ reason }) => reason)).toEqual(['returned', 'replaced']);
+  expect(copies().map(({ reason }) => reason)).toEqual(['returned']);
+});
+
+test.each([
+  ['unset OLD_KEY', undefined, 'changed'],
+  ['unset OLD_KEY; echo PORT=1 > .env', expect.stringContaining('API_KEY'), 'lost'],
+])('a call that runs `serein %s` is told only of what it lost besides', async (text, notice, reason) => {
+  const { script, copies } = setUp({ 'shop/.env': `OLD_KEY=${token(30)}\nAPI_KEY=${token(30)}\n` });
+  expect(await script(`${CLI} ${text}`)).toEqual(notice);
+  expect(copies()).toMatchObject([{ reason }]);
+});
+
+test('a key that the user added is a loss when a call puts an earlier version back', async () => {
+  const { home, script } = setUp();
+  await script(`cp .env ../aside; echo API_KEY=${token(30)} > .env`);
+  home.write({ 'shop/.env': `USERS_KEY=${token(30)}\n` });
+  expect(await script('cp ../aside .env')).toContain('USERS_KEY');
+});
+
+test('after a restore in a sandbox, the guard clears the copy away and keeps what was replaced', async () => {
+  const { home, start, end, script, copies } = setUp();
+  const original = home.read('shop/.env');
+  await script(`echo NEW_KEY=${token(30)} > .env`);
+  await start('~/.serein/bin/serein restore --yes');
+  home.write({ 'shop/.env': original });
+  expect(await end()).toBeUndefined();
+  expect(copies()).toMatchObject([{ reason: 'replaced' }]);
 });
 
 test('a loss is told and restored although an older copy has the same bytes', async () => {
@@ -209,8 +236,10 @@ test.each([
   const both = () => [home.read('shop/.env'), home.read('shop/config/master.key')];
   const originals = both();
   expect(await script('true', home.path(place))).toBeUndefined();
-  followAdvice(await script('rm .env config/master.key', home.path(place)), home.path(place));
-  expect(both()).toEqual(originals);
+  for (let round = 0; round < 2; round++) {
+    followAdvice(await script('rm .env config/master.key', home.path(place)), home.path(place));
+    expect(both()).toEqual(originals);
+  }
 });
 
 test('a removed project comes back from outside it, with a binary key in its private folder', async () => {
@@ -246,6 +275,14 @@ test.each([
   ['a merge removes it', 'git merge -q removed', false],
   ['a merge removes it and has git ignore it', 'git merge -q untracked', true],
   ['a script overwrites it', ': > .env.test', true],
+  ['a commit removes it', 'git rm -q .env.test; git commit -qm clean', true],
+  ['a reset drops its commit', 'git reset -q --hard main', true, 'git checkout -q changed'],
+  [
+    'a checkout writes CRLF',
+    'git checkout -q changed',
+    false,
+    'git config core.autocrlf true; rm .env.test; git checkout .',
+  ],
   ['git rm removes it', 'git rm -q .env.test', true],
   ['it is untracked and stashed', 'git stash -qu', true, 'echo OWN_KEY=VALUE > .env.own'],
   [
