@@ -2,6 +2,7 @@
 
 import { closeSync } from 'node:fs';
 import { attachPlugin } from '../agents/dispatch';
+import { memoize } from '../core/text';
 import { attempt } from '../platform/files';
 import { thisMachine } from '../platform/machine';
 import { isWindows } from '../platform/system';
@@ -14,8 +15,10 @@ import { servePipe } from './transport/windows-server';
 /** The launcher waits for this descriptor to close. */
 const READY_DESCRIPTOR = 3;
 
-export const attach = (agent: string, host: never): unknown =>
-  attachPlugin(agent, host, new AgentGuard(thisMachine(), agent));
+/** An agent may load its plugins again, as Pi does for each new conversation. The guard and its memory stay. */
+const guardOf = memoize((agent: string) => new AgentGuard(thisMachine(), agent));
+
+export const attach = (agent: string, host: never): unknown => attachPlugin(agent, host, guardOf(agent));
 
 /** Stays for as long as the agent does. Its name, which is that of the guard's folder, starts with its process id. */
 export function serve(agentName: string): Promise<void> {

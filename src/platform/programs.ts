@@ -32,7 +32,7 @@ export function startTypedCommand(
   [word = '', ...args]: readonly string[],
   options: StartOptions,
 ): ChildProcess | undefined {
-  const path = findTypedProgram(options, word, options.cwd ?? process.cwd());
+  const path = findTypedProgram(options, word, options.cwd ?? attempt(() => process.cwd()) ?? '/');
   return path ? spawnByFullPath(path, args, options) : undefined;
 }
 

@@ -27,6 +27,28 @@ function serverSteps(stageName, cmd) {
   return [{ call: callOf(stageName, 'exec_command', { cmd, login: false, yield_time_ms: 2000 }) }, { call: lookAgain }];
 }
 
+test("the filter follows the aliases and the PATH of the user's shell", async () => {
+  const stage = await newStage('codex');
+  stage.write({
+    'shop/dev.js': SERVER,
+    'own/serve': '#!/bin/sh\nexec node --env-file=.env dev.js',
+    '.bash_profile': '. ~/.bashrc\n',
+    '.bashrc': `export PATH=${stage.path('own')}:${stage.env.PATH}\nshopt -s expand_aliases\nalias deno=node\n`,
+  });
+  stage.run(['chmod', '+x', stage.path('own/serve')]);
+  const inUsersShell = (cmd, yield_time_ms) => ({ call: { name: 'exec_command', input: { cmd, yield_time_ms } } });
+  // Codex saves the shell's state while the first command runs.
+  const steps = [inUsersShell('sleep 1'), inUsersShell('deno -p 6*7'), inUsersShell('serve', 5000)];
+  expect((await stage.play(steps, { args: sandboxed })).isLeaked).toBe(true);
+  await stage.protect();
+  const { results, isLeaked } = await stage.play(steps, { args: sandboxed });
+  expect([isLeaked, ...results.slice(1)]).toEqual([
+    false,
+    expect.stringContaining('\n42'),
+    expect.stringContaining('[serein:DATABASE_URL]'),
+  ]);
+});
+
 test.each(['codex', 'codex-code'])(
   '%s: output of a command that is still running, in the default sandbox',
   async (name) => {

@@ -8,12 +8,12 @@ import { leaks, sentText } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
 
 // Branch summaries start only from the interface or from an extension's command.
-const TREE_COMMAND = `export default (pi) => pi.registerCommand('back', { handler: async (_, context) => {
+const TREE_COMMAND = `export default (pi) => pi.registerCommand('back', { handler: async (customInstructions, context) => {
   const first = context.sessionManager.getEntries().find((entry) => entry.message?.role === 'assistant');
-  await context.navigateTree(first.id, { summarize: true });
+  await context.navigateTree(first.id, { summarize: true, customInstructions });
 } });`;
 
-/** Drives an open session. Gives what was sent for the user's own ! command, a compaction and a branch summary. */
+/** Drives an open session. Gives what was sent for the user's own ! command, a branch summary, two compactions, and a removed key in a new conversation. */
 async function session(stage) {
   const model = await startModel([]);
   const { env, files } = stage.live.start(model.url, '');
@@ -35,28 +35,39 @@ async function session(stage) {
   await say('Hello.');
   await sentFor({ type: 'bash', command: 'cat .env' });
   const sent = [await say('Go on.')];
-  sent.push(await sentFor({ type: 'prompt', message: '/back' }));
+  sent.push(await sentFor({ type: 'prompt', message: `/back Keep ${stage.secret('AUTH_SECRET')}` }));
   await sentFor({ type: 'bash', command: 'cat .env.local' });
   await say('And on.');
   await say('And more.');
   sent.push(await sentFor({ type: 'compact' }));
+  await say('One more.');
+  await say('And a last one.');
+  sent.push(await sentFor({ type: 'compact', customInstructions: `Keep ${stage.secret('AUTH_SECRET')}` }));
+  const settings = stage.read('shop/.env.local');
+  stage.write({ 'shop/.env.local': '', 'shop/old.log': `sent ${stage.secret('RESEND_API_KEY').slice(-20)}` });
+  await sentFor({ type: 'new_session' });
+  await sentFor({ type: 'bash', command: 'cat old.log' });
+  sent.push(await say('Why?'));
+  stage.write({ 'shop/.env.local': settings });
   pi.stdin.end();
   await once(pi, 'exit');
   model.close();
   return sent;
 }
 
-test('the provider request, a branch summary and a compaction', async () => {
+test('the provider request, a branch summary, a compaction and a new conversation', async () => {
   const stage = await newStage('pi');
   stage.write({
     '.pi/agent/extensions/back.js': TREE_COMMAND,
     '.pi/agent/settings.json': '{ "compaction": { "keepRecentTokens": 1 } }',
   });
-  expect((await session(stage)).map((sent) => leaks(sent, stage.secrets))).toEqual([true, true, true]);
+  expect((await session(stage)).map((sent) => leaks(sent, stage.secrets))).toEqual(Array(5).fill(true));
   await stage.protect();
   const guarded = await session(stage);
+  // The compaction whose instructions hold a secret is called off.
+  expect(guarded.splice(3, 1)).toEqual(['']);
   expect(guarded.map((sent) => [leaks(sent, stage.secrets), /\[serein:(?!NAME)/.test(sent)])).toEqual(
-    Array(3).fill([false, true]),
+    Array(4).fill([false, true]),
   );
 });
 

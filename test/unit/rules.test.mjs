@@ -374,6 +374,9 @@ test.each([
   ['node token.js | other-tool', 'F --stderr-only -- node token.js | other-tool'],
   ['supabase start', 'F -- supabase start'],
   ['./bin/dev', 'F -- ./bin/dev'],
+  ['~/shop/run.sh; node_modules/@acme/cli/run', 'F -- ~/shop/run.sh; F -- node_modules/@acme/cli/run'],
+  ['. .venv/bin/activate && celery worker; deactivate', '. .venv/bin/activate && F -- celery worker; deactivate'],
+  ['export PATH=tools:$PATH; trap stop EXIT; serve', 'export PATH=tools:$PATH; trap stop EXIT; F -- serve'],
   ['tail -f dev.log', 'F -- tail -f dev.log'],
   ['timeout 14 tail -f app.log', 'F -- timeout 14 tail -f app.log'],
   ['timeout -s INT 20 cat pipe', 'F -- timeout -s INT 20 cat pipe'],
@@ -385,6 +388,7 @@ test.each([
   ['while true; do cat app.log; sleep 1; done', 'while true; do F -- cat app.log; sleep 1; done'],
   ...[
     'ls src',
+    'export PATH=tools:$PATH; go_on() { :; }; go_on',
     'tail -n 5 app.log | xargs wc -l',
     'conda activate shop && git status && du .',
     'x=$(node a.js)',

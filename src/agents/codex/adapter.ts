@@ -1,8 +1,8 @@
 // Turns Codex's hook payloads into the guard's events, and the guard's answers into what Codex takes.
+import { asText } from '../../core/json';
 import { once } from '../../core/text';
 import { systemDialect } from '../../platform/system';
-import type { ToolCall } from '../../rules/call';
-import type { HookAdapter } from '../adapter';
+import type { HookAdapter, HookRun } from '../adapter';
 import {
   addContext,
   blockingPrompt,
@@ -13,10 +13,10 @@ import {
   resultEvent,
   sessionStart,
 } from '../common-hooks';
-import type { Guard } from '../event';
 import { filteredCommand } from '../output-filter';
 import { fetchTool, patchTool, readTool, shellTool, type ToolTable } from '../tools';
 import { isAllowedByName, isRestricted, matchesRule, userRules } from './rules';
+import { usersShell } from './shell-snapshot';
 import { makeStandIn } from './stand-ins';
 
 const TOOLS: ToolTable = {
@@ -28,11 +28,14 @@ const TOOLS: ToolTable = {
 };
 
 /** What a command prints while it still runs never reaches PostToolUse, so it goes through the filter. */
-function filterOutput(call: ToolCall | undefined, guard: Guard): object | undefined {
+function filterOutput(run: HookRun): object | undefined {
+  const { guard, payload } = run;
+  const [call] = callEvent(run, TOOLS).calls;
   if (!call) return undefined;
   const rules = once(() => userRules(guard.machine, call.folder));
   const takesStandIn = (words: readonly string[]): boolean => isAllowedByName(guard.machine, rules(), words);
   const command = filteredCommand(call, guard, {
+    ...usersShell(guard.machine, asText(payload.session_id)),
     hasRule: (words) => matchesRule(rules(), words) && !takesStandIn(words),
     standIn: (words, option) => (takesStandIn(words) ? makeStandIn(guard.machine, words[0] ?? '', option) : undefined),
   });
@@ -64,7 +67,7 @@ export const codex: HookAdapter = {
       },
       encode({ refusal }, run) {
         if (refusal) return denyToolUse(refusal);
-        return run.payload.tool_name === 'Bash' ? filterOutput(callEvent(run, TOOLS).calls[0], run.guard) : undefined;
+        return run.payload.tool_name === 'Bash' ? filterOutput(run) : undefined;
       },
     },
     PostToolUse: {

@@ -29,6 +29,7 @@ interface ToolEvent extends JsonObject {
 
 interface Context {
   readonly cwd: string;
+  readonly ui?: { notify(message: string, level: 'warning'): void };
 }
 
 interface Pi {
@@ -38,6 +39,15 @@ interface Pi {
 interface AgentStart {
   readonly systemPrompt: string;
   readonly systemPromptOptions: { contextFiles: { path: string; content: string }[] };
+}
+
+interface Compaction {
+  readonly preparation: JsonObject;
+  readonly customInstructions?: string;
+}
+
+interface BranchSummary {
+  readonly preparation: { readonly entriesToSummarize: unknown[]; readonly customInstructions?: string };
 }
 
 /** A file that holds Serein's marked block and nothing else. */
@@ -83,13 +93,24 @@ function attach(pi: Pi, guard: Guard): void {
   pi.on<JsonObject>('before_provider_request', ({ payload }, context) => mask(payload, context, 'request'));
 
   // Summaries bypass that last event, so their material is cleaned in place.
-  pi.on<{ preparation: JsonObject }>('session_before_compact', async ({ preparation }, context) => {
+  pi.on<Compaction>('session_before_compact', async ({ preparation, customInstructions: value }, context) => {
+    // What the user has typed after /compact cannot be changed.
+    const { refusal } = value
+      ? await guard.handle({ kind: 'text', folder: context.cwd, channel: 'prompt', value, canReplace: false })
+      : {};
+    if (refusal) {
+      context.ui?.notify(refusal, 'warning');
+      return { cancel: true };
+    }
     for (const key of ['messagesToSummarize', 'turnPrefixMessages', 'previousSummary']) {
       preparation[key] = (await mask(preparation[key], context, 'summary')) ?? preparation[key];
     }
+    return undefined;
   });
-  pi.on<{ preparation: { entriesToSummarize: unknown[] } }>('session_before_tree', async ({ preparation }, context) => {
+  pi.on<BranchSummary>('session_before_tree', async ({ preparation }, context) => {
     Object.assign(preparation.entriesToSummarize, await mask(preparation.entriesToSummarize, context, 'summary'));
+    const customInstructions = await mask(preparation.customInstructions, context, 'prompt');
+    return customInstructions === undefined ? undefined : { customInstructions };
   });
 }
 

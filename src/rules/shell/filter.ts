@@ -6,7 +6,7 @@ import { programName } from '../effects/programs/table';
 import { parsePosix } from '../parse/posix';
 import { parsePowerShell } from '../parse/powershell';
 import { innerCommands } from './inner-commands';
-import { type Locate, mayRunLong, namesIn } from './long-running';
+import { type Locate, locateInLine, mayRunLong, namesIn } from './long-running';
 import { type ShownCommand, shownCommands } from './shown-commands';
 
 export interface FilterSetting {
@@ -17,6 +17,8 @@ export interface FilterSetting {
   /** Whether one of the user's own rules starts with these words. Such a command is left alone. */
   readonly hasRule: (words: readonly string[]) => boolean;
   readonly locate: Locate;
+  /** What a name stands for in the user's shell. */
+  readonly aliasOf?: (name: string) => string | undefined;
   readonly dialect?: Dialect;
   /** Whether a line that is read as PowerShell really goes to cmd.exe. */
   readonly runsInCmd?: boolean;
@@ -80,8 +82,13 @@ type Rewrite = (rest: string) => string;
 
 function throughFilter(command: ShownCommand, setting: FilterSetting): Rewrite | undefined {
   const words = filterWords(command, setting);
+  const [program = ''] = command.words;
+  // Behind the filter, the shell no longer expands an alias such as `python=python3`.
+  const alias = setting.aliasOf?.(program);
+  const asTyped = (rest: string): string =>
+    alias && rest.startsWith(program) && !setting.locate(program) ? alias + rest.slice(program.length) : rest;
   // PowerShell's own `&` would be an argument now.
-  return words && ((rest) => `${words.join(' ')} ${rest.replace(/^& +/, '')}`);
+  return words && ((rest) => `${words.join(' ')} ${asTyped(rest).replace(/^& +/, '')}`);
 }
 
 function throughStandIn(folder: string, command: ShownCommand, dialect: Dialect): Rewrite {
@@ -97,7 +104,8 @@ export function withFilter(source: string, setting: FilterSetting): string {
   const { dialect = 'posix' } = setting;
   const { root, partial } = dialect === 'powershell' ? parsePowerShell(source) : parsePosix(source);
   const all = partial ? [] : shownCommands(root);
-  const longRunning = all.filter(({ words }) => mayRunLong(words, setting.locate));
+  const locate = dialect === 'posix' ? locateInLine(source, setting.locate) : setting.locate;
+  const longRunning = all.filter(({ words }) => mayRunLong(words, locate));
   if (longRunning.length === 0 && !all.some(({ words }) => words[0] === 'sleep')) return source;
 
   // The agent may look inside `bash -c`.

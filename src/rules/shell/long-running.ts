@@ -1,4 +1,5 @@
 // Which commands may still be running when the agent takes their output.
+import { escapeRegExp } from '../../core/text';
 import { isKnownProgram, programName } from '../effects/programs/table';
 
 /** Where PATH has a program. */
@@ -21,7 +22,7 @@ const LEFT_ALONE = namesIn(
   // These open a window. On Windows, Codex asks before it gives one a URL, and would miss that behind the filter.
   'explorer mshta rundll32 chrome msedge firefox iexplore',
   // Version managers are shell functions too, which the filter would skip.
-  'serein conda mamba micromamba pyenv rbenv nodenv jenv goenv rvm asdf mise fnm',
+  'serein conda mamba micromamba pyenv rbenv nodenv jenv goenv rvm asdf mise fnm nvm sdk deactivate workon',
 );
 const WRAPPERS = namesIn('env timeout gtimeout nohup nice stdbuf setsid cross-env xargs');
 
@@ -29,10 +30,26 @@ const WRAPPERS = namesIn('env timeout gtimeout nohup nice stdbuf setsid cross-en
 const WRAPPER_ARGUMENT = /^-|^\d|=|^[A-Z]+$|^\{\}$/;
 /** `-f`, `-F`, `-qf` or `--follow`. */
 const FOLLOW_OPTION = /^-(\w*[fF]|-follow)/;
-/** `dev`, `./bin/dev` or `C:\Users\Zoé B\dev.exe`, but not `[` or a glob. */
-const PROGRAM_WORD = /^[\p{L}\p{M}\d_ .:/\\-]+$/u;
+/** `dev`, `~/bin/dev`, `node_modules/@acme/cli/run` or `C:\Users\Zoé B\dev.exe`, but not `[` or a glob. */
+const PROGRAM_WORD = /^[\p{L}\p{M}\d_ .:~@+/\\-]+$/u;
 /** `/bin/`, `/sbin/`, `/usr/bin/` or `/usr/sbin/`. */
 const SYSTEM_FOLDER = /^\/(usr\/)?s?bin\//;
+
+/** `source .venv/bin/activate` and `export PATH=…`. */
+const CHANGES_PATH = /\bactivate\b|\bPATH=/;
+/** These are no programs, whatever PATH says. The table of programs knows the others. */
+const BUILTINS = namesIn(
+  'alias unalias bg fg jobs disown break continue return exit logout builtin command exec trap shift let test true',
+  'false : dirs history setopt unsetopt autoload rehash emulate enable help times',
+);
+
+/** Once a line has changed PATH, any name may be a program, unless the line defines it or the shell does. */
+export function locateInLine(source: string, locate: Locate): Locate {
+  if (!CHANGES_PATH.test(source)) return locate;
+  const isDefined = (name: string): boolean =>
+    new RegExp(String.raw`${escapeRegExp(name)} *\(\)|(function|alias) +${escapeRegExp(name)}\b`).test(source);
+  return (name) => locate(name) ?? (BUILTINS.has(name) || isDefined(name) ? undefined : name);
+}
 
 /** True for the project's code, a file that is followed, and any program that Serein knows nothing about. */
 export function mayRunLong([program = '', ...args]: readonly string[], locate: Locate): boolean {
