@@ -128,6 +128,9 @@ export const codex: Agent = {
     say(
       'Output of a command that is still running is not masked if one of your Codex rules asks about it or names it by a path, or if it is a system tool that normally ends at once.',
     ),
+    say(
+      'Running output is not masked either if a shell function, a sourced script, a variable or exec starts the command. A key that you have rotated is not masked in any running output.',
+    ),
     say('A goal, and context that an editor adds beside your prompt, pass no hook and are not masked.'),
   ],
   parts,
