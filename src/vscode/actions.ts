@@ -70,7 +70,7 @@ export const actions = {
   switchAllOn: (): Action => action(vscode.l10n.t('Switch protection on'), 'switchAllOn'),
   switchSafeguardOn: (key: Safeguard): Action =>
     action(titleOfSwitchingOn(key), 'switchSafeguardOn', { key }, translate(WITHOUT_SAFEGUARD[key])),
-  switchDenyRulesOff: (): Action => action(vscode.l10n.t('Switch the deny rules off'), 'switchDenyRulesOff'),
+  switchDenyRulesOff: (): Action => action(vscode.l10n.t('Switch deny rules off'), 'switchDenyRulesOff'),
 
   open: (path: Path, line?: number): Action =>
     action(vscode.l10n.t('Open {0}', shortPath(path)), 'open', { path, line }),

@@ -292,6 +292,20 @@ test('the shield says what is switched off, and offers to switch it on', async (
   await ui.shieldSays('Serein: Protected');
 });
 
+test("with Claude Code's sandbox on, the shield offers to switch the deny rules off", async () => {
+  shop.write({ 'shop/.claude/settings.local.json': '{ "sandbox": { "enabled": true } }' });
+  await ui.shieldSays('Needs attention');
+  await ui.picture('sandbox');
+  await ui.fromShield('Switch deny rules off');
+  await ui.press(ui.dialog, 'Reduce protection');
+  await ui.shieldSays('Partly protected');
+  expect(shop.read('.claude/settings.json')).not.toContain('Read(');
+
+  shop.write({ 'shop/.claude/settings.local.json': '{}' });
+  await ui.fromShield('Switch deny rules on');
+  await ui.shieldSays('Serein: Protected');
+});
+
 test('the walkthrough has four steps, and ends with the manual, which opens from the package with its picture', async () => {
   await ui.palette('Welcome: Open Walkthrough');
   await ui.input.fill('Serein');
