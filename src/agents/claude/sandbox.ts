@@ -1,5 +1,6 @@
 // Claude Code hands deny rules on to its sandbox, without their exceptions. In there, programs can then load no env
-// file, and git fails on `.env.example`. No spelling of a rule avoids that, and a mod cannot set one aside.
+// file, and git fails on `.env.example`. Linux's sandbox skips rules that start at the root, but those can have no
+// exception for a template or a virtualenv. A mod cannot set a rule aside either.
 import { dig } from '../../core/json';
 import { say } from '../../core/message';
 import { unique } from '../../core/text';
