@@ -21,8 +21,9 @@ function holdsEveryValue(machine: Machine, whole: KeptCopy, part: KeptCopy): boo
   const valuesIn = (bytes: Buffer): string[] =>
     readBytes(whole.path, bytes, PROTECTED_ROLE).valuesAtStake.map(({ name, value }) => `${name}=${value}`);
   if (holdsEveryLine(wholeBytes, partBytes)) return true;
+  if (whole.reason !== 'lost') return false;
   const [held, wanted] = [new Set(valuesIn(wholeBytes)), valuesIn(partBytes)];
-  return whole.reason === 'lost' && wanted.length > 0 && wanted.every((value) => held.has(value));
+  return wanted.length > 0 && wanted.every((value) => held.has(value));
 }
 
 /** The newest loss, or an older one that holds its values too. With no loss, the newest copy, which undoes a restore. */

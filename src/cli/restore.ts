@@ -11,7 +11,7 @@ import { childOf, isInside, relativeTo, resolvePath } from '../platform/paths';
 import { textOf } from '../sources/decoding';
 import { activeEntries } from '../sources/formats/dotenv';
 import { projectRoot } from '../sources/walk';
-import { bytesOf, type KeptCopy, keptCopies, markReturned, restoreCopy } from '../state/kept-copies';
+import { bytesOf, hasBytes, type KeptCopy, keptCopies, markReturned, restoreCopy } from '../state/kept-copies';
 import { confirm } from './asking';
 import { type Choice, copiesToRestore } from './copies-to-restore';
 import { print, printJson, table, warn } from './output';
@@ -50,7 +50,7 @@ const rowsOf = (copies: readonly KeptCopy[], folder: string): string[] =>
 
 /** In a sandbox a copy cannot be discarded, so it is still listed after it is back. */
 const isRestoredAlready = (machine: Machine, copy: KeptCopy): boolean =>
-  !!statOf(copy.path)?.isFile() && !!attempt(() => readFileSync(copy.path).equals(bytesOf(machine, copy)));
+  !!statOf(copy.path)?.isFile() && !!attempt(() => hasBytes(machine, copy, readFileSync(copy.path)));
 
 function restoreOne(machine: Machine, copy: KeptCopy): void {
   try {
@@ -127,12 +127,11 @@ async function requireConsent(choices: readonly Choice[], folder: string): Promi
 }
 
 /** A project that was moved or removed leaves its copies under its former path, where no project's list shows them. */
-function printList(machine: Machine, copies: readonly KeptCopy[], folder: string, isForProject: boolean): void {
-  const elsewhere = keptCopies(machine);
+function printList(copies: readonly KeptCopy[], all: readonly KeptCopy[], folder: string, isForProject: boolean): void {
   if (copies.length > 0) print(...rowsOf(copies, folder));
   else if (!isForProject) print('No copy is kept for that file.');
-  else if (elsewhere.length === 0) print('No copy is kept for this project.');
-  else print('No copy is kept for this project. These are kept for others:', ...rowsOf(elsewhere, folder));
+  else if (all.length === 0) print('No copy is kept for this project.');
+  else print('No copy is kept for this project. These are kept for others:', ...rowsOf(all, folder));
 }
 
 export async function restore(machine: Machine, files: readonly string[], options: RestoreOptions): Promise<number> {
@@ -141,10 +140,11 @@ export async function restore(machine: Machine, files: readonly string[], option
   const isForProject = files.length === 0;
   const named = files.map((file) => realPath(resolvePath(folder, file)));
   const isOfNamedFile = ({ path }: KeptCopy): boolean => named.includes(realPath(path));
-  const copies = keptCopies(machine).filter(isForProject ? belongsToProjectAt(machine, folder) : isOfNamedFile);
+  const all = keptCopies(machine);
+  const copies = all.filter(isForProject ? belongsToProjectAt(machine, folder) : isOfNamedFile);
   if (options.list) {
     if (options.json) printJson({ copies });
-    else printList(machine, copies, folder, isForProject);
+    else printList(copies, all, folder, isForProject);
     return 0;
   }
   if (named.some((path) => !copies.some((copy) => realPath(copy.path) === path)))

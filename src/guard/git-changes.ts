@@ -1,5 +1,4 @@
 // Tells a change that a checkout or a merge has made to a committed file. Git can undo that one.
-import { createHash } from 'node:crypto';
 import { isFolder } from '../platform/files';
 import { runGit } from '../platform/lookups';
 import type { Machine } from '../platform/machine';
@@ -12,8 +11,11 @@ const GIT_MILLISECONDS = 1000;
 const KEEPS_FORMER_COMMIT = /^(checkout|merge|pull)\b/;
 
 /** The id that git gives a file's content. Asking git for it could run the repository's own filters. */
-const blobIdOf = (bytes: Buffer): string =>
-  createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+function blobIdOf(bytes: Buffer): string {
+  // Loaded here: most guards never meet a loss, and it would slow the start of each.
+  const { createHash } = require('node:crypto') as typeof import('node:crypto');
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
 
 /** Git may check a file out with other line ends than it stores. */
 function isBlobOf(bytes: Buffer, { stdout }: Outcome): boolean {

@@ -1,6 +1,6 @@
 // What the agent is told of the files that its call has lost: names only, and the command that brings them back.
 import { sereinCommandOn } from '../core/instruction';
-import { printable, shellWord } from '../core/text';
+import { printable, shellWord, unique } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { relativeTo } from '../platform/paths';
 import type { FormerFile } from '../state/kept-copies';
@@ -22,7 +22,7 @@ export function lossNotice(machine: Machine, files: readonly FormerFile[], folde
   const each = files.map(({ path, names }) => `${relativeTo(folder, path)} (${shortList(names, MOST_NAMES, ', ')})`);
   // With no file, the command restores all that the project has lost.
   const paths = files.length > MOST_FILES ? [] : files.map(({ path }) => asArgument(relativeTo(folder, path)));
-  const command = [sereinCommandOn(machine.platform), 'restore', ...new Set(paths), '--yes'].join(' ');
+  const command = [sereinCommandOn(machine.platform), 'restore', ...unique(paths), '--yes'].join(' ');
   const losses = printable(shortList(each, MOST_FILES, '; '));
   return `[Serein: this call removed values from ${losses}. ${isWritten ? KEPT : NOT_WRITTEN} \`${printable(command)}\` brings back what was there.]`;
 }

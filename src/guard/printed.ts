@@ -2,7 +2,6 @@
 import { goesOnInBackground, idsIn, refersTo } from '../agents/background';
 import type { ResultEvent } from '../agents/event';
 import { commandsAmong } from '../agents/tools';
-import { memoize } from '../core/text';
 import type { Hints } from '../detect/hints';
 import type { Secret } from '../detect/secret';
 import { textsIn } from '../mask/mask-deep';
@@ -46,17 +45,18 @@ export class PrintedSecrets {
 
   inResult(event: ResultEvent & { folder: string }, home: string, hints: Hints): Secret[] {
     const own = this.#lineOf(event);
-    const savedBy = memoize(({ text, folder }: Line) => secretsSavedBy(text, folder, home, hints));
-    const saved = [own, ...this.#unfinished].flatMap((line) => savedBy(line));
+    const saved = new Map(
+      [own, ...this.#unfinished].map((line) => [line, secretsSavedBy(line.text, line.folder, home, hints)]),
+    );
     // Once a file has given its secret, it may be used for something else.
-    this.#unfinished = this.#unfinished.filter((line) => line.printing || savedBy(line).length === 0);
+    this.#unfinished = this.#unfinished.filter((line) => line.printing || saved.get(line)?.length === 0);
     const printed = [own, ...this.#unfinished.filter(({ ids }) => refersTo(event.input, ids))].flatMap(
       ({ text, printing }) =>
         printing ? outputsIn(event).flatMap((output) => secretsInOutput(output, text, printing, hints)) : [],
     );
     if (goesOnInBackground(event.input, event.value) && (own.printing || savedPrintings(own.text, own.folder, home)[0]))
       this.#unfinished = [...this.#unfinished, { ...own, ids: idsIn(event.value) }].slice(-MOST_COMMANDS);
-    return saved.concat(printed);
+    return [...saved.values(), printed].flat();
   }
 
   #lineOf(event: ResultEvent & { folder: string }): Line {

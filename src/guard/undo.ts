@@ -9,7 +9,7 @@ import {
   bytesOf,
   discardCopy,
   type FormerFile,
-  type KeptCopy,
+  hasBytes,
   keepCopy,
   keptCopies,
   markReturned,
@@ -118,9 +118,7 @@ export class Undo {
   #discardRestored(): string[] {
     const { machine } = this;
     if (!this.#running.some(({ text }) => RUNS_RESTORE.test(text))) return [];
-    const restored = keptCopies(machine).filter((copy) =>
-      attempt(() => currentBytes(copy.path)?.equals(bytesOf(machine, copy))),
-    );
+    const restored = keptCopies(machine).filter((copy) => hasBytes(machine, copy, currentBytes(copy.path)));
     for (const copy of restored) attempt(() => discardCopy(machine, copy));
     return restored.map(({ path }) => path);
   }
@@ -149,8 +147,7 @@ export class Undo {
   #reasonOf({ path, names, bytes, reason }: FormerFile, since: Date): FormerFile['reason'] {
     if (reason !== 'lost' || !statOf(path)) return reason;
     const recent = keptCopies(this.machine).filter((copy) => copy.path === path && new Date(copy.time) >= since);
-    const holdsFormer = (copy: KeptCopy): boolean => !!attempt(() => bytesOf(this.machine, copy).equals(bytes));
-    if (recent.some((copy) => copy.reason === 'replaced' && holdsFormer(copy))) return 'replaced';
+    if (recent.some((copy) => copy.reason === 'replaced' && hasBytes(this.machine, copy, bytes))) return 'replaced';
     const changedNames = recent.flatMap((copy) => (copy.reason === 'changed' ? copy.names : []));
     return names.every((name) => changedNames.includes(name)) ? 'changed' : 'lost';
   }

@@ -45,6 +45,10 @@ const contentPath = (machine: Machine, { id }: KeptCopy): string => join(undoFol
 
 export const bytesOf = (machine: Machine, copy: KeptCopy): Buffer => readFileSync(contentPath(machine, copy));
 
+/** False too where the copy cannot be read, or there are no bytes to compare. */
+export const hasBytes = (machine: Machine, copy: KeptCopy, bytes: Buffer | undefined): boolean =>
+  bytes !== undefined && attempt(() => bytesOf(machine, copy).equals(bytes)) === true;
+
 /** Oldest first. */
 export function keptCopies(machine: Machine): KeptCopy[] {
   const copies = entriesOf(undoFolder(machine)).flatMap(({ name: id }) => {
@@ -59,9 +63,7 @@ export function keptCopies(machine: Machine): KeptCopy[] {
  * with those bytes tells of another change, and makes way. Throws where the copy cannot be written.
  */
 export function keepCopy(machine: Machine, { bytes, ...about }: FormerFile, since?: Date): KeptCopy {
-  const twin = keptCopies(machine).findLast(
-    (copy) => copy.path === about.path && attempt(() => bytesOf(machine, copy).equals(bytes)),
-  );
+  const twin = keptCopies(machine).findLast((copy) => copy.path === about.path && hasBytes(machine, copy, bytes));
   if (twin?.reason === about.reason && since && new Date(twin.time) >= since) return twin;
 
   const time = new Date().toISOString();

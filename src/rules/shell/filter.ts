@@ -84,11 +84,11 @@ function throughFilter(command: ShownCommand, setting: FilterSetting): Rewrite |
   const words = filterWords(command, setting);
   const [program = ''] = command.words;
   // Behind the filter, the shell no longer expands an alias such as `python=python3`.
-  const alias = setting.aliasOf?.(program);
-  const asTyped = (rest: string): string =>
-    alias && rest.startsWith(program) && !setting.locate(program) ? alias + rest.slice(program.length) : rest;
+  const alias = setting.aliasOf && !setting.locate(program) ? setting.aliasOf(program) : undefined;
+  const withAlias = (rest: string): string =>
+    alias && rest.startsWith(program) ? alias + rest.slice(program.length) : rest;
   // PowerShell's own `&` would be an argument now.
-  return words && ((rest) => `${words.join(' ')} ${asTyped(rest).replace(/^& +/, '')}`);
+  return words && ((rest) => `${words.join(' ')} ${withAlias(rest).replace(/^& +/, '')}`);
 }
 
 function throughStandIn(folder: string, command: ShownCommand, dialect: Dialect): Rewrite {
