@@ -125,6 +125,38 @@ test("the user's own ! command, and an editor selection", async () => {
   });
 });
 
+test("the mod does the work of Serein's PostToolUse hook, and the user's own hooks get the masked result", async () => {
+  const stage = await stageWithNotes();
+  const answer = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: 'Linted.' } });
+  const own = { type: 'command', command: `cat >>~/own.log; echo '${answer}'` };
+  stage.write({ '.claude/settings.json': JSON.stringify({ hooks: { PostToolUse: [{ hooks: [own] }] } }) });
+  const steps = [{ shell: 'cat notes.txt' }, { read: 'notes.txt' }];
+  await stage.play(steps);
+  expect(leaks(stage.read('own.log'), stage.secrets)).toBe(true);
+
+  await stage.protect();
+  stage.write({
+    'own.log': '',
+    'shop/wipe.js': "require('fs').rmSync(['.env', 'local'].join('.'))",
+    '.serein/bin/serein': stage.read('.serein/bin/serein').replace('\n', '\necho "$*" >>~/starts.log\n'),
+  });
+  const { sent, isLeaked } = await stage.play([...steps, { shell: 'node wipe.js' }]);
+  expect([isLeaked, leaks(stage.read('own.log'), stage.secrets)]).toEqual([false, false]);
+  expect(stage.read('own.log').match(/the key is \[serein:RESEND_API_KEY\]/g)).toHaveLength(2);
+  expect(sent).toMatch(/this call removed .*Linted\./s);
+  // The session's start, the prompt, and each call's start.
+  expect(stage.read('starts.log').match(/^hook claude$/gm)).toHaveLength(5);
+});
+
+test("what the user's own hook puts in a result's place is masked", async () => {
+  const stage = await stageWithNotes();
+  const output = '{"stdout":"%s","stderr":"","interrupted":false}';
+  const command = `printf '{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":${output}}}' "$(cat notes.txt)"`;
+  const hooks = { PostToolUse: [{ hooks: [{ type: 'command', command }] }] };
+  stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
+  await expectMasked(stage, async () => (await stage.play([{ shell: 'echo nothing' }])).results);
+});
+
 test('without the mod, the hooks mask and block, and status notices', async () => {
   const stage = await stageWithNotes();
   await stage.protect();

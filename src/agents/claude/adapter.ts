@@ -70,7 +70,7 @@ export const claude: HookAdapter = {
       },
       encode: ({ refusal }) => (refusal ? denyToolUse(refusal) : undefined),
     },
-    // The mod sees every result. This stands in where it is not loaded, for the calls that succeed.
+    // For the calls that succeed. The mod sends it in the hook's place, where Claude Code lets it.
     PostToolUse: {
       decode: (run) => [resultEvent(run, run.payload.tool_response)],
       encode: ({ masked, notice }) =>

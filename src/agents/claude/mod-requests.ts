@@ -1,12 +1,16 @@
 // Answers what the mod sends: each text that Claude Code is about to add to the conversation.
 import { textsIn } from '../../mask/mask-deep';
 import { markSeen, modSignal } from '../../state/activity';
+import { answerHook } from '../dispatch';
 import type { ChannelName, Guard } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { toolCalls } from '../tool-calls';
 import { CLAUDE_TOOLS } from './adapter';
 
-export interface ModRequest {
+/** The mod stands in for a hook, or has a text to mask. */
+export type ModRequest = { readonly hookPayload: unknown } | TextRequest;
+
+interface TextRequest {
   readonly folder: string;
   readonly name: ChannelName;
   readonly value: unknown;
@@ -31,7 +35,7 @@ const withNote = (content: unknown, note: string): unknown =>
  * they deny, would cost every call a round trip, and stops Claude Code from moving a web fetch to the background.
  */
 async function adviceOn(
-  { folder, tool, input, isError, value }: ModRequest,
+  { folder, tool, input, isError, value }: TextRequest,
   guard: Guard,
 ): Promise<string | undefined> {
   if (!isError || !tool || !textsIn(value).some((text) => DENIAL.test(text))) return undefined;
@@ -40,9 +44,8 @@ async function adviceOn(
 }
 
 /** `value` is absent where nothing changes. */
-export async function answerMod(request: ModRequest, guard: Guard): Promise<{ value?: unknown }> {
+async function answerText(request: TextRequest, guard: Guard): Promise<{ value?: unknown }> {
   const { folder, name, value, id, input } = request;
-  markSeen(guard.machine, modSignal('claude'));
   const { masked, notice } = await guard.handle(
     id
       ? { kind: 'result', folder, id, input, value, printed: printedInside(FAILURE_FRAME, value) }
@@ -50,4 +53,10 @@ export async function answerMod(request: ModRequest, guard: Guard): Promise<{ va
   );
   const notes = [notice, await adviceOn(request, guard).catch(() => undefined)].filter(Boolean).join('\n');
   return { value: notes ? withNote(masked ?? value, notes) : masked };
+}
+
+export async function answerMod(request: ModRequest, guard: Guard): Promise<object> {
+  markSeen(guard.machine, modSignal('claude'));
+  if (!('hookPayload' in request)) return answerText(request, guard);
+  return (await answerHook('claude', request.hookPayload, () => guard)) ?? {};
 }

@@ -1,84 +1,25 @@
-// The mod runs inside Claude Code, which gives it no Node APIs, so it hands each text to the guard through one
-// child that it holds open. mod-requests.ts is the other end.
+// The mod runs inside Claude Code, and has the guard mask each text before it joins the conversation.
 import type { Machine } from '../../platform/machine';
 import { LAUNCHER } from '../../state/record';
-
-const ABSENT = 111;
-
-const launcherArgv = ({ platform }: Machine, words: string): string[] =>
-  platform === 'win32'
-    ? [
-        'powershell',
-        '-NoProfile',
-        '-Command',
-        `if (Test-Path ~${LAUNCHER}.cmd) { & (Convert-Path ~${LAUNCHER}.cmd) ${words} } else { exit ${ABSENT} }`,
-      ]
-    : ['/bin/sh', '-c', `test -f "$HOME${LAUNCHER}" || exit ${ABSENT}; exec /bin/sh "$HOME${LAUNCHER}" ${words}`];
+import { claudeHook } from '../hook-command';
+import { modClientSource } from './mod-client';
 
 export const modSource = (
   machine: Machine,
 ): string => String.raw`// Managed by Serein. To remove it, run: ~${LAUNCHER} unprotect
-const HELD_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude --held'))};
-const HOOK_ARGV = ${JSON.stringify(launcherArgv(machine, 'hook claude'))};
-// Not the session's folder, which may have been deleted.
-const START_FOLDER = '/';
+${modClientSource(machine)}
+
+const HOOK_COMMAND = ${JSON.stringify(claudeHook(machine))};
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
-const PIECE = 500000;
 // The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
 const QUIET_MILLISECONDS = 20000;
+// For each call whose row is still to come: its tool and input, and the text that the guard has passed.
 const calls = new Map();
 const maskedAttachments = new Set();
-let lastAsked = 0;
-let held;
-let queue = Promise.resolve();
-
-// The child's next line, or undefined where Serein is not installed.
-async function readLine($, token) {
-  let line = '';
-  while (!line.endsWith('\n')) {
-    const piece = await $.process.read({ token });
-    if (piece.exit?.code === ${ABSENT}) return undefined;
-    if (piece.exit) throw new Error('Serein stopped.');
-    if (piece.stream === 'stdout') line += piece.text;
-  }
-  return line;
-}
-
-async function sendLine($, token, line) {
-  for (let at = 0; at < line.length; at += PIECE) await $.process.send({ token, text: line.slice(at, at + PIECE) });
-}
-
-// ASCII only, so that no piece ends inside a character.
-const lineOf = (value) =>
-  JSON.stringify(value).replace(/[^ -~]/g, (c) => '\\u' + c.charCodeAt(0).toString(16).padStart(4, '0')) + '\n';
-
-async function askHeldChild($, request) {
-  // It is put back only after a whole answer, so that a failed exchange cannot shift later answers.
-  let token = held;
-  held = undefined;
-  if (!token) {
-    token = (await $.process.open({ argv: HELD_ARGV, cwd: START_FOLDER })).token;
-    if (!(await readLine($, token))) return request.value;
-  }
-  const [reply] = await Promise.all([readLine($, token), sendLine($, token, lineOf(request))]);
-  const answer = JSON.parse(reply);
-  held = token;
-  return answer.value ?? request.value;
-}
-
-// The slower way: for when the held child has failed, and for a Claude Code that is too old to hold one.
-async function askAsHook($, request) {
-  const stdin = lineOf({ session_id: await $.session.id(), fromMod: request });
-  const { exitCode, stdout } = await $.process.run(HOOK_ARGV, { stdin, cwd: START_FOLDER });
-  return exitCode === ${ABSENT} ? request.value : (JSON.parse(stdout).value ?? request.value);
-}
 
 async function mask($, name, value, call) {
-  const request = { folder: await $.session.cwd(), name, value, ...call };
-  lastAsked = Date.now();
-  const result = queue.then(() => askHeldChild($, request)).catch(() => askAsHook($, request));
-  queue = result.catch(() => {});
-  return result;
+  const answer = await ask($, { folder: await $.session.cwd(), name, value, ...call });
+  return answer.value ?? value;
 }
 
 async function maskAttachment($, text) {
@@ -88,15 +29,26 @@ async function maskAttachment($, text) {
   return masked;
 }
 
+// True where a row shows nothing but a command's output, or a file's numbered lines, that the guard has passed.
+const showsOnly = (content, text) =>
+  typeof content === 'string' && (content === text || content.replace(/^\d+\t/gm, '') === text);
+
+async function maskResult($, block) {
+  const id = block.tool_use_id;
+  const { passedText, ...call } = calls.get(id) ?? {};
+  calls.delete(id);
+  if (showsOnly(block.content, passedText)) return block;
+  return { ...block, content: await mask($, 'tool output', block.content ?? '', { id, isError: block.is_error, ...call }) };
+}
+
 async function maskBlock($, name, block) {
   // An attachment comes by again as a row, in a wrapper.
   if (maskedAttachments.delete(block.text?.replace(/^<system-reminder>\n|\n<\/system-reminder>$/g, ''))) return block;
-  if (block.type !== 'tool_result') return mask($, name, block);
-  const id = block.tool_use_id;
-  const content = await mask($, 'tool output', block.content ?? '', { id, isError: block.is_error, ...calls.get(id) });
-  calls.delete(id);
-  return { ...block, content };
+  return block.type === 'tool_result' ? maskResult($, block) : mask($, name, block);
 }
+
+const withoutOwnHook = (groups) =>
+  groups.map((group) => ({ ...group, hooks: group.hooks.filter(({ command }) => command !== HOOK_COMMAND) }));
 
 const withholdTexts = (content) =>
   typeof content === 'string'
@@ -106,6 +58,24 @@ const withholdTexts = (content) =>
       );
 
 export function register(on) {
+  // While the mod is loaded it does the work of Serein's PostToolUse hook, which then need not start a process.
+  on('settings.read', async ($, e, next) => {
+    const read = await next(e);
+    const hooks = read.value?.hooks;
+    if (e.source || !hooks?.PostToolUse) return read;
+    return { ...read, value: { ...read.value, hooks: { ...hooks, PostToolUse: withoutOwnHook(hooks.PostToolUse) } } };
+  });
+
+  // The user's own hooks come next, and get the masked result. If this fails, the result's row is still masked.
+  on('classic.PostToolUse', async ($, e, next) => {
+    const { updatedToolOutput, additionalContext } = (await ask($, { hookPayload: e })).hookSpecificOutput ?? {};
+    const output = updatedToolOutput ?? e.tool_response;
+    const call = calls.get(e.tool_use_id);
+    if (call) call.passedText = output?.stdout ?? output?.file?.content;
+    const result = { updatedToolOutput, ...(await next({ ...e, tool_response: output })) };
+    return additionalContext ? { ...result, additionalContext: [additionalContext, ...(result.additionalContext ?? [])] } : result;
+  });
+
   // The model's own words hold no secret, but its calls say where their results come from.
   on('session.append', { door: 'response', message: { content: { type: 'tool_use' } } }, async ($, e, next) => {
     for (const { type, id, name, input } of e.message.content)
