@@ -1,4 +1,5 @@
 // `serein protect` and `serein unprotect`: show the plan, ask, and write.
+
 import { AGENTS } from '../agents/setups';
 import { inEnglish, say, UserError } from '../core/message';
 import { carryOut } from '../install/apply';
@@ -22,6 +23,7 @@ import { namedAgents } from './agent-option';
 import { confirm } from './asking';
 import { print, printJson, table, warn } from './output';
 import { sereinCommand } from './own-name';
+import { workingFolder } from './working-folder';
 
 interface Options {
   readonly agent?: string[];
@@ -107,7 +109,7 @@ export async function protect(machine: Machine, options: Options): Promise<numbe
   const replaceHandMade = options.replaceHandMade || (mustAsk && (await confirm(question, WITHOUT_TERMINAL)));
   const outcome = await planAskAndWrite(machine, { add, replaceHandMade }, options);
 
-  const checked = options.dryRun ? [] : (await inspectSetup(machine, [process.cwd()], agents)).agents;
+  const checked = options.dryRun ? [] : (await inspectSetup(machine, [workingFolder()], agents)).agents;
   const stillToDo = checked.flatMap(({ findings }) =>
     findings.filter(({ path }) => !outcome.plan.problems.some((problem) => problem.path === path)),
   );

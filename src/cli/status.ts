@@ -151,7 +151,7 @@ const statusJson = ({
 
 export async function status(machine: Machine, options: CheckOptions): Promise<number> {
   const folder = workingFolder();
-  const setup = await inspectSetup(machine, [process.cwd()], namedAgents(options.agent));
+  const setup = await inspectSetup(machine, [workingFolder()], namedAgents(options.agent));
   const health = await checkHealth(machine, setup, [folder]);
   if (options.json) printJson(statusJson(health));
   else print(...statusLines(health, folder, sereinCommand(machine), options.agent !== undefined));

@@ -1,4 +1,5 @@
 // `serein verify`: the static check, then the live one.
+
 import { inEnglish, say, UserError } from '../core/message';
 import { inspectSetup, passes } from '../install/inspect';
 import type { Machine } from '../platform/machine';
@@ -9,6 +10,7 @@ import { namedAgents } from './agent-option';
 import { print, printJson, table } from './output';
 import { sereinCommand } from './own-name';
 import { type CheckOptions, findingJson, findingLine } from './status';
+import { workingFolder } from './working-folder';
 
 /** A shell's exit status after Ctrl-C. */
 const INTERRUPTED = 130;
@@ -34,7 +36,7 @@ const verificationJson = ({ health, result, agentVersion, findings, trials }: Ve
 });
 
 export async function verify(machine: Machine, options: CheckOptions): Promise<number> {
-  const projects = [process.cwd()];
+  const projects = [workingFolder()];
   const setup = await inspectSetup(machine, projects, namedAgents(options.agent));
   if (setup.problem) throw new UserError(setup.problem.message);
   const agents = setup.agents.filter(({ enabled }) => enabled || options.agent);

@@ -8,7 +8,7 @@ import { verificationSummary, withoutMarkup } from '../../src/proof/wording';
 import { logActivity } from '../../src/state/activity';
 import { unlessPassed } from '../../src/state/passed-checks';
 import { token } from '../support/fixture.mjs';
-import { newHome } from '../support/sandbox.mjs';
+import { CLI, newHome } from '../support/sandbox.mjs';
 
 test("status says what is switched off, and reads the home's credentials only with consent", () => {
   const home = newHome({
@@ -102,4 +102,13 @@ test.each([
 
 test.each(['{ "names": "a" }', '{ "names": ['])('%s is left alone, with the cause', (text) => {
   expect(() => withListed(text, 'names', 'new')).toThrow('cannot be read as a list');
+});
+
+test('protect and status work from a folder that has been deleted', () => {
+  const home = newHome({ '.claude/settings.json': '{}' });
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$@"';
+  for (const args of [['protect', '--yes'], ['status']]) {
+    const { status, stderr } = home.run(['sh', '-c', script, 'sh', process.execPath, CLI, ...args]);
+    expect([status, stderr]).toEqual([0, '']);
+  }
 });

@@ -109,6 +109,8 @@ function attach(pi: Pi, guard: Guard): void {
   });
   pi.on<BranchSummary>('session_before_tree', async ({ preparation }, context) => {
     Object.assign(preparation.entriesToSummarize, await mask(preparation.entriesToSummarize, context, 'summary'));
+    // A prompt would end undo's watch over the commands in the background.
+    if (!preparation.customInstructions) return undefined;
     const customInstructions = await mask(preparation.customInstructions, context, 'prompt');
     return customInstructions === undefined ? undefined : { customInstructions };
   });
