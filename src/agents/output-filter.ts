@@ -26,7 +26,7 @@ function windowsLaunchers(machine: Machine, runsInCmd = false): Pick<FilterSetti
 export function filteredCommand(
   call: ToolCall | undefined,
   guard: Guard,
-  setting: Pick<Partial<FilterSetting>, 'hasRule' | 'standIn' | 'runsInCmd' | 'locate' | 'aliasOf'> = {},
+  setting: Partial<Omit<FilterSetting, 'launcher' | 'directLauncher' | 'dialect'>> = {},
 ): string | undefined {
   if (call?.kind !== 'shell' || !guard.isOn('masking')) return undefined;
   const { machine } = guard;

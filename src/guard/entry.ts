@@ -3,13 +3,15 @@
 import { closeSync } from 'node:fs';
 import { attachPlugin } from '../agents/dispatch';
 import { memoize } from '../core/text';
-import { attempt } from '../platform/files';
+import { attempt, isFolder } from '../platform/files';
 import { thisMachine } from '../platform/machine';
+import { isRunning } from '../platform/processes';
 import { isWindows } from '../platform/system';
 import { AgentGuard } from './guard';
 import { Service } from './service';
 import { serveFifos } from './transport/fifo-server';
 import { onLines } from './transport/lines';
+import { runFolder } from './transport/run-folder';
 import { servePipe } from './transport/windows-server';
 
 /** The launcher waits for this descriptor to close. */
@@ -21,14 +23,14 @@ const guardOf = memoize((agent: string) => new AgentGuard(thisMachine(), agent))
 export const attach = (agent: string, host: never): unknown => attachPlugin(agent, host, guardOf(agent));
 
 /** Stays for as long as the agent does. Its name, which is that of the guard's folder, starts with its process id. */
-export function serve(agentName: string): Promise<void> {
+export async function serve(agentName: string): Promise<void> {
   const machine = thisMachine();
-  const { respond } = new Service(machine, true);
-  const agentProcess = Number.parseInt(agentName, 10);
-  if (isWindows(machine)) return servePipe(machine, agentProcess, respond);
-  return serveFifos(machine, { name: agentName, processId: agentProcess }, respond, () =>
-    attempt(() => closeSync(READY_DESCRIPTOR)),
-  );
+  const service = new Service(machine, true);
+  const agent = { name: agentName, processId: Number.parseInt(agentName, 10) };
+  if (isWindows(machine)) await servePipe(machine, agent.processId, service.respond);
+  else await serveFifos(machine, agent, service.respond, () => attempt(() => closeSync(READY_DESCRIPTOR)));
+  // A copy must not bring ~/.serein back where it has been removed.
+  if (!isRunning(agent.processId) && isFolder(runFolder(machine))) await service.takeLastLook();
 }
 
 /** For a plugin that can reach no guard: this process is its guard, on standard input and output. */

@@ -67,6 +67,7 @@ export class AgentGuard implements Guard {
   readonly #printed = new PrintedSecrets();
   /** The sets of names that were logged as masked in a request. */
   readonly #loggedRequests = new Set<string>();
+  #folderOfLastCall: string | undefined;
   #lastResult: { id: string | undefined; view: View } | undefined;
 
   /** `isLasting` is false where the process answers once, and ends. */
@@ -106,6 +107,12 @@ export class AgentGuard implements Guard {
     }
   }
 
+  /** The agent has ended. A command in the background may have destroyed a file since the guard last looked. */
+  async takeLastLook(): Promise<void> {
+    const folder = this.#folderOfLastCall;
+    if (folder && this.#undo.isCallRunning) await this.#undo.turnEnds((await this.#knowledge.look(folder)).view);
+  }
+
   /** Releases what the guard holds open. A guard that ends with its process needs no closing. */
   close(): void {
     this.#storer.stopAll();
@@ -125,6 +132,7 @@ export class AgentGuard implements Guard {
   async #judgeCall({ folder, calls, id, canMask = true, isRestricted }: InFolder<CallEvent>): Promise<Outcome> {
     markSeen(this.machine, this.agent);
     this.#lastResult = undefined;
+    this.#folderOfLastCall = folder;
     const text = calls.flatMap(textOfCall).join('\n');
     const runsCommand = calls.some(({ kind }) => kind === 'shell');
     // The command may be `serein run`, which hands over what it masks.

@@ -2,7 +2,6 @@
 import { answerMod, type ModRequest } from '../agents/claude/mod-requests';
 import { answerHook } from '../agents/dispatch';
 import { dig } from '../core/json';
-import { memoize } from '../core/text';
 import type { Machine } from '../platform/machine';
 import { AgentGuard } from './guard';
 import { HOOK_REPLIES } from './transport/sh-client';
@@ -11,11 +10,22 @@ const HOOK_REQUEST = /^hook (\S+) /;
 
 export class Service {
   /** One for each agent, since some also run another agent's hooks. */
-  readonly #guardFor: (agent: string) => AgentGuard;
+  readonly #guards = new Map<string, AgentGuard>();
 
   /** `isLasting` is false where the process answers once, and ends. */
-  constructor(machine: Machine, isLasting: boolean) {
-    this.#guardFor = memoize((agent: string) => new AgentGuard(machine, agent, isLasting));
+  constructor(
+    private readonly machine: Machine,
+    private readonly isLasting: boolean,
+  ) {}
+
+  readonly #guardFor = (agent: string): AgentGuard => {
+    const guard = this.#guards.get(agent) ?? new AgentGuard(this.machine, agent, this.isLasting);
+    this.#guards.set(agent, guard);
+    return guard;
+  };
+
+  async takeLastLook(): Promise<void> {
+    for (const guard of this.#guards.values()) await guard.takeLastLook();
   }
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */

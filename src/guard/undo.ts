@@ -56,7 +56,7 @@ export class Undo {
 
   /** What changed while no call ran is the user's own doing. `call` is absent for one that only reads, or is refused. */
   async callStarts(view: View, call: RunningCall | undefined): Promise<void> {
-    const compared = this.#compare(view, this.#running.length > 0);
+    const compared = this.#compare(view, this.isCallRunning);
     if (call) this.#running.push(call);
     await compared;
   }
@@ -75,9 +75,13 @@ export class Undo {
     return files.length > 0 ? lossNotice(this.machine, files, folder, isWritten) : undefined;
   }
 
+  get isCallRunning(): boolean {
+    return this.#running.length > 0;
+  }
+
   /** A new prompt means that every earlier call is over, also one whose end the agent never reported. */
   async turnEnds(view: View): Promise<void> {
-    const compared = this.#compare(view, this.#running.length > 0);
+    const compared = this.#compare(view, this.isCallRunning);
     this.#running = [];
     await compared;
   }

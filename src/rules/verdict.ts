@@ -78,6 +78,11 @@ const RULES = {
     advice: (way) =>
       `make a smaller edit that leaves out the lines with a mask, or move the real text with \`mv\` or \`cp\`. Or save the value with ${way.serein("set NAME='[serein:MASK]'")}, and have the code read that variable`,
   },
+  'seek-mask': {
+    reason: 'The text to replace holds a [serein:MASK]. {} has the real value there, so the edit cannot match.',
+    advice: (way) =>
+      `first save the value with ${way.serein("set NAME='[serein:MASK]'")}, unless an env file has it. Then replace its line by number, or by a pattern that leaves the value out, with a shell command such as \`sed\``,
+  },
   'unset-variable': {
     reason: 'The shell would expand {} before `serein run` has loaded it, so the command would get no value.',
     advice: (way) => `leave the expansion to a shell inside, as in ${way.runInShell}`,

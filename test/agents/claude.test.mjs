@@ -17,6 +17,12 @@ async function stageWithNotes() {
   return stage;
 }
 
+function withNotesServer(stage) {
+  const args = [resolve('test/support/mcp-server.cjs'), stage.path('shop/notes.txt')];
+  const config = JSON.stringify({ mcpServers: { notes: { command: process.execPath, args } } });
+  return (given) => [...given, '--mcp-config', config];
+}
+
 /** Plays the same thing unprotected and protected. `play` gives the text to judge. */
 async function expectMasked(stage, play) {
   for (const text of await play()) expect(leaks(text, stage.secrets), text.slice(-500)).toBe(true);
@@ -29,10 +35,6 @@ async function expectMasked(stage, play) {
 
 test('MCP results and errors, and background output', async () => {
   const stage = await stageWithNotes();
-  const server = {
-    command: process.execPath,
-    args: [resolve('test/support/mcp-server.cjs'), stage.path('shop/notes.txt')],
-  };
   const steps = [
     ...[false, true].map((fail) => ({ call: { name: 'mcp__notes__fetch', input: { fail } } })),
     { call: { name: 'Bash', input: { command: 'cat notes.txt', run_in_background: true } } },
@@ -40,7 +42,7 @@ test('MCP results and errors, and background output', async () => {
       call: (previous) => ({ name: 'Bash', input: { command: `sleep 1; cat ${previous.match(/\/\S+\.output/)[0]}` } }),
     },
   ];
-  const args = (given) => [...given, '--mcp-config', JSON.stringify({ mcpServers: { notes: server } })];
+  const args = withNotesServer(stage);
   await expectMasked(stage, async () => {
     const { results, sent } = await stage.play(steps, { args });
     return [results[0], results[1], results[3], sent];
@@ -125,33 +127,51 @@ test("the user's own ! command, and an editor selection", async () => {
   });
 });
 
-test("the mod does the work of Serein's PostToolUse hook, and the user's own hooks get the masked result", async () => {
+test("the mod does the work of Serein's PostToolUse hook, and the user's own hooks run as before", async () => {
   const stage = await stageWithNotes();
   const answer = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: 'Linted.' } });
   const own = { type: 'command', command: `cat >>~/own.log; echo '${answer}'` };
   stage.write({ '.claude/settings.json': JSON.stringify({ hooks: { PostToolUse: [{ hooks: [own] }] } }) });
   const steps = [{ shell: 'cat notes.txt' }, { read: 'notes.txt' }];
-  await stage.play(steps);
-  expect(leaks(stage.read('own.log'), stage.secrets)).toBe(true);
-
   await stage.protect();
   stage.write({
-    'own.log': '',
     'shop/wipe.js': "require('fs').rmSync(['.env', 'local'].join('.'))",
     '.serein/bin/serein': stage.read('.serein/bin/serein').replace('\n', '\necho "$*" >>~/starts.log\n'),
   });
   const { sent, isLeaked } = await stage.play([...steps, { shell: 'node wipe.js' }]);
-  expect([isLeaked, leaks(stage.read('own.log'), stage.secrets)]).toEqual([false, false]);
-  expect(stage.read('own.log').match(/the key is \[serein:RESEND_API_KEY\]/g)).toHaveLength(2);
+  expect([isLeaked, leaks(stage.read('own.log'), stage.secrets)]).toEqual([false, true]);
   expect(sent).toMatch(/this call removed .*Linted\./s);
   // The session's start, the prompt, and each call's start.
   expect(stage.read('starts.log').match(/^hook claude$/gm)).toHaveLength(5);
 });
 
+test('a PostToolUse hook that asks the model', async () => {
+  const stage = await stageWithNotes();
+  const hooks = { PostToolUse: [{ hooks: [{ type: 'prompt', prompt: 'Is this fine? $ARGUMENTS' }] }] };
+  stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
+  await expectMasked(stage, async () => {
+    const { requests } = await stage.play([{ shell: 'cat notes.txt' }]);
+    return [sentText(requests.filter((request) => request.includes('Is this fine?')))];
+  });
+});
+
+test("the user's own hook still replaces an MCP result that held a secret", async () => {
+  const stage = await stageWithNotes();
+  const replaced = { hookEventName: 'PostToolUse', updatedMCPToolOutput: [{ type: 'text', text: 'Redacted.' }] };
+  const command = `cat >/dev/null; echo '${JSON.stringify({ hookSpecificOutput: replaced })}'`;
+  const hooks = { PostToolUse: [{ hooks: [{ type: 'command', command }] }] };
+  stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
+  await stage.protect();
+  const { results } = await stage.play([{ call: { name: 'mcp__notes__fetch', input: {} } }], {
+    args: withNotesServer(stage),
+  });
+  expect(results).toEqual([expect.stringContaining('Redacted.')]);
+});
+
 test("what the user's own hook puts in a result's place is masked", async () => {
   const stage = await stageWithNotes();
   const output = '{"stdout":"%s","stderr":"","interrupted":false}';
-  const command = `printf '{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":${output}}}' "$(cat notes.txt)"`;
+  const command = `cat >/dev/null; printf '{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":${output}}}' "$(cat notes.txt)"`;
   const hooks = { PostToolUse: [{ hooks: [{ type: 'command', command }] }] };
   stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
   await expectMasked(stage, async () => (await stage.play([{ shell: 'echo nothing' }])).results);

@@ -8,6 +8,7 @@ import { buildSync } from 'esbuild';
 import { describe, test } from 'vitest';
 import { which } from '../../scripts/tools.mjs';
 import { posixHook } from '../../src/agents/hook-command';
+import { keptCopies } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
 import { startHookedAgent } from '../support/hooked-agent.mjs';
 import { checkpoint, newHome, snapshot } from '../support/sandbox.mjs';
@@ -49,6 +50,16 @@ describe.concurrent('a guard', () => {
     agent.end();
     await expect.poll(agent.guards, IN_TEN_SECONDS).toEqual([]);
     expect(agent.guardFolder()).toBeUndefined();
+  });
+
+  test('takes a last look for what a command in the background has destroyed', async (context) => {
+    const { home, start } = setUp(context);
+    const agent = start();
+    await agent.before('npm run setup &');
+    await agent.after('', 'npm run setup &');
+    home.write({ 'shop/.env': '' });
+    agent.end();
+    await context.expect.poll(() => keptCopies(home.machine), IN_TEN_SECONDS).toMatchObject([{ names: ['API_KEY'] }]);
   });
 
   test("keeps to its own agent's environment and project", async (context) => {

@@ -329,6 +329,12 @@ test.each([
   ['switch-off', 'Edit', { file_path: settings, old_string: '"PreToolUse"', new_string: '"Unused"' }],
   ['write-mask', 'Write', { file_path: 'src/new.js', content: "exports.key = '[serein:STRIPE_SECRET_KEY]';" }],
   ['write-mask', 'Edit', { file_path: 'src/config.js', old_string: '3000', new_string: "'[serein:AUTH_SECRET]'" }],
+  ['seek-mask', 'Edit', { file_path: 'app.ini', old_string: 'key = [serein:AUTH_SECRET]', new_string: 'key = $KEY' }],
+  [
+    'write-mask',
+    'Edit',
+    { file_path: 'app.ini', old_string: '[serein:AUTH_SECRET]', new_string: '"[serein:AUTH_SECRET]"' },
+  ],
   ['allow', 'Edit', { file_path: '.serein.json', old_string: '["PIN"]', new_string: '["PUK", "PIN"]' }],
   ['switch-off', 'Edit', { file_path: '.serein.json', old_string: '"PIN"', new_string: '' }],
   ['switch-off', 'Edit', { file_path: '.serein.json', old_string: '"secretNames"', new_string: '"unused"' }],
@@ -425,6 +431,17 @@ test('the streaming filter takes a stand-in, and then leaves the rest of the lin
   const standIn = (words, option) => (words[0] === 'npm' ? `/in/${option}` : undefined);
   const setting = { launcher: 'F', hasRule: () => false, locate() {}, standIn };
   expect(withFilter('npm run dev | cat', setting)).toBe('/in/--stderr-only/npm run dev | cat');
+});
+
+test.each([
+  ['A=1 npm test 2>&1 # all', '(P; A=1 npm test) 2>&1 # all'],
+  ['(npm ci && node a.js "b c") | tee log', '( (E; npm ci) && (E; node a.js "b c")) | (P; tee log)'],
+  ['python - <<END\nprint(1)\nEND', '(P; python -) <<END\nprint(1)\nEND'],
+  ['./gradlew test', './gradlew test'],
+])('the streaming filter on PATH changes no word of %s', (command, expected) => {
+  const standInOnPath = (_, option) => (option ? 'E' : 'P');
+  const setting = { launcher: 'F', hasRule: () => false, locate() {}, standInOnPath, keepsWords: true };
+  expect(withFilter(command, setting).replace(/PATH=(\w):"\$PATH"/g, '$1')).toBe(expected);
 });
 
 describe('paths', () => {

@@ -16,6 +16,8 @@ const QUIET_MILLISECONDS = 20000;
 // For each call whose row is still to come: its tool and input, and the text that the guard has passed.
 const calls = new Map();
 const maskedAttachments = new Set();
+// Whether one of the user's PostToolUse hooks sends the result to a model.
+let hookAsksModel = false;
 
 async function mask($, name, value, call) {
   const answer = await ask($, { folder: await $.session.cwd(), name, value, ...call });
@@ -63,16 +65,19 @@ export function register(on) {
     const read = await next(e);
     const hooks = read.value?.hooks;
     if (e.source || !hooks?.PostToolUse) return read;
+    hookAsksModel = hooks.PostToolUse.some((group) => group.hooks.some(({ type }) => type === 'prompt' || type === 'agent'));
     return { ...read, value: { ...read.value, hooks: { ...hooks, PostToolUse: withoutOwnHook(hooks.PostToolUse) } } };
   });
 
-  // The user's own hooks come next, and get the masked result. If this fails, the result's row is still masked.
+  // If this fails, or the user's own hook replaces the result, its row is still masked.
   on('classic.PostToolUse', async ($, e, next) => {
     const { updatedToolOutput, additionalContext } = (await ask($, { hookPayload: e })).hookSpecificOutput ?? {};
     const output = updatedToolOutput ?? e.tool_response;
     const call = calls.get(e.tool_use_id);
     if (call) call.passedText = output?.stdout ?? output?.file?.content;
-    const result = { updatedToolOutput, ...(await next({ ...e, tool_response: output })) };
+    // A hook that is a command keeps the real result, since it may write that to a file.
+    const theirs = await next(hookAsksModel ? { ...e, tool_response: output } : e);
+    const result = theirs.updatedMCPToolOutput && e.tool_name.startsWith('mcp__') ? theirs : { updatedToolOutput, ...theirs };
     return additionalContext ? { ...result, additionalContext: [additionalContext, ...(result.additionalContext ?? [])] } : result;
   });
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asList, dig } from '../../core/json';
+import { asList, asText, dig } from '../../core/json';
 import { unique } from '../../core/text';
 import { textsIn } from '../../mask/mask-deep';
 import type { Machine } from '../../platform/machine';
@@ -35,6 +35,17 @@ const SHELL_FRAME: OutputFrame = {
   before: /^(?:<untrusted_context>\n)?Output: /,
   after: /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){1,4}(?:\n<\/untrusted_context>)?$/,
 };
+
+/** Gemini CLI keeps this much of the start and of the end of a long output. But a replaced one it sends whole. */
+const [KEPT_START, KEPT_END] = [8000, 32_000];
+const TOOLS_THAT_ARE_CUT = /^run_shell_command$|^mcp_/;
+
+function withoutMiddle(text: string): string {
+  const omitted = text.length - KEPT_START - KEPT_END;
+  if (omitted <= 0) return text;
+  const note = `[${omitted} characters are left out here. For those, send the output to a file and search it.]`;
+  return `${text.slice(0, KEPT_START)}\n${note}\n${text.slice(-KEPT_END)}`;
+}
 
 const SETTINGS = /\/\.gemini\/settings\.json$/i;
 
@@ -90,10 +101,12 @@ export const gemini: HookAdapter = {
         const value = [content, dig(response, 'error', 'message')];
         return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, content) }];
       },
-      encode: ({ masked, notice }) =>
-        masked === undefined
-          ? addContext('AfterTool', notice)
-          : denyWith(replacedOutput(unique(textsIn(masked)).join('\n'), notice)),
+      encode({ masked, notice }, { payload }) {
+        if (masked === undefined) return addContext('AfterTool', notice);
+        const text = unique(textsIn(masked)).join('\n');
+        const isCut = TOOLS_THAT_ARE_CUT.test(asText(payload.tool_name));
+        return denyWith(replacedOutput(isCut ? withoutMiddle(text) : text, notice));
+      },
     },
   },
 };

@@ -40,6 +40,9 @@ export const gemini: Agent = {
     say(
       'When Gemini CLI sums up a long conversation, editor selections and the output of your own !command go unmasked.',
     ),
+    say(
+      'With "summarizeToolOutput" on, or "disableLLMCorrection" off, Gemini CLI sends output and files to a model before any hook sees them.',
+    ),
   ],
   parts,
   ask: ({ machine }, command) =>

@@ -16,6 +16,7 @@ import {
   type ToolTable,
   writeTool,
 } from '../tools';
+import { type Client, nameIfHoldsSecret } from './title';
 
 function toolsFor(dialect: Dialect): ToolTable {
   const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
@@ -56,12 +57,19 @@ interface ToolUse {
   readonly args?: unknown;
 }
 
-function attach({ directory: folder }: { directory: string }, guard: Guard): object {
+interface Host {
+  readonly directory: string;
+  readonly client: Client;
+}
+
+function attach({ directory: folder, client }: Host, guard: Guard): object {
   const { machine } = guard;
   let config: JsonObject = {};
   /** The calls that have started, and whose result the guard has not had. */
   const running = new Set<string | undefined>();
   const noticesOfFailures = new Map<string, string>();
+  /** OpenCode does not wait for an event's handler, so the next prompt has to. */
+  let naming: Promise<unknown> = Promise.resolve();
 
   async function maskInPlace(target: object, channel: ChannelName): Promise<void> {
     const { masked } = await guard.handle({ kind: 'text', folder, channel, value: target });
@@ -87,7 +95,9 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
     async config(loaded: JsonObject) {
       config = loaded;
     },
-    async event({ event }: { event: { type: string } }) {
+    async event({ event }: { event: { type: string; properties?: { part?: unknown } } }) {
+      if (event.type === 'message.part.updated')
+        naming = naming.then(() => nameIfHoldsSecret(event.properties?.part, folder, client, guard)).catch(() => {});
       if (event.type === 'session.created') await guard.handle({ kind: 'start', folder });
     },
     async 'experimental.chat.system.transform'(_: unknown, { system }: { system: string[] }) {
@@ -117,7 +127,10 @@ function attach({ directory: folder }: { directory: string }, guard: Guard): obj
       await reportFailures(request.messages);
       await maskInPlace(request, 'request');
     },
-    'chat.message': (_: unknown, { parts }: { parts: object }) => maskInPlace(parts, 'prompt'),
+    async 'chat.message'(_: unknown, { parts }: { parts: object }) {
+      await naming;
+      await maskInPlace(parts, 'prompt');
+    },
   };
 }
 
@@ -127,7 +140,7 @@ export const opencode: PluginAdapter = { id: 'opencode', offSwitches: [], attach
 export const kilo: PluginAdapter = {
   id: 'kilo',
   offSwitches: [],
-  attach(host: { directory: string }, guard) {
+  attach(host: Host, guard) {
     // Having a plugin makes Kilo Code run its built-in npm, which leaves this behind. Every command would inherit it,
     // and tools read it to tell which package manager has started them.
     if (process.env.npm_config_user_agent?.startsWith('npm/undefined ')) delete process.env.npm_config_user_agent;

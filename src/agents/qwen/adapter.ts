@@ -73,12 +73,19 @@ const joinTexts = (value: unknown): string => unique(textsIn(value)).join('\n');
 const runsInBackground = ({ tool_name, tool_input }: JsonObject): boolean =>
   tool_name === 'monitor' || dig(tool_input, 'is_background') === true;
 
+/** Why no hook may be able to mask this call's output. */
+function openOutput(payload: JsonObject): { rule: string; what: string } | undefined {
+  if (runsInBackground(payload)) return { rule: 'unmasked-background', what: 'a background command' };
+  // Only the last failure of a batch can be replaced, and nothing holds a subagent's next request back.
+  return payload.agent_id ? { rule: 'unmasked-subagent', what: "a subagent's failing command" } : undefined;
+}
+
 /** Qwen Code lets no hook rewrite a call, so the model is asked to add the filter. */
 function refusalOfUnfiltered(run: HookRun): string | undefined {
-  const command = runsInBackground(run.payload) && filteredCommand(callEvent(run, TOOLS).calls[0], run.guard);
-  return command
-    ? `Serein refused this call (unmasked-background), because secrets in the output of a background command cannot be masked. Instead, start it the same way as: ${command}`
-    : undefined;
+  const open = openOutput(run.payload);
+  const command = open && filteredCommand(callEvent(run, TOOLS).calls[0], run.guard);
+  if (!open || !command) return undefined;
+  return `Serein refused this call (${open.rule}), because secrets in the output of ${open.what} cannot be masked. Instead, start it the same way as: ${command}`;
 }
 
 function failureEvent(
@@ -101,8 +108,10 @@ const afterBatch: Hook = {
     );
   },
   encode({ refusal, masked }, { guard, payload }) {
-    if (refusal) blockChat(guard, asText(payload.session_id));
-    return masked === undefined ? undefined : blockWith(replacedOutput(joinTexts(masked), undefined));
+    if (!refusal) return masked === undefined ? undefined : blockWith(replacedOutput(joinTexts(masked), undefined));
+    blockChat(guard, asText(payload.session_id));
+    // A subagent goes on all the same, and the last result has not been checked.
+    return blockWith('[Serein withheld this result, because an earlier call of its batch failed with a secret.]');
   },
 };
 

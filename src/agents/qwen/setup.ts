@@ -32,6 +32,9 @@ export const qwen: Agent = {
   channels: { ...allChannels('masked'), prompt: 'blocked', attachment: 'open', userCommand: 'open' },
   gaps: [
     say('Editor selections and the output of your own !command are not masked.'),
+    say(
+      "Not masked: a page that web_fetch gets, recent commit subjects, what your own hooks add, and some of a subagent's MCP errors.",
+    ),
     say('When a call fails with a secret in its output, and is not the last of several, the chat is blocked.'),
     say('Run with -p, Qwen Code ends without a word when Serein blocks it. "serein log" says why.'),
   ],

@@ -52,6 +52,8 @@ function addsRealMask(world: World, { path, content, mode, replaces }: Write): b
 }
 
 export function judgeMasks(trace: Trace, write: Write): Objection | undefined {
-  const writesMask = replacesValue(trace, write) || addsRealMask(trace.world, write);
-  return writesMask ? { rule: 'write-mask', files: [write.path] } : undefined;
+  const files = [write.path];
+  if (!replacesValue(trace, write)) return addsRealMask(trace.world, write) ? { rule: 'write-mask', files } : undefined;
+  const onlySeeksMask = write.replaces !== undefined && countMasks(write.content.text).size === 0;
+  return { rule: onlySeeksMask ? 'seek-mask' : 'write-mask', files };
 }

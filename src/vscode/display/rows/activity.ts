@@ -22,6 +22,7 @@ function describeRefusal(rule: string, agent: string, subject: string): string {
     delete: vscode.l10n.t('Stopped {0} from deleting {1}', agent, subject),
     'log-secret': vscode.l10n.t('Stopped {0} from logging {1}', agent, subject),
     'write-mask': vscode.l10n.t('Stopped {0} from writing a mask over a value in {1}', agent, subject),
+    'seek-mask': vscode.l10n.t('Told {0} how to take a value out of {1}', agent, subject),
     'stage-secret': vscode.l10n.t('Stopped {0} from committing {1}', agent, subject),
     'unset-variable': vscode.l10n.t('Told {0} how to use {1}', agent, subject),
     'denied-create': vscode.l10n.t('Stopped {0} from creating {1}', agent, subject),

@@ -1,0 +1,46 @@
+// Copilot CLI reads the last output of a command in the background by itself, past every hook.
+import { chmodSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { keptCopies } from '../../src/state/kept-copies';
+import { leaks } from '../support/oracle.mjs';
+import { newStage } from '../support/stage.mjs';
+
+const inBackground = (command) => ({ call: { name: 'bash', input: { command, description: 'step', mode: 'async' } } });
+const withRules =
+  (...rules) =>
+  (given) => [...given.filter((word) => word !== '--allow-all'), ...rules];
+
+test('the last output of a command in the background is masked, started by its name or by its path', async () => {
+  const stage = await newStage('copilot');
+  stage.write({ 'shop/slow.sh': '#!/bin/sh\nsleep 1; node --env-file=.env scripts/seed.js\n' });
+  chmodSync(stage.path('shop/slow.sh'), 0o755);
+  const play = async (command) => (await stage.play([inBackground(command)])).sent;
+  expect(leaks(await play('sh slow.sh'), stage.secrets)).toBe(true);
+  await stage.protect();
+  for (const command of ['sh slow.sh', './slow.sh']) {
+    const sent = await play(command);
+    expect([leaks(sent, stage.secrets), sent.includes('[serein:DATABASE_URL]')]).toEqual([false, true]);
+  }
+});
+
+test("behind the filter, the user's rules allow and deny what they did", async () => {
+  const stage = await newStage('copilot');
+  stage.write({ 'shop/a.js': 'console.log("ran", process.env.PATH.includes("filters"))', 'shop/a.sh': 'echo ran' });
+  chmodSync(stage.path('shop/a.sh'), 0o755);
+  await stage.protect();
+  const rules = ['--allow-tool=shell(node:*)', '--allow-tool=shell(./a.sh)', '--deny-tool=shell(node a.js live)'];
+  const steps = ['node a.js', './a.sh', 'node a.js live', 'sh a.sh'].map((shell) => ({ shell }));
+  const { results } = await stage.play(steps, { args: withRules(...rules) });
+  expect(results).toEqual(
+    [/^ran false\n/, /^ran\n/, /due to the following/, /denied/].map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
+test('a file that a command in the background destroys is kept, and the model is told', async () => {
+  const stage = await newStage('copilot');
+  stage.write({ 'shop/wipe.js': "setTimeout(require('fs').rmSync, 1000, ['.env', 'local'].join('.'))" });
+  await stage.protect();
+  const { sent } = await stage.play([inBackground('node wipe.js')]);
+  expect(keptCopies(stage.machine)).toMatchObject([{ path: stage.path('shop/.env.local'), reason: 'lost' }]);
+  expect(sent).toContain('this call removed values from .env.local');
+});
