@@ -6,7 +6,7 @@ import { AgentGuard } from '../../src/guard/guard';
 import { startHookedAgent } from '../support/hooked-agent.mjs';
 import { makeLarge, median, protectedShop, timed } from './workloads.mjs';
 
-const MB = 1024 * 1024;
+const MB = 1e6;
 const MANY_CALLS = 5000;
 /** V8 has compiled the searches by then. */
 const WARM_UP_MEGABYTES = 10;
