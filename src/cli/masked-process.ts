@@ -107,7 +107,10 @@ export async function runMasked(
     streams.stdout ? 'pipe' : 'inherit',
     streams.stderr ? 'pipe' : 'inherit',
   ];
-  const child = startTypedCommand(hasBash ? wrapInBash(command, streams, isJoined) : command, { env, stdio });
+  // On a terminal Python prints each line at once. On the pipe that takes its place, a server would seem to be silent.
+  const unbuffered = streams.stdout && isatty(1) && { PYTHONUNBUFFERED: '1' };
+  const options = { env: { ...unbuffered, ...env }, stdio };
+  const child = startTypedCommand(hasBash ? wrapInBash(command, streams, isJoined) : command, options);
   if (!child) {
     warn('The command was not found.');
     return { status: NOT_FOUND };

@@ -147,3 +147,12 @@ test('with settings synced to a machine that has no ~/.serein, Codex works', asy
   rmSync(stage.path('.serein'), { recursive: true });
   expect((await stage.play([{ shell: 'echo works' }])).results[0]).toContain('works');
 });
+
+test("on a terminal, Python is told not to hold its output back for the filter's pipe", async () => {
+  const stage = await newStage('codex');
+  await stage.protect();
+  const cmd = `sh -c 'echo "unbuffered=$PYTHONUNBUFFERED."'`;
+  const steps = [true, false].map((tty) => ({ call: { name: 'exec_command', input: { cmd, tty, login: false } } }));
+  const { results } = await stage.play(steps);
+  expect(results).toEqual([expect.stringContaining('unbuffered=1.'), expect.stringContaining('unbuffered=.')]);
+});
