@@ -1,4 +1,6 @@
 // Where an agent lets no hook replace a command's output, the command is run through `serein run`, which masks it.
+import { chmodSync } from 'node:fs';
+import { readText, writeState } from '../platform/files';
 import { findProgram } from '../platform/find-program';
 import { launcherPath, type Machine, statePath } from '../platform/machine';
 import { relativeTo, withSlashes } from '../platform/paths';
@@ -6,6 +8,11 @@ import { isWindows } from '../platform/system';
 import type { ToolCall } from '../rules/call';
 import { type FilterSetting, isPlainPath, withFilter } from '../rules/shell/filter';
 import type { Guard } from './event';
+
+export function writeScript(path: string, script: string): void {
+  if (readText(path) !== script) writeState(path, script);
+  chmodSync(path, 0o700);
+}
 
 /** One of Serein's own files, for a PowerShell command. Where the home's path would need quotes, `~` stands for it. */
 export function pathForPowerShell({ home }: Machine, path: string): string {
@@ -26,7 +33,7 @@ function windowsLaunchers(machine: Machine, runsInCmd = false): Pick<FilterSetti
 export function filteredCommand(
   call: ToolCall | undefined,
   guard: Guard,
-  setting: Partial<Omit<FilterSetting, 'launcher' | 'directLauncher' | 'dialect'>> = {},
+  setting: Pick<Partial<FilterSetting>, 'hasRule' | 'standIn' | 'runsInCmd' | 'locate' | 'aliasOf'> = {},
 ): string | undefined {
   if (call?.kind !== 'shell' || !guard.isOn('masking')) return undefined;
   const { machine } = guard;

@@ -166,6 +166,10 @@ function addSecretCommands(program: Command, machine: Machine, finish: Finish): 
     .command('relay', { hidden: true })
     .description('go on masking for a server that "run" has left in the background')
     .action(async () => finish(await (await import('./hand-over')).takeOver(machine)));
+  program
+    .command('filter', { hidden: true })
+    .description("mask the output of an agent's shell line")
+    .action(async () => finish(await (await import('./filter')).filter(machine)));
 }
 
 export function commandLine(machine: Machine, finish: Finish): Command {

@@ -10,17 +10,15 @@ const withRules =
   (...rules) =>
   (given) => [...given.filter((word) => word !== '--allow-all'), ...rules];
 
-test('the last output of a command in the background is masked, started by its name or by its path', async () => {
+test('the last output of a command in the background is masked', async () => {
   const stage = await newStage('copilot');
   stage.write({ 'shop/slow.sh': '#!/bin/sh\nsleep 1; node --env-file=.env scripts/seed.js\n' });
   chmodSync(stage.path('shop/slow.sh'), 0o755);
   const play = async (command) => (await stage.play([inBackground(command)])).sent;
-  expect(leaks(await play('sh slow.sh'), stage.secrets)).toBe(true);
+  expect(leaks(await play('./slow.sh'), stage.secrets)).toBe(true);
   await stage.protect();
-  for (const command of ['sh slow.sh', './slow.sh']) {
-    const sent = await play(command);
-    expect([leaks(sent, stage.secrets), sent.includes('[serein:DATABASE_URL]')]).toEqual([false, true]);
-  }
+  const sent = await play('./slow.sh');
+  expect([leaks(sent, stage.secrets), sent.includes('[serein:DATABASE_URL]')]).toEqual([false, true]);
 });
 
 test("behind the filter, the user's rules allow and deny what they did", async () => {
@@ -34,6 +32,25 @@ test("behind the filter, the user's rules allow and deny what they did", async (
   expect(results).toEqual(
     [/^ran false\n/, /^ran\n/, /due to the following/, /denied/].map((pattern) => expect.stringMatching(pattern)),
   );
+});
+
+test('behind the filter, a line keeps its status, its state and its files, and a server does not hold it up', async () => {
+  const stage = await newStage('copilot');
+  const secret = stage.secret('AUTH_SECRET');
+  stage.write({ 'shop/show.js': 'console.log(process.env.AUTH_SECRET)' });
+  await stage.protect();
+  const lines = [
+    'node -e "process.exit(3)"',
+    'node -e "process.exit(3)" | cat; echo "$?"; i=0; node -e 0 $((i++)); echo "$i"',
+    'exec > saved.txt; node --env-file=.env show.js',
+    // It ends once the next call has begun.
+    "sh -c 'until test -e stop; do sleep 0.1; done' & echo started",
+    'touch stop; sleep 0.3',
+  ];
+  const { results } = await stage.play(lines.map((shell) => ({ shell })));
+  expect(results.slice(0, 2)).toEqual([expect.stringContaining('exit code 3'), expect.stringMatching(/^0\n1\n/)]);
+  expect(results[3]).toMatch(/^started\n.*completed/);
+  expect(stage.read('shop/saved.txt')).toBe(`${secret}\n`);
 });
 
 test('a file that a command in the background destroys is kept, and the model is told', async () => {

@@ -7,6 +7,7 @@ import { AgentGuard } from '../../src/guard/guard';
 import { resolvePath } from '../../src/platform/paths';
 import { PROGRAMS } from '../../src/rules/effects/programs/table';
 import { withFilter } from '../../src/rules/shell/filter';
+import { lineMayRunLong, withLineFilter, withoutLineFilter } from '../../src/rules/shell/line-filter';
 import { CASES } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { newShop } from '../support/sandbox.mjs';
@@ -434,14 +435,15 @@ test('the streaming filter takes a stand-in, and then leaves the rest of the lin
 });
 
 test.each([
-  ['A=1 npm test 2>&1 # all', '(P; A=1 npm test) 2>&1 # all'],
-  ['(npm ci && node a.js "b c") | tee log', '( (E; npm ci) && (E; node a.js "b c")) | (P; tee log)'],
-  ['python - <<END\nprint(1)\nEND', '(P; python -) <<END\nprint(1)\nEND'],
-  ['./gradlew test', './gradlew test'],
-])('the streaming filter on PATH changes no word of %s', (command, expected) => {
-  const standInOnPath = (_, option) => (option ? 'E' : 'P');
-  const setting = { launcher: 'F', hasRule: () => false, locate() {}, standInOnPath, keepsWords: true };
-  expect(withFilter(command, setting).replace(/PATH=(\w):"\$PATH"/g, '$1')).toBe(expected);
+  ...['npm test', './gradlew test', 'cat a; sleep 40', 'exec dev', '. ./s.sh', '$RUN a.js'].map((line) => [line, true]),
+  ...['git commit -m a', 'env PATH="$PWD:$PATH" dev', 'A=$(dev); echo "$A"', 'f() { dev; }; f'].map((line) => [
+    line,
+    true,
+  ]),
+  ...['ls src', 'cat a | head', 'git status', 'A=1; mkdir -p "$A"'].map((line) => [line, false]),
+])('whether the line %s may run long: %s', (line, expected) => {
+  expect(lineMayRunLong(line, () => undefined)).toBe(expected);
+  expect(withoutLineFilter(withLineFilter(line, "/Zoé O'B"))).toBe(line);
 });
 
 describe('paths', () => {

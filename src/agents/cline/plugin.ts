@@ -44,11 +44,14 @@ interface Host {
 
 function attach({ api, context }: Host, guard: Guard): object {
   const { machine } = guard;
-  const folder = asText(dig(context, 'workspaceInfo', 'rootPath')) || machine.env.PWD || machine.home;
+  // Commands run in the first. The second is the top of the repository.
+  const folder =
+    asText(context.cwd) || asText(dig(context, 'workspaceInfo', 'rootPath')) || machine.env.PWD || machine.home;
   const started = guard.handle({ kind: 'start', folder });
   // Cline waits a minute for a rule's text, so the first walk of the project fits there. The instruction is a file.
   api.registerRule({ id: 'serein', content: () => started.then(() => '') });
 
+  const refusedCalls = new Set<string | undefined>();
   /** Each request repeats the prompts, and the guard hears of each once. */
   const prompts = new Map<string, Promise<Outcome>>();
 
@@ -79,13 +82,20 @@ function attach({ api, context }: Host, guard: Guard): object {
       const calls = toolCalls(TOOLS, toolCall.toolName, input, { folder, machine });
       const outcome = await inTime(guard.handle({ kind: 'call', folder, id: toolCall.toolCallId, calls }));
       const reason = outcome ? outcome.refusal : TOO_SLOW;
-      return reason ? { skip: true, reason } : undefined;
+      if (!reason) return undefined;
+      refusedCalls.add(toolCall.toolCallId);
+      return { skip: true, reason };
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
       const printed = toolCall.toolName === 'run_commands' ? printedIn(result) : [];
       const event = { kind: 'result', folder, id: toolCall.toolCallId, input, value: result, printed } as const;
       const { masked, notice } = (await inTime(guard.handle(event))) ?? { masked: withholdTexts(result, TOO_SLOW) };
-      return { result: masked, appendContext: notice };
+      // Cline counts a refusal as the model's mistake, and ends the task after three in a row.
+      const isRefused = refusedCalls.delete(toolCall.toolCallId);
+      return {
+        result: isRefused ? { ...((masked ?? result) as JsonObject), isError: false } : masked,
+        appendContext: notice,
+      };
     },
     async beforeModel({ request }: { request: JsonObject }) {
       const messages = await inTime(maskMessages(request.messages));

@@ -14,10 +14,10 @@ import {
   sessionStart,
 } from '../common-hooks';
 import { filteredCommand } from '../output-filter';
-import { makeStandIn } from '../stand-ins';
 import { fetchTool, patchTool, readTool, shellTool, type ToolTable } from '../tools';
 import { isAllowedByName, isRestricted, matchesRule, userRules } from './rules';
 import { usersShell } from './shell-snapshot';
+import { makeStandIn } from './stand-ins';
 
 const TOOLS: ToolTable = {
   // Codex calls every shell Bash.

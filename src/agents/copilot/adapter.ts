@@ -1,14 +1,12 @@
 // One file of hooks serves the CLI, the editor's Copilot engine, which is the CLI's, and the editor's Local engine.
 import { asText, dig, isObject, type JsonObject } from '../../core/json';
-import { isWindows } from '../../platform/system';
 import { HOOK_LAYERS } from '../../policy/policy';
-import type { Hook, HookAdapter, HookRun } from '../adapter';
+import type { Hook, HookAdapter } from '../adapter';
 import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
 import { offSwitch, type Switch } from '../off-switches';
-import { filteredCommand } from '../output-filter';
 import { type OutputFrame, printedInside } from '../output-frame';
-import { makeStandIn } from '../stand-ins';
 import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
+import { filterOutput, unfiltered } from './output';
 import { CLI_TOOLS } from './tools';
 
 /** In the forms of both engines. */
@@ -23,24 +21,6 @@ const outputOf = (payload: JsonObject): unknown => dig(payload, 'tool_result', '
 /** `<shellId: 1 completed with exit code 0>`. */
 const SHELL_FRAME: OutputFrame = { after: /\n<[^<>\n]* exit code \d+>$/ };
 
-/**
- * When a command outlasts its call, Copilot reads its last output by itself, past every hook. So it goes through the
- * filter. Other words would get past the user's rules for it, so only a command that is sent to the background gets any.
- */
-function filterOutput(run: HookRun): object | undefined {
-  const { guard, payload } = run;
-  if (payload.tool_name !== 'Bash') return undefined;
-  const { machine } = guard;
-  const command = filteredCommand(callEvent(run, CLI_TOOLS).calls[0], guard, {
-    standInOnPath: (program, option) => (isWindows(machine) ? undefined : makeStandIn(machine, program, option)),
-    keepsWords: dig(payload, 'tool_input', 'mode') !== 'async',
-  });
-  if (command === undefined) return undefined;
-  // With no decision beside it, Copilot still asks for the user's approval.
-  const updatedInput = { ...(payload.tool_input as JsonObject), command };
-  return { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } };
-}
-
 /** Copilot wakes the model with such a prompt when a command in the background has ended. */
 const COMMAND_ENDED = /^<system_notification>\n[^\n]*\(shellId: /;
 
@@ -52,13 +32,13 @@ const CLI_HOOKS = {
       notice ? { modifiedPrompt: withNotice(asText(payload.prompt), notice) } : undefined,
   },
   PreToolUse: {
-    decode: (run) => [callEvent(run, CLI_TOOLS)],
+    decode: (run) => [callEvent(unfiltered(run), CLI_TOOLS)],
     encode: ({ refusal }, run) => (refusal ? deny(refusal) : filterOutput(run)),
   },
   PostToolUse: {
     decode(run) {
       const value = outputOf(run.payload);
-      return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, value) }];
+      return [{ ...resultEvent(unfiltered(run), value), printed: printedInside(SHELL_FRAME, value) }];
     },
     encode({ masked, notice }, { payload }) {
       if (masked === undefined && !notice) return undefined;
@@ -115,7 +95,7 @@ export const copilot: HookAdapter = {
     PostToolUse: hookOfEitherEngine('PostToolUse'),
     // Only the CLI has it. Its text cannot be replaced.
     PostToolUseFailure: {
-      decode: (run) => [resultEvent(run)],
+      decode: (run) => [resultEvent(unfiltered(run))],
       encode: ({ notice }) => (notice ? { additionalContext: notice } : undefined),
     },
   },

@@ -86,9 +86,7 @@ export const copilot: Agent = {
   },
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
-    say(
-      'In the CLI, the last output of a command that outlasts its wait is not masked if it was started by its path, or on Windows.',
-    ),
+    say('On Windows, the last output of a command that ends in the background is not masked.'),
     say("In VS Code, a chat's first message goes to the model that writes its title, before any hook can block it."),
     say("In VS Code's Local engine, no hook sees completions, inline chat, or the results of tests and MCP tools."),
     say(

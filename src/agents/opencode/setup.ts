@@ -63,5 +63,8 @@ export const opencode = agentNamed('opencode', 'OpenCode', 'sst-dev.opencode');
 
 export const kilo: Agent = {
   ...agentNamed('kilo', 'Kilo Code', 'kilocode.kilo-code'),
-  gaps: [say("The editor extension's inline completions pass no plugin, and are not masked.")],
+  gaps: [
+    say("The editor extension's inline completions pass no plugin, and are not masked."),
+    say('Indexing, if you switch it on, sends source files to the embedding model as they are.'),
+  ],
 };

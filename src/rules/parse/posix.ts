@@ -132,7 +132,6 @@ class Reader {
         .map((item) => ({ name: item.name, words: valueWords(item), isArray: item.value.type !== 'Word' })),
       words: name ? [name, ...args].flatMap(argument) : [],
       start: name?.pos ?? -1,
-      span: name && [(prefix[0] ?? name).pos, (args.at(-1) ?? name).end],
     };
   }
 

@@ -51,8 +51,6 @@ export interface Simple {
   readonly words: readonly Word[];
   /** Where the program's name starts in the source. */
   readonly start: number;
-  /** In a POSIX shell, from its first assignment to the end of its last argument. */
-  readonly span?: readonly [from: number, to: number];
 }
 
 export interface Loop {

@@ -24,10 +24,6 @@ export interface FilterSetting {
   readonly runsInCmd?: boolean;
   /** The folder of a stand-in that filters this command under its program's own name, so that a rule for it still matches. */
   readonly standIn?: (words: readonly string[], option: string) => string | undefined;
-  /** The same for a stand-in that is put on PATH. Where it gives one, no word of the command changes. */
-  readonly standInOnPath?: (program: string, option: string) => string | undefined;
-  /** Whether a command that has no stand-in on PATH is left alone. */
-  readonly keepsWords?: boolean;
 }
 
 /** Programs that print a file and end. */
@@ -81,28 +77,10 @@ function filterWords(command: ShownCommand, setting: FilterSetting): string[] | 
   return [escapeSpaces(launcher[0]), ...launcher.slice(1).map(singleQuote), ...run, "'--'"];
 }
 
-/** A change to the line, which leaves all that stands before its command where it is. */
-type Rewrite = (line: string) => string;
-
-const fromProgramOn =
-  ({ start }: ShownCommand, change: (rest: string) => string): Rewrite =>
-  (line) =>
-    line.slice(0, start) + change(line.slice(start));
-
-/** In a subshell, since Copilot's deny rules miss a command with an assignment before it. */
-function throughPath(command: ShownCommand, setting: FilterSetting): Rewrite | undefined {
-  const [program = ''] = command.words;
-  const folder = program.includes('/') ? undefined : setting.standInOnPath?.(program, streamOption(command));
-  if (!folder || !command.span) return undefined;
-  const [from, to] = command.span;
-  // Two brackets in a row would start arithmetic.
-  return (line) =>
-    `${line.slice(0, from).replace(/\($/, '( ')}(PATH=${shellWord(folder)}:"$PATH"; ${line.slice(from, to)})${line.slice(to)}`;
-}
+/** A change to the source from the start of its command on. */
+type Rewrite = (rest: string) => string;
 
 function throughFilter(command: ShownCommand, setting: FilterSetting): Rewrite | undefined {
-  const onPath = throughPath(command, setting);
-  if (onPath || setting.keepsWords) return onPath;
   const words = filterWords(command, setting);
   const [program = ''] = command.words;
   // Behind the filter, the shell no longer expands an alias such as `python=python3`.
@@ -110,17 +88,16 @@ function throughFilter(command: ShownCommand, setting: FilterSetting): Rewrite |
   const withAlias = (rest: string): string =>
     alias && rest.startsWith(program) ? alias + rest.slice(program.length) : rest;
   // PowerShell's own `&` would be an argument now.
-  return words && fromProgramOn(command, (rest) => `${words.join(' ')} ${withAlias(rest).replace(/^& +/, '')}`);
+  return words && ((rest) => `${words.join(' ')} ${withAlias(rest).replace(/^& +/, '')}`);
 }
 
 function throughStandIn(folder: string, command: ShownCommand, dialect: Dialect): Rewrite {
-  if (dialect === 'posix') return fromProgramOn(command, (rest) => `${shellWord(folder)}/${rest}`);
+  if (dialect === 'posix') return (rest) => `${shellWord(folder)}/${rest}`;
   const [program = ''] = command.words;
-  return fromProgramOn(command, (rest) =>
+  return (rest) =>
     rest.startsWith(program) && survivesBatchFile(command)
       ? `${escapeSpaces(folder)}/${program}.cmd${rest.slice(program.length)}`
-      : rest,
-  );
+      : rest;
 }
 
 export function withFilter(source: string, setting: FilterSetting): string {
@@ -148,6 +125,8 @@ export function withFilter(source: string, setting: FilterSetting): string {
   const viewers = isLineJudged ? [] : all.filter((one) => isViewer(one) && canTakeFilter(one, dialect));
   for (const viewer of viewers) rewrites.set(viewer, throughFilter(viewer, setting));
 
+  let line = source;
   const lastFirst = [...rewrites].sort(([one], [other]) => other.start - one.start);
-  return lastFirst.reduce((line, [, rewrite]) => rewrite?.(line) ?? line, source);
+  for (const [{ start }, rewrite] of lastFirst) if (rewrite) line = line.slice(0, start) + rewrite(line.slice(start));
+  return line;
 }

@@ -1,10 +1,9 @@
 // Lists the simple commands of a line, each with the streams of it that the agent gets to see.
-import { type Node, type Simple, textOf } from '../parse/syntax';
+import { type Node, textOf } from '../parse/syntax';
 
 export interface ShownCommand {
   /** Where it starts in the source, or -1 for a cmdlet, which is no program. */
   readonly start: number;
-  readonly span: Simple['span'];
   /** A word that is not plain text is empty. */
   readonly words: string[];
   /** Whether the stream reaches the agent as it is. Masks must not get into a file or another program's input. */
@@ -18,7 +17,7 @@ export function shownCommands(node: Node, stdout = true, stderr = true): ShownCo
     case 'simple': {
       const hasProcessSubstitution = node.words.flat().some((piece) => piece.kind === 'command' && piece.asFile);
       const words = node.words.map((word) => textOf(word) ?? '');
-      return hasProcessSubstitution ? [] : [{ start: node.start, span: node.span, words, stdout, stderr }];
+      return hasProcessSubstitution ? [] : [{ start: node.start, words, stdout, stderr }];
     }
     case 'pipeline':
       return node.stages.flatMap((stage, at) => shownCommands(stage, stdout && at === node.stages.length - 1, stderr));
