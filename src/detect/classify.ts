@@ -4,14 +4,14 @@ import { candidatesIn } from './candidates';
 import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
-import { isHostOrAddress, isMeantToBeSeen, isPath, REFERENCE } from './look-alikes';
+import { isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from './look-alikes';
 import { isMarkedName, looksChosen } from './passwords';
 import { anyOf } from './patterns';
 import { privateKeysIn } from './private-keys';
 import { looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
-import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
+import { isAccountNumberName, isIdentifierName, isPublicName, isSecretName, roleOf } from './variable-names';
 
 /**
  * In a protected `file`, a random-looking value is secret under any name but a public one or an id's. Among `settings`
@@ -19,8 +19,8 @@ import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './v
  */
 export type ValueSource = 'file' | 'settings' | 'environment';
 
-/** `https://…`, or `${HOST}/…`. */
-const URL = anyOf([/^[a-z][\w+.:-]*:\/\//, /^\$\{?\w+\}?[/:?]/], 'i');
+/** `https://…`, `${HOST}/…` or `$HOST/…`. A password can start like the last, and goes on with other signs. */
+const URL = anyOf([/^[a-z][\w+.:-]*:\/\//, /^\$\{\w+\}[/:?]/, /^\$\w+[/:?][\w/:?&=.@%${}+-]*$/], 'i');
 /** The user, and all that follows the host. */
 const URL_PARTS = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s;
 const URL_PARAMETER = /[?&;]([\w-]+)=([^&;]*)/g;
@@ -33,6 +33,9 @@ const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
 /** `user:password` or `user/password`, under a name such as `NEO4J_AUTH`. */
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
 const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
+/** `anna:password,ben:password`, under a name such as `BASIC_AUTH_USERS`. */
+const NAME_OF_LOGINS = /AUTH\w*_USERS$/i;
+const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}:([^\s,;]+)/g;
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
 const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
@@ -82,11 +85,17 @@ function secretsInUrl(name: string, url: string, hints?: Hints): Secret[] {
 
 /** JSON and connection strings hold several settings, of which only some are secret. */
 function secretsInStructure(name: string, value: string, hints?: Hints): Secret[] | undefined {
+  const items = itemsOfList(value);
+  if (items) return items.flatMap((item) => secretsIn(name, item, 'file', hints));
   const isJson = /^[[{]/.test(value);
   const pairs = [...value.matchAll(isJson ? JSON_PAIR : SETTING)];
   if (pairs.length < (isJson ? 1 : 2)) return undefined;
+  // In USER_PASSWORDS={"anna": "…"}, a key says whose the value is, unless it is a word such as "host".
+  const keysAreOwners = isJson && isSecretName(name, hints) && !pairs.some(([, key = '']) => isSecretName(key, hints));
+  const nameOf = (key: string): string =>
+    keysAreOwners && isSecretName(`secret_${key}`) ? name : (NAMES_IN_STRUCTURE.get(key) ?? key);
   return pairs
-    .flatMap(([, key = '', text = '']) => secretsIn(NAMES_IN_STRUCTURE.get(key) ?? key, text, 'file', hints))
+    .flatMap(([, key = '', text = '']) => secretsIn(nameOf(key), text, 'file', hints))
     .map((secret) => ({ ...secret, name }));
 }
 
@@ -106,7 +115,7 @@ function secretsUnderSecretName(name: string, value: string, hints?: Hints): Sec
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
   const isWord =
-    /^[A-Za-z_-]{1,20}$/.test(value) &&
+    /^(?![A-Za-z]{16})[A-Za-z_-]{1,20}$/.test(value) &&
     readsAsWords(value) &&
     roleOf(name, hints) !== 'password' &&
     !/secret$/i.test(name);
@@ -120,13 +129,16 @@ function secretsByShape(value: string): string[] {
   return value.split(/[\s,;:|'"]+/).filter(isMarkedName);
 }
 
+const passwordsOfLogins = (name: string, value: string): string[] =>
+  NAME_OF_LOGINS.test(name) ? Array.from(value.matchAll(LISTED_LOGIN), ([, password = '']) => password) : [];
+
 function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
   const inner = secretsInStructure(name, value, hints);
   if (inner && (inner.length > 0 || !isNamedSecret)) return inner;
   const pieces = [
     ...secretsAmongPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints),
-    ...secretsByShape(value).flatMap((one) => credential(name, one, hints)),
+    ...[...secretsByShape(value), ...passwordsOfLogins(name, value)].flatMap((one) => credential(name, one, hints)),
   ];
   if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];

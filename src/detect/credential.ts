@@ -1,6 +1,6 @@
 // How much of a credential gives it away, and so where it is masked.
 import { type Hints, isFromTemplate, isProjectWord } from './hints';
-import { insideBrackets, isPlaceholder, REFERENCE } from './look-alikes';
+import { holdsReferenceByChance, insideBrackets, isPlaceholder, REFERENCE } from './look-alikes';
 import { isWellKnownDefault, looksChosen } from './passwords';
 import { looksGenerated, looksRandom } from './randomness';
 import type { Secret } from './secret';
@@ -37,7 +37,8 @@ export function credential(name: string, value: string, hints?: Hints): Secret[]
   if (parts.length > 1) {
     const literals = parts.map((part) => part.replace(JOINING_SIGNS, ''));
     const secretParts = literals.filter((part) => looksRandom(part) || looksChosen(part));
-    return secretParts.map((part) => ({ name, value: part, kind: kindOf(name, part, hints) }));
+    const readings = holdsReferenceByChance(value) ? [value, ...secretParts] : secretParts;
+    return readings.map((part) => ({ name, value: part, kind: kindOf(name, part, hints) }));
   }
   const secret = insideBrackets(value) ?? value;
   return [{ name, value: secret, kind: kindOf(name, secret, hints) }];

@@ -1,7 +1,7 @@
 // Values that stand where a secret would, or look like one, and are none.
 
 import { anyOf, inSequence } from './patterns';
-import { looksGenerated, looksRandom, oddness } from './randomness';
+import { looksGenerated, looksRandom, ODD_ENOUGH, oddness, readsAsWords } from './randomness';
 import type { PredicateRule } from './rule';
 
 /** Stands for a value that is kept elsewhere. It exempts itself only, never what stands beside it. */
@@ -29,17 +29,29 @@ const WHOLE_PLACEHOLDER = anyOf(
     /[-_ ]here$/,
     /^(?:todo|tbd|placeholder|example|redacted|password|passwd|pass|secret)$/,
     /^(?:none|null|nil|undefined|true|false|yes|no|on|off)$/,
-    /x{3}|\*{3}|•{3}|\.{3}|…/,
   ],
   'i',
 );
-const BRACKETED = /^(?:<(.*)>|\[(.*)\]|\{(.*)\})$/s;
+/** Three x's in the middle of a word stand in about one generated password in 3,000. */
+const REDACTION = anyOf([
+  /x{4,}|X{4,}/,
+  /(?<![A-Za-z\d])(?:xxx|XXX)|(?:xxx|XXX)(?![A-Za-z\d])/,
+  /\*{3,}|•{3,}|\.{3,}|…/,
+]);
+/** With a quote next, the brackets are JSON's. */
+const BRACKETED = /^(?![[{\s]+["'])(?:<(.*)>|\[(.*)\]|\{(.*)\})$/s;
 
 /** What a person put between a template's brackets, and left the brackets on. */
 export function insideBrackets(value: string): string | undefined {
   const [, ...insides] = BRACKETED.exec(value) ?? [];
   return insides.find((inside) => inside !== undefined);
 }
+
+const LIST_OF_TEXTS = /^\[\s*(?:(?:"[^"]*"|'[^']*')[\s,]*)+\]$/;
+
+/** The texts in `["a", "b"]`, also with single quotes. */
+export const itemsOfList = (value: string): string[] | undefined =>
+  LIST_OF_TEXTS.test(value) ? Array.from(value.matchAll(/(["'])(.*?)\1/gs), ([, , item = '']) => item) : undefined;
 
 /** A template asks for a value in words, such as `<db_password>` or `[YOUR-PASSWORD]`. */
 const asksForValue = (inside: string): boolean =>
@@ -48,9 +60,18 @@ const asksForValue = (inside: string): boolean =>
 /** A text that stands in for a value: a reference, a template's request, or a redacted value. */
 export function isPlaceholder(value: string): boolean {
   if (value.includes('EXAMPLE') || (value !== '' && value.replace(REFERENCE, '') === '')) return true;
+  const items = itemsOfList(value);
+  if (items) return items.every((item) => item === '' || isPlaceholder(item));
   const inside = insideBrackets(value);
   if (inside !== undefined) return asksForValue(inside);
-  return WHOLE_PLACEHOLDER.test(value) && !value.split(/x{3,}|X{3,}|[*•.…]{3,}/).some(looksGenerated);
+  return (WHOLE_PLACEHOLDER.test(value) || REDACTION.test(value)) && !value.split(REDACTION).some(looksGenerated);
+}
+
+/** In a password such as `k#9$x@Qw7!`, `$x` is a reference only by chance. Brackets and braces are put on purpose. */
+export function holdsReferenceByChance(value: string): boolean {
+  if (/\s|\$\{[\w.:-]+\}|\{\{|\[serein:/.test(value)) return false;
+  const withBareNames = value.replace(REFERENCE, (reference) => reference.replace(/^\W+|\W+$/g, ' '));
+  return value.length >= 8 && oddness(withBareNames) >= ODD_ENOUGH;
 }
 
 const FILE_ENDINGS =
@@ -61,7 +82,10 @@ const PATH = anyOf([
 ]);
 
 /** Base64 can start with a slash too. */
-export const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || oddness(value) < 0.4);
+const mayBeBase64 = (value: string): boolean =>
+  oddness(value) >= 0.4 || (/^(?=.*[A-Z])(?:[A-Za-z\d/]{4}){3,}$/.test(value) && !readsAsWords(value));
+
+export const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || !mayBeBase64(value));
 
 export const isHostOrAddress = (value: string): boolean =>
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+[a-z]{2,12}(?::\d+)?$/.test(value);

@@ -43,7 +43,7 @@ export function oddness(text: string): number {
 }
 
 /** Prose and code measure about 0.1 and tokens 0.5 to 0.7. The tests measure how many of each fall on the wrong side. */
-const ODD_ENOUGH = 0.3;
+export const ODD_ENOUGH = 0.3;
 /** Few words of any language reach this, and few tokens of 24 characters or more stay under it. */
 export const VERY_ODD = 0.42;
 /** The shortest keys in use. Short commit and container ids stay under it. */

@@ -229,3 +229,35 @@ test.each(['alnum16', 'lower20', 'upper20', 'hex16', 'alnum32', 'base64_40'])(
     expect(values.filter((value) => !looksGenerated(value)).length).toBeLessThanOrEqual(10);
   },
 );
+
+test.each([
+  'ADMIN_PASSWORDS=["%"]',
+  "API_KEYS=['other-plain-words', '%']",
+  'USER_PASSWORDS={"admin":"%"}',
+  'USER_PASSWORDS={"anna":"{{alnum32}}", "ben":"%"}',
+  'BASIC_AUTH={"admin":"%"}',
+  'BASIC_AUTH_USERS=anna:other-plain-words,ben:%',
+])('a passphrase in a list is masked by itself: %s', (example) => {
+  const phrase = fill('{{word}}-{{word}}-{{word}}').text.toLowerCase().replace(/\d/g, '');
+  expect(mask(made(example).replace('%', phrase), `login failed for ${phrase}`)).toBe('login failed for ■');
+});
+
+test('a list of settings is no placeholder and no secret, and a list of placeholders is no secret', () => {
+  expect(isPlainlyHarmless('ALLOWED_HOSTS', '["shop.acme.io"]')).toBe(false);
+  const file =
+    'ALLOWED_HOSTS=["shop.acme.io"]\nAPI_KEYS=["your-key-here"]\nDB_SECRET={"username":"shop_admin","password":"<password>"}';
+  expect(mask(file, 'shop.acme.io your-key-here shop_admin')).toBe('shop.acme.io your-key-here shop_admin');
+});
+
+test.each([
+  '{{alnum8}}xxx{{alnum8}}',
+  '{{alnum8}}Xxx',
+  'k#$m@{{alnum8}}!',
+  '{{alnum8}}^$({{alnum8}}&=)+7z',
+  'q*%PW{{alnum8}}%^4d',
+  '$x/{{alnum8}}#^(8',
+  '/blipAearUn/5Ur2',
+])('a generated password is masked whole although it holds %s by chance', (example) => {
+  const password = made(example);
+  expect(mask(`DB_PASSWORD='${password}'`, `using ${password} now`)).toBe('using ■ now');
+});
