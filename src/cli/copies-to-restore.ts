@@ -34,7 +34,7 @@ function choiceAmong(machine: Machine, ofFile: readonly KeptCopy[]): Choice {
   );
   const others = losses.filter((other) => other !== copy);
   const covered = others.filter((other) => holdsEveryValue(machine, copy, other));
-  return { copy, covered, remaining: others.filter((other) => other.reason === 'lost' && !covered.includes(other)) };
+  return { copy, covered, remaining: others.filter((other) => !covered.includes(other)) };
 }
 
 /** Takes copies that are oldest first, and gives one choice for each file. */

@@ -20,7 +20,8 @@ import { Relay } from './relay';
  */
 const LINGER_MILLISECONDS = 400;
 const LINGER_ROUNDS = 8;
-const FORWARDED_SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR2'];
+/** Unheard, SIGUSR1 would open Node's debugger on this process. */
+const FORWARDED_SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
 /** A terminal sends these to the command itself, and a second one would cut its shutdown short. */
 const KEYBOARD_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 /** A shell's exit status for a program that it cannot find. */
@@ -132,5 +133,8 @@ export async function runMasked(
     ),
   );
   for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
-  return ending;
+  const writeError = relays.map(({ relay }) => relay.writeError).find(Boolean);
+  if (!writeError) return ending;
+  warn(`The command's output could not be written (${writeError}).`);
+  return { status: 1 };
 }

@@ -11,10 +11,13 @@ const PAUSE_MILLISECONDS = 60;
 const WHOLE_OUTPUT_MILLISECONDS = 1000;
 /** With more than this waiting to be masked, the command has to wait. */
 const MOST_UNREAD = 1024 * 1024;
+const READER_HAS_LEFT = ['EPIPE', 'ECONNRESET', 'EOF'];
 
 /** Bytes are read as characters, so that whatever is not masked comes out byte for byte. */
 export class Relay {
   readonly closed: Promise<void>;
+  /** Such as ENOSPC. A reader that has left is no error. */
+  writeError: string | undefined;
   #stream: MaskingStream | undefined;
   readonly #pause: NodeJS.Timeout;
   /** Output that has come, and is not yet masked. */
@@ -94,6 +97,9 @@ export class Relay {
   async #write(text?: string): Promise<void> {
     if (!text || !this.#stream) return;
     this.masking.announce(this.#stream.secrets);
-    await new Promise((resolve) => this.destination.write(text, 'latin1', resolve));
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+      this.destination.write(text, 'latin1', resolve),
+    );
+    if (error?.syscall === 'write' && !READER_HAS_LEFT.includes(error.code ?? '')) this.writeError ??= error.code;
   }
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../core/message';
 import { printable, unique } from '../core/text';
+import { isPlainlyHarmless } from '../detect/harmless';
 import { looksLikeValue } from '../detect/variable-names';
 import { isDotenvFile } from '../env-files/format';
 import { minute } from '../install/wording';
@@ -102,8 +103,13 @@ function newerNames(machine: Machine, { copy, covered }: Choice): string[] {
   const text = readText(copy.path) ?? textIn(covered.findLast(({ time }) => time > copy.time) ?? copy);
   if (!isDotenvFile(copy.path, text)) return [];
   const kept = activeEntries(textIn(copy));
-  const newer = [...activeEntries(text).values()].filter(({ name, value }) => value && kept.get(name)?.value !== value);
-  return newer.map(({ name }) => name).filter((name) => !looksLikeValue(name) && !copy.names.includes(name));
+  // To take back what `set` wrote, or a template's placeholder, is the very purpose.
+  const isMeantToGo = (name: string, value: string): boolean =>
+    copy.names.includes(name) && (copy.reason === 'changed' || isPlainlyHarmless(name, value));
+  return [...activeEntries(text).values()]
+    .filter(({ name, value }) => value && kept.get(name)?.value !== value && !isMeantToGo(name, value))
+    .map(({ name }) => name)
+    .filter((name) => !looksLikeValue(name));
 }
 
 /** What is printed once the file is back. It looks at the file as it is before that. */
@@ -119,9 +125,12 @@ function reportOf(machine: Machine, choice: Choice, folder: string): string[] {
   return lines;
 }
 
-async function requireConsent(choices: readonly Choice[], folder: string): Promise<void> {
+async function requireConsent(machine: Machine, choices: readonly Choice[], folder: string): Promise<void> {
   const copies = choices.map(({ copy }) => copy);
   for (const row of rowsOf(copies, folder)) console.error(printable(row));
+  const undoneNames = unique(choices.flatMap((choice) => newerNames(machine, choice)));
+  if (undoneNames.length > 0)
+    console.error(printable(`This undoes later changes to ${undoneNames.join(', ')}. What it replaces is kept.`));
   if (!(await confirm('Restore these files?', 'Pass --yes or --list.')))
     throw new UserError(say('Nothing was changed.'));
 }
@@ -139,25 +148,28 @@ export async function restore(machine: Machine, files: readonly string[], option
   const listCommand = `${sereinCommand(machine)} restore --list`;
   const isForProject = files.length === 0;
   const named = files.map((file) => realPath(resolvePath(folder, file)));
-  const isOfNamedFile = ({ path }: KeptCopy): boolean => named.includes(realPath(path));
+  const isNamed = ({ path }: KeptCopy): boolean => named.includes(realPath(path));
+  const isInNamedPlace = ({ path }: KeptCopy): boolean => named.some((place) => isInside(realPath(path), place));
   const all = keptCopies(machine);
-  const copies = all.filter(isForProject ? belongsToProjectAt(machine, folder) : isOfNamedFile);
+  const copies = all.filter(isForProject ? belongsToProjectAt(machine, folder) : isInNamedPlace);
   if (options.list) {
     if (options.json) printJson({ copies });
     else printList(copies, all, folder, isForProject);
     return 0;
   }
-  if (named.some((path) => !copies.some((copy) => realPath(copy.path) === path)))
+  if (named.some((place) => !copies.some(({ path }) => isInside(realPath(path), place))))
     throw new UserError(say('No copy of that file is kept. See `{0}`.', listCommand));
 
-  const candidates = isForProject ? copies.filter(isRestoredByDefault) : copies;
+  const candidates = copies.filter((copy) => isNamed(copy) || isRestoredByDefault(copy));
   const chosen = copiesToRestore(machine, candidates).filter(({ copy }) => !isRestoredAlready(machine, copy));
-  if (chosen.length > 0 && !options.yes) await requireConsent(chosen, folder);
+  if (chosen.length > 0 && !options.yes) await requireConsent(machine, chosen, folder);
   const reports = new Map(chosen.map((choice) => [choice, reportOf(machine, choice, folder)]));
   const restored = restoreAll(machine, chosen);
 
   const lines = restored.flatMap((choice) => reports.get(choice) ?? []);
   if (chosen.length === 0) lines.push('There is nothing to restore.');
+  if (copies.length === 0 && all.length > 0)
+    lines.push(`Copies are kept for other folders, such as a project's former name: see \`${listCommand}\`.`);
   if (copies.some((copy) => copy.reason === 'changed' && !candidates.includes(copy)))
     lines.push(`Older changes by set or unset come back only by name: see \`${listCommand}\`.`);
   if (options.json) printJson({ restored: restored.map(({ copy }) => copy.path) });

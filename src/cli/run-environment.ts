@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { inEnglish, say, UserError } from '../core/message';
 import { type Environment, loadedEnvironment } from '../env-files/loading';
 import { type OwnLoading, ownLoadingOf } from '../env-files/own-loading';
-import { DEFAULT_FILES, hasEnvFile } from '../env-files/project';
+import { DEFAULT_FILES, envFolderFor, hasEnvFile } from '../env-files/project';
 import { readText, statOf } from '../platform/files';
 import { type Machine, variableOf } from '../platform/machine';
 import { baseName, childOf, relativeTo, resolvePath } from '../platform/paths';
@@ -83,9 +83,13 @@ function namesLeftToCommand(folder: string, own: OwnLoading, offered: Environmen
 }
 
 /** Throws where the project has a test file that overrides a value, and nothing shows whether the command loads it. */
-function refuseDevelopmentValues(machine: Machine, folder: string, own: OwnLoading, offered: Environment): void {
-  const loaded = (own.testModeFiles ?? []).map((name) => childOf(folder, name));
-  for (const path of own.testFiles.filter((one) => !loaded.includes(one))) {
+function refuseDevelopmentValues(
+  machine: Machine,
+  folder: string,
+  testFiles: readonly string[],
+  offered: Environment,
+): void {
+  for (const path of testFiles) {
     const names = namesThatDiffer([path], offered);
     if (names.length === 0) continue;
     throw new UserError(
@@ -118,11 +122,14 @@ export function environmentFor(
   const chosen = (options.envFile ?? []).map((file) => textToLoad(resolvePath(folder, file)));
   if (!options.env) return { env: load(chosen), texts: chosen };
 
-  const own = ownLoadingOf(folder, command, callers);
-  const defaultNames = own.testModeFiles ?? DEFAULT_FILES;
-  if (!defaultNames.includes('.env.local') && hasEnvFile(childOf(folder, '.env.local')) && chosen.length === 0)
-    warn("Tests do not get .env.local, by this project's convention. To load it, pass --env-file .env.local.");
-  const defaults = defaultNames.map((name) => childOf(folder, name)).filter(hasEnvFile);
+  const envFolder = envFolderFor(machine, folder);
+  const own = ownLoadingOf(folder, envFolder, command, callers);
+  const defaults = (own.testModeFiles ?? DEFAULT_FILES).map((name) => childOf(envFolder, name)).filter(hasEnvFile);
+  const local = childOf(envFolder, '.env.local');
+  if (hasEnvFile(local) && !defaults.includes(local) && chosen.length === 0)
+    warn(
+      `Tests do not get .env.local, by this project's convention. To load it, pass --env-file ${relativeTo(folder, local)}.`,
+    );
   const texts = [...defaults.map(textToLoad), ...chosen];
   const env = load(texts);
 
@@ -130,6 +137,7 @@ export function environmentFor(
   const callersNames = Object.keys(callers).filter((name) => callers[name] !== undefined);
   const offered = without(env, [...callersNames, ...chosen.flatMap((text) => [...activeEntries(text).keys()])]);
   const left = namesLeftToCommand(folder, own, offered);
-  refuseDevelopmentValues(machine, folder, own, without(offered, left));
+  const unloadedTestFiles = own.testFiles.filter((path) => !defaults.includes(path));
+  refuseDevelopmentValues(machine, folder, unloadedTestFiles, without(offered, left));
   return { env: without(env, left), texts };
 }

@@ -128,14 +128,20 @@ function namesWithTestDefaults(steps: readonly Step[]): string[] {
   return SETS_A_DEFAULT.flatMap((pattern) => Array.from(settings.matchAll(pattern), ([, name = '']) => name));
 }
 
-export function ownLoadingOf(folder: string, command: readonly string[], env: Machine['env']): OwnLoading {
-  const steps = stepsOf(folder, command);
+/** `envFolder` is `folder`, or one above it. Tools such as npm and pytest look there too. */
+export function ownLoadingOf(
+  folder: string,
+  envFolder: string,
+  command: readonly string[],
+  env: Machine['env'],
+): OwnLoading {
+  const steps = unique([folder, envFolder]).flatMap((start) => stepsOf(start, command));
   const namedMode = steps.map(modeOf).find(Boolean) ?? env.NODE_ENV ?? env.APP_ENV ?? env.RAILS_ENV;
   const isTest = namedMode?.startsWith('test') || steps.some(runsTests);
   const mode = isTest ? 'test' : namedMode;
   const loads = steps.flatMap((step) => loadsOf(step, modeOf(step) ?? mode));
   if (isTest) {
-    const convention = conventionOf(folder);
+    const convention = conventionOf(envFolder);
     return {
       loads,
       ownNames: unique([...MODE_VARIABLES, ...namesWithTestDefaults(steps)]),

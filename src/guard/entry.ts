@@ -24,6 +24,8 @@ export const attach = (agent: string, host: never): unknown => attachPlugin(agen
 
 /** Stays for as long as the agent does. Its name, which is that of the guard's folder, starts with its process id. */
 export async function serve(agentName: string): Promise<void> {
+  // Unheard, this signal would open Node's debugger, and with it a port to the values.
+  process.on('SIGUSR1', () => {});
   const machine = thisMachine();
   const service = new Service(machine, true);
   const agent = { name: agentName, processId: Number.parseInt(agentName, 10) };

@@ -68,7 +68,7 @@ export const describeProblem = ({ path, reason }: Problem): Message =>
 
 export const describeKeptCopies = (count: number): Message =>
   say(
-    'Former versions of your secret files stay in ~/.serein/undo ({0} in all), as they may be the only ones. Bring them back from the Serein view or with "serein restore", or copy the file "content" of each folder to the path in its about.json. Then delete the folder.',
+    'Former versions of your secret files stay in ~/.serein/undo ({0} in all), as they may be the only ones. Bring them back from the Serein view, or copy the file "content" of each folder to the path in its about.json. Then delete the folder.',
     count,
   );
 

@@ -1,5 +1,6 @@
 // Copies the code that agents run to a fixed place, since the extension's own folder changes with each update.
 
+import { constants } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { version } from '../../package.json';
@@ -35,6 +36,13 @@ const windowsScriptChanges = (machine: Machine, runtimes: Runtimes): Change[] =>
   ...ownFileChange(`${launcherPath(machine)}.ps1`, POWERSHELL_LAUNCHER),
 ];
 
+/** A copy of the home can lose the launcher's mode. Hooks do without it, but the commands that refusals name do not. */
+function launcherChange(machine: Machine, after: string): Change[] {
+  const path = launcherPath(machine);
+  const isRunnable = isWindows(machine) || ((statOf(path)?.mode ?? 0) & constants.S_IXUSR) !== 0;
+  return isRunnable ? ownFileChange(path, after) : [{ path, before: textOrNull(path), after, internal: true }];
+}
+
 const logCleanings = (machine: Machine): Change[] =>
   logPaths(machine).flatMap((path) => {
     const log = textOrNull(path);
@@ -65,6 +73,6 @@ export async function runtimeChanges(machine: Machine, bundle: string): Promise<
     ...ownFileChange(manifestPath, jsonFile({ version, ...runtimes })),
     ...(isWindows(machine) ? windowsScriptChanges(machine, runtimes) : []),
     // Last: its presence tells the registered commands that Serein is installed.
-    ...ownFileChange(launcherPath(machine), posixLauncher(runtimes)),
+    ...launcherChange(machine, posixLauncher(runtimes)),
   ];
 }

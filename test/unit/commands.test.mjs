@@ -219,9 +219,31 @@ describe('restore', () => {
     expect(home.output(['unset', 'API_KEY', '--file', 'api/.env'])).toMatch(/^0 API_KEY is removed/);
     expect(home.read('shop/api/.env')).toBe('# Mine\r\nPORT=3000\r\n');
     rmSync(home.path('shop/api'), { recursive: true });
-    expect(home.output(['restore', '--yes'], { cwd: home.path('other') })).toMatch(/nothing to restore/);
-    home.output(['restore', '--yes']);
+    expect(home.output(['restore', '--yes'], { cwd: home.path('other') })).toMatch(
+      /nothing to restore.*other folders/s,
+    );
+    home.output(['restore', 'api', '--yes']);
     expect([home.read('shop/api/.env'), statSync(home.path('shop/api/.env')).mode & 0o777]).toEqual([ENV, 0o644]);
+  });
+
+  test('of two changes to a file, it names the one that the next restore undoes', () => {
+    const both = `${ENV}MAIL_TOKEN=${token(32)}\r\n`;
+    const home = repository({ '.env': both });
+    for (const name of ['API_KEY', 'MAIL_TOKEN']) home.output(['set', name, '--generate', '--replace']);
+    expect(home.output(['restore', '--yes'])).toMatch(/^0 .*Another copy holds the former API_KEY\./s);
+    home.output(['restore', '.env', '--yes']);
+    expect(home.read('shop/.env')).toBe(both);
+  });
+
+  test.each([
+    [token(32), true],
+    ['your-key-here', false],
+  ])('it names a key that was filled in again since the loss, case %#', (value, isNamed) => {
+    const home = repository({ '.env': `API_KEY=${value}\n` });
+    const about = { path: home.path('shop/.env'), project: home.project, mode: 0o600, names: ['API_KEY'] };
+    keepCopy(home.machine, { ...about, reason: 'lost', bytes: Buffer.from(ENV) });
+    for (const args of [['restore'], ['restore', '--yes']])
+      expect(home.output(args).includes('later changes to API_KEY.')).toBe(isNamed);
   });
 
   test('with no file, leaves an old change that was made on purpose', () => {

@@ -218,10 +218,18 @@ test('removal keeps the former versions of secret files and says so, and takes t
   const former = { path: home.path('shop/.env'), project: home.project, mode: 0o600, names: ['KEY'], bytes };
   const copy = keepCopy(home.machine, { ...former, reason: 'lost' });
   home.write({ '.serein/run/guard/pid': '' });
-  expect(unprotect(home).stdout).toMatch(/stay in ~\/\.serein\/undo.*serein restore/);
+  expect(unprotect(home).stdout).toMatch(/stay in ~\/\.serein\/undo.*copy the file "content"/);
   expect([readdirSync(home.path('.serein')), bytesOf(home.machine, copy)]).toEqual([['undo'], bytes]);
   discardCopy(home.machine, copy);
   expect([unprotect(home).status, existsSync(home.path('.serein'))]).toEqual([0, false]);
+});
+
+test('a launcher that has lost its mode gets it back', () => {
+  const home = newHome({ [SETTINGS]: '{}' });
+  protect(home);
+  chmodSync(home.path('.serein/bin/serein'), 0o600);
+  protect(home);
+  expect(home.run([home.path('.serein/bin/serein'), '--version']).status).toBe(0);
 });
 
 test('entries synced from another machine are adopted, and can be removed with no record', () => {

@@ -16,7 +16,7 @@ const [LEFT, STOPS] = ['left to the command', 'stops'];
 
 afterEach(() => vi.restoreAllMocks());
 
-function load(command, files, { envFile, env, links = {} } = {}) {
+function load(command, files, { envFile, env, links = {}, folder = '.' } = {}) {
   const inShop = Object.entries({ ...BASE, ...files }).flatMap(([name, text]) =>
     text ? [[`shop/${name}`, text]] : [],
   );
@@ -26,7 +26,7 @@ function load(command, files, { envFile, env, links = {} } = {}) {
   const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
   warn.mockClear();
   const words = Array.isArray(command) ? command : command.split(' ');
-  return { ...environmentFor(home.machine, home.project, words, { env: true, envFile }), warn };
+  return { ...environmentFor(home.machine, home.path(`shop/${folder}`), words, { env: true, envFile }), warn };
 }
 
 function outcome(...given) {
@@ -152,4 +152,14 @@ test('a file that does not decode cleanly is named, and no garbled value is pass
     expect(() => load('x', files)).toThrow(/\.env\.local.*UTF-.*not run/);
   const { env, warn } = load('x', latin1('# café\nDB=dev\n'));
   expect([env.DB, warn.mock.calls.join()]).toEqual(['dev', expect.stringMatching(/\.env\.local.*UTF-8/)]);
+});
+
+test.each([
+  ['psql', {}, 'dev'],
+  ['pytest', {}, STOPS],
+  ['npm run build', { ...production, '.env.local': '', ...manifest({ build: 'next build' }) }, LEFT],
+  ['npm test', manifest({ test: 'jest' }, 'next'), 'test'],
+  ['psql', { 'src/.env': 'DB=own\nOTHER=1\n' }, 'own'],
+])('in a subfolder, %s gets the files that `set` writes to', (command, files, expected) => {
+  expect(outcome(command, { '.git/HEAD': 'ref', 'src/a.txt': 'a', ...files }, { folder: 'src' })).toBe(expected);
 });

@@ -131,15 +131,15 @@ describe('run', () => {
     expect(home.serein(['run', 'ls', '--', 'a']).status).toBe(2);
   });
 
-  test('streams while the command runs, and passes signals on', async () => {
+  test.each(['SIGTERM', 'SIGUSR1'])('streams while the command runs, and passes %s on', async (signal) => {
     const child = start(
       project(),
-      "process.on('SIGTERM', () => process.exit(7)); process.stdout.write('up ' + process.env.API_KEY); setTimeout(() => {}, 60000)",
+      `process.on('${signal}', () => process.exit(7)); process.stdout.write('up ' + process.env.API_KEY); setTimeout(() => {}, 60000)`,
     );
     expect(String(await once(child.stdout, 'data'))).toBe('up [serein:API_KEY]');
-    child.kill('SIGTERM');
+    child.kill(signal);
     expect(await once(child, 'exit')).toEqual([7, null]);
-    expect(run(project(), 'kill -TERM $$').signal).toBe('SIGTERM');
+    expect(run(project(), `kill -${signal.slice(3)} $$`).signal).toBe(signal);
   });
 
   test('masks the values of a file that the command removes at once', () => {
@@ -148,6 +148,11 @@ describe('run', () => {
 
   test('ends when its reader does', () => {
     expect(project().run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- yes | head -1`]).stdout).toBe('y\n');
+  });
+
+  test.runIf(process.platform === 'linux')('fails where its output cannot be written', () => {
+    const { status, stderr } = project().run(['sh', '-c', `'${process.execPath}' '${CLI}' run -- echo a >/dev/full`]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('could not be written (ENOSPC)')]);
   });
 
   test('leaves a server running in the background, and goes on masking it', async () => {

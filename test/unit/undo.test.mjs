@@ -321,7 +321,7 @@ test('a kept copy can be neither read nor removed by an agent, and outlives unpr
   const later = new AgentGuard(home.machine, 'pi');
   expect((await later.handle({ kind: 'result', folder: home.project, value: secret })).masked).toBe('[serein:API_KEY]');
   later.close();
-  expect(home.serein(['unprotect', '--yes']).stdout).toContain('restore');
+  expect(home.serein(['unprotect', '--yes']).stdout).toContain('Bring them back');
   expect(home.read(content)).toContain(secret);
 });
 
