@@ -2,19 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../core/message';
 import { printable, unique } from '../core/text';
-import { isPlainlyHarmless } from '../detect/harmless';
-import { looksLikeValue } from '../detect/variable-names';
-import { isDotenvFile } from '../env-files/format';
 import { minute } from '../install/wording';
-import { attempt, readText, realPath, statOf } from '../platform/files';
+import { attempt, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { childOf, isInside, relativeTo, resolvePath } from '../platform/paths';
-import { textOf } from '../sources/decoding';
-import { activeEntries } from '../sources/formats/dotenv';
+import { type Choice, copiesToRestore } from '../restore/choice';
+import { restoreChoice, undoneNames } from '../restore/restore';
 import { projectRoot } from '../sources/walk';
-import { bytesOf, hasBytes, type KeptCopy, keptCopies, markReturned, restoreCopy } from '../state/kept-copies';
+import { hasBytes, type KeptCopy, keptCopies } from '../state/kept-copies';
 import { confirm } from './asking';
-import { type Choice, copiesToRestore } from './copies-to-restore';
 import { print, printJson, table, warn } from './output';
 import { sereinCommand } from './own-name';
 import { requireGuardToKeep } from './undo-copy';
@@ -53,27 +49,27 @@ const rowsOf = (copies: readonly KeptCopy[], folder: string): string[] =>
 const isRestoredAlready = (machine: Machine, copy: KeptCopy): boolean =>
   !!statOf(copy.path)?.isFile() && !!attempt(() => hasBytes(machine, copy, readFileSync(copy.path)));
 
-function restoreOne(machine: Machine, copy: KeptCopy): void {
+function restoreOne(machine: Machine, choice: Choice): void {
+  const { path } = choice.copy;
   try {
-    restoreCopy(machine, copy);
+    restoreChoice(machine, choice);
   } catch (error) {
     if (error instanceof UserError) throw error;
     // Most likely the store is read-only. Any other cause makes the second try fail too.
-    if (statOf(copy.path)) requireGuardToKeep(machine, copy.path);
-    restoreCopy(machine, copy, false);
+    if (statOf(path)) requireGuardToKeep(machine, path);
+    restoreChoice(machine, choice, false);
   }
 }
 
 /** One file that cannot come back does not hold up the others. Gives those that did. */
 function restoreAll(machine: Machine, choices: readonly Choice[]): Choice[] {
-  return choices.filter(({ copy, covered }) => {
+  return choices.filter((choice) => {
     try {
-      restoreOne(machine, copy);
-      for (const other of covered) markReturned(machine, other);
+      restoreOne(machine, choice);
       return true;
     } catch (error) {
       const cause = (error as NodeJS.ErrnoException).code;
-      warn(error instanceof UserError ? error.message : `${copy.path} could not be written (${cause}).`);
+      warn(error instanceof UserError ? error.message : `${choice.copy.path} could not be written (${cause}).`);
       return false;
     }
   });
@@ -96,41 +92,25 @@ function belongsToProjectAt({ home }: Machine, folder: string): (copy: KeptCopy)
   };
 }
 
-/** What the restore takes away in its turn: entries that were added or changed after the copy was kept. */
-function newerNames(machine: Machine, { copy, covered }: Choice): string[] {
-  const textIn = (one: KeptCopy): string => attempt(() => textOf(bytesOf(machine, one))) ?? '';
-  // Where the file is gone, a later copy tells what was in it.
-  const text = readText(copy.path) ?? textIn(covered.findLast(({ time }) => time > copy.time) ?? copy);
-  if (!isDotenvFile(copy.path, text)) return [];
-  const kept = activeEntries(textIn(copy));
-  // To take back what `set` wrote, or a template's placeholder, is the very purpose.
-  const isMeantToGo = (name: string, value: string): boolean =>
-    copy.names.includes(name) && (copy.reason === 'changed' || isPlainlyHarmless(name, value));
-  return [...activeEntries(text).values()]
-    .filter(({ name, value }) => value && kept.get(name)?.value !== value && !isMeantToGo(name, value))
-    .map(({ name }) => name)
-    .filter((name) => !looksLikeValue(name));
-}
-
 /** What is printed once the file is back. It looks at the file as it is before that. */
 function reportOf(machine: Machine, choice: Choice, folder: string): string[] {
   const { copy, remaining } = choice;
   const lines = [`${relativeTo(folder, copy.path)} is back as it was at ${minute(copy.time)}.`];
-  const undoneNames = newerNames(machine, choice);
+  const undone = undoneNames(machine, choice);
   const stillLost = unique(remaining.flatMap(({ names }) => names));
   if (stillLost.length > 0)
     lines.push(`  Another copy holds the former ${stillLost.join(', ')}. Restore this file again to get that one.`);
-  if (undoneNames.length > 0)
-    lines.push(`  That undid later changes to ${undoneNames.join(', ')}. Set them again, or see \`restore --list\`.`);
+  if (undone.length > 0)
+    lines.push(`  That undid later changes to ${undone.join(', ')}. Set them again, or see \`restore --list\`.`);
   return lines;
 }
 
 async function requireConsent(machine: Machine, choices: readonly Choice[], folder: string): Promise<void> {
   const copies = choices.map(({ copy }) => copy);
   for (const row of rowsOf(copies, folder)) console.error(printable(row));
-  const undoneNames = unique(choices.flatMap((choice) => newerNames(machine, choice)));
-  if (undoneNames.length > 0)
-    console.error(printable(`This undoes later changes to ${undoneNames.join(', ')}. What it replaces is kept.`));
+  const undone = unique(choices.flatMap((choice) => undoneNames(machine, choice)));
+  if (undone.length > 0)
+    console.error(printable(`This undoes later changes to ${undone.join(', ')}. What it replaces is kept.`));
   if (!(await confirm('Restore these files?', 'Pass --yes or --list.')))
     throw new UserError(say('Nothing was changed.'));
 }

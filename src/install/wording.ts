@@ -1,6 +1,8 @@
 // The words for states that the CLI and the editor both show.
+
 import { AGENTS } from '../agents/setups';
 import { type Message, say } from '../core/message';
+import { baseName } from '../platform/paths';
 import type { Layer } from '../policy/policy';
 import type { KeptCopy } from '../state/kept-copies';
 import type { FileHealth, Health, Safeguard } from './health';
@@ -99,13 +101,26 @@ export function someOf(names: readonly string[]): Message | string {
   return names.length > 4 ? say('{0} and {1} more', names.slice(0, 3).join(', '), names.length - 3) : names.join(', ');
 }
 
+/** The value of a file that is one key goes by the file's name, or by its kind. */
+export const whatWasLost = ({ path, names }: KeptCopy): Message | string =>
+  names.every((name) => name === 'private-key' || baseName(path).includes(name)) ? say('its secret') : someOf(names);
+
 /** `file` is the copy's path, as short as the reader needs it. */
-export function copySummary({ reason, names, agent }: KeptCopy, file: string): Message {
-  if (reason === 'replaced') return say('This is {0} as it was before a restore.', file);
+export function copySummary(copy: KeptCopy, file: string): Message {
+  const { reason, names, agent } = copy;
+  if (reason === 'replaced')
+    return names.length > 0
+      ? say('This is {0} as it was before a restore undid changes to {1}.', file, someOf(names))
+      : say('This is {0} as it was before a restore.', file);
   if (reason === 'returned') return say('This is a former version of {0}, whose values came back.', file);
   if (reason === 'changed') return say('This is {0} as it was before {1} changed.', file, someOf(names));
   // The guard sees that values went during a call, and not who took them out.
-  return say('{0} lost {1} while {2} was working.', file, someOf(names), agent ? agentName(agent) : say('an agent'));
+  return say(
+    '{0} lost {1} while {2} was working.',
+    file,
+    whatWasLost(copy),
+    agent ? agentName(agent) : say('an agent'),
+  );
 }
 
 export const GIT_STATES = {

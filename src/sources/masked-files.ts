@@ -98,8 +98,10 @@ function mayHoldHexKeys(path: string, text: string, format: Format, origin: Orig
   return count > 0 && count <= MOST_HEX_KEYS;
 }
 
-function isWorthParsing(text: string, trust: Trust, hints?: Hints): boolean {
+function isWorthParsing(text: string, format: Format, trust: Trust, hints?: Hints): boolean {
   if (trust.contents === 'text') return false;
+  // A password's place is all that marks it in this format.
+  if (format === 'pgpass') return true;
   if (isPrivate(trust) || trust.mayHoldHexKeys || hints?.secretNames?.length) return true;
   return MENTIONS_SECRET.test(text) || Boolean(trust.isHandWritten && !trust.isShared && LONG_WORD.test(text));
 }
@@ -115,7 +117,7 @@ export function maskedFileSecrets(path: string, text: string, origin: Origin, hi
     isHandWritten: isHandWritten(path, text, format, origin),
     mayHoldHexKeys: mayHoldHexKeys(path, text, format, origin),
   };
-  const settings = isWorthParsing(text, trust, hints) ? candidateSettings(format, text) : [];
+  const settings = isWorthParsing(text, format, trust, hints) ? candidateSettings(format, text) : [];
   const isLargeParsedJson = format === 'json' && text.length > LARGEST_JSON_SEARCHED && settings.length > 0;
   const secrets = distinct([
     ...secretsOfSettings(settings, trust, hints),

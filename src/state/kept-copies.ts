@@ -110,11 +110,14 @@ function writeBack({ path, mode, folderMode }: KeptCopy, bytes: Buffer): void {
   }
 }
 
-/**
- * Brings the file back byte for byte, with its mode and folder, and keeps what stood there.
- * `keepsReplaced` is false only where the caller has put the present file somewhere safe itself.
- */
-export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = true): void {
+interface RestoreOptions {
+  readonly keepsReplaced: boolean;
+  /** The variables whose present values the restore takes out. */
+  readonly undoneNames: readonly string[];
+}
+
+/** Brings the file back byte for byte, with its mode and folder, and keeps what stood there. */
+export function restoreCopy(machine: Machine, copy: KeptCopy, { keepsReplaced, undoneNames }: RestoreOptions): void {
   const { path, project } = copy;
   const bytes = bytesOf(machine, copy);
   // A link that has taken the file's place is replaced. Following it would overwrite another file.
@@ -123,7 +126,7 @@ export function restoreCopy(machine: Machine, copy: KeptCopy, keepsReplaced = tr
   if (stats && !stats.isFile()) throw new UserError(say('{0} is now no regular file. Move it away first.', path));
   const present = stats && readFileSync(path);
   if (stats && present?.length && !present.equals(bytes) && keepsReplaced)
-    keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: [], bytes: present });
+    keepCopy(machine, { path, project, mode: stats.mode, reason: 'replaced', names: undoneNames, bytes: present });
   writeBack(copy, bytes);
 
   // The copies that hold nothing more have done their job. In an agent's sandbox the store is read-only, and they stay.

@@ -18,6 +18,8 @@ export interface Subject {
   readonly variable?: string;
   /** A kept copy's or a leak's id, an exception's pattern, or a safeguard's name. */
   readonly key?: string;
+  /** The ids of several kept copies. */
+  readonly keys?: readonly string[];
   readonly action?: Action;
 }
 
@@ -85,6 +87,8 @@ export const actions = {
   stopTracking: (path: Path): Action => action(vscode.l10n.t('Stop tracking it in git'), 'stopTracking', { path }),
   ignoreInGit: (path: Path): Action => action(vscode.l10n.t('Add to .gitignore'), 'ignoreInGit', { path }),
 
+  restoreLostFiles: (): Action => action(vscode.l10n.t('Restore lost files'), 'restore'),
+  restoreCopies: (keys: readonly string[]): Action => action(vscode.l10n.t('Restore all'), 'restore', { keys }),
   restoreCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Restore'), 'restoreCopy', { key: id }),
   compareCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Compare (masked)'), 'compareCopy', { key: id }),
   discardCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Discard'), 'discardCopy', { key: id }),

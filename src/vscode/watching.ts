@@ -98,7 +98,9 @@ function watchGuard(monitor: Monitor): vscode.Disposable {
   const [log, copies] = [new PathWatcher(onLog), new PathWatcher(check)];
   const listener = monitor.onDidChange(() => {
     log.watch([activityPath(monitor.machine)]);
-    copies.watch([`${undoFolder(monitor.machine)}/${ANY_NAME}`]);
+    // A copy's own folder changes when its values come back.
+    const folders = ['', ...(monitor.health?.copies ?? []).map(({ id }) => `/${id}`)];
+    copies.watch(folders.map((folder) => `${undoFolder(monitor.machine)}${folder}/${ANY_NAME}`));
   });
   return vscode.Disposable.from(check, onLog, log, copies, listener);
 }

@@ -15,6 +15,8 @@ export function agentCalls(shop, agent) {
   const bash = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: token(8) });
   return {
     isRefused: (command) => callHook({ hook_event_name: 'PreToolUse', ...bash(command) }).includes('"deny"'),
+    /** A prompt ends the calls whose end was never reported. */
+    userSpeaks: () => callHook({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' }),
     /** Runs a command that the guard lets through, and shows the guard its output. */
     asAgent(command) {
       const call = bash(command);

@@ -46,7 +46,8 @@ export function workbench(page) {
     quickPick,
     dialog: page.locator('.monaco-dialog-box'),
     shieldSays: (text) => shield.filter({ hasText: text }).waitFor(),
-    toast: (text) => page.locator('.notification-toast', { hasText: text }),
+    // One that was just closed stays for a moment, beside the next with the same text.
+    toast: (text) => page.locator('.notification-toast', { hasText: text }).first(),
     input: page.locator('.quick-input-box input'),
     webview: page.frameLocator('iframe.webview').frameLocator('iframe').locator('body'),
     async pressOnRow(text, name) {

@@ -2,7 +2,7 @@
 // With SCREENSHOTS set to a folder, it saves a picture of each.
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { agents } from '../../scripts/tools.mjs';
 import { carryOut } from '../../src/install/apply';
 import { token } from '../support/fixture.mjs';
@@ -19,7 +19,7 @@ const SETTINGS = `{\n\t"theme": "dark",\n\t"env": { "MY_API_KEY": "${ownKey}" }\
 let [page, ui, close] = [];
 
 const poll = (actual) => expect.poll(actual, { timeout: 30_000 });
-const { isRefused, asAgent } = agentCalls(shop, 'claude');
+const { isRefused, asAgent, userSpeaks } = agentCalls(shop, 'claude');
 const widthOf = (picture) => picture.first().evaluate((image) => image.naturalWidth);
 const policy = () => JSON.parse(shop.read('.serein/policy.json'));
 
@@ -44,7 +44,13 @@ beforeAll(async () => {
   ({ page, ui, close } = await openEditor(shop, { server: { settings } }));
 });
 
-afterEach(({ task }) => task.result.state === 'fail' && ui.picture(`failed ${task.name}`));
+let failedStep;
+beforeEach(({ skip }) => skip(failedStep !== undefined, `It builds on "${failedStep}", which failed.`));
+afterEach(async ({ task }) => {
+  if (task.result.state !== 'fail') return;
+  failedStep = task.name;
+  await ui.picture(`failed ${task.name}`);
+});
 
 afterAll(() => close?.());
 
@@ -233,6 +239,7 @@ test('a secret that is replaced from the palette can be brought back', async () 
 });
 
 test('a file that lost secrets is compared masked and restored, and what that replaced is discarded', async () => {
+  userSpeaks();
   const [before, replacement] = [readFileSync(shop.path('shop/.env')), token(32)];
   shop.write({ 'shop/setup.js': `require('fs').writeFileSync('.e' + 'nv', 'STRIPE_SECRET_KEY=${replacement}\\n');` });
   asAgent('node setup.js');
@@ -247,6 +254,47 @@ test('a file that lost secrets is compared masked and restored, and what that re
   await ui.pressOnRow(/^\.envlost/, 'Restore');
   await ui.toast('.env is restored').waitFor();
   expect(readFileSync(shop.path('shop/.env'))).toEqual(before);
+  await discardWhatWasReplaced();
+});
+
+test('files that are lost together share a notification, and come back together', async () => {
+  await ui.clearToasts();
+  const names = ['.dev.vars', '.envrc', 'prod.env'];
+  const contents = () => names.map((name) => existsSync(shop.path(`shop/${name}`)) && shop.read(`shop/${name}`));
+  const before = contents();
+  shop.write({ 'shop/setup.js': `for (const name of ${JSON.stringify(names)}) require('fs').rmSync(name);` });
+  asAgent('node setup.js');
+  const toast = ui.toast(/prod\.env.* lost secrets while an agent was working/);
+  await toast.waitFor();
+  await ui.picture('several losses');
+  await ui.press(toast, 'Restore all');
+  await ui.toast('are restored').waitFor();
+  expect(contents()).toEqual(before);
+  await ui.row('Kept copies').waitFor({ state: 'detached' });
+});
+
+test('two losses of one file are settled by one restore, from the shield', async () => {
+  const before = shop.read('shop/.env');
+  for (const name of ['STRIPE_SECRET_KEY', 'AUTH_SECRET']) {
+    const rest = shop.read('shop/.env').replace(new RegExp(`^.*${name}=.*\n`, 'm'), '');
+    shop.write({
+      'next.txt': `${rest}LOG_LEVEL=debug\n`,
+      'shop/setup.js': "require('fs').copyFileSync('../next.txt', '.e' + 'nv');",
+    });
+    asAgent('node setup.js');
+    await ui.row(`lost ${name}`).waitFor();
+  }
+  await ui.clearToasts();
+  await ui.fromShield('Restore lost files');
+  await ui.picture('restore from the shield');
+  await ui.press(ui.dialog, 'Restore');
+  await ui.toast('.env is restored. That undid later changes to LOG_LEVEL').waitFor();
+  await ui.row('its values came back').waitFor();
+  await ui.picture('restored');
+  expect(shop.read('shop/.env')).toBe(before);
+  await ui.pressOnRow('its values came back', 'Discard');
+  await ui.press(ui.dialog, 'Discard');
+  await ui.row('its values came back').waitFor({ state: 'detached' });
   await discardWhatWasReplaced();
 });
 

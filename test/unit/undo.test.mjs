@@ -147,6 +147,12 @@ test('a file of public keys counts, and so does one that agents may read', async
   ).toEqual([home.path('shop/.env.test'), home.path('shop/site/.env')]);
 });
 
+test('a .pgpass counts although git does not ignore it', async () => {
+  const { script, shell } = setUp({ 'shop/.pgpass': `db.example.com:5432:shop:shop:${token(20)}\n` });
+  shell('git init -q');
+  expect(await script('rm .pgpass')).toContain('.pgpass');
+});
+
 test('two losses of one file come back together, and what the restore replaces is kept', async () => {
   const { home, script, copies } = setUp({ 'shop/.env': `A_KEY=${token(30)}\nB_KEY=${token(30)}\n` });
   const original = home.read('shop/.env');

@@ -3,33 +3,83 @@ import { readFileSync } from 'node:fs';
 
 import vscode = require('vscode');
 
+import { unique } from '../../core/text';
 import type { Hints } from '../../detect/hints';
 import type { Secret } from '../../detect/secret';
 import { copySummary } from '../../install/wording';
 import { createMasker } from '../../mask/masker';
 import { statOf } from '../../platform/files';
+import type { Machine } from '../../platform/machine';
 import type { Path } from '../../platform/paths';
 import { readPolicy } from '../../policy/policy-file';
+import { type Choice, choiceOf, copiesToRestore } from '../../restore/choice';
+import { restoreChoice } from '../../restore/restore';
 import { textOf } from '../../sources/decoding';
 import { PROTECTED_ROLE } from '../../sources/secret-files';
 import { readBytes } from '../../sources/source-file';
 import { viewWithoutExceptions } from '../../sources/sources';
-import { bytesOf, discardCopy, type KeptCopy, restoreCopy } from '../../state/kept-copies';
+import { bytesOf, discardCopy, type KeptCopy, keptCopies } from '../../state/kept-copies';
 import { actions } from '../actions';
-import { confirm, inform } from '../dialogs';
+import { confirm, inform, showError } from '../dialogs';
 import type { Monitor } from '../monitor';
-import { shortPath, translate } from '../text';
+import { shortListOf, shortPath, translate } from '../text';
+import { allTabs } from '../uris';
 import type { Preview } from './preview';
 
-export async function restoreKeptCopy(monitor: Monitor, copy: KeptCopy): Promise<void> {
-  const idsBefore = monitor.health?.copies.map(({ id }) => id) ?? [];
-  restoreCopy(monitor.machine, copy);
+const comparisonTitle = (path: Path): string => vscode.l10n.t('{0}: kept copy ↔ now (masked)', shortPath(path));
+
+/** A comparison shows fixed texts, which a restore makes untrue. */
+const closeComparison = (path: Path): unknown =>
+  vscode.window.tabGroups.close(allTabs().filter(({ label }) => label === comparisonTitle(path)));
+
+const filesOf = (choices: readonly Choice[]): string => shortListOf(choices.map(({ copy }) => shortPath(copy.path)));
+
+/** False where the file cannot come back, which does not hold up the others. */
+function tryToRestore(machine: Machine, choice: Choice): boolean {
+  try {
+    restoreChoice(machine, choice);
+    closeComparison(choice.copy.path);
+    return true;
+  } catch (error) {
+    showError(error);
+    return false;
+  }
+}
+
+async function restore(monitor: Monitor, choices: readonly Choice[]): Promise<void> {
+  const { machine } = monitor;
+  const idsBefore = keptCopies(machine).map(({ id }) => id);
+  const restored = choices.filter((choice) => tryToRestore(machine, choice));
   await monitor.refresh('files');
-  const hasNewCopy = monitor.health?.copies.some(({ id }) => !idsBefore.includes(id));
-  const file = shortPath(copy.path);
-  if (hasNewCopy)
-    inform(vscode.l10n.t('{0} is restored. What it held a moment ago is under Kept copies.', file), actions.showView());
-  else inform(vscode.l10n.t('{0} is restored.', file));
+  if (restored.length === 0) return;
+  const replaced = keptCopies(machine).filter(({ id }) => !idsBefore.includes(id));
+  const undone = unique(replaced.flatMap(({ names }) => names));
+  const done =
+    restored.length === 1
+      ? vscode.l10n.t('{0} is restored.', filesOf(restored))
+      : vscode.l10n.t('{0} are restored.', filesOf(restored));
+  if (replaced.length === 0) return inform(done);
+  const note =
+    undone.length > 0
+      ? vscode.l10n.t('That undid later changes to {0}, which are under Kept copies.', shortListOf(undone))
+      : vscode.l10n.t('What it replaced is under Kept copies.');
+  inform(`${done} ${note}`, actions.showView());
+}
+
+export const restoreKeptCopy = (monitor: Monitor, copy: KeptCopy): Promise<void> =>
+  restore(monitor, [choiceOf(monitor.machine, copy, keptCopies(monitor.machine))]);
+
+/** `ids` are the copies that a notification has named. With none, it asks, since the losses may be old ones. */
+export async function restoreLostFiles(monitor: Monitor, ids?: readonly string[]): Promise<void> {
+  await monitor.refresh('files');
+  const losses = (monitor.health?.copies ?? []).filter(
+    ({ id, reason }) => reason === 'lost' && (ids?.includes(id) ?? true),
+  );
+  const choices = copiesToRestore(monitor.machine, losses);
+  if (choices.length === 0) return inform(vscode.l10n.t('There is nothing to restore.'));
+  const question = vscode.l10n.t('Restore {0}?', filesOf(choices));
+  const detail = choices.map(({ copy }) => translate(copySummary(copy, shortPath(copy.path)))).join('\n');
+  if (ids || (await confirm(question, detail, vscode.l10n.t('Restore')))) await restore(monitor, choices);
 }
 
 /** Undefined where Serein cannot tell which part of the file is secret, as in a key store. */
@@ -46,13 +96,14 @@ export async function compareCopy({ machine }: Monitor, preview: Preview, copy: 
   const { hints, secrets: otherSecrets } = await viewWithoutExceptions(machine, readPolicy(machine), project);
   const [formerSecrets, presentSecrets] = [secretsIn(path, former, hints), secretsIn(path, present, hints)];
   if (!formerSecrets || !presentSecrets)
-    return inform(vscode.l10n.t('{0} is not text that Serein can mask, so it is not shown.', shortPath(path)));
+    return inform(
+      vscode.l10n.t('Serein cannot tell which part of {0} is secret, so it is not shown.', shortPath(path)),
+    );
   // With one mask for both, a replaced value would look unchanged.
   const renamed = formerSecrets.map((secret) => ({ ...secret, name: `${secret.name}.former` }));
   const masker = createMasker([...presentSecrets, ...renamed, ...otherSecrets], () => false, hints);
   const sides = [former, present].map((bytes) => preview.documentFor(path, masker.mask(textOf(bytes)).text));
-  const title = vscode.l10n.t('{0}: kept copy ↔ now (masked)', shortPath(path));
-  await vscode.commands.executeCommand('vscode.diff', ...sides, title);
+  await vscode.commands.executeCommand('vscode.diff', ...sides, comparisonTitle(path));
 }
 
 export async function discardKeptCopy(monitor: Monitor, copy: KeptCopy): Promise<void> {

@@ -15,7 +15,8 @@ interface MenuItem extends vscode.QuickPickItem {
 
 /** Repairs come first, then the everyday commands, then the switches for single agents. */
 function groupsOf(health: Health): Action[][] {
-  const repairs = allRepairs(health);
+  const hasLosses = health.copies.some(({ reason }) => reason === 'lost');
+  const repairs = [...(hasLosses ? [actions.restoreLostFiles()] : []), ...allRepairs(health)];
   const enabled = health.agents.filter((agent) => agent.enabled);
   const disabled = health.agents.filter((agent) => !agent.enabled);
   const everyday = [

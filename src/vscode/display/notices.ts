@@ -1,6 +1,7 @@
 // What deserves a notification that the user did not ask for. `notifier.ts` decides when each is shown.
 import vscode = require('vscode');
 
+import { unique } from '../../core/text';
 import { exposedFiles, type Health } from '../../install/health';
 import { passes } from '../../install/inspect';
 import { copySummary } from '../../install/wording';
@@ -21,16 +22,22 @@ export interface Notice {
 
 type CauseFilter = (cause: string) => boolean;
 
-const noticesOfLosses = ({ copies }: Health): Notice[] =>
-  copies
-    .filter(({ reason }) => reason === 'lost')
-    .map((copy) => ({
-      causes: [copy.id],
-      severity: 'warning',
-      text: vscode.l10n.t('{0} Serein kept a copy.', translate(copySummary(copy, shortPath(copy.path)))),
-      offers: [actions.restoreCopy(copy), actions.compareCopy(copy), actions.discardCopy(copy)],
-      isUrgent: true,
-    }));
+function noticesOfLosses({ copies }: Health, isWanted: CauseFilter): Notice[] {
+  const losses = copies.filter(({ id, reason }) => reason === 'lost' && isWanted(id));
+  const [first] = losses;
+  if (!first) return [];
+  const causes = losses.map(({ id }) => id);
+  const notice = { causes, severity: 'warning', isUrgent: true } as const;
+  if (losses.length === 1) {
+    const text = vscode.l10n.t('{0} Serein kept a copy.', translate(copySummary(first, shortPath(first.path))));
+    return [
+      { ...notice, text, offers: [actions.restoreCopy(first), actions.compareCopy(first), actions.discardCopy(first)] },
+    ];
+  }
+  const files = shortListOf(unique(losses.map(({ path }) => shortPath(path))));
+  const text = vscode.l10n.t('{0} lost secrets while an agent was working. Serein kept copies.', files);
+  return [{ ...notice, text, offers: [actions.restoreCopies(causes), actions.showView()] }];
+}
 
 function noticesOfEmptyEntries(entries: readonly EmptyEntry[]): Notice[] {
   const [first] = entries;
@@ -81,7 +88,7 @@ export function noticesOfBreakages(health: Health): Notice[] {
 /** The notices for the wanted causes. The most pressing comes first. */
 export function noticesOf(health: Health, emptyEntries: readonly EmptyEntry[], isWanted: CauseFilter): Notice[] {
   const notices = [
-    ...noticesOfLosses(health),
+    ...noticesOfLosses(health, isWanted),
     ...noticesOfEmptyEntries(emptyEntries.filter(({ key }) => isWanted(key))),
     ...noticesOfExposure(health, isWanted),
     ...noticesOfBreakages(health),

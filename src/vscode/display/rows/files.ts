@@ -3,7 +3,15 @@ import vscode = require('vscode');
 
 import type { FileHealth, Health } from '../../../install/health';
 import type { SourceKind } from '../../../install/other-sources';
-import { copySummary, fileCount, fileState, GIT_STATES, minute, sourcesState } from '../../../install/wording';
+import {
+  copySummary,
+  fileCount,
+  fileState,
+  GIT_STATES,
+  minute,
+  sourcesState,
+  whatWasLost,
+} from '../../../install/wording';
 import { describeEmptyEntry, emptyEntriesOf } from '../../empty-entries';
 import { exceptionsOf } from '../../exception-list';
 import { repairOfExposure } from '../../repairs';
@@ -104,9 +112,12 @@ export const copyRows = ({ copies }: Health): Row[] =>
   copies.toReversed().map((copy) => {
     const { id, path, reason, names, time } = copy;
     const reasons = {
-      lost: vscode.l10n.t('lost {0}', shortListOf(names)),
+      lost: vscode.l10n.t('lost {0}', translate(whatWasLost(copy))),
       changed: vscode.l10n.t('before {0} changed', shortListOf(names)),
-      replaced: vscode.l10n.t('before a restore'),
+      replaced:
+        names.length > 0
+          ? vscode.l10n.t('before a restore, with {0}', shortListOf(names))
+          : vscode.l10n.t('before a restore'),
       returned: vscode.l10n.t('its values came back'),
     };
     return {

@@ -26,15 +26,20 @@ function holdsEveryValue(machine: Machine, whole: KeptCopy, part: KeptCopy): boo
   return wanted.length > 0 && wanted.every((value) => held.has(value));
 }
 
+/** What bringing `copy` back does for the other losses of its file among `copies`. */
+export function choiceOf(machine: Machine, copy: KeptCopy, copies: readonly KeptCopy[]): Choice {
+  const others = copies.filter((other) => other.id !== copy.id && other.path === copy.path && isLoss(other));
+  const covered = others.filter((other) => holdsEveryValue(machine, copy, other));
+  return { copy, covered, remaining: others.filter((other) => !covered.includes(other)) };
+}
+
 /** The newest loss, or an older one that holds its values too. With no loss, the newest copy, which undoes a restore. */
 function choiceAmong(machine: Machine, ofFile: readonly KeptCopy[]): Choice {
   const losses = ofFile.filter(isLoss);
   const copy = (losses.length > 0 ? losses : ofFile.slice(-1)).reduceRight((newer, older) =>
     holdsEveryValue(machine, older, newer) ? older : newer,
   );
-  const others = losses.filter((other) => other !== copy);
-  const covered = others.filter((other) => holdsEveryValue(machine, copy, other));
-  return { copy, covered, remaining: others.filter((other) => !covered.includes(other)) };
+  return choiceOf(machine, copy, ofFile);
 }
 
 /** Takes copies that are oldest first, and gives one choice for each file. */
