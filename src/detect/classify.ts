@@ -8,7 +8,7 @@ import { isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from
 import { isMarkedName, looksChosen } from './passwords';
 import { anyOf } from './patterns';
 import { privateKeysIn } from './private-keys';
-import { looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
+import { hasGeneratedRun, looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
 import { isAccountNumberName, isIdentifierName, isPublicName, isSecretName, roleOf } from './variable-names';
@@ -20,7 +20,7 @@ import { isAccountNumberName, isIdentifierName, isPublicName, isSecretName, role
 export type ValueSource = 'file' | 'settings' | 'environment';
 
 /** `https://…`, `${HOST}/…` or `$HOST/…`. A password can start like the last, and goes on with other signs. */
-const URL = anyOf([/^[a-z][\w+.:-]*:\/\//, /^\$\{\w+\}[/:?]/, /^\$\w+[/:?][\w/:?&=.@%${}+-]*$/], 'i');
+const URL = anyOf([/^(?!base64:)[a-z][\w+.:-]*:\/\//, /^\$\{\w+\}[/:?]/, /^\$\w+[/:?][\w/:?&=.@%${}+-]*$/], 'i');
 /** The user, and all that follows the host. */
 const URL_PARTS = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s;
 const URL_PARAMETER = /[?&;]([\w-]+)=([^&;]*)/g;
@@ -34,8 +34,12 @@ const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
 const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
 /** `anna:password,ben:password`, under a name such as `BASIC_AUTH_USERS`. */
-const NAME_OF_LOGINS = /AUTH\w*_USERS$/i;
-const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}:([^\s,;]+)/g;
+const NAME_OF_LOGINS = /AUTH\w*_USERS$|PASSWORDS$/i;
+const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}[:=]([^\s,;]+)/g;
+/** A proxy's login, with no scheme: `anna:password@host:8080` or `10.1.2.3:8080:anna:password`. */
+const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
+/** Such a value is full of signs, as `%Y-%m-%dT%H:%M:%S` is, and so looks random. */
+const NAME_OF_NOTATION = /(?:FORMAT|FMT|PATTERN|REGEXP?|GLOB|TYPES|EXTENSION|TEMPLATE|FILTER|QUERY|SELECTOR)S?$/i;
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
 const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
@@ -103,7 +107,8 @@ function secretsInStructure(name: string, value: string, hints?: Hints): Secret[
 function isSetting(name: string, value: string, hints?: Hints): boolean {
   if (isListed(name, hints?.secretNames)) return false;
   const role = roleOf(name, hints);
-  if (isPath(value)) return true;
+  // Nobody keeps a password's file at the top of the disk.
+  if (isPath(value) && !(role === 'password' && /^\/[^/.]+$/.test(value))) return true;
   if (role === 'password') return /pin$/i.test(name) && !/^\d{4,}$/.test(value);
   const isDottedName = /^[a-z_]+([.:][a-z_]+)+$/i.test(value) && readsAsWords(value);
   return /^\d{1,7}$/.test(value) || (isDottedName && role !== 'secret');
@@ -111,7 +116,7 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
   const login = NAME_OF_LOGIN.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
-  const items = value.split(/[\s,;'"]+/).filter((item) => item !== value && item.length >= 8 && looksChosen(item));
+  const items = value.split(/[\s,;|[\]'"]+/).filter((item) => item !== value && item.length >= 8 && looksChosen(item));
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
   const isWord =
@@ -129,8 +134,10 @@ function secretsByShape(value: string): string[] {
   return value.split(/[\s,;:|'"]+/).filter(isMarkedName);
 }
 
-const passwordsOfLogins = (name: string, value: string): string[] =>
-  NAME_OF_LOGINS.test(name) ? Array.from(value.matchAll(LISTED_LOGIN), ([, password = '']) => password) : [];
+function passwordsOfLogins(name: string, value: string): string[] {
+  const logins = NAME_OF_LOGINS.test(name) ? [...value.matchAll(LISTED_LOGIN)] : [PROXY_LOGIN.exec(value) ?? []];
+  return logins.flatMap(([, one, other]) => one ?? other ?? []);
+}
 
 function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
@@ -142,6 +149,7 @@ function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret
   ];
   if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];
+  if (NAME_OF_NOTATION.test(name)) return pieces.filter((piece) => hasGeneratedRun(piece.value));
   return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;
 }
 

@@ -1,5 +1,6 @@
 // Values that stand where a secret would, or look like one, and are none.
 
+import { isNumberedName, ownWordCount } from './passwords';
 import { anyOf, inSequence } from './patterns';
 import { looksGenerated, looksRandom, ODD_ENOUGH, oddness, readsAsWords } from './randomness';
 import type { PredicateRule } from './rule';
@@ -14,7 +15,7 @@ export const REFERENCE = anyOf(
     /%\(\w+\)s/, // Python
     /(?<![\w$])\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+)(?![^/:@.\s-])/, // $TOKEN, $env:TOKEN
     /(?<!\w)%[A-Z_]{2}\w*%/, // cmd
-    /^@[\w.-]+@$|^__[A-Z_]+__$/, // Maven, sed
+    /^@(?:[A-Za-z-]+|[\w-]*[._][\w.-]*)@$|^__[A-Z_]+__$/, // Maven, sed
     /^(?:op|vault|ref\+\w+):\/\/.*/, // a secret manager's address
     /\[serein:[\w.-]+\]/,
   ],
@@ -57,6 +58,12 @@ export const itemsOfList = (value: string): string[] | undefined =>
 const asksForValue = (inside: string): boolean =>
   !looksRandom(inside) && (!/\d/.test(inside) || /\s|pass|secret|key|token|char|base64/i.test(inside));
 
+const WHAT_TEMPLATES_ASK_FOR = /key|secret|token|pass|credential|name|value|string|endpoint|address|ur[il]|id\b/i;
+
+/** A passphrase can hold "your", "put" or "here" too, but does not say what belongs in its place. */
+const isOwnSentence = (value: string): boolean =>
+  value.split(/[-_ ]/).length >= 4 && ownWordCount(value) >= 3 && !WHAT_TEMPLATES_ASK_FOR.test(value);
+
 /** A text that stands in for a value: a reference, a template's request, or a redacted value. */
 export function isPlaceholder(value: string): boolean {
   if (value.includes('EXAMPLE') || (value !== '' && value.replace(REFERENCE, '') === '')) return true;
@@ -64,7 +71,8 @@ export function isPlaceholder(value: string): boolean {
   if (items) return items.every((item) => item === '' || isPlaceholder(item));
   const inside = insideBrackets(value);
   if (inside !== undefined) return asksForValue(inside);
-  return (WHOLE_PLACEHOLDER.test(value) || REDACTION.test(value)) && !value.split(REDACTION).some(looksGenerated);
+  const isMarked = (WHOLE_PLACEHOLDER.test(value) && !isOwnSentence(value)) || REDACTION.test(value);
+  return isMarked && !value.split(REDACTION).some((part) => looksGenerated(part) || isNumberedName(part));
 }
 
 /** In a password such as `k#9$x@Qw7!`, `$x` is a reference only by chance. Brackets and braces are put on purpose. */
@@ -158,7 +166,16 @@ export const LOOK_ALIKE_RULES: readonly PredicateRule[] = [
     reason: 'A reference or a request for a value holds none. A real value beside it or inside it still counts.',
     holdsFor: isPlaceholder,
     matches: ['${DB_PASSWORD}', '${{ secrets.A }}', '$TOKEN', '<db_password>', 'sk_test_xxx', 'your-key-here', '****'],
-    ignores: ['${HOST}/v2/{{alnum32}}', '<{{alnum32}}>', '[{{chosen}}]', 'changeit2024!', '{{alnum20}}xxx{{alnum20}}'],
+    ignores: [
+      'put the kettle on harbor maple',
+      '@Toulouse98@',
+      'Toulouse66***',
+      '${HOST}/v2/{{alnum32}}',
+      '<{{alnum32}}>',
+      '[{{chosen}}]',
+      'changeit2024!',
+      '{{alnum20}}xxx{{alnum20}}',
+    ],
   },
   {
     id: 'meant-to-be-seen',

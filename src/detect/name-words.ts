@@ -14,7 +14,7 @@ export const SECRET_ENDINGS = wordSet('auth oauth basicauth authorization pat ds
 
 /** Two words that name a secret together, though neither does alone. */
 export const SECRET_PAIRS = wordSet(`
-  erlang_cookie seed_phrase recovery_phrase backup_phrase recovery_code backup_code totp_seed otp_seed
+  erlang_cookie seed_phrase recovery_phrase backup_phrase recovery_code backup_code totp_seed otp_seed wallet_seed
   snmp_community ro_community rw_community community_string
 `);
 

@@ -17,7 +17,7 @@ const STOCK_WORDS = wordSet(`
   node express next keyboard cat foo bar baz abc xyz hello world motdepasse bonjour toto
   string str text value name number object function return error required optional hidden empty unknown config
   bcrypt scrypt argon pbkdf sha md aes rsa hmac hs rs base utf uint int varchar char oauth id v x
-  scram cram sasl plain gssapi
+  scram cram sasl plain gssapi enable enabled disable disabled allowed
 `);
 const LONGEST_STOCK_WORD = 13;
 /** Signs and digits that stand for letters, as in `P@ssw0rd`. */
@@ -70,6 +70,11 @@ export const hasDigitAndSign = (value: string): boolean => /\d/.test(value) && /
 /** A sentence, a name in code and an example nearly always hold a stock word. */
 const areUnusualWords = (words: readonly string[]): boolean =>
   words.every((word) => WORD_OF_PHRASE.test(word) && !STOCK_WORDS.has(word.toLowerCase().replace(/\d+/, '')));
+
+/** How many words of a text are not among those that defaults and examples are made of. */
+export const ownWordCount = (text: string): number =>
+  (text.match(/\p{Lu}?\p{Ll}{2,}/gu) ?? []).filter((word) => word.length >= 3 && !STOCK_WORDS.has(word.toLowerCase()))
+    .length;
 
 /** As password managers make them: `Tango-River7-Maple`. */
 export function isNumberedPhrase(value: string): boolean {

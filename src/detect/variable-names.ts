@@ -106,7 +106,8 @@ function roleOfName(name: string): Role | undefined {
   // A shell's PWD is its folder.
   if (name === 'PWD' || isPublicByItsWords(name)) return undefined;
   if (name.includes('.') && lists.FILE_ENDINGS.has(name.slice(name.lastIndexOf('.') + 1))) return undefined;
-  return APP_ROLE_SECRET.test(name) ? 'secret' : roleOfWords(wordsOf(name));
+  const withoutAccents = name.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  return APP_ROLE_SECRET.test(name) ? 'secret' : roleOfWords(wordsOf(withoutAccents));
 }
 
 /** False for `PasswordResetResult` and `x-pw-overlay`, which are about a secret. In `DB_PW_ADMIN`, the last word says whose it is. */
@@ -186,6 +187,7 @@ export const NAME_RULES: readonly PredicateRule[] = [
       'dbpass',
       'storePassword',
       'MOT_DE_PASSE',
+      'CONTRASEÑA',
       'DB_PASSWORD_READ_USER',
       'SIM_PIN',
     ],

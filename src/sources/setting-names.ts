@@ -39,6 +39,10 @@ const KNOWN_BY_HEX = endingIn(`id md page rev revision release build key cache z
 const PASSWORD = /(?:pass|password|passwd|passphrase|pwd|(?:^|_)pw)$/;
 const SOME_KEY = /(?<!cache|idempotency|build|gpg|publishable|anon|site)_key$/;
 
+/** People make these up, often as a phrase. Under other names, such as `existingSecret`, a phrase is a secret's name. */
+const MADE_UP_SECRET = endingIn(String.raw`jwt\w*_(?:secret|key) (?:secret|signing|encryption)_key(?:_base)? salt pepper
+  (?:session|cookie|signing|auth|nextauth|app|hmac|webhook|client|api|token)_secret`);
+
 const toSnakeCase = (name: string): string => wordsOf(name).join('_').toLowerCase();
 
 /** True for a name that says who or where, or that its value is public or derived. */
@@ -46,6 +50,10 @@ export function namesNoSecret(name: string): boolean {
   const snakeCase = toSnakeCase(name);
   return IDENTIFIER.test(snakeCase) || PUBLIC_OR_DERIVED.test(snakeCase);
 }
+
+/** The last two keys count, as in `Jwt` and `Key`. */
+export const namesMadeUpSecret = (keys: readonly string[]): boolean =>
+  MADE_UP_SECRET.test(toSnakeCase(keys.slice(-2).join('_')));
 
 export function factsOfKey(name: string, hints?: Hints): KeyFacts {
   const snakeCase = toSnakeCase(name);

@@ -9,12 +9,19 @@ import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
 import { distinct, type Secret } from '../detect/secret';
-import { isPublicName, namesDigests } from '../detect/variable-names';
+import { isPublicName, isSecretName, namesDigests } from '../detect/variable-names';
 import { isCodeName, mayHoldText } from './catalogue/places';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
-import { factsOfKey, type KeyFacts } from './setting-names';
-import { hexKeysIn, isGeneratedKey, isPlainlyGenerated, looksLikePassword } from './setting-values';
+import { factsOfKey, type KeyFacts, namesMadeUpSecret } from './setting-names';
+import {
+  hexKeysIn,
+  isGeneratedKey,
+  isOwnPhrase,
+  isPassphrase,
+  isPlainlyGenerated,
+  looksLikePassword,
+} from './setting-values';
 
 /** How far the values of a file are believed to be secret. */
 export interface Trust extends Pick<Role, 'contents' | 'isShared'> {
@@ -66,6 +73,8 @@ function nameOf({ keys }: Setting): string {
   const key = keys.at(-1) ?? '';
   // A saved cookie is a login, even one that is called `sid` or `session_id`.
   if (/^cookies$/i.test(keys.at(-2) ?? '')) return 'cookie';
+  // In a map of passwords, a key says whose it is, unless it is a word such as "algorithm".
+  if (/passwords$/i.test(keys.at(-2) ?? '') && isSecretName(`secret_${key}`)) return `${key}_password`;
   // In Consul, `SecretID` is the secret. Elsewhere `SecretId` is a secret's name.
   if (key === 'SecretID') return 'secret_id';
   // `//registry.example.com/:_authToken` gives `_authToken`.
@@ -122,7 +131,7 @@ class SettingJudge {
     const looksSecret = (text: string): boolean => looksLikePassword(text) || looksGenerated(text);
     const [, user = '', password = ''] = LOGIN.exec(value) ?? [];
     const ofLogin = looksSecret(password) ? credential(name, password, this.hints) : [];
-    if (looksSecret(password) && !looksSecret(user)) return ofLogin;
+    if (looksSecret(password) && !looksSecret(user) && !this.#factsOf(name).isPassword) return ofLogin;
     const asPassword = looksLikePassword(value) ? credential(name, value, this.hints) : [];
     return [...secretsIn(name, value, 'file', this.hints), ...asPassword, ...ofLogin];
   }
@@ -137,9 +146,11 @@ class SettingJudge {
   }
 
   /** The less a file is trusted, the more a value must look like a secret. */
-  #isConvincing(secret: Secret, { key, value, isSensitive }: NamedSetting): boolean {
+  #isConvincing(secret: Secret, { key, keys, value, isSensitive }: NamedSetting): boolean {
     if (secret.kind === 'weak') return false;
     const isTrusted = isSensitive || isPrivate(this.trust);
+    if (isTrusted && secret.value === value && isOwnPhrase(value) && namesMadeUpSecret(keys)) return true;
+    if (key.isPassword && !this.trust.isShared && isPassphrase(secret.value)) return true;
     const isWordOfSentence = value.split(' ').length >= SHORTEST_SENTENCE && !TOKEN_WITH_DIGIT.test(secret.value);
     if (isWordOfSentence && !isTrusted) return false;
     // A plain `key` is mostly that of a keyboard or a map.
@@ -172,17 +183,26 @@ class SettingJudge {
   }
 }
 
+/** Compose reads `$$` as one sign, and Python's INI reader `%%`. */
+const withSignsUndoubled = (secret: Secret): Secret[] => [
+  secret,
+  { ...secret, value: secret.value.replace(/([$%])\1/g, '$1') },
+];
+
 /** Two settings with one key are told apart by what holds them, as in `staging.password`. */
 export function secretsOfSettings(settings: readonly Setting[], trust: Trust, hints?: Hints): Secret[] {
   const judge = new SettingJudge(trust, hints);
   const firstHolders = new Map<string, string>();
   const secrets = settings.flatMap((setting) =>
-    judge.secretsOf(setting).map((secret) => {
-      const name = maskName(secret.name);
-      const holder = setting.keys.at(-2) ?? '';
-      if (!firstHolders.has(name)) firstHolders.set(name, holder);
-      return { ...secret, name: holder && firstHolders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
-    }),
+    judge
+      .secretsOf(setting)
+      .flatMap(withSignsUndoubled)
+      .map((secret) => {
+        const name = maskName(secret.name);
+        const holder = setting.keys.at(-2) ?? '';
+        if (!firstHolders.has(name)) firstHolders.set(name, holder);
+        return { ...secret, name: holder && firstHolders.get(name) !== holder ? `${maskName(holder)}.${name}` : name };
+      }),
   );
   return distinct(secrets);
 }

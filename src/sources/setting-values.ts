@@ -1,6 +1,6 @@
 // What a value looks like, where no name speaks for it.
 import { isLookAlike } from '../detect/look-alikes';
-import { looksChosen } from '../detect/passwords';
+import { isNumberedPhrase, isPlainPhrase, looksChosen, ownWordCount } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 
 const LONG_TOKEN = /^[\w+/=.~-]{20,}$/;
@@ -36,3 +36,11 @@ export function looksLikePassword(value: string): boolean {
   if (!PASSWORD_CHARACTERS.test(value) || ADDRESS_OR_REFERENCE.test(value) || !looksChosen(value)) return false;
   return /[!#%&*?@^~$]/.test(value) || (hasBothCases(value) && !/[_.+-]/.test(value));
 }
+
+/** `my-shop-velvet-harbor-2024`, or a word of another script with a number. A default has only stock words. */
+export const isOwnPhrase = (value: string): boolean =>
+  ownWordCount(value) >= 2 || (/\d/.test(value) && /[^ -~]/.test(value));
+
+/** As dice or a password manager give it. A translation starts with a capital. */
+export const isPassphrase = (value: string): boolean =>
+  isNumberedPhrase(value) || (value === value.toLowerCase() && [...' ._'].some((sign) => isPlainPhrase(value, sign)));

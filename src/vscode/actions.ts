@@ -89,7 +89,8 @@ export const actions = {
 
   restoreLostFiles: (): Action => action(vscode.l10n.t('Restore lost files'), 'restore'),
   restoreCopies: (keys: readonly string[]): Action => action(vscode.l10n.t('Restore all'), 'restore', { keys }),
-  restoreCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Restore'), 'restoreCopy', { key: id }),
+  /** A notification can outlast its loss. This then does nothing, where the button on the copy's row still would. */
+  restoreCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Restore'), 'restore', { keys: [id] }),
   compareCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Compare (masked)'), 'compareCopy', { key: id }),
   discardCopy: ({ id }: KeptCopy): Action => action(vscode.l10n.t('Discard'), 'discardCopy', { key: id }),
 };

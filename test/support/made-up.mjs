@@ -11,6 +11,8 @@ const SHAPES = {
   UUID: randomUUID,
   BASE64: () => `Q7${randomBytes(32).toString('base64').slice(2)}`,
   CHOSEN: () => `${word()}${randomInt(1000, 9999)}!`,
+  PHRASE: () => [word(), word(), word(), word()].join('-').toLowerCase(),
+  SIGNS: () => `k#${token(12)}^(-${token(12)}=+7`,
   WORD: () => `${word()}${randomInt(10, 99)}`,
 };
 

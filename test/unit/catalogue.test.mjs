@@ -82,6 +82,14 @@ const IN_HOME = {
 };
 
 const IGNORED = {
+  'api/application-local.properties': 'jwt.secret=«PHRASE»\njwt.issuer=‹PHRASE›\ndb.password=«WORD»',
+  'api/appsettings.Development.json': '{"Jwt":{"Key":"«PHRASE»","Audience":"‹PHRASE›"}}',
+  'chart/values.local.yaml': 'existingSecret: ‹PHRASE›\nsecrets:\n  - ‹PHRASE›\nsession:\n  secret: «PHRASE»',
+  'site/local_settings.py':
+    'SECRET_KEY = (\n    "«SIGNS»"\n)\nSECRET_KEY_FALLBACKS = [\n    "«SIGNS»",\n]\nAPPS = ["‹PHRASE›"]',
+  'db/terraform.tfvars':
+    'db_passwords = {\n  anna = "«CHOSEN»"\n  ben = "«PHRASE»"\n}\ntags = {\n  team = "‹PHRASE›"\n}',
+  'board/.streamlit/secrets.toml': '[passwords]\nben = "«PHRASE»"',
   'config/master.key': '«HEX»',
   'config/database.yml': 'default: &d\n  password: «WORD»\ntest:\n  <<: *d\n  password: <%= ENV["DB_PASSWORD"] %>',
   'config/database.yml.bak': 'default:\n  password: «WORD»',

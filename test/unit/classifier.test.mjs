@@ -261,3 +261,28 @@ test.each([
   const password = made(example);
   expect(mask(`DB_PASSWORD='${password}'`, `using ${password} now`)).toBe('using ■ now');
 });
+
+test.each([
+  ['DB=postgres://app:%@db/app', "L'ete{{word}}"],
+  ['DB=postgres://app:%@db/app', '{{word}}@'],
+  ['DB=postgres://app:%@db/app', '@{{word}}'],
+  ['PROXY=anna:%@10.1.2.3:8080', '{{word}}'],
+  ['PROXY=10.1.2.3:8080:anna:%', '{{word}}'],
+  ['USER_PASSWORDS=anna:Marseille13,ben:%', '{{word}}'],
+  ['ADMIN_PASSWORDS=Marseille13|%', '{{word}}'],
+  ['DB_PASSWORD=%', '/{{word}}'],
+  ['DB_PASSWORD="%"', 'wish you were here'],
+  ['APP_KEY=base64:%', '//{{alnum41}}='],
+])('in %s, the secret %s is masked by itself', (line, example) => {
+  const secret = made(example);
+  expect(mask(line.replace('%', secret), `login failed for ${secret}`)).toBe('login failed for ■');
+});
+
+test.each([
+  ['PASSWORD_RESET', 'enabled'],
+  ['DATE_FORMAT', '%Y-%m-%dT%H:%M:%S'],
+  ['ALLOWED_TYPES', 'jpg|jpeg|png|webp|pdf'],
+  ['SLUG_REGEX', '^[a-z0-9]+(?:-[a-z0-9]+)*$'],
+])('the setting %s is not masked in other text', (name, value) => {
+  expect(mask(`${name}=${value}`, `use "${value}" here`)).toBe(`use "${value}" here`);
+});

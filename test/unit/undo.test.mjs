@@ -147,6 +147,15 @@ test('a file of public keys counts, and so does one that agents may read', async
   ).toEqual([home.path('shop/.env.test'), home.path('shop/site/.env')]);
 });
 
+test.each([
+  ['CONTRASEÑA', () => token(12)],
+  ['DB_PASSWORD', () => '"put the kettle on harbor maple"'],
+  ['ALLOWED_HOSTS', () => '["shop.acme.io"]'],
+])('a file that holds only %s is kept', async (name, value) => {
+  const { script } = setUp({ 'shop/api/.env': `${name}=${value()}\n` });
+  expect(await script('rm api/.env')).toContain('api/.env');
+});
+
 test('a .pgpass counts although git does not ignore it', async () => {
   const { script, shell } = setUp({ 'shop/.pgpass': `db.example.com:5432:shop:shop:${token(20)}\n` });
   shell('git init -q');

@@ -12,7 +12,8 @@ export const PLACES_IN_URLS: readonly Place[] = [
       [
         /(?!\[serein:)[^\s:/'"]{0,200}:/, // the user
         /(?!\d{1,5}(?:[/?,]|@[\w.-]+\/\/))/, // a port is no password
-        /((?:(?!:\/\/)[^\s'"@]){1,2000}(?:@[^\s'"@/,;]{1,100}){0,3})/,
+        // A single quote belongs to the password, unless the signs beside it are those of code.
+        /((?:(?:(?!:\/\/)[^\s'"@]|(?<![,:=(+[])'(?![\s,:;+.)\]}])){1,2000}|@[^\s'"@/,;]{1,100})(?:@+[^\s'"@/,;]{1,100}){0,3}@?)/,
         /@(?=[\w[$/{<])/,
       ],
       'dy',

@@ -18,7 +18,7 @@ export interface Entry {
 }
 
 /** `NAME=`, `export NAME = `, `NAME: ` and `# NAME=`, up to the value. */
-const ASSIGNMENT = /^[ \t\uFEFF]*(#[# \t]*)?(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*/gm;
+const ASSIGNMENT = /^[ \t\uFEFF]*(#[# \t]*)?(?:export[ \t]+)?([\w.À-ɏ-]+)(?:[ \t]*=|:(?=[ \t]))[ \t]*/gm;
 /** Nothing but a comment may follow a closing quote. */
 const AFTER_QUOTE = /[ \t]*(?:[#;].*)?$/my;
 const REST_OF_LINE = /.*/y;

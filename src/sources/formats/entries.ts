@@ -6,7 +6,7 @@ import { baseName } from '../../platform/paths';
 import { endingOf, isCodeName } from '../catalogue/places';
 import { originalName } from '../file-names';
 import { flatten } from './data';
-import { cookieJarValues, labelledValues, netrcValues, pgpassValues, quotedPairs, svnValues } from './lines';
+import { cookieJarValues, labelledValues, netrcValues, pgpassValues, svnValues, valuesInCode } from './lines';
 import type { Setting } from './setting';
 import { xmlValues } from './xml';
 import { parseYaml } from './yaml';
@@ -79,7 +79,7 @@ const PARSERS: Readonly<Record<Format, (text: string) => Setting[] | undefined>>
   netrc: netrcValues,
   svn: svnValues,
   cookies: cookieJarValues,
-  code: quotedPairs,
+  code: valuesInCode,
   text: () => undefined,
 };
 

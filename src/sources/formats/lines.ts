@@ -8,11 +8,19 @@ const NAME = String.raw`[A-Za-z_][\w.-]{0,80}`;
 const ASSIGNS = String.raw`['"]?\]?[ \t]*(?:=>?|:=?|<-)`;
 /** The comma of `define('NAME', …`. */
 const ENDS_FIRST_ARGUMENT = String.raw`(?<=\([ \t]*['"][\w.-]+)['"][ \t]*,`;
+/** Formatters move a long value to the next line, and in Python put parentheses around it. */
+const WRAPPED = String.raw`(?:\(?\r?\n[ \t]+)?`;
 /** Its quote must be the second group of the whole expression. */
 const QUOTED_VALUE = String.raw`(['"])((?:\\.|(?!\2)[^\\\n]){1,4000})\2`;
 /** `name = "value"`, `'name' => 'value'`, `name: "value"` and `define('NAME', 'value')`, anywhere on a line. */
 const QUOTED_PAIR = new RegExp(
-  String.raw`(?<![\w.-])(${NAME})(?:${ASSIGNS}|${ENDS_FIRST_ARGUMENT})[ \t]*${QUOTED_VALUE}`,
+  String.raw`(?<![\w.-])(${NAME})(?:${ASSIGNS}|${ENDS_FIRST_ARGUMENT})[ \t]*${WRAPPED}${QUOTED_VALUE}`,
+  'g',
+);
+const QUOTED_TEXT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+/** `name = ["a", "b"]` and `name = { key = "a" }`, with no other brackets inside. */
+const NAMED_GROUP = new RegExp(
+  String.raw`(?<![\w.-])(${NAME})${ASSIGNS}[ \t]*[[{]((?:${QUOTED_TEXT.source}|[^'"[\]{}()]){1,2000})[\]}]`,
   'g',
 );
 /** `host ansible_ssh_pass=value`: a pair that does not start its line. */
@@ -36,11 +44,21 @@ const COOKIE_LINE = /^(?:[^\t\n]*\t){6}(\S+)/gm;
 export const quotedPairs = (text: string): Setting[] =>
   Array.from(text.matchAll(QUOTED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value }));
 
+/** The items of a list go by its name. Those of a map keep theirs, under the map's. */
+const groupedValues = (text: string): Setting[] =>
+  [...text.matchAll(NAMED_GROUP)].flatMap(([, name = '', inside = '']) =>
+    /[=:]/.test(inside.replace(QUOTED_TEXT, ''))
+      ? quotedPairs(inside).map(({ keys, value }) => ({ keys: [name, ...keys], value }))
+      : (inside.match(QUOTED_TEXT) ?? []).map((item) => ({ keys: [name], value: item.slice(1, -1) })),
+  );
+
+export const valuesInCode = (text: string): Setting[] => [...quotedPairs(text), ...groupedValues(text)];
+
 export const labelledValues = (text: string): Setting[] => [
   ...parseDotenv(text).flatMap(({ name, value, otherReadings }) =>
     unique([value, ...otherReadings]).map((reading) => ({ keys: [name], value: reading })),
   ),
-  ...quotedPairs(text),
+  ...valuesInCode(text),
   ...Array.from(text.matchAll(INLINE_PAIR), ([, name = '', value = '']) => ({ keys: [name], value })),
   ...Array.from(text.matchAll(SPACED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value })),
 ];

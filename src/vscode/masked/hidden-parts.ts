@@ -1,5 +1,6 @@
 // Says which parts of an env file's text the masked view hides.
 import { createHash } from 'node:crypto';
+import { maskName } from '../../detect/safe-names';
 import type { Secret } from '../../detect/secret';
 import { looksLikeValue } from '../../detect/variable-names';
 import { createMasker, MASK } from '../../mask/masker';
@@ -68,7 +69,7 @@ function rangesToHide(text: string, secrets: readonly Secret[]): (Range & { name
     .find(text)
     .map(({ start, end }) => {
       const name = entryAround(entries, { start, end })?.name;
-      return { start, end, name: name && !looksLikeValue(name) ? name : NO_VARIABLE };
+      return { start, end, name: name && !looksLikeValue(name) ? maskName(name) : NO_VARIABLE };
     });
   const literals = masksIn(text)
     .filter((mask) => !values.some(({ start, end }) => start < mask.end && mask.start < end))
