@@ -40,6 +40,8 @@ const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}[:=]([^\s,;]+)/g;
 const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
 /** Such a value is full of signs, as `%Y-%m-%dT%H:%M:%S` is, and so looks random. */
 const NAME_OF_NOTATION = /(?:FORMAT|FMT|PATTERN|REGEXP?|GLOB|TYPES|EXTENSION|TEMPLATE|FILTER|QUERY|SELECTOR)S?$/i;
+/** The second's signs can be part of an item too. */
+const LIST_SEPARATORS = [/[\s,;'"]+/, /[\s,|[\]]+/];
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
 const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
@@ -116,7 +118,9 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
   const login = NAME_OF_LOGIN.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
-  const items = value.split(/[\s,;|[\]'"]+/).filter((item) => item !== value && item.length >= 8 && looksChosen(item));
+  const items = LIST_SEPARATORS.flatMap((separator) => value.split(separator)).filter(
+    (item) => item !== value && item.length >= 8 && looksChosen(item),
+  );
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
   const isWord =

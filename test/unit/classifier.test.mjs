@@ -250,7 +250,7 @@ test('a list of settings is no placeholder and no secret, and a list of placehol
 });
 
 test.each([
-  '{{alnum8}}xxx{{alnum8}}',
+  '{{alnum8}}7xxx4{{alnum8}}',
   '{{alnum8}}Xxx',
   'k#$m@{{alnum8}}!',
   '{{alnum8}}^$({{alnum8}}&=)+7z',
