@@ -64,7 +64,7 @@ async function measureMasking(shop, agent) {
   guard.close();
 }
 
-const memoryOf = (pid) => Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
+const memoryOf = (pid) => Math.round((Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) * 1024) / MB);
 const processorMilliseconds = (pid) =>
   readdirSync(`/proc/${pid}/task`).reduce(
     (sum, task) => sum + Number.parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'), 10) / 1e6,

@@ -3,8 +3,8 @@
 /** Each call takes one pair of pipes. When all are taken, it waits for its turn. */
 export const PAIR_NUMBERS = Array.from({ length: 12 }, (_, number) => number);
 
-/** Without these, the first walk of a large project leaves the guard 20 MB larger. */
-const SMALL_FOOTPRINT = '--max-semi-space-size=1 --v8-pool-size=1';
+/** Without these, the first walk of a large project, and the calls after it, leave the guard 30 MB larger. */
+const SMALL_FOOTPRINT = '--max-semi-space-size=1 --v8-pool-size=1 --heap-growing-percent=20';
 /** Otherwise V8 compiles each pattern twice, which adds 15 ms to the first prompt. */
 const QUICK_START = '--no-regexp-tier-up';
 /** @public The benchmark of masking runs with these too. */
