@@ -28,14 +28,19 @@ const STOCK_NUMBER = /^(?:(\d)\1*|321|456|789|16|32|64|128|255|256|512)$/;
 const isStockNumber = (number: string): boolean =>
   STOCK_NUMBER.test(number) || '1234567890'.repeat(4).startsWith(number.replace(/^0/, ''));
 
-/** True if the letters can be cut into stock words. */
+/** True if the letters can be cut into stock words. The shortest spell names too, as "an", "it" and "a" do. */
 function isMadeOfStockWords(letters: string): boolean {
   const cuts = new Set([0]);
+  let hasLongWord = false;
   for (const cut of cuts) {
     const lastEnd = Math.min(letters.length, cut + LONGEST_STOCK_WORD);
-    for (let end = cut + 1; end <= lastEnd; end++) if (STOCK_WORDS.has(letters.slice(cut, end))) cuts.add(end);
+    for (let end = cut + 1; end <= lastEnd; end++) {
+      if (!STOCK_WORDS.has(letters.slice(cut, end))) continue;
+      cuts.add(end);
+      hasLongWord ||= end - cut >= 3;
+    }
   }
-  return cuts.has(letters.length);
+  return cuts.has(letters.length) && (hasLongWord || letters.length <= 4);
 }
 
 const LEET_INSIDE_WORD = /(?<=[a-z])[@43105$]{1,3}(?=[a-z])/g;
@@ -117,7 +122,7 @@ export const PASSWORD_RULES: readonly PredicateRule[] = [
     reason: 'Masking "postgres" everywhere would garble ordinary output, and tell the model the password besides.',
     holdsFor: isWellKnownDefault,
     matches: ['postgres', 'minioadmin', 'admin123', 'P@ssw0rd!', 'dev-secret-change-me', 'keyboard cat', '123456'],
-    ignores: ['Marseille13', 'hunter2', 'changeit2024!', 'sunshine', '{{alnum12}}'],
+    ignores: ['Marseille13', 'Anita123', 'hunter2', 'changeit2024!', 'sunshine', '{{alnum12}}'],
   },
   {
     id: 'chosen-password',
