@@ -273,7 +273,18 @@ test('files that are lost together share a notification, and come back together'
   await ui.row('Kept copies').waitFor({ state: 'detached' });
 });
 
-test('two losses of one file are settled by one restore, from the shield', async () => {
+async function restoreFromShield() {
+  await ui.clearToasts();
+  await ui.fromShield('Restore lost files');
+  await ui.picture('restore from the shield');
+  await ui.press(ui.dialog, 'Restore');
+}
+
+test.each([
+  ['the first notification', () => ui.press(ui.toast('.env lost STRIPE_SECRET_KEY'), 'Restore')],
+  ['the shield', restoreFromShield],
+])('two losses of one file are settled by one restore, from %s', async (_, restore) => {
+  await ui.clearToasts();
   const before = shop.read('shop/.env');
   for (const name of ['STRIPE_SECRET_KEY', 'AUTH_SECRET']) {
     const rest = shop.read('shop/.env').replace(new RegExp(`^.*${name}=.*\n`, 'm'), '');
@@ -284,10 +295,7 @@ test('two losses of one file are settled by one restore, from the shield', async
     asAgent('node setup.js');
     await ui.row(`lost ${name}`).waitFor();
   }
-  await ui.clearToasts();
-  await ui.fromShield('Restore lost files');
-  await ui.picture('restore from the shield');
-  await ui.press(ui.dialog, 'Restore');
+  await restore();
   await ui.toast('.env is restored. That undid later changes to LOG_LEVEL').waitFor();
   await ui.row('its values came back').waitFor();
   await ui.picture('restored');

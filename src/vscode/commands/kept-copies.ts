@@ -12,7 +12,7 @@ import { statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import type { Path } from '../../platform/paths';
 import { readPolicy } from '../../policy/policy-file';
-import { type Choice, choiceOf, copiesToRestore } from '../../restore/choice';
+import { choiceOf, copiesToRestore } from '../../restore/choice';
 import { restoreChoice } from '../../restore/restore';
 import { textOf } from '../../sources/decoding';
 import { PROTECTED_ROLE } from '../../sources/secret-files';
@@ -32,13 +32,13 @@ const comparisonTitle = (path: Path): string => vscode.l10n.t('{0}: kept copy â†
 const closeComparison = (path: Path): unknown =>
   vscode.window.tabGroups.close(allTabs().filter(({ label }) => label === comparisonTitle(path)));
 
-const filesOf = (choices: readonly Choice[]): string => shortListOf(choices.map(({ copy }) => shortPath(copy.path)));
+const filesOf = (copies: readonly KeptCopy[]): string => shortListOf(copies.map(({ path }) => shortPath(path)));
 
 /** False where the file cannot come back, which does not hold up the others. */
-function tryToRestore(machine: Machine, choice: Choice): boolean {
+function tryToRestore(machine: Machine, copy: KeptCopy, allCopies: readonly KeptCopy[]): boolean {
   try {
-    restoreChoice(machine, choice);
-    closeComparison(choice.copy.path);
+    restoreChoice(machine, choiceOf(machine, copy, allCopies));
+    closeComparison(copy.path);
     return true;
   } catch (error) {
     showError(error);
@@ -46,13 +46,13 @@ function tryToRestore(machine: Machine, choice: Choice): boolean {
   }
 }
 
-async function restore(monitor: Monitor, choices: readonly Choice[]): Promise<void> {
+export async function restoreKeptCopies(monitor: Monitor, copies: readonly KeptCopy[]): Promise<void> {
   const { machine } = monitor;
-  const idsBefore = keptCopies(machine).map(({ id }) => id);
-  const restored = choices.filter((choice) => tryToRestore(machine, choice));
+  const before = keptCopies(machine);
+  const restored = copies.filter((copy) => tryToRestore(machine, copy, before));
   await monitor.refresh('files');
   if (restored.length === 0) return;
-  const replaced = keptCopies(machine).filter(({ id }) => !idsBefore.includes(id));
+  const replaced = keptCopies(machine).filter(({ id }) => !before.some((copy) => copy.id === id));
   const undone = unique(replaced.flatMap(({ names }) => names));
   const done =
     restored.length === 1
@@ -66,20 +66,17 @@ async function restore(monitor: Monitor, choices: readonly Choice[]): Promise<vo
   inform(`${done} ${note}`, actions.showView());
 }
 
-export const restoreKeptCopy = (monitor: Monitor, copy: KeptCopy): Promise<void> =>
-  restore(monitor, [choiceOf(monitor.machine, copy, keptCopies(monitor.machine))]);
-
 /** `ids` are the copies that a notification has named. With none, it asks, since the losses may be old ones. */
 export async function restoreLostFiles(monitor: Monitor, ids?: readonly string[]): Promise<void> {
   await monitor.refresh('files');
   const losses = (monitor.health?.copies ?? []).filter(
     ({ id, reason }) => reason === 'lost' && (ids?.includes(id) ?? true),
   );
-  const choices = copiesToRestore(monitor.machine, losses);
-  if (choices.length === 0) return inform(vscode.l10n.t('There is nothing to restore.'));
-  const question = vscode.l10n.t('Restore {0}?', filesOf(choices));
-  const detail = choices.map(({ copy }) => translate(copySummary(copy, shortPath(copy.path)))).join('\n');
-  if (ids || (await confirm(question, detail, vscode.l10n.t('Restore')))) await restore(monitor, choices);
+  const copies = copiesToRestore(monitor.machine, losses).map(({ copy }) => copy);
+  if (copies.length === 0) return inform(vscode.l10n.t('There is nothing to restore.'));
+  const question = vscode.l10n.t('Restore {0}?', filesOf(copies));
+  const detail = copies.map((copy) => translate(copySummary(copy, shortPath(copy.path)))).join('\n');
+  if (ids || (await confirm(question, detail, vscode.l10n.t('Restore')))) await restoreKeptCopies(monitor, copies);
 }
 
 /** Undefined where Serein cannot tell which part of the file is secret, as in a key store. */

@@ -12,7 +12,7 @@ import type { Monitor } from '../monitor';
 import type { Settings } from '../settings';
 import { allowFile, protectFile, removeException } from './exceptions';
 import { ignoreInGit, stopTracking } from './git-fixes';
-import { compareCopy, discardKeptCopy, restoreKeptCopy, restoreLostFiles } from './kept-copies';
+import { compareCopy, discardKeptCopy, restoreKeptCopies, restoreLostFiles } from './kept-copies';
 import { showMenu } from './menu';
 import { Preview } from './preview';
 import { protect } from './protect';
@@ -98,7 +98,7 @@ export function registerCommands(monitor: Monitor, settings: Settings): vscode.D
     ignoreInGit: ({ path }) => path && ignoreInGit(monitor, path),
     stopTracking: ({ path }) => path && stopTracking(monitor, path),
     restore: ({ keys }) => restoreLostFiles(monitor, keys),
-    restoreCopy: forCopy((copy) => restoreKeptCopy(monitor, copy)),
+    restoreCopy: forCopy((copy) => restoreKeptCopies(monitor, [copy])),
     compareCopy: forCopy((copy) => compareCopy(monitor, preview, copy)),
     discardCopy: forCopy((copy) => discardKeptCopy(monitor, copy)),
     dismissLeak: ({ key }) => key && monitor.leaks.dismiss(key).then(() => monitor.refresh('files')),
