@@ -1,4 +1,5 @@
 // Which parts of a named value are secret, where a file or the environment is known to hold it.
+import { unique } from '../core/text';
 import { textInBase64 } from './base64-text';
 import { candidatesIn } from './candidates';
 import { credential, decodePercents } from './credential';
@@ -11,7 +12,14 @@ import { privateKeysIn } from './private-keys';
 import { hasGeneratedRun, looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
-import { isAccountNumberName, isIdentifierName, isPublicName, isSecretName, roleOf } from './variable-names';
+import {
+  isAccountNumberName,
+  isIdentifierName,
+  isPublicName,
+  isSecretName,
+  mayNameOwner,
+  roleOf,
+} from './variable-names';
 
 /**
  * In a protected `file`, a random-looking value is secret under any name but a public one or an id's. Among `settings`
@@ -96,10 +104,10 @@ function secretsInStructure(name: string, value: string, hints?: Hints): Secret[
   const isJson = /^[[{]/.test(value);
   const pairs = [...value.matchAll(isJson ? JSON_PAIR : SETTING)];
   if (pairs.length < (isJson ? 1 : 2)) return undefined;
-  // In USER_PASSWORDS={"anna": "…"}, a key says whose the value is, unless it is a word such as "host".
+  // In USER_PASSWORDS={"anna": "…"}, the outer name says what the values are.
   const keysAreOwners = isJson && isSecretName(name, hints) && !pairs.some(([, key = '']) => isSecretName(key, hints));
   const nameOf = (key: string): string =>
-    keysAreOwners && isSecretName(`secret_${key}`) ? name : (NAMES_IN_STRUCTURE.get(key) ?? key);
+    keysAreOwners && mayNameOwner(key) ? name : (NAMES_IN_STRUCTURE.get(key) ?? key);
   return pairs
     .flatMap(([, key = '', text = '']) => secretsIn(nameOf(key), text, 'file', hints))
     .map((secret) => ({ ...secret, name }));
@@ -118,7 +126,7 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
   const login = NAME_OF_LOGIN.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
-  const items = LIST_SEPARATORS.flatMap((separator) => value.split(separator)).filter(
+  const items = unique(LIST_SEPARATORS.flatMap((separator) => value.split(separator))).filter(
     (item) => item !== value && item.length >= 8 && looksChosen(item),
   );
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));

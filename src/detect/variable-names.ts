@@ -152,6 +152,9 @@ export function roleOfLabel(name: string, hints?: Hints): Role | undefined {
 
 export const isSecretName = (name: string, hints?: Hints): boolean => roleOf(name, hints) !== undefined;
 
+/** In a map of secrets, a key says whose the value is, unless it is a word such as "host" or "algorithm". */
+export const mayNameOwner = (key: string): boolean => isSecretName(`secret_${key}`);
+
 /** The name of an account's, a price's or a project's id, which source code holds too. */
 export function isIdentifierName(name: string): boolean {
   const words = wordsOf(name);

@@ -9,7 +9,7 @@ import { looksChosen } from '../detect/passwords';
 import { looksGenerated } from '../detect/randomness';
 import { maskName } from '../detect/safe-names';
 import { distinct, type Secret } from '../detect/secret';
-import { isPublicName, isSecretName, namesDigests } from '../detect/variable-names';
+import { isPublicName, mayNameOwner, namesDigests } from '../detect/variable-names';
 import { isCodeName, mayHoldText } from './catalogue/places';
 import type { Role } from './catalogue/source';
 import type { Setting } from './formats/setting';
@@ -73,8 +73,7 @@ function nameOf({ keys }: Setting): string {
   const key = keys.at(-1) ?? '';
   // A saved cookie is a login, even one that is called `sid` or `session_id`.
   if (/^cookies$/i.test(keys.at(-2) ?? '')) return 'cookie';
-  // In a map of passwords, a key says whose it is, unless it is a word such as "algorithm".
-  if (/passwords$/i.test(keys.at(-2) ?? '') && isSecretName(`secret_${key}`)) return `${key}_password`;
+  if (/passwords$/i.test(keys.at(-2) ?? '') && mayNameOwner(key)) return `${key}_password`;
   // In Consul, `SecretID` is the secret. Elsewhere `SecretId` is a secret's name.
   if (key === 'SecretID') return 'secret_id';
   // `//registry.example.com/:_authToken` gives `_authToken`.

@@ -213,7 +213,7 @@ describe('restore', () => {
     expect(home.read('shop/.env')).toBe(replaced);
   });
 
-  test('brings back the folder and the mode, and only for this project', () => {
+  test.each([[[]], [['api']]])('brings back the folder and the mode, and only for this project, given %j', (named) => {
     const home = repository({ 'api/.env': ENV });
     home.write({ 'other/a': '' });
     expect(home.output(['unset', 'API_KEY', '--file', 'api/.env'])).toMatch(/^0 API_KEY is removed/);
@@ -222,7 +222,7 @@ describe('restore', () => {
     expect(home.output(['restore', '--yes'], { cwd: home.path('other') })).toMatch(
       /nothing to restore.*other folders/s,
     );
-    home.output(['restore', 'api', '--yes']);
+    home.output(['restore', ...named, '--yes']);
     expect([home.read('shop/api/.env'), statSync(home.path('shop/api/.env')).mode & 0o777]).toEqual([ENV, 0o644]);
   });
 
