@@ -38,6 +38,9 @@ export function workbench(page) {
     await page.locator('.quick-input-box input').fill(`>${title}`);
     await quickPick(title).click();
   };
+  /** With SCREENSHOTS set to a folder, it saves a picture there. */
+  const picture = (name) =>
+    process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   return {
     shield,
     row,
@@ -83,8 +86,16 @@ export function workbench(page) {
     clearToasts: () => palette('Notifications: Clear All Notifications'),
     closeEditors: () => palette('View: Close All Editors'),
     inExplorer: (name) => page.locator('.explorer-item').getByText(name, { exact: true }),
-    /** With SCREENSHOTS set to a folder, it saves a picture there. */
-    picture: (name) =>
-      process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) }),
+    picture,
+    /** In CI there is no picture to look at, so the log gets what the screen said. */
+    async reportFailure(step) {
+      await picture(`failed ${step}`);
+      const parts =
+        '.notification-toast, .monaco-dialog-box, .quick-input-widget, .part.sidebar, .tabs-container, .statusbar';
+      const texts = await page.locator(parts).filter({ visible: true }).allInnerTexts();
+      console.error(
+        `On screen when "${step}" failed:\n${texts.map((text) => `- ${text.replaceAll('\n', ' | ')}`).join('\n')}`,
+      );
+    },
   };
 }

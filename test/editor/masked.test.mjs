@@ -61,7 +61,7 @@ beforeAll(async () => {
   page.on('dialog', (leaving) => leaving.accept());
 });
 
-afterEach(({ task }) => task.result.state === 'fail' && picture(`failed ${task.name}`));
+afterEach(({ task }) => task.result.state === 'fail' && ui.reportFailure(task.name));
 
 afterAll(() => close?.());
 

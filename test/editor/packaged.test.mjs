@@ -49,7 +49,7 @@ beforeEach(({ skip }) => skip(failedStep !== undefined, `It builds on "${failedS
 afterEach(async ({ task }) => {
   if (task.result.state !== 'fail') return;
   failedStep = task.name;
-  await ui.picture(`failed ${task.name}`);
+  await ui.reportFailure(task.name);
 });
 
 afterAll(() => close?.());
@@ -257,17 +257,24 @@ test('a file that lost secrets is compared masked and restored, and what that re
   await discardWhatWasReplaced();
 });
 
-test('files that are lost together share a notification, and come back together', async () => {
+// The second is also what the editor sees where it looks while the guard is still keeping one call's copies.
+test.each([
+  ['in one call', [['.dev.vars', '.envrc', 'prod.env']]],
+  ['while the notification of others shows', [['.dev.vars', '.envrc'], ['prod.env']]],
+])('files that are lost %s share a notification, and come back together', async (_, calls) => {
   await ui.clearToasts();
-  const names = ['.dev.vars', '.envrc', 'prod.env'];
+  const names = calls.flat();
   const contents = () => names.map((name) => existsSync(shop.path(`shop/${name}`)) && shop.read(`shop/${name}`));
   const before = contents();
-  shop.write({ 'shop/setup.js': `for (const name of ${JSON.stringify(names)}) require('fs').rmSync(name);` });
-  asAgent('node setup.js');
-  const toast = ui.toast(/prod\.env.* lost secrets while an agent was working/);
-  await toast.waitFor();
+  let toast = page.locator('.notification-toast', { hasText: 'lost secrets while an agent was working' });
+  for (const lost of calls) {
+    shop.write({ 'shop/setup.js': `for (const name of ${JSON.stringify(lost)}) require('fs').rmSync(name);` });
+    asAgent('node setup.js');
+    for (const name of lost) toast = toast.filter({ hasText: name });
+    await toast.first().waitFor();
+  }
   await ui.picture('several losses');
-  await ui.press(toast, 'Restore all');
+  await ui.press(toast.first(), 'Restore all');
   await ui.toast('are restored').waitFor();
   expect(contents()).toEqual(before);
   await ui.row('Kept copies').waitFor({ state: 'detached' });

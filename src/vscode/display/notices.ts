@@ -85,10 +85,18 @@ export function noticesOfBreakages(health: Health): Notice[] {
   });
 }
 
-/** The notices for the wanted causes. The most pressing comes first. */
-export function noticesOf(health: Health, emptyEntries: readonly EmptyEntry[], isWanted: CauseFilter): Notice[] {
+/**
+ * The notices for the wanted causes. The most pressing comes first.
+ * The guard keeps one copy after another, and a check can fall between two. So a new loss joins those `onScreen`.
+ */
+export function noticesOf(
+  health: Health,
+  emptyEntries: readonly EmptyEntry[],
+  isWanted: CauseFilter,
+  onScreen: readonly string[] = [],
+): Notice[] {
   const notices = [
-    ...noticesOfLosses(health, isWanted),
+    ...noticesOfLosses(health, (id) => isWanted(id) || onScreen.includes(id)),
     ...noticesOfEmptyEntries(emptyEntries.filter(({ key }) => isWanted(key))),
     ...noticesOfExposure(health, isWanted),
     ...noticesOfBreakages(health),

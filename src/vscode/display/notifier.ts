@@ -11,6 +11,12 @@ const SHOWN_MILLISECONDS = 15_000;
 
 const causesOf = (notices: readonly Notice[]): string[] => notices.flatMap(({ causes }) => causes);
 
+function hasTurn(next: Notice, onScreen: Notice | undefined): boolean {
+  if (!onScreen) return true;
+  const addsToIt = next.causes.some((cause) => onScreen.causes.includes(cause));
+  return addsToIt || (next.isUrgent === true && !onScreen.isUrgent);
+}
+
 export function showNotices(monitor: Monitor): vscode.Disposable {
   const { workspaceState } = monitor.context;
   const newEmptyEntries = new NewEmptyEntries();
@@ -48,9 +54,8 @@ export function showNotices(monitor: Monitor): vscode.Disposable {
       for (const cause of isRemoved ? present : causesOf(noticesOfBreakages(health))) told.add(cause);
     }
 
-    const [next] = noticesOf(health, emptyEntries, (cause) => !told.has(cause));
-    const hasTurn = !onScreen || (next?.isUrgent && !onScreen.isUrgent);
-    if (next && hasTurn && !isApplying) {
+    const [next] = noticesOf(health, emptyEntries, (cause) => !told.has(cause), onScreen?.causes);
+    if (next && hasTurn(next, onScreen) && !isApplying) {
       for (const cause of next.causes) told.add(cause);
       show(next);
     }
