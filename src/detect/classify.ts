@@ -5,11 +5,13 @@ import { candidatesIn } from './candidates';
 import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
+import { namesLogin, passwordOfLogin, passwordsOfLogins } from './logins';
 import { isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from './look-alikes';
+import { isNotation } from './notations';
 import { isMarkedName, looksChosen } from './passwords';
 import { anyOf } from './patterns';
 import { privateKeysIn } from './private-keys';
-import { hasGeneratedRun, looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
+import { looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
 import {
@@ -38,16 +40,6 @@ const JSON_PAIR = /"([\w.-]{1,80})"\s*:\s*"((?:\\.|[^"\\])*)"/g;
 const SETTING = /(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
 /** `${API_KEY:-value}`, and Spring's `${API_KEY:value}`. */
 const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
-/** `user:password` or `user/password`, under a name such as `NEO4J_AUTH`. */
-const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
-const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
-/** `anna:password,ben:password`, under a name such as `BASIC_AUTH_USERS`. */
-const NAME_OF_LOGINS = /AUTH\w*_USERS$|PASSWORDS$/i;
-const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}[:=]([^\s,;]+)/g;
-/** A proxy's login, with no scheme: `anna:password@host:8080` or `10.1.2.3:8080:anna:password`. */
-const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
-/** Such a value is full of signs, as `%Y-%m-%dT%H:%M:%S` is, and so looks random. */
-const NAME_OF_NOTATION = /(?:FORMAT|FMT|PATTERN|REGEXP?|GLOB|TYPES|EXTENSION|TEMPLATE|FILTER|QUERY|SELECTOR)S?$/i;
 /** The second's signs can be part of an item too. */
 const LIST_SEPARATORS = [/[\s,;'"]+/, /[\s,|[\]]+/];
 const ONE_WORD = /^\w+$/;
@@ -125,7 +117,7 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 }
 
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
-  const login = NAME_OF_LOGIN.test(name) ? (LOGIN.exec(value)?.[1] ?? '') : '';
+  const login = namesLogin(name) ? (passwordOfLogin(value) ?? '') : '';
   const items = unique(LIST_SEPARATORS.flatMap((separator) => value.split(separator))).filter(
     (item) => item !== value && item.length >= 8 && looksChosen(item),
   );
@@ -146,11 +138,6 @@ function secretsByShape(value: string): string[] {
   return value.split(/[\s,;:|'"]+/).filter(isMarkedName);
 }
 
-function passwordsOfLogins(name: string, value: string): string[] {
-  const logins = NAME_OF_LOGINS.test(name) ? [...value.matchAll(LISTED_LOGIN)] : [PROXY_LOGIN.exec(value) ?? []];
-  return logins.flatMap(([, one, other]) => one ?? other ?? []);
-}
-
 function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
   const inner = secretsInStructure(name, value, hints);
@@ -161,15 +148,15 @@ function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret
   ];
   if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];
-  if (NAME_OF_NOTATION.test(name)) return pieces.filter((piece) => hasGeneratedRun(piece.value));
-  return isAccountNumberName(name) && ACCOUNT_NUMBER.test(value) ? credential(name, value, hints) : pieces;
+  if (isAccountNumberName(name) && ACCOUNT_NUMBER.test(value)) return credential(name, value, hints);
+  return pieces.filter((piece) => !isNotation(name, piece.value));
 }
 
 /** The program that uses an encoded service account, key or login prints it decoded. */
 function secretsOnceDecoded(name: string, value: string, isSecret: boolean, hints?: Hints): Secret[] {
   if (ENCODED_DOCUMENT.test(value)) return secretsIn(name, Buffer.from(value, 'base64').toString(), 'file', hints);
   const text = isSecret && value.length >= SHORTEST_KEY ? (textInBase64(value) ?? '') : '';
-  const password = URL.test(text) ? undefined : LOGIN.exec(text)?.[1];
+  const password = URL.test(text) ? undefined : passwordOfLogin(text);
   return password && text.includes(':') ? credential(name, password, hints) : secretsIn(name, text, 'file', hints);
 }
 

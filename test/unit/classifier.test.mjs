@@ -273,6 +273,9 @@ test.each([
   ['DB_PASSWORD=%', '/{{word}}'],
   ['DB_PASSWORD="%"', 'wish you were here'],
   ['APP_KEY=base64:%', '//{{alnum41}}='],
+  ['SMS_TEMPLATE=%', 'Marseille2024!'],
+  ["LOGIN_QUERY='%'", 'k#9Q{{alnum8}}!7z^{{alnum8}}'],
+  ['CARD_FILTER=%', '4929173650281947'],
 ])('in %s, the secret %s is masked by itself', (line, example) => {
   const secret = made(example);
   expect(mask(line.replace('%', secret), `login failed for ${secret}`)).toBe('login failed for ■');

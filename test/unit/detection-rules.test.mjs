@@ -4,6 +4,7 @@ import { candidatesIn } from '../../src/detect/candidates';
 import { EXCEPTIONS } from '../../src/detect/exceptions';
 import { SYNTAXES } from '../../src/detect/label-syntaxes';
 import { LOOK_ALIKE_RULES } from '../../src/detect/look-alikes';
+import { NOTATION_RULES } from '../../src/detect/notations';
 import { PASSWORD_RULES } from '../../src/detect/passwords';
 import { PLACES } from '../../src/detect/places/places';
 import { PRIVATE_KEY_RULE } from '../../src/detect/private-keys';
@@ -20,7 +21,7 @@ import { exampleFiller } from '../support/rule-examples.mjs';
 const fill = exampleFiller(Number(process.env.SEED ?? 1));
 const mask = (text, options) => createMasker([], () => false).mask(text, options).text;
 const TEXT_RULES = [...SYNTAXES, ...PLACES, ...RULES_BEFORE, COLUMN_RULE, SQL_RULE];
-const TESTS_OF_ONE_TEXT = [...NAME_RULES, ...PASSWORD_RULES, ...LOOK_ALIKE_RULES];
+const TESTS_OF_ONE_TEXT = [...NAME_RULES, ...PASSWORD_RULES, ...LOOK_ALIKE_RULES, ...NOTATION_RULES];
 
 function expectHidden({ text, values }, options) {
   const masked = mask(text, options);

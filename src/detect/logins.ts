@@ -1,0 +1,22 @@
+// The passwords in values that hold a user's name too.
+
+/** `user:password` or `user/password`. */
+const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
+/** Such as `NEO4J_AUTH`. */
+const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
+/** One of `anna:password,ben:password`. */
+const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}[:=]([^\s,;]+)/g;
+/** Such as `BASIC_AUTH_USERS`. */
+const NAME_OF_LOGINS = /AUTH\w*_USERS$|PASSWORDS$/i;
+/** A proxy's login, with no scheme: `anna:password@host:8080` or `10.1.2.3:8080:anna:password`. */
+const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
+
+export const passwordOfLogin = (login: string): string | undefined => LOGIN.exec(login)?.[1];
+
+export const namesLogin = (name: string): boolean => NAME_OF_LOGIN.test(name);
+
+/** Those of a list of logins, which its name tells, or of a proxy's, which its shape does. */
+export function passwordsOfLogins(name: string, value: string): string[] {
+  const logins = NAME_OF_LOGINS.test(name) ? [...value.matchAll(LISTED_LOGIN)] : [PROXY_LOGIN.exec(value) ?? []];
+  return logins.flatMap(([, one, other]) => one ?? other ?? []);
+}
