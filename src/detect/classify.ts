@@ -5,7 +5,7 @@ import { candidatesIn } from './candidates';
 import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
-import { namesLogin, passwordOfLogin, passwordsOfLogins } from './logins';
+import { namesLogin, passphraseOfConnection, passwordOfLogin, passwordsOfLogins } from './logins';
 import { isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from './look-alikes';
 import { isNotation } from './notations';
 import { isMarkedName, looksChosen } from './passwords';
@@ -182,7 +182,8 @@ export function secretsIn(name: string, text: string, source: ValueSource, hints
   // The search inside a value is slow at its first use, and has nothing to add where one word is secret as a whole.
   const isSettled = ONE_WORD.test(value) && byName.some((secret) => secret.value === value);
   const inside = isSettled ? [] : secretsMarkedInside(name, value, hints);
-  const secrets = distinct([...privateKeysIn(value, name), ...fallbacks, ...inside, ...byName]);
+  const phrase = credential(name, passphraseOfConnection(value) ?? '', hints);
+  const secrets = distinct([...privateKeysIn(value, name), ...fallbacks, ...phrase, ...inside, ...byName]);
   return secrets.map((secret) => ({ ...secret, name: maskName(name) }));
 }
 

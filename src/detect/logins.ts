@@ -11,6 +11,11 @@ const NAME_OF_LOGINS = /AUTH\w*_USERS$|PASSWORDS$/i;
 /** A proxy's login, with no scheme: `anna:password@host:8080` or `10.1.2.3:8080:anna:password`. */
 const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
 
+/** In `Server=db;Password=blue tango river;…`, only the semicolon ends a value. */
+const PHRASE_IN_CONNECTION = /(?:^(?=.*;)|\w=[^;=]*;) ?(?:password|pwd) ?= ?([^\s;='"{]+(?: [^\s;=]+)+) ?(?:;|$)/i;
+
+export const passphraseOfConnection = (value: string): string | undefined => PHRASE_IN_CONNECTION.exec(value)?.[1];
+
 export const passwordOfLogin = (login: string): string | undefined => LOGIN.exec(login)?.[1];
 
 export const namesLogin = (name: string): boolean => NAME_OF_LOGIN.test(name);

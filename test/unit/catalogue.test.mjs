@@ -14,6 +14,7 @@ import { entriesOf } from '../../src/sources/formats/entries';
 import { sqliteValues } from '../../src/sources/formats/sqlite';
 import { secretsPrintedBy } from '../../src/sources/printed-secrets';
 import { Sources } from '../../src/sources/sources';
+import { token } from '../support/fixture.mjs';
 import { madeUp } from '../support/made-up.mjs';
 import { IS_WINDOWS, newHome } from '../support/sandbox.mjs';
 
@@ -90,6 +91,9 @@ const IGNORED = {
   'db/terraform.tfvars':
     'db_passwords = {\n  anna = "«CHOSEN»"\n  ben = "«PHRASE»"\n}\ntags = {\n  team = "‹PHRASE›"\n}',
   'board/.streamlit/secrets.toml': '[passwords]\nben = "«PHRASE»"',
+  'net/terraform.tfvars':
+    'db_password = <<-EOT\n  «CHOSEN»\n  EOT\napi_token = <<EOT\n«TOKEN»\nEOT\nmotd = <<EOT\n‹PHRASE›\nEOT',
+  'jobs/application-local.properties': 'db.password=\\\n    «CHOSEN»\napp.title=\\\n    ‹PHRASE›',
   'config/master.key': '«HEX»',
   'config/database.yml': 'default: &d\n  password: «WORD»\ntest:\n  <<: *d\n  password: <%= ENV["DB_PASSWORD"] %>',
   'config/database.yml.bak': 'default:\n  password: «WORD»',
@@ -159,6 +163,21 @@ describe.each([
       [],
     );
   });
+});
+
+test.each([
+  ['application-local.properties', 'api.token=%1\\\n    %2\n'],
+  ['local_settings.py', 'SECRET_KEY = (\n    "%1"\n    "%2"\n)\n'],
+  ['config.local.js', "exports.apiToken =\n  '%1' +\n  '%2';\n"],
+  ['config.local.php', "<?php\n$apiToken = '%1'\n    . '%2';\n"],
+])('a key that %s splits over two lines is known whole', async (name, sample) => {
+  const [first, second] = [`${token(20)}7q`, `${token(20)}Z4`];
+  const home = newHome({
+    [`shop/${name}`]: sample.replace('%1', first).replace('%2', second),
+    'shop/.gitignore': name,
+  });
+  const { secrets } = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
+  expect(secrets.map(({ value }) => value)).toContain(first + second);
 });
 
 test('no glob of the catalogue has more choices than are expanded', () => {

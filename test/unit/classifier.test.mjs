@@ -273,6 +273,11 @@ test.each([
   ['DB_PASSWORD=%', '/{{word}}'],
   ['DB_PASSWORD="%"', 'wish you were here'],
   ['APP_KEY=base64:%', '//{{alnum41}}='],
+  ['DB="Server=db;User Id=sa;Password=%;Encrypt=true"', 'blue tango {{word}}'],
+  ['DB="Password=%;Server=db"', 'blue tango {{word}}'],
+  ['PG=%\nDB=postgres://app:${PG}@db/app', '{{word}}'],
+  ['DB_PASSWORD=$MAIN\nMAIN=%', '{{word}}'],
+  ['DB_PASSWORD="%$aixEn"', '{{word}}'],
   ['SMS_TEMPLATE=%', 'Marseille2024!'],
   ["LOGIN_QUERY='%'", 'k#9Q{{alnum8}}!7z^{{alnum8}}'],
   ['CARD_FILTER=%', '4929173650281947'],
@@ -288,4 +293,11 @@ test.each([
   ['SLUG_REGEX', '^[a-z0-9]+(?:-[a-z0-9]+)*$'],
 ])('the setting %s is not masked in other text', (name, value) => {
   expect(mask(`${name}=${value}`, `use "${value}" here`)).toBe(`use "${value}" here`);
+});
+
+test('an id that a reference puts into another value stays as it is', () => {
+  const [commit, tenant] = [made('{{hex40}}'), made('{{uuid}}')];
+  const ids = `GIT_SHA=${commit}\nAZURE_TENANT_ID=${tenant}\n`;
+  const file = `${ids}IMAGE=shop:\${GIT_SHA}\nAUTHORITY=https://login.example.com/\${AZURE_TENANT_ID}/v2\n`;
+  expect(mask(file, `at ${commit} for ${tenant}`)).toBe(`at ${commit} for ${tenant}`);
 });

@@ -8,6 +8,7 @@ import { originalName } from '../file-names';
 import { flatten } from './data';
 import { cookieJarValues, labelledValues, netrcValues, pgpassValues, svnValues, valuesInCode } from './lines';
 import type { Setting } from './setting';
+import { isBlockStart } from './wrapped-values';
 import { xmlValues } from './xml';
 import { parseYaml } from './yaml';
 
@@ -91,7 +92,8 @@ export const parsedSettings = (format: Format, text: string): Setting[] | undefi
 export function candidateSettings(format: Format, text: string): Setting[] {
   const parsed = parsedSettings(format, text);
   // INI has no standard: the library ends a value at `#` or `;` and keeps one of two equal keys, and other readers do not.
-  return parsed && format !== 'ini' ? parsed : [...(parsed ?? []), ...labelledValues(text)];
+  if (parsed && format !== 'ini') return parsed;
+  return [...(parsed ?? []), ...labelledValues(text)].filter(({ value }) => !isBlockStart(value));
 }
 
 /** A file's settings under dotted names, for listing them. The first of two equal names stands for both. */

@@ -2,6 +2,7 @@
 import { unique } from '../../core/text';
 import { parseDotenv } from './dotenv';
 import type { Setting } from './setting';
+import { withValuesUnwrapped } from './wrapped-values';
 
 const NAME = String.raw`[A-Za-z_][\w.-]{0,80}`;
 /** `=`, `=>`, `:`, `:=` or `<-`, after the quote and the bracket that may close a name. */
@@ -52,16 +53,20 @@ const groupedValues = (text: string): Setting[] =>
       : (inside.match(QUOTED_TEXT) ?? []).map((item) => ({ keys: [name], value: item.slice(1, -1) })),
   );
 
-export const valuesInCode = (text: string): Setting[] => [...quotedPairs(text), ...groupedValues(text)];
+const quotedValues = (text: string): Setting[] => [...quotedPairs(text), ...groupedValues(text)];
 
-export const labelledValues = (text: string): Setting[] => [
+export const valuesInCode = (text: string): Setting[] => withValuesUnwrapped(text).flatMap(quotedValues);
+
+const valuesByLine = (text: string): Setting[] => [
   ...parseDotenv(text).flatMap(({ name, value, otherReadings }) =>
     unique([value, ...otherReadings]).map((reading) => ({ keys: [name], value: reading })),
   ),
-  ...valuesInCode(text),
+  ...quotedValues(text),
   ...Array.from(text.matchAll(INLINE_PAIR), ([, name = '', value = '']) => ({ keys: [name], value })),
   ...Array.from(text.matchAll(SPACED_PAIR), ([, name = '', , value = '']) => ({ keys: [name], value })),
 ];
+
+export const labelledValues = (text: string): Setting[] => withValuesUnwrapped(text).flatMap(valuesByLine);
 
 export const pgpassValues = (text: string): Setting[] =>
   [...text.matchAll(PGPASS_LINE)]
