@@ -38,6 +38,8 @@ export interface Ending {
   readonly signal?: NodeJS.Signals;
 }
 
+const isInTerminal = (): boolean => [0, 1, 2].some((descriptor) => isatty(descriptor));
+
 /** Whether standard output and standard error go to the same place. One pipe then keeps their order. */
 function haveSameDestination(): boolean {
   const [out, error] = [1, 2].map((descriptor) => attempt(() => fstatSync(descriptor)));
@@ -117,7 +119,7 @@ export async function runMasked(
     return { status: NOT_FOUND };
   }
   const forward = (signal: NodeJS.Signals): void => {
-    if (!(isatty(0) && KEYBOARD_SIGNALS.includes(signal))) child.kill(signal);
+    if (!(isInTerminal() && KEYBOARD_SIGNALS.includes(signal))) child.kill(signal);
   };
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   const relays = [

@@ -1,6 +1,4 @@
 // `serein set`: adds or changes one entry of an env file.
-import { randomBytes } from 'node:crypto';
-import { isatty } from 'node:tty';
 import { say, UserError } from '../core/message';
 import { secretsIn } from '../detect/classify';
 import { entrySecrets } from '../detect/file-secrets';
@@ -15,66 +13,23 @@ import { readText } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import { baseName, parentOf, resolvePath } from '../platform/paths';
 import { activeEntries } from '../sources/formats/dotenv';
-import { askHidden } from './asking';
 import { openEnvFile, requireName } from './entry-checks';
 import { withFolderLock } from './folder-lock';
 import { ignoreFileNote } from './named-file';
 import { print } from './output';
 import { type ProjectContext, readProjectContext } from './project-context';
 import { hasMask, saveThroughGuard } from './set-masked';
+import { canAsk, obtainValue, type ValueOptions } from './set-value';
 import { keepBeforeChange } from './undo-copy';
 import { UsageError } from './usage-error';
 
-interface SetOptions {
+interface SetOptions extends ValueOptions {
   readonly file?: string;
-  readonly generate?: boolean;
-  readonly stdin?: boolean;
   readonly replace?: boolean;
 }
 
-/** Agents set these for their commands. Some give a command a terminal, at which nobody sits. */
-const AGENT_VARIABLES = new Set([
-  ...['AI_AGENT', 'CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'GEMINI_CLI'],
-  ...['QWEN_CODE', 'CURSOR_AGENT', 'COPILOT_CLI', 'COPILOT_AGENT', 'OPENCODE', 'CLINE_ACTIVE'],
-]);
 /** The files that `.env.development.local` and its kin can override. */
 const OVERRIDABLE_FILES = ['.env', '.env.development', '.env.local'];
-const GENERATED_BYTES = 32;
-/** An environment variable cannot hold much more. */
-const LONGEST_VALUE = 128 * 1024;
-
-const canAsk = ({ env }: Machine): boolean =>
-  isatty(0) && isatty(2) && !Object.keys(env).some((name) => AGENT_VARIABLES.has(name));
-
-async function valueFromPipe(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > LONGEST_VALUE)
-      throw new UserError(say('The input is over 128 KB, too long for a variable. Nothing was changed.'));
-    chunks.push(chunk);
-  }
-  const value = new TextDecoder().decode(Buffer.concat(chunks)).replaceAll('\r\n', '\n').trim();
-  if (/[\0\uFFFD]/.test(value)) throw new UserError(say('The input is not UTF-8 text. Nothing was changed.'));
-  // The command before the pipe has most likely failed.
-  if (!value) throw new UserError(say('The input is empty. Nothing was changed.'));
-  return value;
-}
-
-/** Undefined where there is no value to be had. */
-async function obtainValue(machine: Machine, name: string, options: SetOptions): Promise<string | undefined> {
-  // Hexadecimal needs no quoting, in an env file or in a URL.
-  if (options.generate) return randomBytes(GENERATED_BYTES).toString('hex');
-  if (options.stdin && !isatty(0)) return valueFromPipe();
-  if (!canAsk(machine)) {
-    if (options.stdin) throw new UsageError('--stdin needs a pipe.');
-    return undefined;
-  }
-  const value = await askHidden(`Value of ${name} (hidden): `);
-  if (value === undefined) throw new UserError(say('Nothing was changed.'));
-  return value || undefined;
-}
 
 /** What replacing this entry would lose: a real secret, some other value worth a copy, or nothing. */
 function lossFromReplacing(
@@ -91,6 +46,11 @@ function lossFromReplacing(
   const isHarmless = isStandIn(name, entry.value, inTemplate, hints) || isPlainlyHarmless(name, entry.value, hints);
   return isHarmless ? 'nothing' : 'value';
 }
+
+const needsReplaceError = ({ relativePath }: ProjectContext, path: string, name: string): UserError =>
+  new UserError(
+    say('{0} holds a secret in {1}. To replace it, add --replace: a copy is kept.', name, relativePath(path)),
+  );
 
 /** An empty entry counts by its name, since the user will fill it in where it stands. */
 function isSecretValue(context: ProjectContext, name: string, value: string | undefined): boolean {
@@ -155,10 +115,7 @@ async function writeEntry(context: ProjectContext, change: EntryChange): Promise
     return [`${name} is already in ${relativePath(path)}${advice}.`];
   }
   const loss = present === value ? 'nothing' : lossFromReplacing(context, file, name);
-  if (loss === 'secret' && !replaces)
-    throw new UserError(
-      say('{0} holds a secret in {1}. To replace it, add --replace: a copy is kept.', name, relativePath(path)),
-    );
+  if (loss === 'secret' && !replaces) throw needsReplaceError(context, path, name);
   refusePublicName(context, name, value);
 
   const bytes = bytesWithSetting(file, name, value);
@@ -189,6 +146,14 @@ async function chooseFile(
   return { path, usual };
 }
 
+/** Nobody should paste a key only to hear that it was not taken. */
+async function refuseBeforeAsking(context: ProjectContext, name: string, options: SetOptions): Promise<void> {
+  if (options.replace || options.generate || !canAsk(context.machine)) return;
+  const { path } = await chooseFile(context, name, true, options.file);
+  if (lossFromReplacing(context, openEnvFile(context, path), name) === 'secret')
+    throw needsReplaceError(context, path, name);
+}
+
 /** `setting` is NAME or NAME=VALUE. */
 export async function set(machine: Machine, setting: string, options: SetOptions): Promise<number> {
   const sign = setting.indexOf('=');
@@ -202,6 +167,7 @@ export async function set(machine: Machine, setting: string, options: SetOptions
   if (typedValue?.includes('[serein:') && !hasMask(typedValue))
     throw new UsageError('That mask is not whole. Copy it as it was shown.');
 
+  if (typedValue === undefined) await refuseBeforeAsking(context, name, options);
   const value = typedValue ?? (await obtainValue(machine, name, options));
   // A value that was kept off the command line is meant to be secret, whatever its name.
   const wasHidden = typedValue === undefined && value !== undefined;

@@ -12,6 +12,7 @@ import { keepCopy } from '../../src/state/kept-copies';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { CLI, newHome } from '../support/sandbox.mjs';
+import { inTerminal } from '../support/terminal.mjs';
 
 const secret = token(32);
 const ENV = `# Mine\r\nAPI_KEY=${secret} # paid\r\nPORT=3000\r\n`;
@@ -142,17 +143,17 @@ describe('set', () => {
     expect(home.read('shop/.env')).toBe(`HOOK_SECRET=${secret}\n`);
   });
 
+  const setOnTerminal = (home) => inTerminal(home, 'set API_KEY', { when: '(hidden): ', type: `${secret}\r` });
+
   test('on a terminal, asks for the value and does not show it', async () => {
     const home = repository({ '.env': 'API_KEY=\n' });
-    const command = `'${process.execPath}' '${CLI}' set API_KEY`;
-    const terminal = spawn('script', ['-qec', command, '/dev/null'], { cwd: home.project, env: home.env });
-    let screen = '';
-    terminal.stdout.on('data', (text) => {
-      screen += text;
-      if (screen.endsWith('(hidden): ')) terminal.stdin.write(`${secret}\r`);
-    });
-    expect(await once(terminal, 'close')).toEqual([0, null]);
-    expect([home.read('shop/.env'), leaks(screen, [secret])]).toEqual([`API_KEY=${secret}\n`, false]);
+    const { status, screen } = await setOnTerminal(home);
+    expect([status, home.read('shop/.env'), leaks(screen, [secret])]).toEqual([0, `API_KEY=${secret}\n`, false]);
+  });
+
+  test('on a terminal, does not ask for a value that it would refuse', async () => {
+    const { status, screen } = await setOnTerminal(repository({ '.env': `API_KEY=${token(32)}\n` }));
+    expect([status, screen.includes('add --replace'), screen.includes('(hidden)')]).toEqual([1, true, false]);
   });
 
   test('a mask goes neither under a public name nor into a template, and stays in no file', async () => {

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { token } from '../support/fixture.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { CLI, newHome, newShop } from '../support/sandbox.mjs';
+import { inTerminal } from '../support/terminal.mjs';
 
 const secret = token(32);
 const project = (files = {}) => newHome({ 'shop/.env': `# Mine\nPORT=3000 # web\nAPI_KEY=${secret}\n`, ...files });
@@ -140,6 +141,18 @@ describe('run', () => {
     child.kill(signal);
     expect(await once(child, 'exit')).toEqual([7, null]);
     expect(run(project(), `kill -${signal.slice(3)} $$`).signal).toBe(signal);
+  });
+
+  test.each(['', '< /dev/null'])('Ctrl-C reaches a command once, with its input as in "%s"', async (redirection) => {
+    const home = project({
+      'shop/server.js': `let heard = 0;
+        const waiting = setTimeout(() => {}, 60000);
+        process.on('SIGINT', () => heard++ || setTimeout(() => clearTimeout(waiting), 500));
+        process.on('exit', () => console.log('heard', heard));
+        console.log('up');`,
+    });
+    const { screen } = await inTerminal(home, `run -- node server.js ${redirection}`, { when: 'up', type: '\x03' });
+    expect(screen).toContain('heard 1');
   });
 
   test('masks the values of a file that the command removes at once', () => {
