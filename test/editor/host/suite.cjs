@@ -1,11 +1,12 @@
 // The tests run in order, in the home that host.test.mjs made. Modals cannot open here, so the browser run covers consent.
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
+const { execFile, execFileSync } = require('node:child_process');
 const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
 const { homedir } = require('node:os');
 const { dirname, join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { promisify } = require('node:util');
 const vscode = require('vscode');
 
 const extension = vscode.extensions.getExtension('serein.serein');
@@ -32,10 +33,11 @@ function write(name, text) {
   fs.writeFileSync(at(name), text);
 }
 
-function serein(...args) {
+/** The extension shares this thread, and may hold the lock that the command waits for. So the thread must stay free. */
+async function serein(...args) {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
   const cli = join(extension.extensionPath, 'dist/cli.cjs');
-  return execFileSync(process.execPath, [cli, ...args], { cwd: at('shop'), env, encoding: 'utf8' });
+  return (await promisify(execFile)(process.execPath, [cli, ...args], { cwd: at('shop'), env })).stdout;
 }
 
 async function becomes(actual, expected) {
@@ -72,7 +74,7 @@ describe('Serein in the extension host', () => {
   });
 
   it('follows an install by the CLI, and still warns of the file that the rules miss', async () => {
-    serein('protect', '--yes');
+    await serein('protect', '--yes');
     await becomes(() => codes('shop/.env'), []);
     assert.deepEqual([state(), codes('shop/db.list')], ['exposed', ['exposed']]);
   });
@@ -127,7 +129,7 @@ describe('Serein in the extension host', () => {
     assert.deepEqual(codes('shop/appsettings.json'), []);
     execFileSync('git', ['add', 'appsettings.json'], { cwd: at('shop') });
     await becomes(() => linesOf('shop/appsettings.json'), ['tracked 4']);
-    const status = serein('status');
+    const status = await serein('status');
     assert.match(
       status,
       /Other secrets \(values masked\):\n +This project +1 file +\.NET \(1\)\n.*! appsettings\.json:4: .* tracked/s,
@@ -143,7 +145,7 @@ describe('Serein in the extension host', () => {
     if (process.platform === 'win32') this.skip();
     execFileSync('mkfifo', [at('shop/mail/.env')]);
     await becomes(state, 'partial');
-    assert.match(serein('status'), /^Partly protected.*mail\/\.env +not fully protected +\.env is a named pipe/s);
+    assert.match(await serein('status'), /^Partly protected.*mail\/\.env +not fully protected +\.env is a named pipe/s);
     fs.rmSync(at('shop/mail'), { recursive: true });
     await becomes(state, 'protected');
   });
@@ -216,25 +218,25 @@ describe('Serein in the extension host', () => {
   it('notices a new agent', async () => {
     fs.mkdirSync(at('.pi/agent'), { recursive: true });
     await becomes(state, 'attention');
-    serein('protect', '--yes');
+    await serein('protect', '--yes');
     await becomes(state, 'protected');
   });
 
   it('makes the settings follow policy.json, and applies a toggle without a reload', async () => {
     changePolicy({ layers: { instructions: false } });
-    serein('protect', '--yes');
+    await serein('protect', '--yes');
     await becomes(() => vscode.workspace.getConfiguration('serein').get('layers.instructions'), false);
     assert.equal(fs.existsSync(at('AGENTS.md')), false);
     await vscode.workspace
       .getConfiguration('serein')
       .update('layers.instructions', true, vscode.ConfigurationTarget.Global);
-    await becomes(() => fs.existsSync(at('AGENTS.md')), true);
+    await becomes(() => ['AGENTS.md', '.serein/lock'].map((name) => fs.existsSync(at(name))), [true, false]);
   });
 
   it('switches an agent on again', async () => {
     const agents = () => JSON.parse(read('.serein/policy.json')).agents;
     changePolicy({ agents: { pi: false } });
-    serein('protect', '--yes');
+    await serein('protect', '--yes');
     await vscode.commands.executeCommand('serein.switchOn', { agent: 'pi' });
     assert.deepEqual([agents(), fs.existsSync(at('.pi/agent/extensions/serein.js'))], [{}, true]);
   });
