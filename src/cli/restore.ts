@@ -152,6 +152,8 @@ export async function restore(machine: Machine, files: readonly string[], option
     lines.push(`Copies are kept for other folders, such as a project's former name: see \`${listCommand}\`.`);
   if (copies.some((copy) => copy.reason === 'changed' && !candidates.includes(copy)))
     lines.push(`Older changes by set or unset come back only by name: see \`${listCommand}\`.`);
+  else if (copies.some(({ path }) => !statOf(path) && !chosen.some(({ copy }) => copy.path === path)))
+    lines.push(`A copy of a file that is gone comes back by name: see \`${listCommand}\`.`);
   if (options.json) printJson({ restored: restored.map(({ copy }) => copy.path) });
   else print(...lines);
   return restored.length === chosen.length ? 0 : 1;

@@ -14,14 +14,8 @@ import { privateKeysIn } from './private-keys';
 import { looksGenerated, looksRandom, readsAsWords, SHORTEST_KEY } from './randomness';
 import { maskName } from './safe-names';
 import { distinct, type Secret } from './secret';
-import {
-  isAccountNumberName,
-  isIdentifierName,
-  isPublicName,
-  isSecretName,
-  mayNameOwner,
-  roleOf,
-} from './variable-names';
+import { settingsInside, valuesByOwner } from './structures';
+import { isAccountNumberName, isIdentifierName, isPublicName, roleOf } from './variable-names';
 
 /**
  * In a protected `file`, a random-looking value is secret under any name but a public one or an id's. Among `settings`
@@ -35,18 +29,17 @@ const URL = anyOf([/^(?!base64:)[a-z][\w+.:-]*:\/\//, /^\$\{\w+\}[/:?]/, /^\$\w+
 const URL_PARTS = /:\/\/(?:([^/:@]*)(?::.*)?@)?[^/?;]*(.*)/s;
 const URL_PARAMETER = /[?&;]([\w-]+)=([^&;]*)/g;
 const SECRET_MANAGER_ADDRESS = /^(op|vault):\/\//;
-const JSON_PAIR = /"([\w.-]{1,80})"\s*:\s*"((?:\\.|[^"\\])*)"/g;
-/** One setting of `Server=db;User Id=sa` or `cache:6380,ssl=True`. */
-const SETTING = /(?:^|[;, ])([A-Za-z][\w ]{0,30})=((?:(?!,[A-Za-z]\w*=)[^;\s]){2,})/g;
 /** `${API_KEY:-value}`, and Spring's `${API_KEY:value}`. */
 const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
 /** The second's signs can be part of an item too. */
 const LIST_SEPARATORS = [/[\s,;'"]+/, /[\s,|[\]]+/];
+/** Nobody keeps a password's file at the top of the disk, and a route such as `/forgot-password` has only words. */
+const NEITHER_FILE_NOR_ROUTE = /^\/(?![a-z][A-Za-z_-]*$)[^/.]+$/;
+/** `JWTAuthentication`. Any other long run of letters may be a key that reads as words by chance. */
+const NAME_OF_CLASS = /^(?:[A-Z]+[a-z]{2,})+$/;
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
 const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
-/** In a connection string or a list of cookies, these names mean something else than in the environment. */
-const NAMES_IN_STRUCTURE = new Map(Object.entries({ PWD: 'password', sid: 'session' }));
 const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/;
 const ACCOUNT_NUMBER = anyOf([IBAN, /^\d(?:[ -]?\d){7,}$/]);
 /** Base64 of a JSON document or of a key's armour. */
@@ -89,28 +82,11 @@ function secretsInUrl(name: string, url: string, hints?: Hints): Secret[] {
   ];
 }
 
-/** JSON and connection strings hold several settings, of which only some are secret. */
-function secretsInStructure(name: string, value: string, hints?: Hints): Secret[] | undefined {
-  const items = itemsOfList(value);
-  if (items) return items.flatMap((item) => secretsIn(name, item, 'file', hints));
-  const isJson = /^[[{]/.test(value);
-  const pairs = [...value.matchAll(isJson ? JSON_PAIR : SETTING)];
-  if (pairs.length < (isJson ? 1 : 2)) return undefined;
-  // In USER_PASSWORDS={"anna": "…"}, the outer name says what the values are.
-  const keysAreOwners = isJson && isSecretName(name, hints) && !pairs.some(([, key = '']) => isSecretName(key, hints));
-  const nameOf = (key: string): string =>
-    keysAreOwners && mayNameOwner(key) ? name : (NAMES_IN_STRUCTURE.get(key) ?? key);
-  return pairs
-    .flatMap(([, key = '', text = '']) => secretsIn(nameOf(key), text, 'file', hints))
-    .map((secret) => ({ ...secret, name }));
-}
-
 /** Under a secret's name, these still are settings: a file, a limit, or the name of a cookie such as `connect.sid`. */
 function isSetting(name: string, value: string, hints?: Hints): boolean {
   if (isListed(name, hints?.secretNames)) return false;
   const role = roleOf(name, hints);
-  // Nobody keeps a password's file at the top of the disk.
-  if (isPath(value) && !(role === 'password' && /^\/[^/.]+$/.test(value))) return true;
+  if (isPath(value) && !(role === 'password' && NEITHER_FILE_NOR_ROUTE.test(value))) return true;
   if (role === 'password') return /pin$/i.test(name) && !/^\d{4,}$/.test(value);
   const isDottedName = /^[a-z_]+([.:][a-z_]+)+$/i.test(value) && readsAsWords(value);
   return /^\d{1,7}$/.test(value) || (isDottedName && role !== 'secret');
@@ -124,7 +100,8 @@ function secretsUnderSecretName(name: string, value: string, hints?: Hints): Sec
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.
   const isWord =
-    /^(?![A-Za-z]{16})[A-Za-z_-]{1,20}$/.test(value) &&
+    /^[A-Za-z_-]{1,20}$/.test(value) &&
+    (!/^[A-Za-z]{16}/.test(value) || NAME_OF_CLASS.test(value)) &&
     readsAsWords(value) &&
     roleOf(name, hints) !== 'password' &&
     !/secret$/i.test(name);
@@ -140,13 +117,19 @@ function secretsByShape(value: string): string[] {
 
 function secretsInPlainValue(name: string, value: string, hints?: Hints): Secret[] {
   const isNamedSecret = roleOf(name, hints) !== undefined && !isSetting(name, value, hints);
-  const inner = secretsInStructure(name, value, hints);
-  if (inner && (inner.length > 0 || !isNamedSecret)) return inner;
+  const list = itemsOfList(value);
+  const inItems = (list ?? valuesByOwner(name, value, hints)).flatMap((item) => secretsIn(name, item, 'file', hints));
+  // JSON and connection strings hold several settings, of which only some are secret.
+  const settings = settingsInside(value);
+  const inSettings = settings.flatMap(({ key, text }) => secretsIn(key, text, 'file', hints));
+  const isStructure = list !== undefined || settings.length > 0;
+  if (inSettings.length > 0 || (isStructure && !isNamedSecret)) return [...inItems, ...inSettings];
+
   const pieces = [
     ...secretsAmongPieces(name, value.replace(REFERENCE, ' ').split(/[\s,'"]+/), hints),
     ...[...secretsByShape(value), ...passwordsOfLogins(name, value)].flatMap((one) => credential(name, one, hints)),
   ];
-  if (isNamedSecret) return [...secretsUnderSecretName(name, value, hints), ...pieces];
+  if (isNamedSecret) return [...inItems, ...secretsUnderSecretName(name, value, hints), ...pieces];
   if (isIdentifierName(name)) return [];
   if (isAccountNumberName(name) && ACCOUNT_NUMBER.test(value)) return credential(name, value, hints);
   return pieces.filter((piece) => !isNotation(name, piece.value));

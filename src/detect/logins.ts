@@ -1,4 +1,5 @@
 // The passwords in values that hold a user's name too.
+import { readsAsWords } from './randomness';
 
 /** `user:password` or `user/password`. */
 const LOGIN = /^[\w.@+-]{1,60}[:/](.+)$/;
@@ -8,6 +9,7 @@ const NAME_OF_LOGIN = /(AUTH|CREDS|CREDENTIALS)$/i;
 const LISTED_LOGIN = /(?:^|[\s,;])[\w.@+-]{1,60}[:=]([^\s,;]+)/g;
 /** Such as `BASIC_AUTH_USERS`. */
 const NAME_OF_LOGINS = /AUTH\w*_USERS$|PASSWORDS$/i;
+const SURELY_HOLDS_PASSWORDS = /BASIC|HTTP|PROX(?:Y|IES)|PASSWORDS/i;
 /** A proxy's login, with no scheme: `anna:password@host:8080` or `10.1.2.3:8080:anna:password`. */
 const PROXY_LOGIN = /^[\w.+-]+:(\S+)@[\w.-]+:\d+$|^[\w-]+\.[\w.-]+:\d+:[\w.+-]+:(\S+)$/;
 
@@ -23,5 +25,8 @@ export const namesLogin = (name: string): boolean => NAME_OF_LOGIN.test(name);
 /** Those of a list of logins, which its name tells, or of a proxy's, which its shape does. */
 export function passwordsOfLogins(name: string, value: string): string[] {
   const logins = NAME_OF_LOGINS.test(name) ? [...value.matchAll(LISTED_LOGIN)] : [PROXY_LOGIN.exec(value) ?? []];
-  return logins.flatMap(([, one, other]) => one ?? other ?? []);
+  const passwords = logins.flatMap(([, one, other]) => one ?? other ?? []);
+  // A role in `anna:editor`, and a user in `sip:reception@pbx:5060`, stand where the password would.
+  const isWord = (text: string): boolean => /^[A-Za-z:]+$/.test(text) && readsAsWords(text);
+  return SURELY_HOLDS_PASSWORDS.test(name) ? passwords : passwords.filter((password) => !isWord(password));
 }

@@ -15,7 +15,7 @@ export const REFERENCE = anyOf(
     /%\(\w+\)s/, // Python
     /(?<![\w$])\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+)(?![^/:@.\s-])/, // $TOKEN, $env:TOKEN
     /(?<!\w)%[A-Z_]{2}\w*%/, // cmd
-    /^@(?:[A-Za-z-]+|[\w-]*[._][\w.-]*)@$|^__[A-Z_]+__$/, // Maven, sed
+    /^@(?:[A-Za-z-]+|[A-Za-z\d-]*[._][\w.-]*)@$|^__[A-Z_]+__$/, // Maven, sed
     /^(?:op|vault|ref\+\w+):\/\/.*/, // a secret manager's address
     /\[serein:[\w.-]+\]/,
   ],
@@ -58,7 +58,8 @@ export const itemsOfList = (value: string): string[] | undefined =>
 const asksForValue = (inside: string): boolean =>
   !looksRandom(inside) && (!/\d/.test(inside) || /\s|pass|secret|key|token|char|base64/i.test(inside));
 
-const WHAT_TEMPLATES_ASK_FOR = /key|secret|token|pass|credential|name|value|string|endpoint|address|ur[il]|id\b/i;
+const WHAT_TEMPLATES_ASK_FOR =
+  /^change|key|secret|token|pass|phrase|credential|name|value|string|endpoint|address|ur[il]|id\b/i;
 
 /** A passphrase can hold "your", "put" or "here" too, but does not say what belongs in its place. */
 const isOwnSentence = (value: string): boolean =>
@@ -89,9 +90,12 @@ const PATH = anyOf([
   new RegExp(`^[\\w./:-]+\\.(?:${FILE_ENDINGS.replaceAll(' ', '|')})$`),
 ]);
 
+const STARTS_WITH_FOLDER = /^\/[A-Za-z][a-z]{2,}\//;
+
 /** Base64 can start with a slash too. */
 const mayBeBase64 = (value: string): boolean =>
-  oddness(value) >= 0.4 || (/^(?=.*[A-Z])(?:[A-Za-z\d/]{4}){3,}$/.test(value) && !readsAsWords(value));
+  oddness(value) >= 0.4 ||
+  (/^(?=.*[A-Z])(?:[A-Za-z\d/]{4}){3,}$/.test(value) && !STARTS_WITH_FOLDER.test(value) && !readsAsWords(value));
 
 export const isPath = (value: string): boolean => PATH.test(value) && (value.includes('.') || !mayBeBase64(value));
 

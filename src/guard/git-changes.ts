@@ -8,7 +8,7 @@ import type { Outcome } from '../platform/programs';
 /** For each question. Where git is slower, the file is kept. */
 const GIT_MILLISECONDS = 1000;
 /** These leave the former commit where it was. A reset, an amend or a commit that removes a secret may be the last of it. */
-const KEEPS_FORMER_COMMIT = /^(checkout|merge|pull)\b/;
+const KEEPS_FORMER_COMMIT = /^HEAD@\{(\d+)\} (?:checkout|merge|pull)\b/;
 
 /** The id that git gives a file's content. Asking git for it could run the repository's own filters. */
 function blobIdOf(bytes: Buffer): string {
@@ -23,19 +23,22 @@ function isBlobOf(bytes: Buffer, { stdout }: Outcome): boolean {
   return [bytes, asStored].map(blobIdOf).includes(stdout.trim());
 }
 
-/** True where git's last move went from a commit with the former file to one with the present file. */
+/** True where git's last move, made `since` then, went from a commit with the former file to one with the present. */
 export async function isChangedByGit(
   machine: Machine,
   path: string,
   former: Buffer,
   present: Buffer | undefined,
+  since: Date,
 ): Promise<boolean> {
   const folder = ancestorsOf(parentOf(path)).find(isFolder) ?? path;
   const file = `./${relativeTo(folder, path)}`;
   const git = (...args: string[]): Promise<Outcome> => runGit(machine, folder, args, { timeout: GIT_MILLISECONDS });
   const blobIn = (commit: string): Promise<Outcome> => git('rev-parse', '--verify', '--quiet', `${commit}:${file}`);
   if (!isBlobOf(former, await blobIn('HEAD@{1}'))) return false;
-  if (!KEEPS_FORMER_COMMIT.test((await git('reflog', '-1', '--format=%gs')).stdout)) return false;
+  const lastMove = await git('reflog', '-1', '--date=unix', '--format=%gd %gs');
+  const [, movedAtSecond] = KEEPS_FORMER_COMMIT.exec(lastMove.stdout) ?? [];
+  if (!movedAtSecond || Number(movedAtSecond) < Math.floor(since.getTime() / 1000)) return false;
   const inHead = await blobIn('HEAD');
   if (present) return isBlobOf(present, inHead);
   // A pull that stops tracking an env file takes the user's own copy with it.

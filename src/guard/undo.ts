@@ -159,7 +159,7 @@ export class Undo {
   async #keep(found: FormerFile, since: Date): Promise<void> {
     const { machine, agent } = this;
     const { path, project, names, bytes } = found;
-    if (await isChangedByGit(machine, path, bytes, currentBytes(path))) return;
+    if (await isChangedByGit(machine, path, bytes, currentBytes(path), since)) return;
     if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
     const former = { ...found, reason: this.#reasonOf(found, since) };
     if (!attempt(() => keepCopy(machine, former, since))) this.#unwritten.push(former);

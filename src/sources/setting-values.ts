@@ -16,6 +16,9 @@ const PASSWORD_CHARACTERS = /^[^\s/\\:;|{}<>()[\]]{8,100}$/;
 /** An e-mail address, a variable, or a range of versions such as `^1.2.0`. */
 const ADDRESS_OR_REFERENCE = /@[\w-]+\.\w|^[$~^]/;
 
+/** In Helm's values, `authSecret: basic-auth-ingress` is the name of a Kubernetes Secret. */
+const WORDS_OF_CLUSTERS = /\b(?:tls|certs?|creds|credentials|secrets|ingress|webhook|registry|oidc|ldap)\b/g;
+
 const hasBothCases = (value: string): boolean => /[a-z]/.test(value) && /[A-Z]/.test(value);
 
 export const isGeneratedKey = (value: string): boolean => looksGenerated(value) && !isLookAlike(value);
@@ -39,7 +42,7 @@ export function looksLikePassword(value: string): boolean {
 
 /** `my-shop-velvet-harbor-2024`, or a word of another script with a number. A default has only stock words. */
 export const isOwnPhrase = (value: string): boolean =>
-  ownWordCount(value) >= 2 || (/\d/.test(value) && /[^ -~]/.test(value));
+  ownWordCount(value.replace(WORDS_OF_CLUSTERS, '')) >= 2 || (/\d/.test(value) && /[^ -~]/.test(value));
 
 /** As dice or a password manager give it. A translation starts with a capital. */
 export const isPassphrase = (value: string): boolean =>

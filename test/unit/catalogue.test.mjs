@@ -94,6 +94,7 @@ const IGNORED = {
   'net/terraform.tfvars':
     'db_password = <<-EOT\n  «CHOSEN»\n  EOT\napi_token = <<EOT\n«TOKEN»\nEOT\nmotd = <<EOT\n‹PHRASE›\nEOT',
   'jobs/application-local.properties': 'db.password=\\\n    «CHOSEN»\napp.title=\\\n    ‹PHRASE›',
+  'chart/values-prod.yaml': 'authSecret: basic-auth-ingress\nwebhookSecret: cert-manager-webhook-tls\npassword: «WORD»',
   'config/master.key': '«HEX»',
   'config/database.yml': 'default: &d\n  password: «WORD»\ntest:\n  <<: *d\n  password: <%= ENV["DB_PASSWORD"] %>',
   'config/database.yml.bak': 'default:\n  password: «WORD»',
@@ -178,6 +179,14 @@ test.each([
   });
   const { secrets } = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
   expect(secrets.map(({ value }) => value)).toContain(first + second);
+});
+
+test('the command that follows a key in a script is no part of the key', async () => {
+  const script = `API_TOKEN=${token(30)}7q \\\n  LOG_LEVEL=debug \\\n  python manage.py runserver\n`;
+  const home = newHome({ 'shop/secrets.sh': script, 'shop/.gitignore': 'secrets.sh' });
+  const { secrets } = await new Sources(home.machine, DEFAULT_POLICY).view(home.project);
+  expect(secrets.map(({ name }) => name)).toContain('API_TOKEN');
+  expect(secrets.filter(({ value }) => /LOG_LEVEL|python/.test(value))).toEqual([]);
 });
 
 test('no glob of the catalogue has more choices than are expanded', () => {

@@ -278,6 +278,10 @@ test.each([
   ['PG=%\nDB=postgres://app:${PG}@db/app', '{{word}}'],
   ['DB_PASSWORD=$MAIN\nMAIN=%', '{{word}}'],
   ['DB_PASSWORD="%$aixEn"', '{{word}}'],
+  ['DB_PASSWORDS={"user":"%","admin":"Marseille13"}', 'y2kiyt7534'],
+  ['API_TOKENS={"%":"admin"}', '{{word}}'],
+  ['API_KEYS={"prod":["%"],"dev":"testing"}', '{{word}}'],
+  ['BASIC_AUTH_USERS=anna:%', 'sunshine'],
   ['SMS_TEMPLATE=%', 'Marseille2024!'],
   ["LOGIN_QUERY='%'", 'k#9Q{{alnum8}}!7z^{{alnum8}}'],
   ['CARD_FILTER=%', '4929173650281947'],
@@ -288,11 +292,24 @@ test.each([
 
 test.each([
   ['PASSWORD_RESET', 'enabled'],
+  ['ROUTE_FORGOT_PASSWORD', '/forgot-password'],
+  ['DJANGO_AUTH', 'JWTAuthentication'],
+  ['AUTH_KEY', 'put your unique phrase here'],
+  ['JWT_SECRET', 'change-me-before-going-live'],
+  ['DATA_DIR', '/Volumes/SSD2TB/pgdata12'],
   ['DATE_FORMAT', '%Y-%m-%dT%H:%M:%S'],
   ['ALLOWED_TYPES', 'jpg|jpeg|png|webp|pdf'],
   ['SLUG_REGEX', '^[a-z0-9]+(?:-[a-z0-9]+)*$'],
 ])('the setting %s is not masked in other text', (name, value) => {
   expect(mask(`${name}=${value}`, `use "${value}" here`)).toBe(`use "${value}" here`);
+});
+
+test.each([
+  ['AUTH_ADMIN_USERS=alice:%,peter:admin', 'editor'],
+  ['JDBC=jdbc:%@localhost:1521', 'oracle:thin:'],
+  ['PHONE=sip:%@pbx.example.com:5060', 'reception'],
+])('in %s, the word %s is no password', (line, word) => {
+  expect(mask(line.replace('%', word), `the ${word} here`)).toBe(`the ${word} here`);
 });
 
 test('an id that a reference puts into another value stays as it is', () => {

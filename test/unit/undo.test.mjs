@@ -298,6 +298,12 @@ test.each([
     false,
     'git config core.autocrlf true; rm .env.test; git checkout .',
   ],
+  [
+    'an older merge did the same, and the user brought it back',
+    'git clean -qf',
+    true,
+    'GIT_COMMITTER_DATE=2020-01-01T10:00:00 git merge -q removed; git show HEAD@{1}:.env.test > .env.test',
+  ],
   ['git rm removes it', 'git rm -q .env.test', true],
   ['it is untracked and stashed', 'git stash -qu', true, 'echo OWN_KEY=VALUE > .env.own'],
   [

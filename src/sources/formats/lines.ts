@@ -18,10 +18,10 @@ const QUOTED_PAIR = new RegExp(
   String.raw`(?<![\w.-])(${NAME})(?:${ASSIGNS}|${ENDS_FIRST_ARGUMENT})[ \t]*${WRAPPED}${QUOTED_VALUE}`,
   'g',
 );
-const QUOTED_TEXT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const QUOTED_TEXT = /"(?:\\.|[^"\\\n]){0,4000}"|'(?:\\.|[^'\\\n]){0,4000}'/g;
 /** `name = ["a", "b"]` and `name = { key = "a" }`, with no other brackets inside. */
 const NAMED_GROUP = new RegExp(
-  String.raw`(?<![\w.-])(${NAME})${ASSIGNS}[ \t]*[[{]((?:${QUOTED_TEXT.source}|[^'"[\]{}()]){1,2000})[\]}]`,
+  String.raw`(?<![\w.-])(${NAME})${ASSIGNS}[ \t]*[[{]((?:${QUOTED_TEXT.source}|[^'"\\[\]{}()]){1,2000})[\]}]`,
   'g',
 );
 /** `host ansible_ssh_pass=value`: a pair that does not start its line. */

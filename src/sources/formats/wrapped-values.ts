@@ -1,16 +1,16 @@
 // Values that are written over several lines. Put on one, they are found by their label like any other.
 import { unique } from '../../core/text';
+import { followedBy, inSequence } from '../../detect/patterns';
 
-/** `<<EOT`, as Terraform, Ruby, PHP and shells start a block of text. The group is the word that ends it. */
-const BLOCK_START = String.raw`<<[<~-]?['"]?([A-Za-z_]\w{0,40})['"]?`;
-/** A longer block is a document, whose lines have labels of their own. */
-const BLOCK_OF_ONE_LINE = new RegExp(String.raw`${BLOCK_START}.{0,20}\r?\n(.{1,4000})\r?\n[ \t]*\1\b`, 'g');
-/** A backslash that ends a line, as in Java's properties. The next line's indent is no part of the value. */
-const CONTINUATION = /(?<!\\)\\\r?\n[ \t]*/g;
+/** `<<EOT`, one line and `EOT`, as in Terraform, Ruby and PHP. A longer block is a document, with labels of its own. */
+const BLOCK_OF_ONE_LINE = /<<[<~-]?['"]?([A-Za-z_]\w{0,40})\b.{0,20}\r?\n(.{1,4000})\r?\n[ \t]*\1\b/g;
+/** As in Java's properties. Where a space stands before the backslash, or more than one word follows, a command goes on. */
+const CONTINUATION = inSequence([/(?<=[^\s\\]|[=:] )\\\r?\n[ \t]*/, followedBy(/[^\s=]+=*\\?\r?$/)], 'gm');
 /** The end of one string and the start of the next, with a line break and at most a `+` or PHP's `.` between them. */
 const JOINT_OF_STRINGS = /(?<!['"])(['"])[ \t]*(?:[+.][ \t]*)?\r?\n[ \t]+(?:[+.][ \t]*)?\1(?!\1)/g;
 
-const ONLY_BLOCK_START = new RegExp(`^${BLOCK_START}$`);
+/** A generated password can start with `<<` too, and goes on in both letter cases. */
+const ONLY_BLOCK_START = /^<<[<~-]?['"]?(?:[A-Z_]+|eo[a-z])['"]?$/;
 
 /** What a reader by line takes for the value of `name = <<EOT`. */
 export const isBlockStart = (value: string): boolean => ONLY_BLOCK_START.test(value);
