@@ -36,7 +36,7 @@ const LIST_SEPARATORS = [/[\s,;'"]+/, /[\s,|[\]]+/];
 /** Nobody keeps a password's file at the top of the disk, and a route such as `/forgot-password` has only words. */
 const NEITHER_FILE_NOR_ROUTE = /^\/(?![a-z][A-Za-z_-]*$)[^/.]+$/;
 /** `JWTAuthentication`. Any other long run of letters may be a key that reads as words by chance. */
-const NAME_OF_CLASS = /^(?:[A-Z]+[a-z]{2,})+$/;
+const NAME_OF_CLASS = /^[a-z]*(?:[A-Z]+[a-z]{2,})+[A-Z]*$/;
 const ONE_WORD = /^\w+$/;
 /** As sites show the seed of one-time codes. */
 const KEY_IN_GROUPS = /^[A-Za-z\d]{4}(?:\s[A-Za-z\d]{4}){3,}$/;
@@ -95,7 +95,7 @@ function isSetting(name: string, value: string, hints?: Hints): boolean {
 function secretsUnderSecretName(name: string, value: string, hints?: Hints): Secret[] {
   const login = namesLogin(name) ? (passwordOfLogin(value) ?? '') : '';
   const items = unique(LIST_SEPARATORS.flatMap((separator) => value.split(separator))).filter(
-    (item) => item !== value && item.length >= 8 && looksChosen(item),
+    (item) => item !== value && item.length >= 8 && !/"|^'|'$/.test(item) && looksChosen(item),
   );
   const secrets = [value, login, ...items].flatMap((text) => credential(name, text, hints));
   // Only a password is a plain word on purpose. Under another name, a word is more often a setting.

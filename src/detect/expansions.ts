@@ -1,7 +1,10 @@
 // What a shell, Compose or dotenv-expand makes of a value with `$NAME` in it. That is what the program then prints.
 import { unique } from '../core/text';
 import type { Entry } from '../sources/formats/dotenv';
+import { secretsIn } from './classify';
+import type { Hints } from './hints';
 import { looksChosen } from './passwords';
+import type { Secret } from './secret';
 
 /** The name is in the first group where it has braces, and otherwise in the second. */
 const VARIABLE = /(?<![\\$])\$(?:\{(\w+)\}|([A-Za-z_]\w*))/g;
@@ -25,7 +28,7 @@ function withoutUnsetNames(text: string): string[] {
 }
 
 /** The values that the file's loader builds from references. */
-export function expandedValues(entries: readonly Entry[]): Pick<Entry, 'name' | 'value'>[] {
+function expandedValues(entries: readonly Entry[]): Pick<Entry, 'name' | 'value'>[] {
   const values = new Map(entries.flatMap(({ name, value, commented }) => (commented ? [] : [[name, value]])));
   return entries.flatMap(({ name, value, otherReadings, quote }) => {
     const readings = quote === "'" ? [] : unique([value, ...otherReadings]).filter((text) => text.includes('$'));
@@ -36,4 +39,16 @@ export function expandedValues(entries: readonly Entry[]): Pick<Entry, 'name' | 
       .flatMap((text) => [text, ...withoutUnsetNames(text)]);
     return expansions.filter((text) => !readings.includes(text)).map((text) => ({ name, value: text }));
   });
+}
+
+/**
+ * Passwords that only the expansion shows. People also build addresses, paths and names from references, so it takes a
+ * secret's name or place, as in the environment, and a password's shape.
+ */
+export function expandedSecrets(entries: readonly Entry[], known: readonly Secret[], hints?: Hints): Secret[] {
+  const holdsKnownSecret = (text: string): boolean =>
+    known.some(({ value, kind }) => kind !== 'weak' && text.includes(value));
+  return expandedValues(entries)
+    .flatMap(({ name, value }) => secretsIn(name, value, 'environment', hints))
+    .filter(({ value }) => looksChosen(value) && !value.includes('/') && !holdsKnownSecret(value));
 }

@@ -7,7 +7,7 @@ import { candidatesIn } from './candidates';
 import { secretsIn } from './classify';
 import { credential } from './credential';
 import { isCredible } from './credible';
-import { expandedValues } from './expansions';
+import { expandedSecrets } from './expansions';
 import type { Hints } from './hints';
 import { inSequence } from './patterns';
 import { privateKeysIn } from './private-keys';
@@ -73,9 +73,7 @@ export function fileSecrets(text: string, hints?: Hints): Secret[] {
   const gaps = [...entries, undefined].map((entry, at) => text.slice(entries[at - 1]?.end ?? 0, entry?.lineStart));
   const secrets = [
     ...entries.flatMap((entry) => entrySecrets(entry, hints)),
-    // It takes a secret's name or place: an id that is put into an address or an image's tag stays an id.
-    ...expandedValues(entries).flatMap(({ name, value }) => secretsIn(name, value, 'environment', hints)),
     ...secretsOutsideEntries(gaps.join('\n'), hints),
   ];
-  return withSafeNames(distinct(secrets));
+  return withSafeNames(distinct([...secrets, ...expandedSecrets(entries, secrets, hints)]));
 }

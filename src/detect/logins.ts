@@ -1,4 +1,5 @@
 // The passwords in values that hold a user's name too.
+import { isHostOrAddress } from './look-alikes';
 import { readsAsWords } from './randomness';
 
 /** `user:password` or `user/password`. */
@@ -27,6 +28,6 @@ export function passwordsOfLogins(name: string, value: string): string[] {
   const logins = NAME_OF_LOGINS.test(name) ? [...value.matchAll(LISTED_LOGIN)] : [PROXY_LOGIN.exec(value) ?? []];
   const passwords = logins.flatMap(([, one, other]) => one ?? other ?? []);
   // A role in `anna:editor`, and a user in `sip:reception@pbx:5060`, stand where the password would.
-  const isWord = (text: string): boolean => /^[A-Za-z:]+$/.test(text) && readsAsWords(text);
+  const isWord = (text: string): boolean => (/^[A-Za-z:]+$/.test(text) && readsAsWords(text)) || isHostOrAddress(text);
   return SURELY_HOLDS_PASSWORDS.test(name) ? passwords : passwords.filter((password) => !isWord(password));
 }

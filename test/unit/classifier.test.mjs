@@ -306,6 +306,8 @@ test.each([
 
 test.each([
   ['AUTH_ADMIN_USERS=alice:%,peter:admin', 'editor'],
+  ['APP_NAME=%\nDB_PASSWORD=${APP_NAME}', 'storefront'],
+  ['AUTH_ALLOWED_USERS=google:%', 'anna@example.com'],
   ['JDBC=jdbc:%@localhost:1521', 'oracle:thin:'],
   ['PHONE=sip:%@pbx.example.com:5060', 'reception'],
 ])('in %s, the word %s is no password', (line, word) => {
