@@ -37,7 +37,9 @@ export async function answerHook(
 
   const folder = adapter.folderOf?.(payload, machine) || asText(payload.cwd) || machine.env.PWD || machine.home;
   const run = { payload, folder, guard: guardFor(adapter.id) };
-  return hook.encode(await handleAll(run.guard, hook.decode(run)), run);
+  const conversation = asText(payload.session_id ?? payload.sessionId) || undefined;
+  const events = hook.decode(run).map((decoded) => ({ ...decoded, conversation }));
+  return hook.encode(await handleAll(run.guard, events), run);
 }
 
 /** Hands the guard to an agent that has loaded Serein as a plugin. */

@@ -33,6 +33,8 @@ export interface ResultEvent {
   readonly value?: unknown;
   /** What each command itself has printed, where the agent puts lines of its own around that. */
   readonly printed?: readonly string[];
+  /** True where the agent throws this result away, so that a notice must wait for the next. */
+  readonly isDiscarded?: boolean;
 }
 
 /** Any other text on its way to the model. */
@@ -51,7 +53,14 @@ export interface DenialEvent {
   readonly calls: readonly ToolCall[];
 }
 
-export type GuardEvent = { readonly folder: string } & (StartEvent | CallEvent | ResultEvent | TextEvent | DenialEvent);
+/** Where an event comes from. */
+export interface Origin {
+  readonly folder: string;
+  /** The agent's id for the conversation, where one process can hold several. */
+  readonly conversation?: string;
+}
+
+export type GuardEvent = Origin & (StartEvent | CallEvent | ResultEvent | TextEvent | DenialEvent);
 
 /** Empty when the guard has nothing to say. */
 export interface Outcome {

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { say, UserError } from '../core/message';
 import { printable, unique } from '../core/text';
+import { askGuardsToLook } from '../guard/transport/look-request';
 import { minute } from '../install/wording';
 import { attempt, realPath, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
@@ -130,6 +131,7 @@ export async function restore(machine: Machine, files: readonly string[], option
   const named = files.map((file) => realPath(resolvePath(folder, file)));
   const isNamed = ({ path }: KeptCopy): boolean => named.includes(realPath(path));
   const isInNamedPlace = ({ path }: KeptCopy): boolean => named.some((place) => isInside(realPath(path), place));
+  await askGuardsToLook(machine);
   const all = keptCopies(machine);
   const copies = all.filter(isForProject ? belongsToProjectAt(machine, folder) : isInNamedPlace);
   if (options.list) {

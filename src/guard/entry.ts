@@ -29,10 +29,15 @@ export async function serve(agentName: string): Promise<void> {
   const machine = thisMachine();
   const service = new Service(machine, true);
   const agent = { name: agentName, processId: Number.parseInt(agentName, 10) };
+  async function takeLastLook(): Promise<void> {
+    // A copy must not bring ~/.serein back where it has been removed.
+    if (isFolder(runFolder(machine))) await service.lookForLosses();
+  }
+  // As at a logout, which ends the guard together with its agent.
+  process.once('SIGTERM', () => takeLastLook().then(() => process.kill(process.pid, 'SIGTERM')));
   if (isWindows(machine)) await servePipe(machine, agent.processId, service.respond);
-  else await serveFifos(machine, agent, service.respond, () => attempt(() => closeSync(READY_DESCRIPTOR)));
-  // A copy must not bring ~/.serein back where it has been removed.
-  if (!isRunning(agent.processId) && isFolder(runFolder(machine))) await service.takeLastLook();
+  else await serveFifos(machine, agent, service, () => attempt(() => closeSync(READY_DESCRIPTOR)));
+  if (!isRunning(agent.processId)) await takeLastLook();
 }
 
 /** For a plugin that can reach no guard: this process is its guard, on standard input and output. */

@@ -2,7 +2,16 @@
 import { setImmediate as afterThisReply } from 'node:timers/promises';
 import { OFF_SWITCHES } from '../agents/adapters';
 import { goesOnInBackground } from '../agents/background';
-import type { CallEvent, DenialEvent, Guard, GuardEvent, Outcome, ResultEvent, TextEvent } from '../agents/event';
+import type {
+  CallEvent,
+  DenialEvent,
+  Guard,
+  GuardEvent,
+  Origin,
+  Outcome,
+  ResultEvent,
+  TextEvent,
+} from '../agents/event';
 import { sereinCommandOn } from '../core/instruction';
 import { UserError } from '../core/message';
 import { maskDeep, textsIn, withholdTexts } from '../mask/mask-deep';
@@ -25,7 +34,7 @@ import { MaskStorer } from './stored-masks';
 import { Undo } from './undo';
 import { type CallContext, worldAt } from './world';
 
-type InFolder<Kind> = Kind & { readonly folder: string };
+type InFolder<Kind> = Kind & Origin;
 
 /** Only Serein's own messages are shown: any other error could quote a value. */
 const causeOf = (error: unknown): string =>
@@ -107,10 +116,10 @@ export class AgentGuard implements Guard {
     }
   }
 
-  /** The agent has ended. A command in the background may have destroyed a file since the guard last looked. */
-  async takeLastLook(): Promise<void> {
+  /** A command that was interrupted, or runs in the background, may have destroyed a file since the last event. */
+  async lookForLosses(): Promise<void> {
     const folder = this.#folderOfLastCall;
-    if (folder && this.#undo.isCallRunning) await this.#undo.turnEnds((await this.#knowledge.look(folder)).view);
+    if (folder && this.#undo.isCallRunning) await this.#undo.look((await this.#knowledge.look(folder)).view);
   }
 
   /** Releases what the guard holds open. A guard that ends with its process needs no closing. */
@@ -129,7 +138,8 @@ export class AgentGuard implements Guard {
     return {};
   }
 
-  async #judgeCall({ folder, calls, id, canMask = true, isRestricted }: InFolder<CallEvent>): Promise<Outcome> {
+  async #judgeCall(event: InFolder<CallEvent>): Promise<Outcome> {
+    const { folder, conversation, calls, id, canMask = true, isRestricted } = event;
     markSeen(this.machine, this.agent);
     this.#lastResult = undefined;
     this.#folderOfLastCall = folder;
@@ -143,7 +153,7 @@ export class AgentGuard implements Guard {
       const verdict = decide(call, world);
       return verdict.allowed ? undefined : verdict;
     });
-    const running = { id, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
+    const running = { id, conversation, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
     await this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
     if (refused) return { refusal: refused };
     this.#printed.callStarts(calls);
@@ -177,15 +187,15 @@ export class AgentGuard implements Guard {
   }
 
   async #inspectResult(event: InFolder<ResultEvent>): Promise<Outcome> {
-    const { folder, id, input, value, printed = [] } = event;
+    const { folder, conversation, id, input, value, printed = [], isDiscarded } = event;
     this.#storer.stop(id);
     const text = textsIn(input).join('\n');
     // Claude Code reports one result twice, by its hook and by its mod. The files need only one look.
     const earlier = id !== undefined && this.#lastResult?.id === id ? this.#lastResult.view : undefined;
     const view = earlier ?? (await this.#knowledge.look(folder, text)).view;
     this.#lastResult = earlier ? undefined : { id, view };
-    const goesOn = goesOnInBackground(input, value);
-    const notice = earlier ? undefined : await this.#undo.callEnds(view, { id, folder, goesOn });
+    if (!earlier) await this.#undo.callEnds(view, { id, conversation, goesOn: goesOnInBackground(input, value) });
+    const notice = earlier || isDiscarded ? undefined : this.#undo.takeNotice(conversation, folder);
     const masker = this.#knowledge.maskerFor(view);
     this.#knowledge.memory.add(this.#printed.inResult(event, this.machine.home, view.hints));
     // The masker remembers what it finds. An agent's `Output: ` would shift a table's first row, and hide a line's start.
@@ -195,7 +205,7 @@ export class AgentGuard implements Guard {
 
   async #inspectText(event: InFolder<TextEvent>): Promise<Outcome> {
     const { view, masker } = await this.#knowledge.look(event.folder, textsIn(event.input).join('\n'));
-    if (event.channel === 'prompt') await this.#undo.turnEnds(view);
+    if (event.channel === 'prompt') await this.#undo.turnEnds(view, event.conversation);
     return this.#mask(event, view, masker);
   }
 

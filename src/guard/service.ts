@@ -24,9 +24,10 @@ export class Service {
     return guard;
   };
 
-  async takeLastLook(): Promise<void> {
-    for (const guard of this.#guards.values()) await guard.takeLastLook();
-  }
+  /** It never rejects: the next event meets the same fault, and tells it. */
+  readonly lookForLosses = async (): Promise<void> => {
+    await Promise.allSettled([...this.#guards.values()].map((guard) => guard.lookForLosses()));
+  };
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */
   async answerHook(agent: string, payload: string): Promise<string> {

@@ -17,30 +17,18 @@ import {
 import { isChangedByGit } from './git-changes';
 import { lossNotice } from './loss-notice';
 import { hasReturned, isSecretIn, lossOf } from './losses';
+import { type EndedCall, type RunningCall, RunningCalls } from './running-calls';
+import { UntoldLosses } from './untold-losses';
 import { currentBytes, WatchedFiles } from './watched-files';
 
-interface RunningCall {
-  readonly id: string | undefined;
-  readonly text: string;
-}
-
-interface EndedCall {
-  readonly id: string | undefined;
-  readonly folder: string;
-  readonly goesOn: boolean;
-}
-
-/** In place of a call's id, so that no later result ends it. */
-const IN_BACKGROUND = 'in the background';
 const RUNS_RESTORE = /serein\S* +restore\b/;
 
 export class Undo {
   readonly #watched = new WatchedFiles();
   /** When the watched files were last taken as they were. */
   #watchedSince = new Date();
-  #running: RunningCall[] = [];
-  /** Losses that the agent has not been told of yet. */
-  #untold: FormerFile[] = [];
+  readonly #running = new RunningCalls();
+  readonly #untold = new UntoldLosses();
   /** Copies that could not be written. They are tried again at each call. */
   #unwritten: FormerFile[] = [];
   /** Values that the agent typed into a file itself, as it does for a throwaway one, and that are no secrets. */
@@ -56,45 +44,50 @@ export class Undo {
 
   /** What changed while no call ran is the user's own doing. `call` is absent for one that only reads, or is refused. */
   async callStarts(view: View, call: RunningCall | undefined): Promise<void> {
-    const compared = this.#compare(view, this.isCallRunning);
-    if (call) this.#running.push(call);
+    const compared = this.#compare(view);
+    if (call) this.#running.start(call);
     await compared;
   }
 
-  /** Gives what the agent must be told. A command that `goesOn` in the background counts as running until the next prompt. */
-  async callEnds(view: View, { id, folder, goesOn }: EndedCall): Promise<string | undefined> {
+  async callEnds(view: View, call: EndedCall): Promise<void> {
     this.#noteTypedValues(view);
-    const compared = this.#compare(view, true);
-    const at = this.#running.findIndex((call) => call.id === id);
-    const [ended] = at >= 0 ? this.#running.splice(at, 1) : [];
-    if (ended && goesOn) this.#running.push({ ...ended, id: IN_BACKGROUND });
+    const compared = this.#compare(view, [...this.#running.all, call]);
+    this.#running.end(call);
     await compared;
+  }
 
-    const files = this.#untold.splice(0);
+  /** What the agent must be told, once. It names files as seen from `folder`. */
+  takeNotice(conversation: string | undefined, folder: string): string | undefined {
+    const files = this.#untold.take(conversation);
     const isWritten = !files.some((file) => this.#unwritten.includes(file));
     return files.length > 0 ? lossNotice(this.machine, files, folder, isWritten) : undefined;
   }
 
   get isCallRunning(): boolean {
-    return this.#running.length > 0;
+    return this.#running.all.length > 0;
   }
 
-  /** A new prompt means that every earlier call is over, also one whose end the agent never reported. */
-  async turnEnds(view: View): Promise<void> {
-    const compared = this.#compare(view, this.isCallRunning);
-    this.#running = [];
+  async turnEnds(view: View, conversation: string | undefined): Promise<void> {
+    const compared = this.#compare(view);
+    this.#running.endTurn(conversation);
     await compared;
   }
 
+  /** Keeps what the running calls have destroyed so far. */
+  async look(view: View): Promise<void> {
+    await this.#compare(view);
+  }
+
   /** It compares before it returns, so that no other call sees the same loss. Only the keeping waits for git. */
-  #compare(view: View, isCallsDoing: boolean): Promise<unknown> {
+  #compare(view: View, calls: readonly Pick<RunningCall, 'conversation'>[] = this.#running.all): Promise<unknown> {
     this.#unwritten = this.#unwritten.filter((former) => !attempt(() => keepCopy(this.machine, former)));
-    const formers = isCallsDoing ? this.#formerFiles(view, this.#discardRestored()) : [];
+    const formers = calls.length > 0 ? this.#formerFiles(view, this.#discardRestored()) : [];
     this.#noteReturnedFiles(view);
     const since = this.#watchedSince;
     this.#watchedSince = new Date();
     this.#watched.update(view);
-    return Promise.all(formers.map((former) => this.#keep(former, since)));
+    const conversations = calls.map(({ conversation }) => conversation);
+    return Promise.all(formers.map((former) => this.#keep(former, since, conversations)));
   }
 
   #noteTypedValues(view: View): void {
@@ -102,7 +95,7 @@ export class Undo {
       !this.#watched.all().some(({ file }) => file.valuesAtStake.some((held) => held.value === value));
     for (const file of this.#watched.newIn(view)) {
       for (const { value } of file.valuesAtStake) {
-        const wasTyped = this.#running.some(({ text }) => text.includes(value));
+        const wasTyped = this.#running.all.some(({ text }) => text.includes(value));
         if (wasTyped && !isSecretIn(file, value) && isNew(value)) this.#typed.add(value);
       }
     }
@@ -121,14 +114,14 @@ export class Undo {
   /** In a sandbox, `serein restore` cannot clear away the copies that it has brought back. Gives their files. */
   #discardRestored(): string[] {
     const { machine } = this;
-    if (!this.#running.some(({ text }) => RUNS_RESTORE.test(text))) return [];
+    if (!this.#running.all.some(({ text }) => RUNS_RESTORE.test(text))) return [];
     const restored = keptCopies(machine).filter((copy) => hasBytes(machine, copy, currentBytes(copy.path)));
     for (const copy of restored) attempt(() => discardCopy(machine, copy));
     return restored.map(({ path }) => path);
   }
 
   #formerFiles(view: View, restored: readonly string[]): FormerFile[] {
-    const callText = this.#running.map(({ text }) => text).join('\n');
+    const callText = this.#running.all.map(({ text }) => text).join('\n');
     return this.#watched.changedIn(view).flatMap(({ file, target, project, folderMode }): FormerFile[] => {
       const inTarget = currentBytes(target);
       // Removing a link, or pointing it elsewhere, loses nothing while its target stays.
@@ -156,15 +149,14 @@ export class Undo {
     return names.every((name) => changedNames.includes(name)) ? 'changed' : 'lost';
   }
 
-  async #keep(found: FormerFile, since: Date): Promise<void> {
+  async #keep(found: FormerFile, since: Date, conversations: readonly (string | undefined)[]): Promise<void> {
     const { machine, agent } = this;
     const { path, project, names, bytes } = found;
     if (await isChangedByGit(machine, path, bytes, currentBytes(path), since)) return;
-    if (this.#untold.some((other) => other.path === path && other.bytes.equals(bytes))) return;
     const former = { ...found, reason: this.#reasonOf(found, since) };
     if (!attempt(() => keepCopy(machine, former, since))) this.#unwritten.push(former);
     if (former.reason !== 'lost') return;
-    this.#untold.push(former);
+    this.#untold.add(former, conversations);
     logActivity(machine, { agent, project, action: 'kept', rule: 'undo', files: [path], variables: names });
   }
 }

@@ -2,7 +2,7 @@
 import { asText, dig, isObject, type JsonObject } from '../../core/json';
 import { HOOK_LAYERS } from '../../policy/policy';
 import type { Hook, HookAdapter } from '../adapter';
-import { callEvent, denyToolUse, resultEvent, sessionStart, withNotice } from '../common-hooks';
+import { blockWith, callEvent, denyToolUse, promptEvent, resultEvent, sessionStart, withNotice } from '../common-hooks';
 import { offSwitch, type Switch } from '../off-switches';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { isLocalEngine, LOCAL_HOOKS } from './local-engine';
@@ -21,15 +21,21 @@ const outputOf = (payload: JsonObject): unknown => dig(payload, 'tool_result', '
 /** `<shellId: 1 completed with exit code 0>`. */
 const SHELL_FRAME: OutputFrame = { after: /\n<[^<>\n]* exit code \d+>$/ };
 
+const NOTIFICATION = /^<system_notification>/;
 /** Copilot wakes the model with such a prompt when a command in the background has ended. */
 const COMMAND_ENDED = /^<system_notification>\n[^\n]*\(shellId: /;
 
 const CLI_HOOKS = {
-  // The user's own prompt is masked by userPromptTransformed.
+  // A mask would not last: when Copilot sums up a long conversation, it sends the user's prompts again as they were typed.
+  // userPromptTransformed masks its own notifications, and what an editor attaches.
   UserPromptSubmit: {
-    decode: (run) => (COMMAND_ENDED.test(asText(run.payload.prompt)) ? [resultEvent(run)] : []),
-    encode: ({ notice }, { payload }) =>
-      notice ? { modifiedPrompt: withNotice(asText(payload.prompt), notice) } : undefined,
+    decode(run) {
+      const prompt = asText(run.payload.prompt);
+      if (COMMAND_ENDED.test(prompt)) return [resultEvent(run)];
+      return NOTIFICATION.test(prompt) ? [] : [promptEvent(run)];
+    },
+    encode: ({ refusal, notice }, { payload }) =>
+      notice ? { modifiedPrompt: withNotice(asText(payload.prompt), notice) } : blockWith(refusal),
   },
   PreToolUse: {
     decode: (run) => [callEvent(unfiltered(run), CLI_TOOLS)],

@@ -73,7 +73,7 @@ export const copilot: Agent = {
     paths: (machine) => ['config.json', 'session-state'].map((name) => join(folderOf(machine), name)),
   },
   lacks: { denyRules: say('Copilot has no lasting deny rules, so the hook does this job.') },
-  channels: { ...allChannels('masked'), mcpError: 'open', userCommand: 'open' },
+  channels: { ...allChannels('masked'), mcpError: 'open', prompt: 'blocked', userCommand: 'open' },
   inEditor: {
     lacks: {},
     channels: {
@@ -86,6 +86,7 @@ export const copilot: Agent = {
   },
   gaps: [
     say('MCP error results and the output of your own !command are not masked.'),
+    say('In the CLI, a message that you send while the agent works passes no hook. Queue it with Ctrl+Q instead.'),
     say('On Windows, the last output of a command that ends in the background is not masked.'),
     say("In VS Code, a chat's first message goes to the model that writes its title, before any hook can block it."),
     say("In VS Code's Local engine, no hook sees completions, inline chat, or the results of tests and MCP tools."),

@@ -36,6 +36,9 @@ const SHELL_FRAME: OutputFrame = {
   after: /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){1,4}(?:\n<\/untrusted_context>)?$/,
 };
 
+/** After Esc, the hook still gets the command's result, and the model only that the call was cancelled. */
+const CANCELLED = /^(?:<untrusted_context>\n)?Command was cancelled by user/;
+
 /** Gemini CLI keeps this much of the start and of the end of a long output. But a replaced one it sends whole. */
 const [KEPT_START, KEPT_END] = [8000, 32_000];
 const TOOLS_THAT_ARE_CUT = /^run_shell_command$|^mcp_/;
@@ -99,7 +102,8 @@ export const gemini: HookAdapter = {
         const content = dig(response, 'llmContent');
         // A failed call sends its error in place of the content.
         const value = [content, dig(response, 'error', 'message')];
-        return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, content) }];
+        const isDiscarded = CANCELLED.test(asText(content));
+        return [{ ...resultEvent(run, value), printed: printedInside(SHELL_FRAME, content), isDiscarded }];
       },
       encode({ masked, notice }, { payload }) {
         if (masked === undefined) return addContext('AfterTool', notice);

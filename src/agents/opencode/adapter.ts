@@ -53,6 +53,7 @@ function restrictedCommands(config: JsonObject): string[] {
 
 interface ToolUse {
   readonly tool: string;
+  readonly sessionID?: string;
   readonly callID?: string;
   readonly args?: unknown;
 }
@@ -71,8 +72,8 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
   /** OpenCode does not wait for an event's handler, so the next prompt has to. */
   let naming: Promise<unknown> = Promise.resolve();
 
-  async function maskInPlace(target: object, channel: ChannelName): Promise<void> {
-    const { masked } = await guard.handle({ kind: 'text', folder, channel, value: target });
+  async function maskInPlace(target: object, channel: ChannelName, conversation?: string): Promise<void> {
+    const { masked } = await guard.handle({ kind: 'text', folder, conversation, channel, value: target });
     if (masked) assignChanges(target as JsonObject, masked as JsonObject);
   }
 
@@ -105,19 +106,19 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       if (guard.isOn('instructions') && !system.some((text) => text.includes(INSTRUCTION_TITLE)))
         system.push(instructionFor(machine.platform));
     },
-    async 'tool.execute.before'({ tool, callID: id }: ToolUse, { args }: JsonObject) {
+    async 'tool.execute.before'({ tool, sessionID: conversation, callID: id }: ToolUse, { args }: JsonObject) {
       // The tool is named bash, whichever shell runs.
       const dialect = dialectOfShell(machine, asText(config.shell) || machine.env.SHELL);
       const calls = toolCalls(toolsFor(dialect), tool, args, { folder, machine });
       const isRestricted = (words: readonly string[]): boolean => namesCommand(restrictedCommands(config), words);
-      const { refusal } = await guard.handle({ kind: 'call', folder, id, calls, isRestricted });
+      const { refusal } = await guard.handle({ kind: 'call', folder, conversation, id, calls, isRestricted });
       if (refusal) throw new Error(refusal);
       running.add(id);
     },
     // All three are needed: the first misses MCP errors, and the second the request for a title.
-    async 'tool.execute.after'({ callID: id, args: input }: ToolUse, result: JsonObject = {}) {
+    async 'tool.execute.after'({ sessionID: conversation, callID: id, args: input }: ToolUse, result: JsonObject = {}) {
       running.delete(id);
-      const { masked, notice } = await guard.handle({ kind: 'result', folder, id, input, value: result });
+      const { masked, notice } = await guard.handle({ kind: 'result', folder, conversation, id, input, value: result });
       if (masked) assignChanges(result, masked as JsonObject);
       if (!notice) return;
       if (Array.isArray(result.content)) result.content.push({ type: 'text', text: notice });
@@ -127,9 +128,9 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       await reportFailures(request.messages);
       await maskInPlace(request, 'request');
     },
-    async 'chat.message'(_: unknown, { parts }: { parts: object }) {
+    async 'chat.message'({ sessionID }: Pick<ToolUse, 'sessionID'>, { parts }: { parts: object }) {
       await naming;
-      await maskInPlace(parts, 'prompt');
+      await maskInPlace(parts, 'prompt', sessionID);
     },
   };
 }

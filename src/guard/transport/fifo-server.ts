@@ -8,6 +8,7 @@ import { attempt } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { isRunning } from '../../platform/processes';
 import type { Responder } from './lines';
+import { answerLookRequests, LOOK_PIPE } from './look-request';
 import { PipePair, pipesOf } from './pipe-pair';
 import { hasReader, holdPipe, LIFE_SIGN, makePipes, makeRunFolder } from './run-folder';
 import { PAIR_NUMBERS } from './sh-client';
@@ -29,22 +30,26 @@ function publish(prepared: string, folder: string): boolean {
 export async function serveFifos(
   machine: Machine,
   agent: { readonly name: string; readonly processId: number },
-  respond: Responder,
+  { respond, lookForLosses }: { readonly respond: Responder; readonly lookForLosses: () => Promise<void> },
   onReady: () => void,
 ): Promise<void> {
   const folder = join(makeRunFolder(machine), agent.name);
   const prepared = mkdtempSync(`${folder}-`);
   const pairs = PAIR_NUMBERS.map((number) => new PipePair(folder, number, respond));
   let lifeSign: number;
+  let lookPipe: number;
   try {
-    await makePipes(machine, [join(prepared, LIFE_SIGN), ...PAIR_NUMBERS.flatMap((at) => pipesOf(prepared, at))]);
+    const ownPipes = [LIFE_SIGN, LOOK_PIPE].map((name) => join(prepared, name));
+    await makePipes(machine, [...ownPipes, ...PAIR_NUMBERS.flatMap((at) => pipesOf(prepared, at))]);
     lifeSign = holdPipe(join(prepared, LIFE_SIGN));
+    lookPipe = holdPipe(join(prepared, LOOK_PIPE));
     for (const pair of pairs) pair.listen(prepared);
     if (!publish(prepared, folder)) return;
   } finally {
     rmSync(prepared, { recursive: true, force: true });
   }
   onReady();
+  answerLookRequests(folder, lookPipe, lookForLosses);
 
   const isPublished = (): boolean => fstatSync(lifeSign).nlink > 0;
   const toldToEnd = once(new Socket({ fd: lifeSign, readable: true, writable: false }), 'data');

@@ -6,6 +6,7 @@ import vscode = require('vscode');
 import { unique } from '../../core/text';
 import type { Hints } from '../../detect/hints';
 import type { Secret } from '../../detect/secret';
+import { askGuardsToLook } from '../../guard/transport/look-request';
 import { copySummary } from '../../install/wording';
 import { createMasker } from '../../mask/masker';
 import { statOf } from '../../platform/files';
@@ -68,6 +69,7 @@ export async function restoreKeptCopies(monitor: Monitor, copies: readonly KeptC
 
 /** `ids` are the copies that a notification has named. With none, it asks, since the losses may be old ones. */
 export async function restoreLostFiles(monitor: Monitor, ids?: readonly string[]): Promise<void> {
+  await askGuardsToLook(monitor.machine);
   await monitor.refresh('files');
   const losses = (monitor.health?.copies ?? []).filter(
     ({ id, reason }) => reason === 'lost' && (ids?.includes(id) ?? true),
