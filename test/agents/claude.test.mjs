@@ -164,18 +164,29 @@ test('a PostToolUse hook that asks the model', async () => {
   });
 });
 
-test("the user's own hook still replaces an MCP result that held a secret", async () => {
-  const stage = await stageWithNotes();
-  const replaced = { hookEventName: 'PostToolUse', updatedMCPToolOutput: [{ type: 'text', text: 'Redacted.' }] };
-  const command = `cat >/dev/null; echo '${JSON.stringify({ hookSpecificOutput: replaced })}'`;
-  const hooks = { PostToolUse: [{ hooks: [{ type: 'command', command }] }] };
-  stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
-  await stage.protect();
-  const { results } = await stage.play([{ call: { name: 'mcp__notes__fetch', input: {} } }], {
-    args: withNotesServer(stage),
-  });
-  expect(results).toEqual([expect.stringContaining('Redacted.')]);
-});
+test.each([
+  ['in time', (mod) => mod],
+  [
+    "too late to stand in for Serein's hook",
+    (mod) => mod.replace('withoutOwnHook(hooks.PostToolUse)', 'hooks.PostToolUse'),
+  ],
+])(
+  "the user's own hook still replaces an MCP result that held a secret, with the mod loaded %s",
+  async (_, changed) => {
+    const stage = await stageWithNotes();
+    const replaced = { hookEventName: 'PostToolUse', updatedMCPToolOutput: [{ type: 'text', text: 'Redacted.' }] };
+    const command = `cat >/dev/null; echo '${JSON.stringify({ hookSpecificOutput: replaced })}'`;
+    const hooks = { PostToolUse: [{ hooks: [{ type: 'command', command }] }] };
+    stage.write({ '.claude/settings.json': JSON.stringify({ hooks }) });
+    await stage.protect();
+    const mod = '.claude/skills/serein/hooks/register.js';
+    stage.write({ [mod]: changed(stage.read(mod)) });
+    const { results } = await stage.play([{ call: { name: 'mcp__notes__fetch', input: {} } }], {
+      args: withNotesServer(stage),
+    });
+    expect(results).toEqual([expect.stringContaining('Redacted.')]);
+  },
+);
 
 test("what the user's own hook puts in a result's place is masked", async () => {
   const stage = await stageWithNotes();

@@ -1,4 +1,4 @@
-// Copilot CLI reads the last output of a command in the background by itself, past every hook.
+// What is particular to Copilot CLI. It reads the last output of a command in the background past every hook.
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { keptCopies } from '../../src/state/kept-copies';
@@ -60,4 +60,14 @@ test('a file that a command in the background destroys is kept, and the model is
   const { sent } = await stage.play([inBackground('node wipe.js')]);
   expect(keptCopies(stage.machine)).toMatchObject([{ path: stage.path('shop/.env.local'), reason: 'lost' }]);
   expect(sent).toContain('this call removed values from .env.local');
+});
+
+test('a password that the model makes up does not block its subagent', async () => {
+  const stage = await newStage('copilot');
+  await stage.protect();
+  const prompt = 'Seed it. The admin password is Marseille2024!';
+  const input = { name: 'seed', description: 'seed', prompt, agent_type: 'general-purpose', mode: 'sync' };
+  const { sent, log } = await stage.play([{ call: { name: 'task', input } }, { shell: 'echo seeded' }]);
+  expect([log.includes('Serein blocked'), sent.includes('produced no response')]).toEqual([false, false]);
+  expect(sent).toContain('seeded\n');
 });

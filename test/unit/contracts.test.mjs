@@ -214,6 +214,12 @@ describe.each(['copilot', 'claude'])("Copilot's Local engine, calling the hook o
   });
 });
 
+test('Copilot CLI blocks a prompt with a secret, but none of its own notifications', () => {
+  const submit = (prompt) => answer('copilot', { hook_event_name: 'UserPromptSubmit', cwd: home.project, prompt });
+  expect(submit(`Why ${secret}?`)).toEqual({ decision: 'block', reason: containing('[serein:API_KEY]') });
+  expect([submit('Why?'), submit(`<system_notification>\nAgent done: ${secret}`)]).toEqual([undefined, undefined]);
+});
+
 test("Copilot's newer engine masks an attached selection", () => {
   expect(answer('copilot', { cwd: home.project, prompt: 'Why?', transformedPrompt: `Why? ${secret}` })).toEqual({
     modifiedTransformedPrompt: 'Why? [serein:API_KEY]',

@@ -62,6 +62,24 @@ describe.concurrent('a guard', () => {
     await context.expect.poll(() => keptCopies(home.machine), IN_TEN_SECONDS).toMatchObject([{ names: ['API_KEY'] }]);
   });
 
+  test('takes a last look when it is ended with its agent, as at a logout', async (context) => {
+    const { home, start } = setUp(context);
+    const agent = start();
+    await agent.before('npm run setup');
+    home.write({ 'shop/.env': '' });
+    process.kill(agent.guards()[0], 'SIGTERM');
+    await context.expect.poll(agent.guards, IN_TEN_SECONDS).toEqual([]);
+    context.expect(keptCopies(home.machine)).toMatchObject([{ names: ['API_KEY'] }]);
+  });
+
+  test('looks when `serein restore` asks, after a call that was interrupted', async (context) => {
+    const { home, secret, start } = setUp(context);
+    await start().before('npm run setup');
+    home.write({ 'shop/.env': '' });
+    context.expect(home.serein(['restore', '--yes']).stdout).toContain('.env is back');
+    context.expect(home.read('shop/.env')).toBe(`API_KEY=${secret}\n`);
+  });
+
   test("keeps to its own agent's environment and project", async (context) => {
     const { expect } = context;
     const [first, second, far] = [token(30), token(30), token(30)];

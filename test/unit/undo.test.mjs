@@ -1,6 +1,7 @@
 // What the guard keeps when a call removes values, and what it leaves alone.
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { answerHook } from '../../src/agents/dispatch';
 import { AgentGuard } from '../../src/guard/guard';
 import { readActivity } from '../../src/state/activity';
 import { keptCopies } from '../../src/state/kept-copies';
@@ -322,6 +323,66 @@ test.each([
   shell(onBranch('untracked', 'git rm -q .env.test; echo .env.test >> .gitignore'));
   shell(before.replace('VALUE', token(30)));
   expect([await script(text), copies().length]).toEqual(isKept ? [expect.stringContaining('_KEY'), 1] : [undefined, 0]);
+});
+
+test('a loss that nobody was told of yet is kept again when it happens a second time', async () => {
+  const { home, guard, start, script, shell, copies } = setUp();
+  await start('job', 'interrupted');
+  shell('rm .env');
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop.' });
+  home.serein(['restore', '--yes']);
+  await start('job', 'next');
+  shell('rm .env');
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Not again.' });
+  expect(copies()).toMatchObject([{ names: ['API_KEY'] }]);
+  home.serein(['restore', '--yes']);
+  expect(await script('true')).toBeUndefined();
+});
+
+describe('with the hooks of an agent', () => {
+  function setUpHooks(agent) {
+    const { home, guard, shell, copies } = setUp();
+    const hook = (session_id, hook_event_name, more) =>
+      answerHook(agent, { session_id, hook_event_name, cwd: home.project, ...more }, () => guard);
+    return { hook, shell, copies };
+  }
+  const call = (id) => ({ tool_name: 'Bash', tool_input: { command: 'job' }, tool_use_id: id, tool_response: '' });
+  const prompt = { prompt: 'A question.' };
+
+  test("another conversation's prompts end no call, and the conversation that lost a file is the one told", async () => {
+    const { hook, shell, copies } = setUpHooks('codex');
+    await hook('first', 'PreToolUse', call('a'));
+    await hook('second', 'UserPromptSubmit', prompt);
+    shell('rm .env');
+    await hook('second', 'UserPromptSubmit', prompt);
+    expect(copies()).toMatchObject([{ names: ['API_KEY'] }]);
+    await hook('second', 'PreToolUse', call('b'));
+    expect(await hook('second', 'PostToolUse', call('b'))).toBeUndefined();
+    expect(JSON.stringify(await hook('first', 'PostToolUse', call('a')))).toContain('.env (API_KEY)');
+  });
+
+  test("the call of a closed conversation does not make the user's edits losses for good", async () => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => vi.useRealTimers());
+    const { hook, shell, copies } = setUpHooks('codex');
+    await hook('closed', 'PreToolUse', call('a'));
+    vi.advanceTimersByTime(11 * 60_000);
+    await hook('second', 'UserPromptSubmit', prompt);
+    shell('rm .env');
+    await hook('second', 'UserPromptSubmit', prompt);
+    expect(copies()).toEqual([]);
+  });
+
+  test('the notice of a call that Gemini CLI cancelled comes with the next result', async () => {
+    const { hook, shell } = setUpHooks('gemini');
+    const tool = { tool_name: 'run_shell_command', tool_input: { command: 'job' } };
+    const end = (llmContent) => hook('one', 'AfterTool', { ...tool, tool_response: { llmContent } });
+    await hook('one', 'BeforeTool', tool);
+    shell('rm .env');
+    expect(await end('Command was cancelled by user before it could complete.')).toBeUndefined();
+    await hook('one', 'BeforeTool', tool);
+    expect(JSON.stringify(await end('Output: done'))).toContain('.env (API_KEY)');
+  });
 });
 
 test("a link that took a file's place is replaced, and its target left alone", async () => {

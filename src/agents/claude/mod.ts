@@ -77,7 +77,9 @@ export function register(on) {
     if (call) call.passedText = output?.stdout ?? output?.file?.content;
     // A hook that is a command keeps the real result, since it may write that to a file.
     const theirs = await next(hookAsksModel ? { ...e, tool_response: output } : e);
-    const result = theirs.updatedMCPToolOutput && e.tool_name.startsWith('mcp__') ? theirs : { updatedToolOutput, ...theirs };
+    // Where Claude Code read its hooks before this mod loaded, Serein's own has run too, and its answer would win.
+    const isReplaced = theirs.updatedMCPToolOutput && e.tool_name.startsWith('mcp__');
+    const result = isReplaced ? { ...theirs, updatedToolOutput: undefined } : { updatedToolOutput, ...theirs };
     return additionalContext ? { ...result, additionalContext: [additionalContext, ...(result.additionalContext ?? [])] } : result;
   });
 

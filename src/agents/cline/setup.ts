@@ -138,7 +138,7 @@ export const cline: Agent = {
       'The editor extension (untested) masks nothing: a refusal ends its task, and project scripts are masked only under "serein run".',
     ),
     say('A secret in one of your rule files is not masked.'),
-    say('When Cline sums up a long conversation, a secret that you pasted into a prompt goes unmasked.'),
+    say('When Cline sums up a long conversation, a secret that you pasted into a prompt or attached goes unmasked.'),
   ],
   parts,
   failure: cancelWith,

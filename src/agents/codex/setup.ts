@@ -131,6 +131,7 @@ export const codex: Agent = {
     say(
       'Running output is not masked either if a shell function, a sourced script, a variable or exec starts the command. A key that you have rotated is not masked in any running output.',
     ),
+    say('The first message of a /side conversation goes to the model that writes its title, even when it is blocked.'),
     say('A goal, and context that an editor adds beside your prompt, pass no hook and are not masked.'),
   ],
   parts,

@@ -21,7 +21,10 @@ const outputOf = (payload: JsonObject): unknown => dig(payload, 'tool_result', '
 /** `<shellId: 1 completed with exit code 0>`. */
 const SHELL_FRAME: OutputFrame = { after: /\n<[^<>\n]* exit code \d+>$/ };
 
-const NOTIFICATION = /^<system_notification>/;
+/** A subagent's prompt is the model's own text, and a notification is Copilot's. */
+const isFromUser = (payload: JsonObject): boolean =>
+  !payload.parent_agent_id && !asText(payload.prompt).startsWith('<system_notification>');
+
 /** Copilot wakes the model with such a prompt when a command in the background has ended. */
 const COMMAND_ENDED = /^<system_notification>\n[^\n]*\(shellId: /;
 
@@ -30,9 +33,8 @@ const CLI_HOOKS = {
   // userPromptTransformed masks its own notifications, and what an editor attaches.
   UserPromptSubmit: {
     decode(run) {
-      const prompt = asText(run.payload.prompt);
-      if (COMMAND_ENDED.test(prompt)) return [resultEvent(run)];
-      return NOTIFICATION.test(prompt) ? [] : [promptEvent(run)];
+      if (COMMAND_ENDED.test(asText(run.payload.prompt))) return [resultEvent(run)];
+      return isFromUser(run.payload) ? [promptEvent(run)] : [];
     },
     encode: ({ refusal, notice }, { payload }) =>
       notice ? { modifiedPrompt: withNotice(asText(payload.prompt), notice) } : blockWith(refusal),
