@@ -29,6 +29,7 @@ export const promptEvent = ({ payload, folder }: HookRun): TextEvent & { folder:
   channel: 'prompt',
   value: asText(payload.prompt),
   canReplace: false,
+  startsTurn: true,
 });
 
 export const denyToolUse = (reason: string): object => ({

@@ -38,7 +38,8 @@ export async function answerHook(
   const folder = adapter.folderOf?.(payload, machine) || asText(payload.cwd) || machine.env.PWD || machine.home;
   const run = { payload, folder, guard: guardFor(adapter.id) };
   const conversation = asText(payload.session_id ?? payload.sessionId) || undefined;
-  const events = hook.decode(run).map((decoded) => ({ ...decoded, conversation }));
+  const turn = asText(payload.turn_id) || undefined;
+  const events = hook.decode(run).map((decoded) => ({ ...decoded, conversation, turn }));
   return hook.encode(await handleAll(run.guard, events), run);
 }
 

@@ -45,6 +45,8 @@ export interface TextEvent {
   readonly input?: unknown;
   /** False where the agent can hold the text back but not change it. A secret then gives a refusal. */
   readonly canReplace?: boolean;
+  /** True for a person's message to an idle agent. The earlier calls of that conversation are then taken to be over. */
+  readonly startsTurn?: boolean;
 }
 
 /** The agent's own deny rules have stopped a call. The refusal, if any, says why and names a way that works. */
@@ -58,6 +60,8 @@ export interface Origin {
   readonly folder: string;
   /** The agent's id for the conversation, where one process can hold several. */
   readonly conversation?: string;
+  /** Codex's id for the turn. A message that is sent while the agent works has that of the running calls. */
+  readonly turn?: string;
 }
 
 export type GuardEvent = Origin & (StartEvent | CallEvent | ResultEvent | TextEvent | DenialEvent);

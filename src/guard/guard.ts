@@ -139,7 +139,7 @@ export class AgentGuard implements Guard {
   }
 
   async #judgeCall(event: InFolder<CallEvent>): Promise<Outcome> {
-    const { folder, conversation, calls, id, canMask = true, isRestricted } = event;
+    const { folder, conversation, turn, calls, id, canMask = true, isRestricted } = event;
     markSeen(this.machine, this.agent);
     this.#lastResult = undefined;
     this.#folderOfLastCall = folder;
@@ -153,7 +153,7 @@ export class AgentGuard implements Guard {
       const verdict = decide(call, world);
       return verdict.allowed ? undefined : verdict;
     });
-    const running = { id, conversation, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
+    const running = { id, conversation, turn, text: [text, ...calls.flatMap(editedTexts)].join('\n') };
     await this.#undo.callStarts(view, !refused && calls.some(mayChangeFiles) ? running : undefined);
     if (refused) return { refusal: refused };
     this.#printed.callStarts(calls);
@@ -205,7 +205,7 @@ export class AgentGuard implements Guard {
 
   async #inspectText(event: InFolder<TextEvent>): Promise<Outcome> {
     const { view, masker } = await this.#knowledge.look(event.folder, textsIn(event.input).join('\n'));
-    if (event.channel === 'prompt') await this.#undo.turnEnds(view, event.conversation);
+    if (event.startsTurn) await this.#undo.turnStarts(view, event);
     return this.#mask(event, view, masker);
   }
 

@@ -1,13 +1,15 @@
 // The calls that may be changing files now. One guard can serve several conversations, as behind Codex's daemon.
+import type { Origin } from '../agents/event';
 
 export interface RunningCall {
   readonly id: string | undefined;
   readonly text: string;
   readonly conversation: string | undefined;
+  readonly turn: string | undefined;
 }
 
-export interface EndedCall extends Omit<RunningCall, 'text'> {
-  /** A command that goes on in the background counts as running until the next prompt. */
+export interface EndedCall extends Pick<RunningCall, 'id' | 'conversation'> {
+  /** A command that goes on in the background counts as running until the next turn. */
   readonly goesOn: boolean;
 }
 
@@ -40,11 +42,13 @@ export class RunningCalls {
     if (ended && goesOn) this.#calls.push({ ...ended, id: IN_BACKGROUND });
   }
 
-  /** A new prompt means that the conversation's earlier calls are over, also one whose end was never reported. */
-  endTurn(conversation: string | undefined): void {
+  /** A new turn means that the conversation's earlier calls are over, also one whose end was never reported. */
+  endEarlierTurns({ conversation, turn }: Origin): void {
     const oldestStart = Date.now() - LONGEST_CALL_MILLISECONDS;
-    this.#calls = this.#calls.filter(
-      (call) => !mayBeSameConversation(call.conversation, conversation) && call.startedAt > oldestStart,
+    this.#calls = this.#calls.filter((call) =>
+      mayBeSameConversation(call.conversation, conversation)
+        ? turn !== undefined && call.turn === turn
+        : call.startedAt > oldestStart,
     );
   }
 }

@@ -1,5 +1,6 @@
 // Keeps the former file when a call removes a value from it. It never restores: the change may have been wanted.
 import { lstatSync } from 'node:fs';
+import type { Origin } from '../agents/event';
 import { attempt, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import type { SourceFile, ValueAtStake } from '../sources/source-file';
@@ -67,9 +68,9 @@ export class Undo {
     return this.#running.all.length > 0;
   }
 
-  async turnEnds(view: View, conversation: string | undefined): Promise<void> {
+  async turnStarts(view: View, origin: Origin): Promise<void> {
     const compared = this.#compare(view);
-    this.#running.endTurn(conversation);
+    this.#running.endEarlierTurns(origin);
     await compared;
   }
 

@@ -95,7 +95,7 @@ test.each([
   rmSync(home.path('shop/.env'));
   expect(await script('true')).toEqual(isKept ? expect.stringContaining('API_KEY') : undefined);
 
-  await guard.handle({ kind: 'text', channel: 'prompt', folder, value: 'Thanks.' });
+  await guard.handle({ kind: 'text', channel: 'prompt', folder, value: 'Thanks.', startsTurn: true });
   rmSync(home.path('shop/.env.local'));
   expect(await script('true')).toBeUndefined();
   expect(copies()).toHaveLength(isKept ? 1 : 0);
@@ -129,7 +129,7 @@ test('a call whose end is never reported is settled when the user next speaks', 
   const { home, guard, start, script, copies } = setUp();
   await start('make clean');
   rmSync(home.path('shop/.env'));
-  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop!' });
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop!', startsTurn: true });
   expect(copies()).toHaveLength(1);
   expect(await script('true')).toContain('API_KEY');
 });
@@ -329,11 +329,11 @@ test('a loss that nobody was told of yet is kept again when it happens a second 
   const { home, guard, start, script, shell, copies } = setUp();
   await start('job', 'interrupted');
   shell('rm .env');
-  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop.' });
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Stop.', startsTurn: true });
   home.serein(['restore', '--yes']);
   await start('job', 'next');
   shell('rm .env');
-  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Not again.' });
+  await guard.handle({ kind: 'text', folder: home.project, channel: 'prompt', value: 'Not again.', startsTurn: true });
   expect(copies()).toMatchObject([{ names: ['API_KEY'] }]);
   home.serein(['restore', '--yes']);
   expect(await script('true')).toBeUndefined();

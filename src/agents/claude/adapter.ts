@@ -5,7 +5,8 @@ import type { Machine } from '../../platform/machine';
 import { markSeen, sessionSignal } from '../../state/activity';
 import type { HookAdapter } from '../adapter';
 import { commandsIn, namesCommand, pathsInAncestors } from '../command-rules';
-import { blockingPrompt, callEvent, denyToolUse, resultEvent, sessionStart } from '../common-hooks';
+import { blockingPrompt, callEvent, denyToolUse, promptEvent, resultEvent, sessionStart } from '../common-hooks';
+import type { Guard } from '../event';
 import { offSwitch } from '../off-switches';
 import { editTool, fetchTool, readTool, searchTool, shellTool, type ToolTable, writeTool } from '../tools';
 
@@ -46,6 +47,9 @@ export const CLAUDE_TOOLS: ToolTable = {
 const SETTINGS = /\/(\.claude[^/]*\/settings(\.local)?|managed-settings)\.json$/i;
 const MANAGED_SETTINGS = /\/managed-settings\.json$/i;
 
+/** The guards that have heard from the mod. Unlike a hook, it can tell which prompts start a turn. */
+export const guardsWithMod = new WeakSet<Guard>();
+
 export const claude: HookAdapter = {
   id: 'claude',
   offSwitches: [
@@ -58,7 +62,10 @@ export const claude: HookAdapter = {
   hooks: {
     SessionStart: sessionStart,
     // The mod has masked the prompt by now, so this refuses only where the mod is not loaded.
-    UserPromptSubmit: blockingPrompt,
+    UserPromptSubmit: {
+      ...blockingPrompt,
+      decode: (run) => [{ ...promptEvent(run), startsTurn: !guardsWithMod.has(run.guard) }],
+    },
     PreToolUse: {
       decode(run) {
         const { machine } = run.guard;

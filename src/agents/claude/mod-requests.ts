@@ -5,7 +5,7 @@ import { answerHook } from '../dispatch';
 import type { ChannelName, Guard } from '../event';
 import { type OutputFrame, printedInside } from '../output-frame';
 import { toolCalls } from '../tool-calls';
-import { CLAUDE_TOOLS } from './adapter';
+import { CLAUDE_TOOLS, guardsWithMod } from './adapter';
 
 /** The mod stands in for a hook, or has a text to mask. */
 export type ModRequest = { readonly hookPayload: unknown } | TextRequest;
@@ -14,6 +14,7 @@ interface TextRequest {
   readonly folder: string;
   readonly name: ChannelName;
   readonly value: unknown;
+  readonly startsTurn?: boolean;
   /** The rest is set for the result of a tool call. */
   readonly id?: string;
   readonly tool?: string;
@@ -45,11 +46,11 @@ async function adviceOn(
 
 /** `value` is absent where nothing changes. */
 async function answerText(request: TextRequest, guard: Guard): Promise<{ value?: unknown }> {
-  const { folder, name, value, id, input } = request;
+  const { folder, name, value, startsTurn, id, input } = request;
   const { masked, notice } = await guard.handle(
     id
       ? { kind: 'result', folder, id, input, value, printed: printedInside(FAILURE_FRAME, value) }
-      : { kind: 'text', folder, channel: name, input, value },
+      : { kind: 'text', folder, channel: name, input, value, startsTurn },
   );
   const notes = [notice, await adviceOn(request, guard).catch(() => undefined)].filter(Boolean).join('\n');
   return { value: notes ? withNote(masked ?? value, notes) : masked };
@@ -57,6 +58,7 @@ async function answerText(request: TextRequest, guard: Guard): Promise<{ value?:
 
 export async function answerMod(request: ModRequest, guard: Guard): Promise<object> {
   markSeen(guard.machine, modSignal('claude'));
+  guardsWithMod.add(guard);
   if (!('hookPayload' in request)) return answerText(request, guard);
   return (await answerHook('claude', request.hookPayload, () => guard)) ?? {};
 }

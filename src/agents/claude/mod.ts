@@ -13,14 +13,16 @@ const HOOK_COMMAND = ${JSON.stringify(claudeHook(machine))};
 const WITHHELD = 'Serein could not check this text for secrets, so it is withheld. Ask the user to run "Serein: Verify protection".';
 // The hook must find that the mod was heard from lately, or the shield takes the mod for unloaded.
 const QUIET_MILLISECONDS = 20000;
+// The terminal, Remote Control, and an editor or a script. Other prompts are notifications, or come from other agents.
+const FROM_PERSON = ['composer', 'bridge', 'sdk'];
 // For each call whose row is still to come: its tool and input, and the text that the guard has passed.
 const calls = new Map();
 const maskedAttachments = new Set();
 // Whether one of the user's PostToolUse hooks sends the result to a model.
 let hookAsksModel = false;
 
-async function mask($, name, value, call) {
-  const answer = await ask($, { folder: await $.session.cwd(), name, value, ...call });
+async function mask($, name, value, details) {
+  const answer = await ask($, { folder: await $.session.cwd(), name, value, ...details });
   return answer.value ?? value;
 }
 
@@ -99,8 +101,10 @@ export function register(on) {
     return next({ ...e, message: { ...e.message, content: masked } });
   }).catch(($, e, next) => next({ ...e, message: { ...e.message, content: withholdTexts(e.message.content) } }));
 
-  on('prompt.submit', async ($, e, next) => next({ ...e, text: await mask($, 'prompt', e.text) }))
-    .catch(($, e, next) => (next.called ? next(e) : { drop: WITHHELD }));
+  on('prompt.submit', async ($, e, next) => {
+    const startsTurn = !e.turnId && FROM_PERSON.includes(e.origin?.kind);
+    return next({ ...e, text: await mask($, 'prompt', e.text, { startsTurn }) });
+  }).catch(($, e, next) => (next.called ? next(e) : { drop: WITHHELD }));
 
   on('prompt.attachment', async ($, e, next) => next({ ...e, text: await maskAttachment($, e.text) }))
     .catch(($, e, next) => next({ ...e, text: WITHHELD }));

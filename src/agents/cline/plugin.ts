@@ -57,7 +57,9 @@ function attach({ api, context }: Host, guard: Guard): object {
 
   async function maskPrompt(text: string): Promise<string> {
     const value = text.split(PROMPT_TAG);
-    const outcome = prompts.get(text) ?? guard.handle({ kind: 'text', folder, channel: 'prompt', value });
+    // Cline's own notes have the user's role too, but no tag.
+    const startsTurn = PROMPT_TAG.test(text);
+    const outcome = prompts.get(text) ?? guard.handle({ kind: 'text', folder, channel: 'prompt', value, startsTurn });
     prompts.set(text, outcome);
     const { masked = value, isWithheld } = await outcome;
     if (isWithheld) prompts.delete(text);

@@ -4,7 +4,7 @@ import type { Dialect } from '../../rules/call';
 import type { PluginAdapter } from '../adapter';
 import { namesCommand } from '../command-rules';
 import { withNotice } from '../common-hooks';
-import type { ChannelName, Guard } from '../event';
+import type { Guard, Origin, TextEvent } from '../event';
 import { toolCalls } from '../tool-calls';
 import {
   dialectOfShell,
@@ -68,12 +68,17 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
   let config: JsonObject = {};
   /** The calls that have started, and whose result the guard has not had. */
   const running = new Set<string | undefined>();
+  /** The conversations that have made a call since they were last idle. */
+  const working = new Set<string | undefined>();
   const noticesOfFailures = new Map<string, string>();
   /** OpenCode does not wait for an event's handler, so the next prompt has to. */
   let naming: Promise<unknown> = Promise.resolve();
 
-  async function maskInPlace(target: object, channel: ChannelName, conversation?: string): Promise<void> {
-    const { masked } = await guard.handle({ kind: 'text', folder, conversation, channel, value: target });
+  async function maskInPlace(
+    target: object,
+    about: Omit<TextEvent & Origin, 'kind' | 'folder' | 'value'>,
+  ): Promise<void> {
+    const { masked } = await guard.handle({ kind: 'text', folder, value: target, ...about });
     if (masked) assignChanges(target as JsonObject, masked as JsonObject);
   }
 
@@ -96,13 +101,14 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
     async config(loaded: JsonObject) {
       config = loaded;
     },
-    async event({ event }: { event: { type: string; properties?: { part?: unknown } } }) {
+    async event({ event }: { event: { type: string; properties?: { part?: unknown; sessionID?: string } } }) {
       if (event.type === 'message.part.updated')
         naming = naming.then(() => nameIfHoldsSecret(event.properties?.part, folder, client, guard)).catch(() => {});
+      if (event.type === 'session.idle') working.delete(event.properties?.sessionID);
       if (event.type === 'session.created') await guard.handle({ kind: 'start', folder });
     },
     async 'experimental.chat.system.transform'(_: unknown, { system }: { system: string[] }) {
-      await maskInPlace(system, 'request');
+      await maskInPlace(system, { channel: 'request' });
       if (guard.isOn('instructions') && !system.some((text) => text.includes(INSTRUCTION_TITLE)))
         system.push(instructionFor(machine.platform));
     },
@@ -114,6 +120,7 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       const { refusal } = await guard.handle({ kind: 'call', folder, conversation, id, calls, isRestricted });
       if (refusal) throw new Error(refusal);
       running.add(id);
+      working.add(conversation);
     },
     // All three are needed: the first misses MCP errors, and the second the request for a title.
     async 'tool.execute.after'({ sessionID: conversation, callID: id, args: input }: ToolUse, result: JsonObject = {}) {
@@ -126,11 +133,11 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
     },
     async 'experimental.chat.messages.transform'(_: unknown, request: JsonObject) {
       await reportFailures(request.messages);
-      await maskInPlace(request, 'request');
+      await maskInPlace(request, { channel: 'request' });
     },
-    async 'chat.message'({ sessionID }: Pick<ToolUse, 'sessionID'>, { parts }: { parts: object }) {
+    async 'chat.message'({ sessionID: conversation }: Pick<ToolUse, 'sessionID'>, { parts }: { parts: object }) {
       await naming;
-      await maskInPlace(parts, 'prompt', sessionID);
+      await maskInPlace(parts, { channel: 'prompt', conversation, startsTurn: !working.has(conversation) });
     },
   };
 }

@@ -36,6 +36,13 @@ interface Pi {
   on<Event>(name: string, handler: (event: Event, context: Context) => unknown): void;
 }
 
+interface Input {
+  readonly text: string;
+  readonly source?: 'interactive' | 'rpc' | 'extension';
+  /** Set for a message that is sent while the agent works. */
+  readonly streamingBehavior?: 'steer' | 'followUp';
+}
+
 interface AgentStart {
   readonly systemPrompt: string;
   readonly systemPromptOptions: { contextFiles: { path: string; content: string }[] };
@@ -86,8 +93,9 @@ function attach(pi: Pi, guard: Guard): void {
     const result = (masked ?? value) as JsonObject;
     return { ...result, content: [...asList(result.content), { type: 'text', text: notice }] };
   });
-  pi.on<{ text: string }>('input', async ({ text }, context) => {
-    const masked = await mask(text, context, 'prompt');
+  pi.on<Input>('input', async ({ text: value, source, streamingBehavior }, { cwd: folder }) => {
+    const startsTurn = source !== 'extension' && !streamingBehavior;
+    const { masked } = await guard.handle({ kind: 'text', folder, channel: 'prompt', value, startsTurn });
     return masked === undefined ? undefined : { action: 'transform', text: masked };
   });
   pi.on<JsonObject>('before_provider_request', ({ payload }, context) => mask(payload, context, 'request'));
@@ -109,8 +117,6 @@ function attach(pi: Pi, guard: Guard): void {
   });
   pi.on<BranchSummary>('session_before_tree', async ({ preparation }, context) => {
     Object.assign(preparation.entriesToSummarize, await mask(preparation.entriesToSummarize, context, 'summary'));
-    // A prompt would end undo's watch over the commands in the background.
-    if (!preparation.customInstructions) return undefined;
     const customInstructions = await mask(preparation.customInstructions, context, 'prompt');
     return customInstructions === undefined ? undefined : { customInstructions };
   });
