@@ -16,7 +16,7 @@ import {
   type ToolTable,
   writeTool,
 } from '../tools';
-import { type Client, nameIfHoldsSecret } from './title';
+import { type Client, maskSavedCommand } from './user-commands';
 
 function toolsFor(dialect: Dialect): ToolTable {
   const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
@@ -72,7 +72,7 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
   const working = new Set<string | undefined>();
   const noticesOfFailures = new Map<string, string>();
   /** OpenCode does not wait for an event's handler, so the next prompt has to. */
-  let naming: Promise<unknown> = Promise.resolve();
+  let savedCommands: Promise<unknown> = Promise.resolve();
 
   async function maskInPlace(
     target: object,
@@ -103,7 +103,9 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
     },
     async event({ event }: { event: { type: string; properties?: { part?: unknown; sessionID?: string } } }) {
       if (event.type === 'message.part.updated')
-        naming = naming.then(() => nameIfHoldsSecret(event.properties?.part, folder, client, guard)).catch(() => {});
+        savedCommands = savedCommands
+          .then(() => maskSavedCommand(event.properties?.part, folder, client, guard))
+          .catch(() => {});
       if (event.type === 'session.idle') working.delete(event.properties?.sessionID);
       if (event.type === 'session.created') await guard.handle({ kind: 'start', folder });
     },
@@ -136,7 +138,7 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       await maskInPlace(request, { channel: 'request' });
     },
     async 'chat.message'({ sessionID: conversation }: Pick<ToolUse, 'sessionID'>, { parts }: { parts: object }) {
-      await naming;
+      await savedCommands;
       await maskInPlace(parts, { channel: 'prompt', conversation, startsTurn: !working.has(conversation) });
     },
   };

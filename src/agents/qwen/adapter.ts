@@ -151,7 +151,13 @@ export const qwen: HookAdapter = {
     },
     PostToolUseFailure: {
       // What the guard learns here is masked in PostToolBatch.
-      decode: (run) => [{ ...resultEvent(run), printed: printedInside(SHELL_FRAME, run.payload.error) }],
+      decode: (run) => [
+        {
+          ...resultEvent(run),
+          printed: printedInside(SHELL_FRAME, run.payload.error),
+          isDiscarded: run.payload.is_interrupt === true,
+        },
+      ],
       encode: ({ notice }) => addContext('PostToolUseFailure', notice),
     },
     PostToolBatch: afterBatch,
