@@ -83,4 +83,6 @@ export interface Guard {
   isOn(layer: Layer): boolean;
   /** It never rejects: a failure refuses the call or withholds the text. */
   handle(event: GuardEvent): Promise<Outcome>;
+  /** Keeps what the running calls have destroyed so far. It never rejects: the next event meets the same fault. */
+  lookForLosses(): Promise<void>;
 }

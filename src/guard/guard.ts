@@ -119,7 +119,11 @@ export class AgentGuard implements Guard {
   /** A command that was interrupted, or runs in the background, may have destroyed a file since the last event. */
   async lookForLosses(): Promise<void> {
     const folder = this.#folderOfLastCall;
-    if (folder && this.#undo.isCallRunning) await this.#undo.look((await this.#knowledge.look(folder)).view);
+    if (!folder || !this.#undo.isCallRunning) return;
+    await this.#knowledge
+      .look(folder)
+      .then(({ view }) => this.#undo.look(view))
+      .catch(() => {});
   }
 
   /** Releases what the guard holds open. A guard that ends with its process needs no closing. */

@@ -24,9 +24,8 @@ export class Service {
     return guard;
   };
 
-  /** It never rejects: the next event meets the same fault, and tells it. */
   readonly lookForLosses = async (): Promise<void> => {
-    await Promise.allSettled([...this.#guards.values()].map((guard) => guard.lookForLosses()));
+    await Promise.all([...this.#guards.values()].map((guard) => guard.lookForLosses()));
   };
 
   /** The JSON that the hook prints, if any. Rejects on a payload that cannot be read. */

@@ -1,10 +1,9 @@
 // Plans the change to one of the user's files, with its backup.
-import { accessSync, constants } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { HandMade } from '../agents/agent';
 import { say, UserError } from '../core/message';
 import { giveItemsBack, giveLinesBack, type Removal } from '../edits/give-back';
-import { attempt, statOf } from '../platform/files';
+import { attempt, isWritable, statOf } from '../platform/files';
 import type { Machine } from '../platform/machine';
 import type { OwnedContent } from '../state/record';
 import { type Backups, backupChanges, readBackups } from './backups';
@@ -31,8 +30,7 @@ function assertWritable({ path, real }: Target): void {
   const stats = statOf(real);
   if (!stats && isLink(path)) throw new UserError(say('it is a link to a file that does not exist'));
   // The system lets root write to anything, so the mode is looked at too.
-  const mayWrite = attempt(() => accessSync(real, constants.W_OK) ?? true);
-  if (stats && !(mayWrite && stats.mode & OWNER_MAY_WRITE)) throw new UserError(say('it is read-only'));
+  if (stats && !(isWritable(real) && stats.mode & OWNER_MAY_WRITE)) throw new UserError(say('it is read-only'));
 }
 
 export const untouchedFile = ({ path, recorded }: Target): FilePlan => ({

@@ -1,6 +1,8 @@
 // File access that never hangs and never throws for a file that is merely absent or odd.
 import {
+  accessSync,
   closeSync,
+  constants,
   type Dirent,
   mkdirSync,
   openSync,
@@ -97,3 +99,5 @@ export function writeState(path: string, text: string): void {
     rmSync(temporary, { force: true });
   }
 }
+
+export const isWritable = (path: string): boolean => attempt(() => accessSync(path, constants.W_OK) ?? true) ?? false;

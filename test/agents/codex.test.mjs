@@ -156,3 +156,12 @@ test("on a terminal, Python is told not to hold its output back for the filter's
   const { results } = await stage.play(steps);
   expect(results).toEqual([expect.stringContaining('unbuffered=1.'), expect.stringContaining('unbuffered=.')]);
 });
+
+test('in the sandbox, status says that it cannot check, and does not advise switching Codex off', async () => {
+  const stage = await newStage('codex');
+  await stage.protect();
+  const input = { cmd: '~/.serein/bin/serein status', login: false, yield_time_ms: 30_000 };
+  const { results } = await stage.play([{ call: { name: 'exec_command', input } }], { args: sandboxed });
+  expect(results[0]).toContain('its folder is read-only here');
+  expect(results[0]).not.toContain('switch it off');
+});

@@ -39,7 +39,8 @@ interface ToolUse {
 
 interface Host {
   readonly api: { registerRule(rule: { id: string; content: () => Promise<string> }): void };
-  readonly context: JsonObject;
+  /** Older versions have no `onDispose`. */
+  readonly context: JsonObject & { onDispose?(cleanup: () => Promise<void>): void };
 }
 
 function attach({ api, context }: Host, guard: Guard): object {
@@ -47,9 +48,13 @@ function attach({ api, context }: Host, guard: Guard): object {
   // Commands run in the first. The second is the top of the repository.
   const folder =
     asText(context.cwd) || asText(dig(context, 'workspaceInfo', 'rootPath')) || machine.env.PWD || machine.home;
-  const started = guard.handle({ kind: 'start', folder });
+  // Cline's hub holds several sessions.
+  const origin = { folder, conversation: asText(dig(context, 'session', 'sessionId')) || undefined };
+  const started = guard.handle({ kind: 'start', ...origin });
   // Cline waits a minute for a rule's text, so the first walk of the project fits there. The instruction is a file.
   api.registerRule({ id: 'serein', content: () => started.then(() => '') });
+  // A command that is cut off, as when the user quits, has no afterTool.
+  context.onDispose?.(() => guard.lookForLosses());
 
   const refusedCalls = new Set<string | undefined>();
   /** Each request repeats the prompts, and the guard hears of each once. */
@@ -59,7 +64,8 @@ function attach({ api, context }: Host, guard: Guard): object {
     const value = text.split(PROMPT_TAG);
     // Cline's own notes have the user's role too, but no tag.
     const startsTurn = PROMPT_TAG.test(text);
-    const outcome = prompts.get(text) ?? guard.handle({ kind: 'text', folder, channel: 'prompt', value, startsTurn });
+    const outcome =
+      prompts.get(text) ?? guard.handle({ kind: 'text', ...origin, channel: 'prompt', value, startsTurn });
     prompts.set(text, outcome);
     const { masked = value, isWithheld } = await outcome;
     if (isWithheld) prompts.delete(text);
@@ -76,13 +82,13 @@ function attach({ api, context }: Host, guard: Guard): object {
 
   async function maskMessages(given: unknown): Promise<unknown> {
     const value = await Promise.all(asList(given).map(withMaskedPrompt));
-    return (await guard.handle({ kind: 'text', folder, channel: 'request', value })).masked ?? value;
+    return (await guard.handle({ kind: 'text', ...origin, channel: 'request', value })).masked ?? value;
   }
 
   return {
     async beforeTool({ toolCall, input }: ToolUse) {
       const calls = toolCalls(TOOLS, toolCall.toolName, input, { folder, machine });
-      const outcome = await inTime(guard.handle({ kind: 'call', folder, id: toolCall.toolCallId, calls }));
+      const outcome = await inTime(guard.handle({ kind: 'call', ...origin, id: toolCall.toolCallId, calls }));
       const reason = outcome ? outcome.refusal : TOO_SLOW;
       if (!reason) return undefined;
       refusedCalls.add(toolCall.toolCallId);
@@ -90,7 +96,7 @@ function attach({ api, context }: Host, guard: Guard): object {
     },
     async afterTool({ toolCall, input, result }: ToolUse & { result: JsonObject }) {
       const printed = toolCall.toolName === 'run_commands' ? printedIn(result) : [];
-      const event = { kind: 'result', folder, id: toolCall.toolCallId, input, value: result, printed } as const;
+      const event = { kind: 'result', ...origin, id: toolCall.toolCallId, input, value: result, printed } as const;
       const { masked, notice } = (await inTime(guard.handle(event))) ?? { masked: withholdTexts(result, TOO_SLOW) };
       // Cline counts a refusal as the model's mistake, and ends the task after three in a row.
       const isRefused = refusedCalls.delete(toolCall.toolCallId);

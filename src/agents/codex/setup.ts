@@ -5,7 +5,7 @@ import { asText, dig } from '../../core/json';
 import { say, UserError } from '../../core/message';
 import { lineOf, parseStrict } from '../../edits/json';
 import { withoutBlock } from '../../edits/markdown';
-import { attempt, readText } from '../../platform/files';
+import { attempt, isWritable, readText } from '../../platform/files';
 import { HOOK_LAYERS } from '../../policy/policy';
 import { unlessPassed } from '../../state/passed-checks';
 import { holdsHookCommand } from '../../state/record';
@@ -71,6 +71,12 @@ async function checkTrust(config: AgentConfig, projects: readonly string[]): Pro
   if (!holdsHookCommand(readText(join(config.folder, 'hooks.json')))) return [];
   const listed = await listHooks(config, projects.length > 0 ? projects : [config.machine.home]);
   const finding = { layers: HOOK_LAYERS, fix: 'review' } as const;
+  if (!listed && !isWritable(config.folder)) {
+    const message = say(
+      'Codex could not be asked whether it trusts Serein\'s hooks, since its folder is read-only here, as in an agent\'s sandbox. They may well be working. To check, run "serein status" in a terminal of your own.',
+    );
+    return [{ ...finding, message }];
+  }
   if (!listed) {
     const message = say(
       "Codex could not be started to ask whether it trusts Serein's hooks. Install it, or switch it off in Serein.",

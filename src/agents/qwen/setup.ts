@@ -35,6 +35,7 @@ export const qwen: Agent = {
     say(
       "Not masked: a page that web_fetch gets, recent commit subjects, what your own hooks add, and some of a subagent's MCP errors.",
     ),
+    say('What you type after /btw, /goal or /compress passes no hook, and is not masked.'),
     say('When a call fails with a secret in its output, and is not the last of several, the chat is blocked.'),
     say('Run with -p, Qwen Code ends without a word when Serein blocks it. "serein log" says why.'),
   ],

@@ -1,9 +1,7 @@
 // Serves the masked documents as files, which gives them the editor's own saving, conflicts, undo and hot exit.
-import { accessSync, constants } from 'node:fs';
-
 import vscode = require('vscode');
 
-import { entriesOf, statOf } from '../../platform/files';
+import { entriesOf, isWritable, statOf } from '../../platform/files';
 import type { Machine } from '../../platform/machine';
 import { childOf } from '../../platform/paths';
 import { PathWatcher } from '../path-watcher';
@@ -18,15 +16,6 @@ const NOTE_MILLISECONDS = 8000;
 async function offerRealFile(uri: vscode.Uri, message: string): Promise<void> {
   if (await vscode.window.showWarningMessage(message, vscode.l10n.t('Show the real file')))
     await vscode.commands.executeCommand('serein.showRealFile', uri);
-}
-
-function isWritable(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function refuseFileOperation(): never {
