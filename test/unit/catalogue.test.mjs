@@ -94,6 +94,7 @@ const IGNORED = {
   'net/terraform.tfvars':
     'db_password = <<-EOT\n  «CHOSEN»\n  EOT\napi_token = <<EOT\n«TOKEN»\nEOT\nmotd = <<EOT\n‹PHRASE›\nEOT',
   'jobs/application-local.properties': 'db.password=\\\n    «CHOSEN»\napp.title=\\\n    ‹PHRASE›',
+  'old-mac/application-local.properties': 'db.password=\\\r    «CHOSEN»\rapp.title=\\\r    ‹PHRASE›',
   'chart/values-prod.yaml': 'authSecret: basic-auth-ingress\nwebhookSecret: cert-manager-webhook-tls\npassword: «WORD»',
   'config/master.key': '«HEX»',
   'config/database.yml': 'default: &d\n  password: «WORD»\ntest:\n  <<: *d\n  password: <%= ENV["DB_PASSWORD"] %>',
