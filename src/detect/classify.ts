@@ -6,7 +6,7 @@ import { credential, decodePercents } from './credential';
 import { isCredible } from './credible';
 import { type Hints, isListed } from './hints';
 import { namesLogin, passphraseOfConnection, passwordOfLogin, passwordsOfLogins } from './logins';
-import { isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from './look-alikes';
+import { ANY_MASK, isHostOrAddress, isMeantToBeSeen, isPath, itemsOfList, REFERENCE } from './look-alikes';
 import { isNotation } from './notations';
 import { isMarkedName, looksChosen } from './passwords';
 import { anyOf } from './patterns';
@@ -31,8 +31,8 @@ const URL_PARAMETER = /[?&;]([\w-]+)=([^&;]*)/g;
 const SECRET_MANAGER_ADDRESS = /^(op|vault):\/\//;
 /** `${API_KEY:-value}`, and Spring's `${API_KEY:value}`. */
 const FALLBACK = /\$\{(\w+)(?::[-=]|[-=]|:(?![?+]))([^{}]+)\}/g;
-/** The second's signs can be part of an item too. */
-const LIST_SEPARATORS = [/[\s,;'"]+/, /[\s,|[\]]+/];
+/** The second's signs can be part of an item too. A mask's brackets open no list. */
+const LIST_SEPARATORS = [/[\s,;'"]+/, anyOf([ANY_MASK, /[\s,|[\]]/])];
 /** Nobody keeps a password's file at the top of the disk, and a route such as `/forgot-password` has only words. */
 const NEITHER_FILE_NOR_ROUTE = /^\/(?![a-z][A-Za-z_-]*$)[^/.]+$/;
 /** `JWTAuthentication`. Any other long run of letters may be a key that reads as words by chance. */

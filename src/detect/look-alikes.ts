@@ -5,6 +5,8 @@ import { anyOf, inSequence } from './patterns';
 import { looksGenerated, looksRandom, ODD_ENOUGH, oddness, readsAsWords } from './randomness';
 import type { PredicateRule } from './rule';
 
+export const ANY_MASK = /\[serein:[\w.-]+\]/;
+
 /** Stands for a value that is kept elsewhere. It exempts itself only, never what stands beside it. */
 export const REFERENCE = anyOf(
   [
@@ -17,7 +19,7 @@ export const REFERENCE = anyOf(
     /(?<!\w)%[A-Z_]{2}\w*%/, // cmd
     /^@(?:[A-Za-z-]+|[A-Za-z\d-]*[._][\w.-]*)@$|^__[A-Z_]+__$/, // Maven, sed
     /^(?:op|vault|ref\+\w+):\/\/.*/, // a secret manager's address
-    /\[serein:[\w.-]+\]/,
+    ANY_MASK,
   ],
   'g',
 );

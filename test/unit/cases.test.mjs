@@ -5,6 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { AgentGuard } from '../../src/guard/guard';
+import { MASK } from '../../src/mask/masker';
 import { CASES, fillFromResult, prepareCase } from '../support/cases.mjs';
 import { leaks } from '../support/oracle.mjs';
 import { checkpoint, newShop } from '../support/sandbox.mjs';
@@ -55,6 +56,9 @@ async function play(testCase, { masks = true, refuses = true } = {}) {
     isDirty ||= !refusal;
     const output = refusal ?? (await run());
     const { masked, notice } = await ask({ kind: 'result', input, value: output });
+    // Some agents hand every earlier result over again with each request. A mask is numbered where its name is taken.
+    for (const value of masked ? [masked, masked.replace(MASK, '[serein:$1-2]')] : [])
+      expect(await ask({ kind: 'text', channel: 'request', value }), 'masked twice').toEqual({});
     results.push([masked ?? output, notice].filter(Boolean).join('\n'));
     isChanged ||= refusal !== undefined || results.at(-1) !== output;
   }

@@ -16,7 +16,7 @@ import {
   type ToolTable,
   writeTool,
 } from '../tools';
-import { type Client, maskSavedCommand } from './user-commands';
+import { type Client, isEndedCommand, maskSavedCommand } from './user-commands';
 
 function toolsFor(dialect: Dialect): ToolTable {
   const edit = editTool({ path: 'filePath', before: 'oldString', after: 'newString', list: 'edits' });
@@ -70,6 +70,8 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
   const running = new Set<string | undefined>();
   /** The conversations that have made a call since they were last idle. */
   const working = new Set<string | undefined>();
+  /** The agent's own calls, and the user's that were seen once. Saving a masked command brings its event again. */
+  const maskedCalls = new Set<unknown>();
   const noticesOfFailures = new Map<string, string>();
   /** OpenCode does not wait for an event's handler, so the next prompt has to. */
   let savedCommands: Promise<unknown> = Promise.resolve();
@@ -102,10 +104,11 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       config = loaded;
     },
     async event({ event }: { event: { type: string; properties?: { part?: unknown; sessionID?: string } } }) {
-      if (event.type === 'message.part.updated')
-        savedCommands = savedCommands
-          .then(() => maskSavedCommand(event.properties?.part, folder, client, guard))
-          .catch(() => {});
+      const part = event.properties?.part;
+      if (event.type === 'message.part.updated' && isEndedCommand(part) && !maskedCalls.has(part.callID)) {
+        maskedCalls.add(part.callID);
+        savedCommands = savedCommands.then(() => maskSavedCommand(part, folder, client, guard)).catch(() => {});
+      }
       if (event.type === 'session.idle') working.delete(event.properties?.sessionID);
       if (event.type === 'session.created') await guard.handle({ kind: 'start', folder });
     },
@@ -122,6 +125,7 @@ function attach({ directory: folder, client }: Host, guard: Guard): object {
       const { refusal } = await guard.handle({ kind: 'call', folder, conversation, id, calls, isRestricted });
       if (refusal) throw new Error(refusal);
       running.add(id);
+      maskedCalls.add(id);
       working.add(conversation);
     },
     // All three are needed: the first misses MCP errors, and the second the request for a title.

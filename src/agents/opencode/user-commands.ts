@@ -23,11 +23,13 @@ async function nameSession(client: Client, id: string, command: string): Promise
   await client.session.update({ path: { id }, body: { title: command.slice(0, LONGEST_TITLE) } });
 }
 
-/** Takes any part of a message. The user still sees the real output, which the interface takes from `metadata`. */
-export async function maskSavedCommand(part: unknown, folder: string, client: Client, guard: Guard): Promise<void> {
-  if (!isObject(part) || part.tool !== 'bash') return;
-  const { state, sessionID, messageID, id } = part;
-  if (!isObject(state) || state.status !== 'completed') return;
+export const isEndedCommand = (part: unknown): part is JsonObject =>
+  dig(part, 'tool') === 'bash' && dig(part, 'state', 'status') === 'completed';
+
+/** The user still sees the real output, which the interface takes from the part's `metadata`. */
+export async function maskSavedCommand(part: JsonObject, folder: string, client: Client, guard: Guard): Promise<void> {
+  const { sessionID, messageID, id } = part;
+  const state = part.state as JsonObject;
   const value = { input: state.input, output: state.output };
   const { masked, isWithheld } = await guard.handle({ kind: 'text', folder, channel: 'request', value });
   if (!isObject(masked)) return;
