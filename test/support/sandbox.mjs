@@ -113,13 +113,23 @@ export function checkpointAroundAgent({ home, project }) {
   };
 }
 
-/** Every file, link and folder under `root`, with its mode and bytes. */
-export function snapshot(root, prefix = '') {
+function entriesUnder(root, prefix) {
   const entries = readdirSync(join(root, prefix), { withFileTypes: true }).map((entry) => {
     const [name, path] = [posix.join(prefix, entry.name), join(root, prefix, entry.name)];
-    if (entry.isDirectory()) return { [name]: 'folder', ...snapshot(root, name) };
+    if (entry.isDirectory()) return { [name]: 'folder', ...entriesUnder(root, name) };
     if (entry.isSymbolicLink()) return { [name]: `link to ${readlinkSync(path)}` };
     return { [name]: `${statSync(path).mode.toString(8)} ${entry.isFile() ? readFileSync(path, 'latin1') : ''}` };
   });
   return Object.assign({}, ...entries);
+}
+
+/** Every file, link and folder under `root`, with its mode and bytes. */
+export function snapshot(root, triesLeft = 5) {
+  try {
+    return entriesUnder(root, '');
+  } catch (error) {
+    // A running guard may rename or remove a file that was just listed.
+    if (error.code !== 'ENOENT' || triesLeft === 0) throw error;
+    return snapshot(root, triesLeft - 1);
+  }
 }
