@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { TYPED_KEYS } from '../../src/agents/claude/validate';
 import { startModel } from '../../src/proof/model';
+import { agentWithModel } from '../support/agent-with-model.mjs';
 import { leaks, sentText } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
 
@@ -105,15 +105,9 @@ test("the user's own ! command, and an editor selection", async () => {
     { type: 'user', message: { role: 'user', content } },
   ];
   await expectMasked(stage, async () => {
-    const model = await startModel([]);
+    const { model, start } = await agentWithModel(stage);
     const args = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
-    const env = { ...stage.env, ...stage.live.start(model.url, '').env };
-    const claude = spawn(stage.program, args, {
-      cwd: stage.project,
-      env,
-      stdio: ['pipe', 'pipe', 'ignore'],
-      timeout: 60_000,
-    });
+    const claude = start(args, { timeout: 60_000 });
     claude.stdin.write(`${JSON.stringify(messages[0])}\n`);
     claude.stdout.on(
       'data',
@@ -121,7 +115,6 @@ test("the user's own ! command, and an editor selection", async () => {
         /bash-stdout/.test(data) && claude.stdin.writable && claude.stdin.end(`${JSON.stringify(messages[1])}\n`),
     );
     await once(claude, 'exit');
-    model.close();
     const sent = sentText(model.requests);
     return [sent.match(/the key is.*/)?.[0] ?? sent, sent.match(/^selected .*/m)?.[0] ?? sent, sent];
   });

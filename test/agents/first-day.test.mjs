@@ -1,25 +1,17 @@
 // Real agents finish jobs that need secrets, with no value on the wire and no step for the user.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { postgres } from '../../scripts/tools.mjs';
 import { converse } from '../../src/proof/conversation';
 import { token, write } from '../support/fixture.mjs';
+import { freePort } from '../support/free-port.mjs';
 import { leaks, sentText } from '../support/oracle.mjs';
 import { temporaryFolder } from '../support/sandbox.mjs';
 import { newStage } from '../support/stage.mjs';
 
 const SEREIN = '~/.serein/bin/serein';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A server on loopback whose one user, `shop`, needs this password. */
 async function startDatabase(password, env) {

@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { startModel } from '../../src/proof/model';
+import { agentWithModel } from '../support/agent-with-model.mjs';
 import { leaks, sentText } from '../support/oracle.mjs';
 import { newStage } from '../support/stage.mjs';
 
@@ -15,16 +14,8 @@ const TREE_COMMAND = `export default (pi) => pi.registerCommand('back', { handle
 
 /** Drives an open session. Gives what was sent for the user's own ! command, a branch summary, two compactions, and a removed key in a new conversation. */
 async function session(stage) {
-  const model = await startModel([]);
-  const { env, files } = stage.live.start(model.url, '');
-  stage.write({ '.pi/agent/models.json': JSON.stringify(files['.pi/agent/models.json']) });
-  const args = ['--mode', 'rpc', '--provider', 'scripted', '--model', 'm'];
-  const pi = spawn(stage.program, args, {
-    cwd: stage.project,
-    env: { ...stage.env, ...env },
-    stdio: ['pipe', 'pipe', 'ignore'],
-    timeout: 60_000,
-  });
+  const { model, start } = await agentWithModel(stage);
+  const pi = start(['--mode', 'rpc', '--provider', 'scripted', '--model', 'm'], { timeout: 60_000 });
   const lines = createInterface({ input: pi.stdout })[Symbol.asyncIterator]();
   async function sentFor(command, endsWith = 'response') {
     const from = model.requests.length;
@@ -51,7 +42,6 @@ async function session(stage) {
   stage.write({ 'shop/.env.local': settings });
   pi.stdin.end();
   await once(pi, 'exit');
-  model.close();
   return sent;
 }
 

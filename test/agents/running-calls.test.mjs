@@ -1,11 +1,10 @@
 // A command stays watched while other texts come by, and when its agent is closed.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
-import { startModel } from '../../src/proof/model';
+import { expect, test } from 'vitest';
 import { keptCopies } from '../../src/state/kept-copies';
+import { agentWithModel } from '../support/agent-with-model.mjs';
 import { newStage } from '../support/stage.mjs';
 
 /** It runs until the test writes the file `go`. */
@@ -25,16 +24,8 @@ async function protectedStage(name) {
 
 /** Starts an agent that talks in lines of JSON. `ask` gives the answer that bears the request's id. */
 async function openSession(stage, turns, argsFrom) {
-  const model = await startModel(turns);
-  onTestFinished(model.close);
-  const { args, env, files = {} } = stage.live.start(model.url, '');
-  for (const [path, content] of Object.entries(files)) stage.write({ [path]: JSON.stringify(content) });
-  const agent = spawn(stage.program, argsFrom(args), {
-    cwd: stage.project,
-    env: { ...stage.env, ...env },
-    stdio: ['pipe', 'pipe', 'ignore'],
-    timeout: 120_000,
-  });
+  const { model, args, start } = await agentWithModel(stage, turns);
+  const agent = start(argsFrom(args));
   const ended = once(agent, 'exit');
   const answers = new Map();
   createInterface({ input: agent.stdout }).on('line', (line) => answers.get(JSON.parse(line).id)?.(JSON.parse(line)));
@@ -77,15 +68,9 @@ test("Claude Code: the user's next message does end it", async () => {
       return stage.live.shell('touch go');
     },
   ];
-  const model = await startModel(turns);
-  onTestFinished(model.close);
+  const { start } = await agentWithModel(stage, turns);
   const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
-  const claude = spawn(stage.program, ['-p', '--allowedTools', 'Bash', ...streams], {
-    cwd: stage.project,
-    env: { ...stage.env, ...stage.live.start(model.url, '').env },
-    stdio: ['pipe', 'pipe', 'ignore'],
-    timeout: 120_000,
-  });
+  const claude = start(['-p', '--allowedTools', 'Bash', ...streams]);
   const lines = createInterface({ input: claude.stdout })[Symbol.asyncIterator]();
   for (const content of ['Start it.', 'I change the file myself.']) {
     claude.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`);

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { startModel } from '../../src/proof/model';
 import { keptCopies } from '../../src/state/kept-copies';
+import { agentWithModel } from '../support/agent-with-model.mjs';
+import { freePort } from '../support/free-port.mjs';
 import { newStage } from '../support/stage.mjs';
 
 test('started in a subfolder, its commands are judged there, and three refusals do not end the task', async () => {
@@ -18,25 +18,15 @@ test('started in a subfolder, its commands are judged there, and three refusals 
   expect(existsSync(stage.path('shop/apps/web/.env.local'))).toBe(true);
 });
 
-/** The port of a server that has just closed. Cline's usual one may belong to the developer's own hub. */
-async function freePort() {
-  const { url, close } = await startModel([]);
-  close();
-  return new URL(url).port;
-}
-
 test('with its hub, what a command has destroyed is kept when the user quits meanwhile', async () => {
   const stage = await newStage('cline');
   await stage.protect();
-  const model = await startModel([() => stage.live.shell('touch started; sleep 60')]);
-  onTestFinished(model.close);
-  const run = stage.live.start(model.url, 'Start it.');
-  for (const [path, content] of Object.entries(run.files)) stage.write({ [path]: JSON.stringify(content) });
-  const env = { ...stage.env, ...run.env, CLINE_SESSION_BACKEND_MODE: 'hub' };
-  const start = (args) => spawn(stage.program, args, { cwd: stage.project, env, stdio: 'ignore', timeout: 120_000 });
+  const agent = await agentWithModel(stage, [() => stage.live.shell('touch started; sleep 60')], 'Start it.');
+  const start = (args) => agent.start(args, { env: { CLINE_SESSION_BACKEND_MODE: 'hub' }, stdio: 'ignore' });
   onTestFinished(() => once(start(['hub', 'stop']), 'exit'));
-  await once(start(['hub', '--port', await freePort(), 'start']), 'exit');
-  const cline = start(run.args);
+  // Cline's usual port may belong to the developer's own hub.
+  await once(start(['hub', '--port', String(await freePort()), 'start']), 'exit');
+  const cline = start(agent.args);
   await expect.poll(() => existsSync(stage.path('shop/started')), { timeout: 60_000 }).toBe(true);
   rmSync(stage.path('shop/.env'));
   cline.kill('SIGINT');
