@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { TYPED_KEYS } from '../../src/agents/claude/validate';
 import { startModel } from '../../src/proof/model';
@@ -143,7 +144,11 @@ test("the mod does the work of Serein's PostToolUse hook, and the user's own hoo
   const FEWEST = 5;
   // On a busy machine, about one start in ten has Claude Code read its hooks before the mod is loaded. Then both work.
   const starts = [];
-  while (starts.length < 5 && !starts.includes(FEWEST)) starts.push(await hookStartsBesideOwnHook());
+  while (starts.length < 5 && !starts.includes(FEWEST)) {
+    // Tries that follow each other at once can all fall in one burst of load, such as an editor's start.
+    if (starts.length > 0) await sleep(15_000);
+    starts.push(await hookStartsBesideOwnHook());
+  }
   expect(starts).toContain(FEWEST);
 });
 
